@@ -1,0 +1,181 @@
+"""The campaign file: a header, then one appended JSON line for each thing that happened."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import filelock
+import msgspec
+
+from shenk.core.errors import ShenkError
+from shenk.core.events import Event
+from shenk.core.state import Patch
+
+FORMAT = 1
+BOM = b"\xef\xbb\xbf"
+
+
+class Header(msgspec.Struct, frozen=True):
+    """The first line. `shenk` is the format, and `versions` has each plugin's state version."""
+
+    shenk: int
+    game: str
+    seed: int
+    versions: dict[str, int]
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """Any later line: an answer (`key`), the close of a move (`patch`), a `jump`, or a note."""
+
+    id: int
+    parent: int
+    shown: list[Event] = []  # what led up to this line
+    key: str | None = None
+    value: Any = None
+    by: str = ""
+    digest: str = ""  # where the open move stood after this answer
+    move: str = ""
+    patch: Patch | None = None
+    jump: Literal["undo", "redo", "restart"] | None = None  # play goes on from `parent`
+
+
+class Log:
+    """A campaign's lines, kept in memory only."""
+
+    path: Path | None = None
+
+    def __init__(self, header: Header, entries: Sequence[Entry]) -> None:
+        self.header, self.entries = header, list(entries)
+
+    def append(self, entries: Sequence[Entry]) -> None:
+        """Keep all of these lines, or raise and keep none."""
+        self.entries += entries
+
+    def close(self) -> None:
+        """Let another process have the file."""
+
+
+class FileLog(Log):
+    """A log on disk, with this process as its only writer."""
+
+    path: Path
+
+    def __init__(self, path: Path, new: Log | None = None) -> None:
+        """Open a file, or create it from `new`. An existing file is never overwritten."""
+        self.path = path
+        with ExitStack() as held, _reporting("create" if new else "open", path):
+            if new:
+                _create(path, new)
+            held.enter_context(_lock(path))
+            self._file = held.enter_context(path.open("r+b", buffering=0))
+            data = self._file.readall()
+            log, self._sound = _parse(data, path)
+            self._ends_line = data[: self._sound].endswith(b"\n")
+            self._held = held.pop_all()
+        super().__init__(log.header, log.entries)
+
+    def append(self, entries: Sequence[Entry]) -> None:
+        data = (b"" if self._ends_line else b"\n") + _encode(entries)
+        with _reporting("save to", self.path):
+            try:
+                self._file.truncate(self._sound)  # drops a torn last line
+                self._file.seek(self._sound)
+                unwritten = memoryview(data)
+                while unwritten:
+                    unwritten = unwritten[self._file.write(unwritten) :]
+                os.fsync(self._file.fileno())
+            except BaseException:
+                with suppress(OSError):
+                    self._file.truncate(self._sound)
+                raise
+        self._sound, self._ends_line = self._sound + len(data), True
+        super().append(entries)
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def read(path: Path) -> Log:
+    """A file's log, to look at only. Another process may be playing it."""
+    with _reporting("read", path):
+        return _parse(path.read_bytes(), path)[0]
+
+
+def _create(path: Path, log: Log) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists():
+        raise ShenkError(f"{path} already exists. Choose another name, or use: shenk play {path}")
+    with path.open("xb") as file:
+        file.write(_encode([log.header, *log.entries]))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _lock(path: Path) -> Iterator[None]:
+    real = path.resolve(strict=True)
+    if real.is_dir():
+        raise ShenkError(f"{path} is a folder, not a campaign.")
+    try:
+        lock = filelock.FileLock(real.with_name(f".{real.name}.lock")).acquire(blocking=False)
+    except filelock.Timeout:
+        raise ShenkError(f"{path} is being played in another window. Leave that first.") from None
+    with lock:
+        yield
+
+
+@contextmanager
+def _reporting(action: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ShenkError(f"Cannot {action} {path}: {error.strerror or error}.") from None
+
+
+def _encode(lines: Sequence[Header | Entry]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(lines)
+
+
+class _Format(msgspec.Struct):
+    shenk: int
+
+
+def _parse(data: bytes, path: Path) -> tuple[Log, int]:
+    """The log, and how many bytes of the file are sound. Only the last line may be torn."""
+    lines = data.removeprefix(BOM).split(b"\n")
+    try:
+        if (version := msgspec.json.decode(lines[0], type=_Format).shenk) > FORMAT:
+            raise ShenkError(
+                f"{path} is in save format {version}, and this shenk reads up to {FORMAT}. "
+                "Upgrade shenk to open it."
+            )
+        header = msgspec.json.decode(lines[0], type=Header)
+    except (ValueError, RecursionError):
+        what = "not a shenk campaign" if data.strip() else "empty"
+        raise ShenkError(f"{path} is {what}.") from None
+
+    entries: list[Entry] = []
+    sound = len(data)
+    decoder = msgspec.json.Decoder(Entry)
+    for number, line in enumerate(lines[1:], 2):
+        if not line.strip():
+            continue
+        try:
+            entry = decoder.decode(line)
+        except (ValueError, RecursionError) as error:
+            if number < len(lines):
+                raise _damaged(path, number, str(error)) from None
+            sound -= len(line)
+            break
+        if entry.id != len(entries) + 1 or not 0 <= entry.parent < entry.id:
+            raise _damaged(path, number, "a line is missing, repeated or out of order")
+        entries.append(entry)
+    if not entries:
+        raise _damaged(path, 2, "the campaign's first line is missing")
+    return Log(header, entries), sound
+
+
+def _damaged(path: Path, line: int, cause: str) -> ShenkError:
+    return ShenkError(f"{path} is damaged at line {line}: {cause}. It has not been changed.")

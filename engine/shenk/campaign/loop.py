@@ -1,0 +1,196 @@
+"""The turn loop: it plays moves until a person must answer, and saves as it goes."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from shenk.campaign.history import History
+from shenk.campaign.log import Entry, Log
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.run import Answerer, Outdated, Run
+from shenk.campaign.seats import HUMAN, TABLES, Answer, Briefing, GameMaster, Seats
+from shenk.core.decisions import DICE, GM, Decision
+from shenk.core.errors import Illegal, ShenkError
+from shenk.core.events import Event
+from shenk.core.game import Game
+from shenk.core.state import World
+
+Jump = Literal["undo", "redo", "restart"]
+
+
+class Audience:
+    """Whoever is watching. This one looks away."""
+
+    def show(self, event: Event) -> None:
+        """Something has happened, and is already on disk."""
+
+    def stream(self, text: str) -> None:
+        """More of the GM's prose has arrived. All of it will follow as an event."""
+
+
+def game_of(log: Log, plugins: Plugins) -> Game:
+    """The game that can read this log."""
+    game = plugins.game(log.header.game)
+    if (saved := log.header.versions.get(game.name, 0)) > game.version:
+        raise ShenkError(
+            f"This campaign is from version {saved} of {game.title}, and version {game.version} "
+            "is installed. Upgrade to open it."
+        )
+    return game
+
+
+class Campaign:
+    """A campaign being played. Call `resume` first; `decision` is then None only at the end."""
+
+    def __init__(self, log: Log, plugins: Plugins, seats: Seats) -> None:
+        self.game = game_of(log, plugins)
+        self.history = History(log)
+        self.seats = seats
+        self.audience = Audience()
+        self._plugins = plugins
+        self._run = Run(self.game, plugins, self.history, seats.at_once)
+
+    @property
+    def decision(self) -> Decision[Any] | None:
+        return self._run.decision
+
+    @property
+    def world(self) -> World:
+        """The state, with whatever the open move has done so far."""
+        return self._run.table
+
+    @property
+    def unanswered(self) -> list[Event]:
+        """What has been shown since the last answer. It is saved with the next."""
+        return self._run.shown
+
+    def shown_backwards(self) -> Iterator[Event]:
+        """Everything shown on this branch, latest first."""
+        yield from reversed(self._run.shown)
+        yield from self.history.shown_backwards()
+
+    def resume(self) -> None:
+        """Come back to the question that was open."""
+        self._play()
+
+    def answer(self, value: Any) -> None:
+        """Give a person's answer to the open decision."""
+        if self.decision is None:
+            raise Illegal("The campaign has ended. /undo takes the last answer back.")
+        self._play(Answer(self.decision.accept(value), HUMAN))
+
+    def note(self, text: str) -> None:
+        """Write in the journal, without answering anything."""
+        event = Event("note", text)
+        with self.history.saving():
+            entry = self.history.entry()
+            entry.by, entry.shown = HUMAN, [event]
+            self.history.add(entry)
+        self.audience.show(event)
+
+    def undo(self) -> None:
+        """Go back to before the last thing that a person said."""
+        last = next((e for e in reversed(self.history.branch) if e.by == HUMAN), None)
+        if last is None:
+            raise Illegal("There is nothing to undo.")
+        self._play(jump=("undo", last.parent), notice=f"Undone: your {last.key or 'note'}.")
+
+    def redo(self) -> None:
+        """Take back an undo."""
+        if not self.history.undone:
+            raise Illegal("There is nothing to redo.")
+        self._play(jump=("redo", self.history.undone[-1]), notice="Redone.")
+
+    def cancel(self) -> None:
+        """Back out of what was started at "what do you do?", if no dice have fallen."""
+        if self.decision and self.decision.kind != "turn":
+            for entry in reversed(self.history.branch):
+                if entry.by == DICE or any(e.kind in ("heading", "roll") for e in entry.shown):
+                    break
+                if entry.key == "turn":
+                    return self._play(jump=("undo", entry.parent), notice="Cancelled.")
+        raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
+
+    def _play(
+        self, answer: Answer | None = None, jump: tuple[Jump, int] | None = None, notice: str = ""
+    ) -> None:
+        self._advance(answer, jump, notice)
+        while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
+            self._advance(self._consult(gm, self.decision))
+
+    def _advance(
+        self, answer: Answer | None, jump: tuple[Jump, int] | None = None, notice: str = ""
+    ) -> None:
+        """Play on until somebody must be waited for. Save that, and only then show it."""
+        events = [Event("notice", notice)] if notice else []
+        given = [answer] if answer else []
+
+        def seats(decision: Decision[Any], world: World) -> Answer | None:
+            return given.pop() if given else self.seats.at_once(decision, world)
+
+        with _faults(), self.history.saving() as added:
+            if jump:
+                self._jump(*jump)
+            if not answer and self._outdated():
+                self._jump("restart", self.history.open_move()[0].parent)
+                events.append(Event("notice", "The rules have changed, so this move starts again."))
+            while close := (run := self._new_run(seats)).play():
+                self.history.add(close)
+            if added and added[-1].key is not None:
+                added[-1].digest = run.digest()
+        self._run = run
+        # What led up to the answer just given has been shown already.
+        events += [event for entry in added[bool(answer) :] for event in entry.shown]
+        for event in events + run.shown:
+            self.audience.show(event)
+
+    def _new_run(self, seats: Answerer) -> Run:
+        return Run(self.game, self._plugins, self.history, seats)
+
+    def _jump(self, jump: Jump, target: int) -> None:
+        self.history.add(Entry(self.history.entry().id, target, jump=jump))
+
+    def _outdated(self) -> bool:
+        """Whether the open move would now go otherwise than it went when it was saved."""
+        answers = [entry for entry in self.history.open_move() if entry.key is not None]
+        if not answers:
+            return False
+        run = self._new_run(lambda decision, world: None)
+        try:
+            run.play()
+        except Outdated:
+            return True
+        return answers[-1].digest not in ("", run.digest())
+
+    def _consult(self, gm: GameMaster, decision: Decision[Any]) -> Answer:
+        briefing = Briefing(
+            game=self.game,
+            world=self.world,
+            story=[*self.history.story(scenes=2), *self._run.shown],
+            stream=self.audience.stream,
+        )
+        try:
+            return Answer(decision.accept(gm.answer(decision, briefing)), gm.name)
+        except ShenkError as error:
+            trouble = str(error)
+        except KeyboardInterrupt:
+            trouble = "Stopped."
+        self.audience.show(Event("notice", f"{trouble} The table GM carries on."))
+        return Answer(decision.suggestion, TABLES)
+
+
+@contextmanager
+def _faults() -> Iterator[None]:
+    """Turn a crash in a rule into a message that says where it was."""
+    try:
+        yield
+    except ShenkError:
+        raise
+    except (Exception, Outdated) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        raise ShenkError(
+            f"A rule failed at {Path(frame.filename).name}, line {frame.lineno} "
+            f"({type(error).__name__}: {error}). The campaign is as it was."
+        ) from error

@@ -1,0 +1,92 @@
+"""One run of the open move: recorded answers first, then new ones, until it closes or waits."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+import msgspec
+
+from shenk.campaign.history import History
+from shenk.campaign.log import Entry
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import Answer
+from shenk.core.decisions import Decision
+from shenk.core.errors import Illegal, ShenkError
+from shenk.core.events import Event
+from shenk.core.game import Game, play_move
+from shenk.core.state import World, diff
+from shenk.core.table import Flow, Row, Table
+
+T = TypeVar("T")
+Answerer = Callable[[Decision[Any], World], Answer | None]
+
+
+class Outdated(BaseException):
+    """The recorded answers no longer fit the move: its rules or tables have changed."""
+
+
+class _Waiting(BaseException):
+    """Suspends a move. It is no `Exception`, so that a rule cannot swallow it by accident."""
+
+
+class Run:
+    """Hosts a table for one pass. Play, resuming and undo all come through here."""
+
+    def __init__(self, game: Game, plugins: Plugins, history: History, seats: Answerer) -> None:
+        self._game, self._plugins, self._history, self._seats = game, plugins, history, seats
+        self._recorded = deque(entry for entry in history.open_move() if entry.key is not None)
+        self.table = Table(history.state, history.log.header.seed, self)
+        self.decision: Decision[Any] | None = None
+        self.shown: list[Event] = []  # since the last answer
+
+    def play(self) -> Entry | None:
+        """Add each new answer to the history. If the move closes, return the line that says so."""
+        if self.table.one(Flow).ending:
+            return None
+        try:
+            move = play_move(self._game, self.table)
+        except _Waiting:
+            return None
+        if self._recorded:
+            raise Outdated
+        entry = self._history.entry()
+        entry.move, entry.shown, entry.patch = move, self.shown, diff(self.table)
+        return entry
+
+    def digest(self) -> str:
+        """A fingerprint of where the move stands, by which a changed rule is noticed."""
+        standing = (diff(self.table), self.shown, self.decision and self.decision.key)
+        return blake2b(msgspec.json.encode(standing, order="sorted"), digest_size=6).hexdigest()
+
+    def answer(self, decision: Decision[T], table: Table) -> T:
+        if self._recorded:
+            entry = self._recorded.popleft()
+            if entry.key != decision.key:
+                raise Outdated
+            try:
+                value = decision.accept(entry.value)
+            except Illegal:
+                raise Outdated from None
+        elif answer := self._seats(decision, table):
+            value = decision.accept(answer.value)
+            entry = self._history.entry()
+            entry.key, entry.value = decision.key, msgspec.to_builtins(value)
+            entry.by, entry.shown = answer.by, self.shown
+            self._history.add(entry)
+        else:
+            self.decision = decision
+            raise _Waiting
+        self.shown = []
+        return value
+
+    def show(self, event: Event) -> None:
+        self.shown.append(event)
+
+    def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
+        row: Row | None = self._plugins.hook.shenk_draw(
+            game=self._game, table=table, name=name, slots=slots, scope=scope
+        )
+        if row is None:
+            raise ShenkError(f"There is no table called {name}.")
+        return row

@@ -1,0 +1,72 @@
+"""The command line."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from shenk.campaign.plugins import Plugins
+from shenk.cli import playing, reports
+from shenk.core.errors import ShenkError
+from shenk.core.text import clean
+
+
+class _Shenk(click.Group):
+    """Plugins add their commands only when the built-in ones are not enough."""
+
+    _extended = False
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name == "odds" or name not in self.commands:
+            self._extend()
+        return super().get_command(ctx, name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._extend()
+        return list(self.commands)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except ShenkError as error:
+            click.echo(f"Error: {clean(str(error))}", err=True)
+            sys.exit(1)
+
+    def _extend(self) -> None:
+        if not self._extended:
+            self._extended = True
+            Plugins().hook.shenk_commands(cli=self)
+
+
+@click.group(cls=_Shenk, invoke_without_command=True)
+@click.version_option(package_name="shenk")
+@playing.play_options
+@click.pass_context
+def cli(ctx: click.Context, /, **options: Any) -> None:
+    """Solo role-playing in the terminal. With no command, continue a campaign or start one."""
+    if ctx.invoked_subcommand is None:
+        playing.launch(playing.Play(**options))
+    elif any(
+        ctx.get_parameter_source(name) == click.ParameterSource.COMMANDLINE for name in options
+    ):
+        raise click.UsageError(
+            f"Put the options after the command: shenk {ctx.invoked_subcommand} …"
+        )
+
+
+@click.group()
+def odds() -> None:
+    """Exact odds for a game's rolls."""
+
+
+for _command in (playing.new, playing.play, reports.list_, reports.show, odds, reports.simulate):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    # Pipes carry UTF-8 on every system, and a stray byte is no reason to stop.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    cli(prog_name="shenk")

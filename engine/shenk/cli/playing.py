@@ -1,0 +1,153 @@
+"""`shenk`, `shenk new` and `shenk play`."""
+
+import os
+import secrets
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shenk.campaign.log import FileLog, Log
+from shenk.campaign.loop import Campaign
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import TABLES, Seating, Seats
+from shenk.campaign.start import new_log
+from shenk.cli import home, reports
+from shenk.core.choices import Choice
+from shenk.core.errors import ShenkError
+from shenk.frontends.jsonlines import JsonLines
+from shenk.frontends.terminal import Terminal
+
+_OPTIONS = [
+    click.option("-m", "--model", metavar="MODEL", help="Put this llm model in the GM's seat."),
+    click.option("--base-url", metavar="URL", help="An OpenAI-compatible server for the model."),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, 86_400, min_open=True),
+        default=Seating.timeout,
+        metavar="SECONDS",
+        help="How long the model has for each answer.",
+    ),
+    click.option("--gm", metavar="tables|model|human", help="Who is the GM. Default: tables."),
+    click.option(
+        "--dice",
+        type=click.Choice(["auto", "ask"], case_sensitive=False),
+        default="auto",
+        help="With ask, you roll real dice and type them in.",
+    ),
+    click.option("--plain", is_flag=True, help="Plain lines, for screen readers and pipes."),
+    click.option("--json", "as_json", is_flag=True, help="JSON lines, for programs."),
+]
+
+
+def play_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@dataclass
+class Play:
+    """The play options, and what they call for."""
+
+    model: str | None
+    base_url: str | None
+    timeout: float
+    gm: str | None
+    dice: str
+    plain: bool
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        self.plugins = Plugins()
+        gm = self.gm or ("model" if self.model is not None or self.base_url else TABLES)
+        seating = Seating(
+            gm=gm.lower(), model=self.model, base_url=self.base_url, timeout=self.timeout
+        )
+        self.seats = Seats(self.plugins.gm(seating), physical_dice=self.dice == "ask")
+
+    @cached_property
+    def terminal(self) -> Terminal:
+        capable = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        if self.plain or not capable:
+            return Terminal()
+        from shenk.frontends.repl import Repl  # prompt_toolkit is slow to import
+
+        return Repl(home.data_folder() / "history")
+
+    def run(self, path: Path, new: Log | None = None) -> None:
+        with closing(FileLog(path, new)) as log:
+            campaign = Campaign(log, self.plugins, self.seats)
+            with suppress(KeyboardInterrupt):
+                (JsonLines() if self.as_json else self.terminal).play(campaign)
+        if not self.as_json:
+            name = path.stem if path in home.campaigns() else str(path)
+            click.echo(f"\nSaved. To come back: shenk play {shlex.quote(name)}")
+
+    def start(
+        self, game: str, path: Path | None, seed: int | None, settings: Sequence[str], quick: bool
+    ) -> None:
+        rules = self.plugins.game(game)
+        seed = secrets.randbits(48) if seed is None else seed
+        log = new_log(rules, seed, reports.parse_settings(settings), quick=quick)
+        self.run(path or home.unused(rules.name), log)
+
+
+def launch(how: Play) -> None:
+    """One question: which campaign to continue, or which game to start."""
+    if how.as_json:
+        raise click.UsageError("--json needs a command: shenk new GAME, or shenk play FILE.")
+    options = {}
+    for path in home.campaigns()[:5]:
+        with suppress(ShenkError):
+            standing = reports.standing(path, how.plugins)
+            if not standing["ended"]:
+                options[path.name] = f"Continue {path.stem}, {reports.in_words(standing)}"
+    games = how.plugins.games()
+    options |= {name: f"New: {game.title}, {game.about}" for name, game in games.items()}
+    try:
+        choice = how.terminal.choose(
+            Choice("game", "What shall we play?", next(iter(options)), options)
+        )
+    except EOFError:
+        return
+    if choice in games:
+        how.start(choice, None, None, (), quick=False)
+    else:
+        how.run(home.find(Path(home.data_folder(), "campaigns", choice)))
+
+
+@click.command()
+@click.argument("game")
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
+@click.option("--seed", type=reports.SEED, metavar="N", help="The same seed gives the same dice.")
+@reports.set_option
+@play_options
+def new(
+    game: str,
+    file: Path | None,
+    quick: bool,
+    seed: int | None,
+    settings: Sequence[str],
+    **options: Any,
+) -> None:
+    """Start a campaign of GAME, in FILE or in your data folder."""
+    Play(**options).start(game, file, seed, settings, quick)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@play_options
+def play(file: Path | None, **options: Any) -> None:
+    """Continue a campaign: FILE, or the one last played."""
+    paths = [home.find(file)] if file else home.campaigns()
+    if not paths:
+        raise ShenkError("There is no campaign to continue. Run `shenk` to start one.")
+    Play(**options).run(paths[0])

@@ -1,0 +1,1 @@
+"""The mechanisms of play. Everything here is pure and names no game."""

@@ -1,0 +1,117 @@
+"""Decisions answered from a menu."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from shenk.core.decisions import Decision
+from shenk.core.errors import Illegal
+from shenk.core.text import fold, identify, quote
+
+YES_NO = {"yes": "Yes", "no": "No"}
+
+
+@dataclass(frozen=True)
+class Choice(Decision[str]):
+    """One of `options`, which maps each answer to its label."""
+
+    kind = "choice"
+    options: Mapping[str, str]
+
+    def menu(self) -> list[list[str]]:
+        return [] if self.options == YES_NO else _numbered(self.options)
+
+    def words(self) -> list[str]:
+        return [*self.options.values(), *self.verbs]
+
+    def forced(self) -> bool:
+        return len(self.options) == 1 and not self.verbs
+
+    def _parse(self, text: str) -> str:
+        return _option(text, self.options)
+
+    def _validate(self, value: Any) -> str:
+        return _offered(msgspec.convert(value, str), self.options)
+
+    def _spell(self, value: str) -> str:
+        return self.options[value]
+
+    def _allowed(self) -> str:
+        if self.options == YES_NO:
+            return "Say yes or no."
+        return f"Give a number from 1 to {len(self.options)}, or the start of an option."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"options": _listed(self.options)}
+
+
+@dataclass(frozen=True)
+class Picks(Decision[list[str]]):
+    """From `least` to `most` of `options`."""
+
+    kind = "picks"
+    options: Mapping[str, str]
+    least: int = 0
+    most: int | None = None
+
+    def menu(self) -> list[list[str]]:
+        return _numbered(self.options)
+
+    def words(self) -> list[str]:
+        return [*self.options.values(), *self.verbs]
+
+    def forced(self) -> bool:
+        return not self.verbs and (self._most == 0 or self.least == len(self.options))
+
+    @property
+    def _most(self) -> int:
+        return len(self.options) if self.most is None else self.most
+
+    def _parse(self, text: str) -> list[str]:
+        if fold(text) in ("none", "-"):
+            return []
+        items = re.split(r"[\s,]+" if re.fullmatch(r"[\d\s,]+", text) else r"[,\n]", text)
+        return [_option(item.strip(), self.options) for item in items if item.strip()]
+
+    def _validate(self, value: Any) -> list[str]:
+        picks = [_offered(pick, self.options) for pick in msgspec.convert(value, list[str])]
+        picks = list(dict.fromkeys(picks))
+        if not self.least <= len(picks) <= self._most:
+            raise Illegal(f"That picks {len(picks)}.")
+        return picks
+
+    def _spell(self, value: list[str]) -> str:
+        return ", ".join(self.options[pick] for pick in value) or "none"
+
+    def _allowed(self) -> str:
+        count = self.least if self.least == self._most else f"{self.least} to {self._most}"
+        none = "" if self.least else ", or say none"
+        return f"Pick {count} by number or name, with commas between{none}."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"options": _listed(self.options), "min": self.least, "max": self._most}
+
+
+def _option(text: str, options: Mapping[str, str]) -> str:
+    if not (number := re.fullmatch(r"(\d{1,9})[.)]?", text)):
+        return identify(text, options)
+    if not 1 <= int(number[1]) <= len(options):
+        raise Illegal(f"There is no option {number[1]}.")
+    return list(options)[int(number[1]) - 1]
+
+
+def _offered(value: str, options: Mapping[str, str]) -> str:
+    if value not in options:
+        raise Illegal(f"{quote(value)} is not among the options: {', '.join(options)}.")
+    return value
+
+
+def _numbered(options: Mapping[str, str]) -> list[list[str]]:
+    return [[str(number), label] for number, label in enumerate(options.values(), 1)]
+
+
+def _listed(options: Mapping[str, str]) -> list[dict[str, str]]:
+    return [{"value": value, "label": label} for value, label in options.items()]

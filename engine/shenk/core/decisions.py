@@ -1,0 +1,150 @@
+"""A decision is a typed question for a seat, with a suggestion that Enter takes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+import msgspec
+
+from shenk.core.errors import Illegal
+from shenk.core.text import clean, fold, listing
+
+GM = "gm"
+DICE = "dice"
+PLAYER = "player"
+"""The seat of whoever is at the keyboard, when no character is asked. A character's is its id."""
+
+LONGEST_ANSWER = 100_000
+
+T = TypeVar("T")
+
+
+class Verb(msgspec.Struct, frozen=True):
+    """A word given instead of an answer, such as `drop` instead of a bid."""
+
+    verb: str
+
+
+@dataclass(frozen=True)
+class Decision(ABC, Generic[T]):
+    """What every kind of question shares.
+
+    `brief` tells a model what is wanted; without one, the GM's draft stands. `check` raises
+    `Illegal` for an answer that a rule forbids. `preview` says what an answer would mean.
+    """
+
+    kind: ClassVar[str]
+    key: str
+    prompt: str
+    suggestion: T
+    seat: str = field(default=PLAYER, kw_only=True)
+    brief: str = field(default="", kw_only=True)
+    check: Callable[[T], object] | None = field(default=None, kw_only=True)
+    preview: Callable[[T], str] | None = field(default=None, kw_only=True)
+    verbs: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+
+    def or_else(self, suggest: str = "", /, **verbs: str) -> "Decision[T | Verb]":
+        """This decision, also taking each verb. The keywords say what the verbs do."""
+        suggestion: Any = Verb(suggest) if suggest else self.suggestion
+        return cast("Decision[T | Verb]", replace(self, verbs=verbs, suggestion=suggestion))
+
+    def read(self, text: str) -> T:
+        """The answer that a person means by this text."""
+        text = typed(text)
+        if not text:
+            return self.accept(self.suggestion)
+        if verb := self._verb(fold(text)):
+            return self.accept(Verb(verb))
+        try:
+            value = self._parse(text)
+        except Illegal as error:
+            raise Illegal(f"{error} {self.allowed()}") from None
+        return self.accept(value)
+
+    def accept(self, value: Any) -> T:
+        """A value from anywhere (a script, a model, a save) as a legal answer."""
+        if isinstance(value, dict) and list(value) == ["verb"]:
+            value = Verb(str(value["verb"]))
+        if isinstance(value, Verb) and value.verb in self.verbs:
+            return cast(T, value)
+        try:
+            answer = self._validate(value)
+        except (Illegal, msgspec.ValidationError) as error:
+            raise Illegal(f"{str(error).rstrip('.')}. {self.allowed()}") from None
+        if self.check:
+            self.check(answer)
+        return answer
+
+    def spell(self, value: T) -> str:
+        """An answer as a person would say it."""
+        return value.verb if isinstance(value, Verb) else self._spell(value)
+
+    def foresee(self, value: T) -> str:
+        """What an answer would mean, before it is given."""
+        if isinstance(value, Verb):
+            return self.verbs[value.verb]
+        return self.preview(value) if self.preview else ""
+
+    def allowed(self) -> str:
+        """The legal answers, in a sentence."""
+        verbs = f" Or say {listing(self.verbs, 'or')}." if self.verbs else ""
+        return self._allowed() + verbs
+
+    def describe(self) -> dict[str, Any]:
+        """The question and its legal answers, as JSON."""
+        return {
+            "key": self.key,
+            "seat": self.seat,
+            "kind": self.kind,
+            "prompt": self.prompt,
+            "suggestion": msgspec.to_builtins(self.suggestion),
+            "allowed": self.allowed(),
+            "verbs": dict(self.verbs),
+            **self._legal(),
+        }
+
+    def hint(self) -> str:
+        """What Enter does."""
+        return self.spell(self.suggestion)
+
+    def menu(self) -> list[list[str]]:
+        """The rows to show under the prompt."""
+        return []
+
+    def words(self) -> list[str]:
+        """What Tab completes."""
+        return list(self.verbs)
+
+    def parts(self) -> "list[Decision[Any]]":
+        """The smaller questions that a front end may ask one by one, if this has any."""
+        return []
+
+    def forced(self) -> bool:
+        """Whether the suggestion is the only legal answer, so that nobody need be asked."""
+        return False
+
+    def _verb(self, word: str) -> str | None:
+        return word if word in self.verbs else None
+
+    def _spell(self, value: T) -> str:
+        return str(value)
+
+    @abstractmethod
+    def _parse(self, text: str) -> Any: ...
+
+    @abstractmethod
+    def _validate(self, value: Any) -> T: ...
+
+    @abstractmethod
+    def _allowed(self) -> str: ...
+
+    @abstractmethod
+    def _legal(self) -> dict[str, Any]: ...
+
+
+def typed(text: str) -> str:
+    """Text as it is kept: clean, trimmed and within the limit."""
+    if len(text) > LONGEST_ANSWER:
+        raise Illegal(f"That is {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}.")
+    return clean(text).strip()

@@ -1,0 +1,72 @@
+"""Moves, and the question that stands between them: what do you do?"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from shenk.core.decisions import Decision, typed
+from shenk.core.errors import Illegal
+from shenk.core.table import Table
+from shenk.core.text import fold, identify, listing, quote
+
+ACT = "act"
+
+
+@dataclass(frozen=True)
+class Move:
+    """A rule as a function of the table and some text.
+
+    With `help` it is also a slash command, and the text is what follows the name. `check`
+    raises `Illegal`, with the reason, when the command cannot be made now.
+    """
+
+    name: str
+    play: Callable[[Table, str], None]
+    help: str = ""
+    check: Callable[[Table, str], object] | None = None
+
+
+class Step(msgspec.Struct, frozen=True):
+    """An answer to "what do you do?"."""
+
+    move: str = ACT
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Turn(Decision[Step]):
+    """Prose, which is the move `act`, or any of `moves`. `why` says what the suggestion is."""
+
+    kind = "turn"
+    why: str = ""
+    moves: Mapping[str, str] = field(default_factory=dict)
+
+    def hint(self) -> str:
+        return self.why or super().hint()
+
+    def _parse(self, text: str) -> Step:
+        if text.startswith("/"):
+            name, *rest = text[1:].split(maxsplit=1) or [""]
+            return Step(identify(name, {move: f"/{move}" for move in self.moves}), "".join(rest))
+        word = fold(text).rstrip(".!")
+        return Step(word) if word in self.moves else Step(ACT, text)
+
+    def _validate(self, value: Any) -> Step:
+        step = Step(ACT, value) if isinstance(value, str) else msgspec.convert(value, Step)
+        step = Step(step.move, typed(step.text))
+        if step.move != ACT and step.move not in self.moves:
+            raise Illegal(f"{quote(step.move)} is not a move.")
+        if step == Step(ACT, ""):
+            raise Illegal("That is empty.")
+        return step
+
+    def _spell(self, value: Step) -> str:
+        return value.text if value.move == ACT else f"/{value.move} {value.text}".strip()
+
+    def _allowed(self) -> str:
+        return f"Say what you do, or use {listing((f'/{move}' for move in self.moves), 'or')}."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"moves": dict(self.moves)}

@@ -1,0 +1,134 @@
+"""Decisions answered in words, alone or several at once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from shenk.core.decisions import Decision, typed
+from shenk.core.errors import Illegal
+from shenk.core.text import fold, listing, plural, quote
+
+SKIP = "-"
+
+
+@dataclass(frozen=True)
+class Text(Decision[str]):
+    """Free text. With `longest`, it is a name or a fact: one line of that many characters."""
+
+    kind = "text"
+    longest: int | None = None
+
+    def _parse(self, text: str) -> str:
+        return text
+
+    def _validate(self, value: Any) -> str:
+        text = typed(msgspec.convert(value, str))
+        if not text:
+            raise Illegal("That is empty.")
+        if self.longest is None:
+            return text
+        if len(text) > self.longest:
+            raise Illegal(f"That is {len(text):,} characters.")
+        return " ".join(text.split())
+
+    def _allowed(self) -> str:
+        return f"Write up to {self.longest} characters." if self.longest else "Write anything."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"longest": self.longest}
+
+
+@dataclass(frozen=True)
+class Lines(Decision[list[str]]):
+    """Up to `most` short texts, as one answer. `rows` is shown for them to refer to."""
+
+    kind = "lines"
+    most: int
+    longest: int = 500
+    rows: Sequence[Sequence[str]] = ()
+
+    def menu(self) -> list[list[str]]:
+        return [list(row) for row in self.rows]
+
+    def parts(self) -> list[Decision[Any]]:
+        drafts = [*self.suggestion, *[SKIP] * self.most][: self.most]
+        return [Text(str(n), "", draft, self.longest) for n, draft in enumerate(drafts, 1)]
+
+    def _parse(self, text: str) -> list[str]:
+        return _split(text)
+
+    def _validate(self, value: Any) -> list[str]:
+        if isinstance(value, dict):  # the parts, answered one by one
+            value = list(value.values())
+        line = Text(self.key, self.prompt, SKIP, self.longest)
+        lines = [line.accept(text) for text in msgspec.convert(value, list[str]) if text.strip()]
+        lines = [text for text in lines if text != SKIP]
+        if len(lines) > self.most:
+            raise Illegal(f"That is {len(lines)} lines.")
+        return lines
+
+    def _spell(self, value: list[str]) -> str:
+        return "; ".join(text.rstrip(".") for text in value) or SKIP
+
+    def _allowed(self) -> str:
+        return f"Give up to {plural(self.most, 'line')}, with ; between, or {SKIP} for none."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"max": self.most, "longest": self.longest, "rows": self.menu()}
+
+
+@dataclass(frozen=True)
+class Form(Decision[dict[str, Any]]):
+    """Several decisions answered as one. A field that is left out keeps its suggestion."""
+
+    kind = "form"
+    fields: Sequence[Decision[Any]]
+
+    @classmethod
+    def of(cls, key: str, prompt: str, *fields: Decision[Any], **shared: Any) -> "Form":
+        """A form that suggests what its fields suggest."""
+        return cls(key, prompt, {field.key: field.suggestion for field in fields}, fields, **shared)
+
+    def parts(self) -> list[Decision[Any]]:
+        return [field for field in self.fields if not field.forced()]
+
+    def forced(self) -> bool:
+        return not self.parts() and not self.verbs
+
+    def _parse(self, text: str) -> dict[str, Any]:
+        """Fields in order with `;` between, or by name: `win: I am heard`."""
+        fields = {field.key: field for field in self.parts()}
+        answers = {}
+        for at, part in enumerate(_split(text)):
+            key, colon, rest = part.partition(":")
+            if colon and fold(key) in fields:
+                answers[fold(key)] = fields[fold(key)].read(rest)
+            elif at < len(fields):
+                field = list(fields.values())[at]
+                answers[field.key] = field.read(part)
+            else:
+                raise Illegal(f"{quote(part)} is one answer too many.")
+        return answers
+
+    def _validate(self, value: Any) -> dict[str, Any]:
+        given = msgspec.convert(value, dict[str, Any])
+        for key in given.keys() - {field.key for field in self.fields}:
+            raise Illegal(f"There is no field {quote(key)}.")
+        return {f.key: f.accept(given.get(f.key, f.suggestion)) for f in self.fields}
+
+    def _spell(self, value: dict[str, Any]) -> str:
+        return "; ".join(f"{f.key}: {f.spell(value[f.key])}" for f in self.parts())
+
+    def _allowed(self) -> str:
+        keys = [field.key for field in self.parts()] or ["nothing"]
+        return f"Give {listing(keys)} with ; between, or just some, as “{keys[-1]}: …”."
+
+    def _legal(self) -> dict[str, Any]:
+        return {"fields": [field.describe() for field in self.fields]}
+
+
+def _split(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r";\s*\n|[;\n]", text.rstrip("; "))]

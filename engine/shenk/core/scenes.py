@@ -1,0 +1,38 @@
+"""Scenes, and the shenk: the turn of the spotlight from one character to the next."""
+
+from collections.abc import Sequence
+
+from shenk.core.state import Record, World
+from shenk.core.table import Table
+
+
+class Spotlight(Record):
+    """The scene in play, and whose scenes came before."""
+
+    collection = "spotlight"
+    scene: int = 0
+    focus: str = ""
+    last_scene: dict[str, int] = {}
+    last_cutaway: int = 0
+
+
+def next_focus(
+    world: World, players: Sequence[str], others: Sequence[str] = (), every: int = 4
+) -> str:
+    """Whoever has waited longest. Every few scenes, or with no player left, one of `others`."""
+    light = world.one(Spotlight)
+    cut_away = others and (not players or light.scene + 1 - light.last_cutaway >= every)
+    return min(others if cut_away else players, key=lambda id: light.last_scene.get(id, 0))
+
+
+def shenk(table: Table, focus: str, title: str, *, cutaway: bool = False) -> None:
+    """Close the scene, if there is one, and open the next on `focus`."""
+    light = table.one(Spotlight)
+    if light.scene:
+        table.say("shenk", "shenk.")
+    light.scene += 1
+    light.focus = focus
+    light.last_scene[focus] = light.scene
+    if cutaway:
+        light.last_cutaway = light.scene
+    table.say("heading", f"Scene {light.scene} · {title}")

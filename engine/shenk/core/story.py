@@ -1,0 +1,86 @@
+"""The story as state: who and where there is, what is true, and what is unfinished."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeVar
+
+from shenk.core.decisions import DICE, GM, PLAYER
+from shenk.core.state import Record, World
+from shenk.core.text import fold
+
+
+class Named(Record):
+    """Anything that people refer to by name. The first alias is its short name."""
+
+    name: str
+    aliases: list[str] = []
+
+    @property
+    def short(self) -> str:
+        """What it is called the second time."""
+        return self.aliases[0] if self.aliases else self.name
+
+
+class Person(Named):
+    """One of the cast."""
+
+    collection = "cast"
+    role: str = ""
+    secret: bool = False
+
+
+class Fact(Record):
+    """One thing that is true, or was in a present that has since been erased."""
+
+    collection = "facts"
+    subject: str
+    text: str
+    aspect: str = ""  # which of its subject's facts this is, in the game's words
+    year: int | None = None
+    event: bool = False  # it happened once, in its year, so only an earlier Change can reach it
+    causes: list[str] = []
+    by: str = ""  # the character who claimed it
+    since: int = 0  # the present in which it became true
+    until: int | None = None  # the present that erased it
+    replaced_by: str | None = None
+    unsettled: int = 0  # the present that took one of its causes away
+    nailed: bool = False
+    secret: bool = False
+
+
+class Thread(Record):
+    """Something unfinished."""
+
+    collection = "threads"
+    subject: str
+    text: str
+    open: bool = True
+    secret: bool = False
+
+
+N = TypeVar("N", bound=Named)
+
+
+def facts(world: World, subject: str | None = None) -> list[Fact]:
+    """What is true now, about one subject or about everything."""
+    return [f for f in world.all(Fact) if f.until is None and subject in (None, f.subject)]
+
+
+def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
+    """Those whose name or an alias is in the text, in order of appearance."""
+    folded = fold(text)
+    found = []
+    for candidate in candidates:
+        names = [name for name in map(fold, (candidate.name, *candidate.aliases)) if name in folded]
+        hits = (re.search(rf"(?<![a-z0-9]){re.escape(n)}(?![a-z0-9])", folded) for n in names)
+        if starts := [hit.start() for hit in hits if hit]:
+            found.append((min(starts), candidate))
+    return [candidate for _, candidate in sorted(found, key=lambda pair: pair[0])]
+
+
+def new_id(name: str, taken: Iterable[Record]) -> str:
+    """A readable id from a name. It is no seat's, and none of the taken records'."""
+    used = {GM, DICE, PLAYER, *(record.id for record in taken)}
+    stem = "-".join(re.findall(r"\w+", fold(name)))[:40] or "unnamed"
+    ids = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(used) + 2))
+    return next(id for id in ids if id not in used)

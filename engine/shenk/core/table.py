@@ -1,0 +1,135 @@
+"""The table: everything a move may do."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, Protocol, TypeVar
+
+import msgspec
+
+from shenk.core.amounts import Faces
+from shenk.core.choices import YES_NO, Choice
+from shenk.core.decisions import DICE, GM, Decision
+from shenk.core.dice import Pool, Roll, keyed
+from shenk.core.events import Event, Rule
+from shenk.core.prose import Text
+from shenk.core.state import Record, State, World
+
+T = TypeVar("T")
+Row = Mapping[str, str]
+
+
+class Due(msgspec.Struct):
+    """A move that will run without being chosen."""
+
+    move: str
+    text: str = ""
+
+
+class Flow(Record):
+    """Where play stands between moves."""
+
+    collection = "_flow"
+    due: list[Due] = []
+    closed: int = 0
+    rolled: dict[str, int] = {}  # how many moves of each kind have closed with a roll
+    taught: list[str] = []
+    ending: str | None = None
+
+
+class Host(Protocol):
+    """What a table needs from whoever runs it."""
+
+    def answer(self, decision: Decision[T], table: "Table") -> T: ...
+    def show(self, event: Event) -> None: ...
+    def draw(self, table: "Table", name: str, slots: Mapping[str, str], scope: str) -> Row: ...
+
+
+class Table(World):
+    """What a move plays on: the state, the seats, the dice and the random tables.
+
+    A move is run again from its start after every answer, so it must use nothing else: no
+    clock, no global state, no other source of chance.
+    """
+
+    def __init__(self, state: State, seed: int, host: Host) -> None:
+        super().__init__(state)
+        self._seed, self._host = seed, host
+        self._move = ""
+        self._rolls: Counter[str] = Counter()
+
+    @cached_property
+    def random(self) -> Random:
+        """Chance for drafts. Anything that the rules roll goes through `roll`."""
+        return Random(f"{self._seed}/{self.one(Flow).closed}")
+
+    def ask(self, decision: Decision[T]) -> T:
+        """Put a decision to its seat, unless it has only one legal answer."""
+        return decision.suggestion if decision.forced() else self._host.answer(decision, self)
+
+    def confirm(self, key: str, prompt: str, *, seat: str, suggestion: bool = True) -> bool:
+        """Ask for a yes or a no."""
+        choice = Choice(key, prompt, "yes" if suggestion else "no", YES_NO, seat=seat)
+        return self.ask(choice) == "yes"
+
+    def roll(self, key: str, pool: Pool, label: str) -> Roll:
+        """Roll a pool. `label` tells someone with physical dice whose they are."""
+        self._rolls[key] += 1
+        earlier = self.one(Flow).rolled.get(self._move, 0)
+        faces = keyed(pool, f"{self._seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
+        prompt = f"{label}: roll {pool.count}{pool.die.name}."
+        return Roll(pool.die, tuple(self.ask(Faces(key, prompt, faces, pool, seat=DICE))))
+
+    def draw(self, name: str, slots: Mapping[str, str] | None = None, scope: str = "") -> Row:
+        """A row of a random table, by column, with its `{slots}` filled.
+
+        A table that is not found by its name, or a slot that is not given, is looked for as
+        `scope/name`.
+        """
+        return self._host.draw(self, name, slots or {}, scope)
+
+    def say(
+        self,
+        kind: str,
+        text: str = "",
+        rows: Iterable[Sequence[str]] = (),
+        *,
+        why: Iterable[str] = (),
+        rules: Sequence[Rule] = (),
+    ) -> None:
+        """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
+        self._host.show(Event(kind, text, [list(row) for row in rows], [*why, *map(str, rules)]))
+        self.teach(*rules)
+
+    def teach(self, *rules: Rule) -> None:
+        """Show each rule, if this campaign has not met it before."""
+        taught = self.one(Flow).taught
+        for rule in rules:
+            if rule.name not in taught:
+                taught.append(rule.name)
+                self.say("rule", str(rule))
+
+    def narrate(self, key: str, draft: str, brief: str, kind: str = "narration") -> str:
+        """Have the GM speak, starting from a draft."""
+        text = self.ask(Text(key, f"GM, the {key}:", draft, seat=GM, brief=brief))
+        self.say(kind, text)
+        return text
+
+    def then(self, move: str, text: str = "") -> None:
+        """Make a move fall due once this one closes."""
+        self.one(Flow).due.append(Due(move, text))
+
+    def end(self, ending: str) -> None:
+        """End the campaign when this move closes."""
+        self.one(Flow).ending = ending
+
+
+def make_move(table: Table, name: str, play: Callable[[Table, str], Any], text: str) -> None:
+    """Run one move, and count it."""
+    table._move = name
+    play(table, text)
+    flow = table.one(Flow)
+    flow.closed += 1
+    if table._rolls:
+        flow.rolled[name] = flow.rolled.get(name, 0) + 1

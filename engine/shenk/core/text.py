@@ -1,0 +1,65 @@
+"""Small tools for the words that people type and read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from shenk.core.errors import Illegal
+
+_ESCAPES = re.compile(
+    r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours and cursor moves
+    r"|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"  # window titles, links, the clipboard
+    r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+
+
+def clean(text: str) -> str:
+    """Text that a terminal will only print and that UTF-8 can always hold."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _ESCAPES.sub("", re.sub(r"\r\n?", "\n", text)).replace("\t", " ")
+
+
+def fold(text: str) -> str:
+    """The form in which typed words are compared: no case, accents or extra space."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.replace("’", "'"))
+        text = "".join(char for char in text if not unicodedata.combining(char))
+    return " ".join(text.casefold().split())
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    """`1 die`, `3 dice`."""
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def listing(items: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = list(items) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def identify(text: str, labels: Mapping[str, str]) -> str:
+    """The key that `text` names: a key or label, in full or by a start that only one has."""
+    typed = fold(text)
+    names = {key: (fold(key), fold(label)) for key, label in labels.items()}
+    for found in (
+        [key for key, forms in names.items() if typed in forms],
+        [key for key, forms in names.items() if any(form.startswith(typed) for form in forms)],
+        [key for key, (_, label) in names.items() if f" {typed}" in label],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Illegal(
+                f"{quote(text)} could mean {listing(map(labels.__getitem__, found), 'or')}."
+            )
+    near = get_close_matches(typed[:40], labels, n=1)
+    guess = f" Did you mean {labels[near[0]]}?" if near else ""
+    raise Illegal(f"{quote(text)} is not on offer.{guess}")
+
+
+def quote(text: str, most: int = 40) -> str:
+    """Somebody's words, cut short enough to stand in a message."""
+    text = " ".join(clean(text).split())
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"

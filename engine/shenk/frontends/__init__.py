@@ -1,0 +1,1 @@
+"""Ways to play: the REPL, plain lines and JSON lines."""

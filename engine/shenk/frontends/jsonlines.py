@@ -1,0 +1,78 @@
+"""Play by JSON lines, for programs. docs/scripting.md is the protocol."""
+
+import json
+import sys
+from typing import Any
+
+import msgspec
+
+from shenk.campaign.loop import Audience, Campaign
+from shenk.core.errors import Illegal, ShenkError
+from shenk.core.events import Event
+from shenk.core.table import Flow
+from shenk.frontends.commands import Quit, is_command, run_command
+from shenk.journal.recap import recap
+
+LONGEST_LINE = 2_000_000
+
+
+class Input(msgspec.Struct):
+    id: str | int | None = None
+    text: str | msgspec.UnsetType = msgspec.UNSET
+    answer: Any = msgspec.UNSET
+
+
+class JsonLines(Audience):
+    def play(self, campaign: Campaign) -> None:
+        campaign.audience = self
+        if events := recap(campaign.game, campaign.history):
+            self.show(Event("recap", "\n".join(map(str, events))))
+        campaign.resume()
+        self._pose(campaign)
+        for line in sys.stdin:
+            try:
+                _take(campaign, line)
+            except Quit:
+                _write({"type": "end", "ending": campaign.world.one(Flow).ending})
+                return
+            except ShenkError as error:
+                _write({"type": "error", "message": str(error)})
+            self._pose(campaign)
+
+    def show(self, event: Event) -> None:
+        _write({"type": "event", **msgspec.to_builtins(event), "text": str(event)})
+
+    def _pose(self, campaign: Campaign) -> None:
+        if not (decision := campaign.decision):
+            _write({"type": "end", "ending": campaign.world.one(Flow).ending})
+            return
+        hints = {"hint": decision.hint(), "preview": decision.foresee(decision.suggestion)}
+        _write(
+            {"type": "decision", "id": str(campaign.history.head), **decision.describe(), **hints}
+        )
+
+
+def _take(campaign: Campaign, line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise Illegal(f"That line is longer than the limit of {LONGEST_LINE:,} characters.")
+    try:
+        given = msgspec.convert(json.loads(line.removeprefix("\ufeff")), Input)
+    except (ValueError, RecursionError) as error:
+        raise Illegal(
+            f'Send one JSON object a line, like {{"id": "7", "text": ""}}: {error}.'
+        ) from None
+    if (given.text is msgspec.UNSET) == (given.answer is msgspec.UNSET):
+        raise Illegal('Send either "text" or "answer".')
+    decision, id = campaign.decision, str(campaign.history.head)
+    if decision and str(given.id) != id:
+        raise Illegal(f'That input is stale or has no id. The open decision has "id": "{id}".')
+    if given.text is msgspec.UNSET:
+        campaign.answer(given.answer)
+    elif is_command(given.text):
+        run_command(campaign, given.text)
+    else:
+        campaign.answer(decision.read(given.text) if decision else None)
+
+
+def _write(message: dict[str, Any]) -> None:
+    print(json.dumps(message), flush=True)

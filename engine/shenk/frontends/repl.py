@@ -1,0 +1,174 @@
+"""The prompt_toolkit front end: a status bar, completion, history, and odds as you type."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.styles import Style
+from rich.cells import cell_len
+
+from shenk.core.decisions import Decision
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+from shenk.core.text import clean
+from shenk.frontends.commands import commands, is_command
+from shenk.frontends.drawing import RichScreen
+from shenk.frontends.terminal import Terminal, guidance
+
+STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
+KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
+
+
+class Repl(Terminal, Completer):
+    screen: RichScreen
+
+    def __init__(self, history: Path) -> None:
+        super().__init__(RichScreen())
+        self._decision: Decision[Any] | None = None
+        self._label = ""
+        self._told_keys = False
+        self._session: PromptSession[str] = PromptSession(
+            history=_History(history),
+            completer=self,
+            complete_while_typing=Condition(lambda: is_command(self._typed)),
+            reserve_space_for_menu=4,
+            key_bindings=self._keys(),
+            bottom_toolbar=self._status,
+            prompt_continuation="  ",
+            erase_when_done=True,
+            style=STYLE,
+        )
+
+    def pose(self, decision: Decision[Any] | None) -> None:
+        # "What do you do?" would be every other line of the story, so it stays by the cursor.
+        if decision is None or decision.kind != "turn":
+            super().pose(decision)
+
+    def read(self, decision: Decision[Any] | None) -> str:
+        self._decision = decision
+        if decision and decision.kind == "turn":
+            self.screen.gap()
+        try:
+            return self._session.prompt(self._message)
+        except KeyboardInterrupt:
+            if self.campaign:
+                return "/cancel"
+            raise EOFError from None
+        finally:
+            self._told_keys |= bool(decision and decision.kind == "turn")
+
+    def gather(self, decision: Decision[Any]) -> Any:
+        """A list or a form is asked a part at a time, and saved as one answer."""
+        if not (parts := decision.parts()) or not self.campaign:
+            return super().gather(decision)
+        answers: dict[str, Any] = {}
+        while len(answers) < len(parts):
+            part = parts[len(answers)]
+            if part.prompt:
+                self.pose(part)
+            self._label = "" if part.prompt else f"{part.key} "
+            try:
+                answer = super().gather(part)
+            except Illegal as error:
+                self.screen.show(Event("error", str(error)))
+                continue
+            finally:
+                self._label = ""
+            if self.campaign.decision is not decision:  # a command has moved play on
+                return None
+            if not answers and not part.prompt and ";" in str(answer) and answer != part.suggestion:
+                return decision.read(answer)
+            if answer is not None:
+                answers[part.key] = answer
+        return decision.accept(answers)
+
+    def echo(self, decision: Decision[Any] | None, text: str) -> None:
+        self.screen.show(Event("answer", f"{self._label}› {text}"))
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        if self.campaign and text.startswith("/"):
+            words = {f"/{name}": command.help for name, command in commands(self.campaign).items()}
+        else:
+            words = dict.fromkeys(map(clean, self._decision.words() if self._decision else ()), "")
+        for word, meaning in words.items():
+            if word.casefold().startswith(text.casefold()):
+                yield Completion(word, -len(text), display_meta=meaning)
+
+    @property
+    def _typed(self) -> str:
+        return self._session.default_buffer.text
+
+    def _message(self) -> StyleAndTextTuples:
+        decision, lines = self._decision, []
+        if decision and not is_command(self._typed):
+            lines = guidance(decision, self._typed)
+            if decision.kind == "turn":
+                lines = [f"{decision.prompt} {lines[0]}", *[KEYS] * (not self._told_keys)]
+        width = self.screen.width
+        wrapped = [row for line in lines for row in textwrap.wrap(clean(line), width - 2)]
+        return [
+            *(("class:hint", f"  {row}\n") for row in wrapped),
+            ("class:cursor-mark", f"{self._label}› "),
+        ]
+
+    def _status(self) -> StyleAndTextTuples:
+        if not (campaign := self.campaign):
+            return [("", " shenk")]
+        width = self.screen.console.width - 1
+        left = " " + clean(campaign.game.status(campaign.world))
+        gm = campaign.seats.gm.name if campaign.seats.gm else "human"
+        for right in (f"GM: {clean(gm)}  /help", "/help", ""):
+            if (spare := width - cell_len(left + right)) >= 2:
+                return [("", left + " " * spare + right)]
+        return [("", "\n ".join(textwrap.wrap(left.replace("  ", " "), width - 1)))]
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        empty = Condition(lambda: not self._typed)
+
+        @keys.add("escape", "enter")
+        def new_line(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text("\n")
+
+        @keys.add("enter", filter=Condition(lambda: self._typed.endswith("\\")))
+        def continue_line(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            buffer.document = Document(buffer.text[:-1] + "\n")
+
+        @keys.add("c-c", filter=~empty)
+        def clear(event: KeyPressEvent) -> None:
+            event.current_buffer.reset()
+
+        @keys.add("tab", filter=empty)
+        def edit_suggestion(event: KeyPressEvent) -> None:
+            if (decision := self._decision) and decision.kind != "dice":
+                event.current_buffer.insert_text(clean(decision.spell(decision.suggestion)))
+
+        return keys
+
+
+class _History(FileHistory):
+    """Typing history is a convenience, so a folder that cannot be used does not stop play."""
+
+    def __init__(self, path: Path) -> None:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        super().__init__(path)
+
+    def load_history_strings(self) -> Iterator[str]:
+        with suppress(OSError):
+            yield from super().load_history_strings()
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            super().store_string(clean(string))

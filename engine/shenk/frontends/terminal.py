@@ -1,0 +1,117 @@
+"""Play by lines of text. The plain front end is this; the REPL adds to it."""
+
+import sys
+from typing import Any, TypeVar
+
+from shenk.campaign.loop import Campaign
+from shenk.core.decisions import GM, Decision
+from shenk.core.errors import Illegal, ShenkError
+from shenk.core.events import Event
+from shenk.core.text import clean
+from shenk.frontends.commands import Quit, is_command, run_command
+from shenk.frontends.drawing import PlainScreen, Screen, spoken
+from shenk.journal.recap import recap
+
+T = TypeVar("T")
+THE_END = "The campaign has ended. Enter leaves; /undo and the other commands still work."
+
+
+class Terminal:
+    def __init__(self, screen: Screen | None = None) -> None:
+        self.screen = screen or PlainScreen()
+        self.campaign: Campaign | None = None
+
+    def play(self, campaign: Campaign) -> None:
+        self.campaign, campaign.audience = campaign, self.screen
+        self.screen.live = False
+        for event in recap(campaign.game, campaign.history):
+            self.screen.show(event)
+        self.screen.live = True
+        campaign.resume()
+        posed = None
+        while True:
+            decision = campaign.decision
+            try:
+                if decision is None or decision is not posed:
+                    self.pose(posed := decision)
+                self._take(campaign, decision)
+            except (EOFError, Quit):
+                return
+            except ShenkError as error:
+                self.screen.show(Event("error", str(error)))
+
+    def choose(self, decision: Decision[str]) -> str:
+        """Ask something before any campaign is open."""
+        if decision.forced():
+            return decision.suggestion
+        self.pose(decision)
+        while True:
+            try:
+                return self._understand(decision, self.read(decision))
+            except Illegal as error:
+                self.screen.show(Event("error", str(error)))
+
+    def pose(self, decision: Decision[Any] | None) -> None:
+        """Show the question."""
+        prompt, menu = (decision.prompt, decision.menu()) if decision else (THE_END, [])
+        self.screen.show(Event("question", prompt, menu))
+
+    def read(self, decision: Decision[Any] | None) -> str:
+        """One line. Raises `EOFError` to leave."""
+        if decision:
+            print(spoken(clean("\n".join(guidance(decision, "")))))
+        try:
+            text = input("> ")
+        except KeyboardInterrupt:
+            print()
+            return "/cancel" if self.campaign and sys.stdin.isatty() else "/quit"
+        if not sys.stdin.isatty():
+            print(clean(text))
+        return text.removeprefix("\ufeff")
+
+    def gather(self, decision: Decision[Any]) -> Any:
+        """The legal answer that the player gives, or None if they ran a command instead."""
+        text = self.read(decision)
+        if self.campaign and is_command(text):
+            self.echo(None, text)
+            run_command(self.campaign, text)
+            return None
+        return self._understand(decision, text)
+
+    def echo(self, decision: Decision[Any] | None, text: str) -> None:
+        """Leave an answer in the scrollback. A plain terminal has done that itself."""
+
+    def _understand(self, decision: Decision[T], text: str) -> T:
+        try:
+            value = decision.read(text)
+        except Illegal:
+            self.echo(None, text)
+            raise
+        # A human GM's prose is about to be shown as the GM's.
+        if not (decision.seat == GM and decision.kind == "text"):
+            self.echo(decision, decision.spell(value))
+        return value
+
+    def _take(self, campaign: Campaign, decision: Decision[Any] | None) -> None:
+        if decision:
+            if (value := self.gather(decision)) is not None:
+                campaign.answer(value)
+        elif is_command(text := self.read(None)):
+            self.echo(None, text)
+            run_command(campaign, text)
+        else:
+            raise Quit
+
+
+def guidance(decision: Decision[Any], text: str) -> list[str]:
+    """The lines beside the cursor: what Enter would do with this text, and what else is allowed."""
+    if text.strip():
+        try:
+            return [decision.foresee(decision.read(text))]
+        except Illegal as error:
+            return [str(error)]
+    meaning = decision.foresee(decision.suggestion)
+    lines = [f"Enter: {decision.hint()}{f' ({meaning})' if meaning else ''}"]
+    if decision.verbs:
+        lines.append(" · ".join(f"{verb}: {does}" for verb, does in decision.verbs.items()))
+    return lines

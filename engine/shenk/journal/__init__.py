@@ -1,0 +1,1 @@
+"""Reading a campaign back, without playing it."""

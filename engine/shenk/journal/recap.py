@@ -1,0 +1,33 @@
+"""Where a campaign stands."""
+
+from typing import Any
+
+from shenk.campaign.history import History
+from shenk.core.events import Event
+from shenk.core.game import Game
+from shenk.core.scenes import Spotlight
+from shenk.core.state import World, public
+from shenk.core.table import Flow
+
+
+def recap(game: Game, history: History) -> list[Event]:
+    """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
+    story = [event for event in history.story(scenes=1) if event.kind not in ("rule", "shenk")]
+    if not story:
+        return []
+    begun = story[0].kind == "heading"
+    sheet = game.sheet(World(history.state)) if begun else []
+    return [Event("heading", f"{game.title}: the story so far"), *sheet, *story]
+
+
+def summary(history: History) -> dict[str, Any]:
+    """The campaign as of its last finished move, as JSON."""
+    world = World(history.state)
+    ending = world.one(Flow).ending
+    return {
+        "game": history.log.header.game,
+        "scene": world.one(Spotlight).scene,
+        "ended": ending is not None,
+        "ending": ending,
+        "state": public(history.state),
+    }

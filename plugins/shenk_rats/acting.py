@@ -1,0 +1,155 @@
+"""The GM's answer to prose: a few words, or stakes for a contest.
+
+With no model, prose is not understood. The draft goes by the scene's obstacle, the sheet and a
+few telling words, and the player can take it, amend it or wave it off.
+"""
+
+import re
+from typing import Any
+
+import msgspec
+
+from shenk import GM, Choice, Form, Illegal, Picks, Table, Text, fold, mentioned
+from shenk_rats import change, words
+from shenk_rats.state import Hatred, Obstacle, Rat, Situation, Stakes, actor, living
+from shenk_rats.words import FACT, draw, line, to_you
+
+DIFFICULTIES = {
+    "none": "No roll",
+    "easy": "Easy",
+    "serious": "Serious",
+    "hard": "Hard",
+    "desperate": "Desperate",
+}
+MOST_LULLS = 2
+
+_RISKY = re.compile(
+    r"\b(accus|attack|blackmail|bluff|break|brib|burn|chas|climb|confront|convinc|demand|expos"
+    r"|fight|forc|forg|grab|hit\b|insist|kick|kill|lie\b|persuad|punch|refus|sabotag|seiz|shov"
+    r"|slap|smash|snatch|sneak|stab|steal|threat|trick)"
+)
+_LULLS = {
+    "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
+    "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
+    "wait": r"wait|sit|paus|think|breath|hesitat|do nothing|say nothing|stay|remember",
+    "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
+}
+_YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
+_TRAVEL = re.compile(
+    r"(i )?(go|travel|scurry|crawl|slip) back (in time|(to|into) (\d{3,4}|the past))"
+)
+
+
+def act(table: Table, text: str) -> None:
+    rat = actor(table)
+    if _TRAVEL.match(fold(text)):
+        try:
+            change.check(table, text)
+        except Illegal as reason:
+            table.say("warning", str(reason))
+        else:
+            table.then("change", text)
+        return
+    table.say("player", f"{rat.short}: {text}")
+    scene = table.one(Situation)
+    lull = _lull(table, scene, text)
+    stakes = _propose(table, rat, text)
+    if lull:
+        stakes.difficulty = "none"
+    brief = (
+        f"{rat.name} says or does this: {text[:1000]}\n"
+        "Is there a real chance of failure, with something to lose? If so, set the stakes."
+    )
+    scene.stakes = agree(table, stakes, GM, brief)
+    if scene.stakes.difficulty != "none" or scene.stakes.against:
+        table.then("resolve")
+        return
+    scene.stakes, scene.lulls = None, scene.lulls + 1
+    slots = {"hatred": table.get(Hatred, scene.hatreds[0]).name}
+    draft = line(table, f"reply/{lull or scene.outcome or 'wait'}", rat, **slots)
+    brief = f"Answer what {rat.name} just did or asked. Settle nothing. One to three sentences."
+    table.narrate("reply", words.familiar(table, to_you(rat, draft)), brief)
+
+
+def call_for_contest(table: Table, text: str) -> None:
+    """The player wants a roll, whatever the GM thinks."""
+    rat = actor(table)
+    if text:
+        table.say("player", f"{rat.short}: {text}")
+    table.one(Situation).stakes = _propose(table, rat, text)
+    table.then("resolve")
+
+
+def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
+    """Put the stakes to a seat, as one answer."""
+    rat = actor(table)
+    held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
+    pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
+    others = {other.id: other.name for other in living(table) if other is not rat}
+    clause = "a short clause to the player, such as: you {}"
+    fields: list[Any] = [
+        Choice(
+            "difficulty",
+            "How hard is the GM's opposition?",
+            draft.difficulty,
+            DIFFICULTIES,
+            brief="none for talk, looking and anything safe",
+        ),
+        Text("win", "Win, and…", draft.win, FACT, brief=clause.format("get in unseen")),
+        Text("lose", "Lose, and…", draft.lose, FACT, brief=clause.format("are thrown out")),
+        Picks("applies", "What applies, besides Ability?", draft.applies, pools),
+        Picks("hatreds", "Which hatreds are involved?", draft.hatreds, held),
+        Picks("against", "Which other Rats take a side?", draft.against, others),
+    ]
+    form = Form.of("stakes", "The stakes.", *fields, seat=seat, brief=brief)
+    return msgspec.convert(table.ask(form), Stakes)
+
+
+def suggested_action(table: Table, obstacle: Obstacle) -> str:
+    return words.familiar(table, words.as_me(actor(table), obstacle.action))
+
+
+def _lull(table: Table, scene: Situation, text: str) -> str:
+    """The reply table for words that need no roll, or nothing if they do."""
+    said = fold(text)
+    if scene.obstacle and said == fold(suggested_action(table, scene.obstacle)):
+        return ""
+    if _YES_OR_NO.match(said):
+        return table.random.choice(["yes", "no"])
+    if _RISKY.search(said):
+        return ""
+    if scene.outcome:
+        return scene.outcome
+    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
+        return "look"
+    if scene.lulls < MOST_LULLS:
+        for name, verbs in _LULLS.items():
+            if re.match(rf"(i )?(\w+ly |just )?({verbs})", said):
+                return name
+    return ""
+
+
+def _propose(table: Table, rat: Rat, text: str) -> Stakes:
+    scene = table.one(Situation)
+    if not scene.obstacle:
+        name = "press/won" if scene.outcome == "won" else "press/lost"
+        scene.obstacle = msgspec.convert(draw(table, name, rat), Obstacle)
+    obstacle = scene.obstacle
+    trained = obstacle.skill in (rat.skills or [obstacle.skill])
+    applies = {
+        "profession": trained or words.keywords(rat.trade) & words.keywords(text),
+        "love": scene.love_at_stake or mentioned(text, [words.love_of(rat)]),
+    }
+    others = [other for other in living(table) if other is not rat]
+    held = [table.get(Hatred, id) for one in living(table) for id in one.hatreds]
+    hatreds = {*scene.hatreds, *(hatred.id for hatred in mentioned(text, held))}
+    crossed = mentioned(text, others) if _RISKY.search(fold(text)) else []
+    against = {*scene.others, *(other.id for other in crossed)}
+    return Stakes(
+        win=words.stake(table, rat, obstacle.win),
+        lose=words.stake(table, rat, obstacle.lose),
+        difficulty=obstacle.difficulty,
+        applies=[pool for pool, does in applies.items() if does],
+        hatreds=list(dict.fromkeys(hatred.id for hatred in held if hatred.id in hatreds)),
+        against=[other.id for other in others if other.id in against],
+    )

@@ -1,0 +1,157 @@
+"""Beginning a campaign, and Rats who join it later."""
+
+from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World
+from shenk_rats import rules, views, web
+from shenk_rats.sheet import Sheet
+from shenk_rats.state import MOST_PLAYERS, SETTINGS, Hatred, Ledger, Link, Options, Rat, Setting
+from shenk_rats.state import players as living_players
+from shenk_rats.words import FACT, sentence
+
+STARTS = {"quick": "Quick start: a Rat is rolled for you", "build": "Build your own"}
+
+
+def begin(table: Table, text: str) -> None:
+    options = table.one(Options)
+    table.say(
+        "narration",
+        "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
+        "through the walls of time and change them. Every Change wears away the one thing you love.",
+    )
+    _settle_in(table, options.setting)
+    start = text or table.ask(Choice("start", "How will you begin?", "quick", STARTS))
+    if guided := start == "build":
+        _choose_setting(table)
+        prompt = "How many players share this keyboard?"
+        options.players = table.ask(Number("players", prompt, options.players, 1, MOST_PLAYERS))
+        if options.players > 1 and options.solo:
+            prompt = "Keep the solo procedures (rival Rats, free dice, recovery)?"
+            options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
+    rats = [] if guided or text else [_audition(table).enrol()]
+    rats += [Sheet(table, guided).enrol() for _ in range(options.players - len(rats))]
+    rivals = options.rivals if options.solo else 0
+    prompt = "Write the rival Rats yourself? If not, they are rolled."
+    by_hand = (
+        guided and rivals > 0 and table.confirm("rivals", prompt, seat=PLAYER, suggestion=False)
+    )
+    rats += [Sheet(table, by_hand, rival=True).enrol() for _ in range(rivals)]
+    _join_web(table, rats, guided=guided, seen=0 if guided or text else 1)
+    table.then("shenk")
+
+
+def join(table: Table, text: str) -> None:
+    """A new player's Rat enters the same web."""
+    guided = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS)) == "build"
+    _join_web(table, [Sheet(table, guided).enrol()], guided=guided)
+
+
+def check_join(world: World, text: str) -> None:
+    if len(living_players(world)) >= MOST_PLAYERS:
+        raise Illegal(f"{MOST_PLAYERS} players are as many as one keyboard takes.")
+
+
+def replace_rivals(table: Table) -> None:
+    """A rival who is gone for good leaves room for another."""
+    options = table.one(Options)
+    rivals = [rat for rat in table.all(Rat) if rat.rival and (rat.waiting or not rat.fate)]
+    if options.solo and len(rivals) < options.rivals:
+        _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], guided=False)
+
+
+def _settle_in(table: Table, name: str) -> None:
+    setting = table.one(Setting)
+    table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
+    setting.name, setting.year = SETTINGS[name]
+
+
+def _choose_setting(table: Table) -> None:
+    setting = table.one(Setting)
+    names = {key: name for key, (name, _) in SETTINGS.items()}
+    _settle_in(table, table.ask(Choice("setting", "Where and when?", setting.tables, names)))
+    if setting.tables == "own":
+        draft = "A city that has outgrown its walls"
+        setting.name = table.ask(Text("world", "Describe it in a line.", draft, FACT))
+        setting.year = table.ask(Number("year", "What year is it there?", setting.year, 101, 9999))
+
+
+def _audition(table: Table) -> Sheet:
+    """Roll Rats until the player likes one."""
+    answers = {"go": "Begin", "another": "Roll another Rat", "setting": "Change the setting"}
+    while True:
+        sheet = Sheet(table, guided=False)
+        _show(table, sheet.rat, [hatred for hatred, _ in sheet.hatreds])
+        answer = table.ask(Choice("go", f"{table.one(Setting).name}. Ready?", "go", answers))
+        if answer == "go":
+            return sheet
+        if answer == "setting":
+            _choose_setting(table)
+
+
+def _show(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
+    for event in views.character(table, rat, hatreds):
+        table.say(event.kind, event.text, event.rows)
+
+
+def _join_web(table: Table, rats: list[Rat], *, guided: bool, seen: int = 0) -> None:
+    before = {link.id for link in table.all(Link)}
+    web.weave(table, rats)
+    if guided:
+        table.teach(rules.WEB)
+        _edit_web(table, settled=before)
+    for rat in rats[seen:]:
+        if rat.rival:
+            table.say("aside", f"A rival Rat: {views.in_brief(table, rat)}")
+        else:
+            _show(table, rat, [table.get(Hatred, id) for id in rat.hatreds])
+    why = [f"Challenge Points are now {table.one(Ledger).challenge}.", str(rules.CHALLENGE)]
+    table.say("aside", "/sheet, /web and /help work at any prompt.", why=why)
+
+
+def _edit_web(table: Table, settled: set[str]) -> None:
+    """The links come ready drawn. The player may reword, add and cut the new ones."""
+    actions = {"keep": "Keep it", "reword": "Reword a link", "add": "Add one", "cut": "Cut one"}
+
+    def links() -> dict[str, str]:
+        new = (link for link in table.all(Link) if link.id not in settled)
+        return {link.id: web.description(table, link).text for link in new}
+
+    def spare(id: str) -> bool:
+        a, b = (table.get(Hatred, end) for end in table.get(Link, id).ends)
+        return not (web.fault(table, a, without=b.id) or web.fault(table, b, without=a.id))
+
+    def check(action: str) -> None:
+        if action == "cut" and not any(map(spare, links())):
+            raise Illegal(f"No link can be spared until you add one. {rules.WEB.text}")
+        if action == "add" and not any(_unlinked(table, h.id) for h in table.all(Hatred)):
+            raise Illegal("Everything is linked to everything already.")
+
+    def pick(prompt: str, options: dict[str, str]) -> str:
+        return table.ask(Choice("link", prompt, next(iter(options)), options))
+
+    table.say("view", "The web", (["·", text] for text in links().values()))
+    while (action := table.ask(Choice("web", "This web?", "keep", actions, check=check))) != "keep":
+        if action == "cut":
+            options = {id: text for id, text in links().items() if spare(id)}
+            link = table.get(Link, pick("These can be spared. Cut which?", options))
+            table.remove(web.description(table, link))
+            table.remove(link)
+            continue
+        if action == "add":
+            open_ends = {h.id: h.name for h in table.all(Hatred) if _unlinked(table, h.id)}
+            a = pick("Link which hatred?", open_ends)
+            b = pick("To which?", _unlinked(table, a))
+            fact = web.connect(table, table.get(Hatred, a), table.get(Hatred, b))
+        else:
+            fact = web.description(table, table.get(Link, pick("Reword which?", links())))
+        fact.text = sentence(
+            table.ask(Text("description", "How are they linked?", fact.text, FACT))
+        )
+        counts = [len(web.links_of(table, hatred.id)) for hatred in table.all(Hatred)]
+        if action == "add" and max(counts) > 2 * min(counts):
+            table.say(
+                "warning", "The web is lopsided. That is allowed, but an even one plays best."
+            )
+
+
+def _unlinked(world: World, id: str) -> dict[str, str]:
+    linked = {id, *web.neighbours(world, id)}
+    return {hatred.id: hatred.name for hatred in world.all(Hatred) if hatred.id not in linked}

@@ -1,0 +1,34 @@
+"""Love and Profession by name. Each is on the sheet and in the timeline, and changes in both."""
+
+from collections.abc import Mapping
+
+from shenk import Fact, Table, Timeline, facts
+from shenk_rats import words
+from shenk_rats.state import Rat
+
+
+def of(rat: Rat, trait: str) -> str:
+    return rat.loves if trait == "love" else rat.trade
+
+
+def rename(
+    table: Table, rat: Rat, trait: str, name: str, row: Mapping[str, str] | None = None
+) -> Fact | None:
+    """Rename a trait during a Change. `row` is the table row that suggested a name."""
+    row = row if row and row["text"] == name else {}
+    name = words.as_theirs(rat, name)
+    if name == of(rat, trait):
+        return None
+    if trait == "love":
+        guess = "person" if words.guess_kind(name) == "person" else "thing"
+        rat.loves, rat.love_kind = name, row.get("kind", guess)
+        text = f"{rat.short}'s Love is {name}, and always has been."
+    else:
+        rat.trade, rat.skills = name, row.get("skills", "").split()
+        text = f"{rat.short}'s Profession is {name}."
+    timeline = Timeline(table)
+    old = next(fact for fact in facts(table, rat.id) if fact.aspect == trait)
+    if old in timeline.loose():
+        return timeline.supersede(old, Fact(subject=rat.id, text=text, aspect=trait))
+    old.text = text  # it has changed once already in this Change
+    return old

@@ -1,0 +1,124 @@
+"""Running out of Hate, losing Love, and what comes after."""
+
+from collections.abc import Mapping, Sequence
+
+from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Text, Thread, World, prevail
+from shenk_rats import rules, web
+from shenk_rats.dice import D12, contest_odds, roll_row
+from shenk_rats.state import Hatred, Options, Rat, actor
+from shenk_rats.words import as_me, line, to_you
+
+
+def lose_love(table: Table, id: str) -> None:
+    rat = table.get(Rat, id)
+    if rat.fate:
+        return
+    table.say("result", f"{rat.name} has no Love left.", rules=[rules.LOST_LOVE])
+    fates = {"foe": "Becomes a foe to other Rats", "madness": "Loses their mind"}
+    if table.one(Options).suicide:
+        fates["death"] = "Does not go on living"
+    end = table.ask(Choice("fate", f"What becomes of {rat.short}?", "foe", fates, seat=rat.seat))
+    rat.fate, rat.foe = "love", end != "death"
+    _close(table, rat, end)
+
+
+def final_contest(table: Table, id: str) -> None:
+    rat = table.get(Rat, id)
+    if rat.fate:
+        return
+
+    def play_round(number: int, sides: Sequence[str]) -> Mapping[str, int]:
+        before = rat.pools["ability"]
+        pool = Pool(max(1, before), D12)
+        mine = table.roll(rat.id, pool, f"{rat.short}'s Ability")
+        theirs = table.roll("gm", pool, "The GM, for free")
+        rat.pools["ability"] = max(0, before - mine["lose"])
+        effect = f"{before} → {rat.pools['ability']}"
+        table.say("roll", rows=[roll_row("Ability", mine, effect), roll_row("GM", theirs, "")])
+        return {rat.id: mine["succeed"], GM: theirs["succeed"]}
+
+    dice = [Pool(max(1, rat.pools["ability"]), D12)]
+    table.say("stakes", f"{rat.name} has no Hate left.", rules=[rules.FINAL_CONTEST])
+    prompt = (
+        f"The final contest: {contest_odds(dice, dice)}. Lose, and {rat.short} is a Rat no more."
+    )
+    table.ask(
+        Text("final", f"{prompt} What goes through your mind?", "Nothing, for once.", seat=rat.seat)
+    )
+    if prevail([rat.id, GM], play_round) == rat.id:
+        _inherit(table, rat)
+    else:
+        table.say(
+            "result", f"{rat.short} loses, and the walls close.", why=[str(rules.FINAL_CONTEST)]
+        )
+        rat.fate = "hate"
+        _close(table, rat, "peace")
+
+
+def retire(table: Table, text: str) -> None:
+    rat = actor(table)
+    if table.confirm("retire", f"End {rat.short}'s story here?", seat=rat.seat, suggestion=False):
+        rat.fate = "retired"
+        _close(table, rat, "retired")
+
+
+def epilogue(table: Table, id: str) -> None:
+    """For a Rat who has died."""
+    _close(table, table.get(Rat, id), "death")
+
+
+def revived(table: Table, id: str) -> None:
+    """A Rat who died with no Love or no Hate left has that still to face."""
+    rat = table.get(Rat, id)
+    if not rat.love:
+        lose_love(table, id)
+    elif not rat.hate:
+        final_contest(table, id)
+
+
+def inheritable(world: World, rat: Rat) -> list[str]:
+    """Others' hatreds linked to the last one let go, or failing that the nearest."""
+    distance = web.distances(world, rat.released[-1:])
+    hatreds = [hatred for hatred in world.all(Hatred) if hatred.id != rat.released[-1]]
+    theirs = [hatred.id for hatred in hatreds if hatred.rat != rat.id]
+    ids = [id for id in theirs if id not in rat.released] or theirs or [h.id for h in hatreds]
+    nearest = min(distance.get(id, len(hatreds)) for id in ids)
+    return [id for id in ids if distance.get(id, len(hatreds)) == nearest]
+
+
+def _inherit(table: Table, rat: Rat) -> None:
+    table.say(
+        "result", f"{rat.short} wins, and is not done hating.", why=[str(rules.FINAL_CONTEST)]
+    )
+    names = {id: table.get(Hatred, id).name for id in inheritable(table, rat)}
+    id = table.ask(
+        Choice("inherit", "Take up which hatred?", next(iter(names)), names, seat=rat.seat)
+    )
+    rat.hatreds = [id]
+    table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
+    if not rat.rival:
+        draft = as_me(rat, line(table, "inherit", rat, hatred=names[id]))
+        text = table.ask(Text("narration", "How does it become yours?", draft, seat=rat.seat))
+        table.say("player", f"{rat.short}: {text}")
+
+
+def _close(table: Table, rat: Rat, end: str) -> None:
+    rat.left = table.one(Spotlight).scene
+    if aim := table.find(Thread, rat.id):
+        aim.open = False
+    if rat.rival:
+        table.say(
+            "aside", f"{rat.name} is a Rat no longer{', and has turned on the rest' * rat.foe}."
+        )
+        return
+    draft = as_me(rat, line(table, f"epilogue/{end}", rat))
+    text = table.ask(Text("epilogue", f"How does it end, {rat.short}?", draft, seat=rat.seat))
+    table.say("player", f"{rat.short}: {text}")
+    draft = to_you(
+        rat, line(table, f"farewell/{rat.fate if rat.fate in ('hate', 'love') else 'other'}", rat)
+    )
+    table.narrate("farewell", draft, f"Close {rat.name}'s story, in two or three sentences.")
+    if table.confirm(
+        "new-rat", "Bring a new Rat into the same web?", seat=PLAYER, suggestion=False
+    ):
+        table.then("join")

@@ -1,0 +1,158 @@
+"""Framing a player's scene from their hatreds, the web, the cast and what has happened."""
+
+import msgspec
+
+from shenk import Fact, Person, Record, Spotlight, Table, Thread, Timeline, facts, listing, shenk
+from shenk_rats import rules, web, words
+from shenk_rats.state import Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
+from shenk_rats.words import draw, line, recalled, to_you
+
+MOST_ALLIES = 6
+_PLACE = "\x00"  # no table or player's text can hold this
+
+
+class Echoed(Record):
+    """A fact that a scene has recalled, so that the next finds something else."""
+
+    collection = "_echoed"
+
+
+def frame(table: Table, rat: Rat) -> None:
+    first = rat.id not in table.one(Spotlight).last_scene
+    shenk(table, rat.id, f"{rat.name} · {table.one(Setting).year}")
+    hatred = _grab_hatred(table, rat)
+    ally = choose_ally(table)
+    scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
+    scene.foe = choose_foe(table, hatred)
+    recollection = [_echo(table, hatred), *_tangles(table, rat, hatred, first)]
+    hatred.last_scene = table.one(Spotlight).scene
+    drama = _situation(table, rat, hatred, first)
+
+    draft = words.shorten(table, to_you(rat, f"{' '.join(recollection)}\n\n{drama}".strip()))
+    brief = (
+        f"Open a scene for {rat.name}. Keep the draft's place, people and trouble, and stop at the "
+        "moment when they must act. Four or five sentences."
+    )
+    table.narrate("scene", draft, brief, kind="scene")
+    in_play = listing(words.yours(rat, table.get(Hatred, id).name) for id in scene.hatreds)
+    present = f" {ally.short} is {ally.role}." if ally.short in draft else ""
+    table.say("aside", f"Hatreds in play: {in_play}.{present}")
+    if not rat.changed:
+        table.teach(rules.FIRST_TIME)
+
+
+def choose_ally(table: Table) -> Person:
+    """Someone known, more and more often as the cast grows, but seldom twice running."""
+    faces = {hatred.face for hatred in table.all(Hatred)}
+    last = table.one(Situation).ally
+    allies = [p for p in table.all(Person) if p.id not in faces and p.name != last]
+    if table.random.random() < len(allies) / (MOST_ALLIES - 1):
+        return table.random.choice(allies)
+    return words.newcomer(table, line(table, "role"))
+
+
+def choose_foe(table: Table, hatred: Hatred) -> str:
+    """A hated person appears in person. Anything else has a face, or a fallen Rat for a champion."""
+    if kind_of(table, hatred) == "person":
+        return hatred.name
+    fallen = [rat for rat in table.all(Rat) if rat.foe]
+    if fallen and table.random.random() < 0.4:
+        return table.random.choice(fallen).name
+    if not hatred.face:
+        hatred.face = words.newcomer(table, f"the face of {hatred.name}").id
+    return table.get(Person, hatred.face).name
+
+
+def _grab_hatred(table: Table, rat: Rat) -> Hatred:
+    """The one that has waited longest, sooner if it has just changed or is unfinished."""
+    present = Timeline(table).number
+    changed = {f.subject for f in facts(table) if present and f.since == present and not f.event}
+    unfinished = {thread.subject for thread in table.all(Thread) if thread.open}
+    now = table.one(Spotlight).scene
+
+    def urgency(hatred: Hatred) -> float:
+        waited = now - hatred.last_scene
+        bonus = 3 * (hatred.id in changed) + 2 * (hatred.id in unfinished)
+        return waited + bonus * (waited > 1) + (table.random.random() if now > 1 else 0)
+
+    return max((table.get(Hatred, id) for id in rat.hatreds), key=urgency)
+
+
+def _echo(table: Table, hatred: Hatred) -> str:
+    """What this scene remembers: the newest thing about the hatred that no scene has yet."""
+    standing = [f for f in facts(table, hatred.id) if not f.unsettled and f.aspect != "unwritten"]
+    fresh = [fact for fact in standing if not table.find(Echoed, fact.id)]
+    if not fresh:
+        return ""
+    fact = max(fresh, key=lambda fact: (fact.since, fact.aspect in ("won", "lost")))
+    table.add(Echoed(id=fact.id))
+    if not Timeline(table).number and fact.aspect in ("standing", "hold"):
+        return recalled(table, fact)
+    return line(table, f"echo/{_why_recalled(table, fact)}", fact=recalled(table, fact))
+
+
+def _why_recalled(table: Table, fact: Fact) -> str:
+    if fact.aspect in ("won", "lost"):
+        return fact.aspect
+    if fact.nailed and fact.by == table.one(Situation).rat:
+        return "claimed"
+    if fact.nailed or Timeline(table).was(fact):
+        return "changed"
+    return "reason" if fact.aspect == "reason" else "still"
+
+
+def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
+    """Bring in hatreds along the web. A Rat's first scene shows several at once."""
+    scene = table.one(Situation)
+    scene.hatreds = [hatred.id]
+    tangles: list[str] = []
+    for _ in range(2 if first else table.random.randrange(2)):
+        links = [link for id in scene.hatreds for link in web.links_of(table, id)]
+        ways = [
+            (end, fact)
+            for link in links
+            for end in link.ends
+            if end in rat.hatreds and end not in scene.hatreds
+            if not (fact := web.description(table, link)).unsettled
+        ]
+        if not ways:
+            break
+        other, fact = table.random.choice(ways)
+        scene.hatreds.append(other)
+        if not table.find(Echoed, fact.id):
+            table.add(Echoed(id=fact.id))
+            name, text = table.get(Hatred, other).name, recalled(table, fact)
+            tangles.append(text if tangles else line(table, "tangle", other=name, fact=text))
+    return tangles
+
+
+def _situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
+    """Set the scene's obstacle, and return the place and what is happening there."""
+    scene = table.one(Situation)
+    others = [other for other in living(table) if other is not rat]
+    name, slots = kind_of(table, hatred), {"hatred": hatred.name}
+    match 0 if first else table.random.randint(1, 8):
+        case 1:
+            name, scene.love_at_stake = f"love-{rat.love_kind}", True
+        case 2 if others:
+            other = table.random.choice(others)
+            name, slots["rival"], scene.others = "rival", other.name, [other.id]
+    # The row says where it happens, so the place can only be filled in afterwards.
+    row = dict(draw(table, f"situation/{name}", rat, place=_PLACE, **slots))
+    scene.place, opening = _place(table, rat, hatred, row.pop("where"))
+    row = {column: text.replace(_PLACE, scene.place) for column, text in row.items()}
+    scene.obstacle = msgspec.convert(row, Obstacle)
+    return f"{opening} {row['scene']}"
+
+
+def _place(table: Table, rat: Rat, hatred: Hatred, where: str) -> tuple[str, str]:
+    if where == "there":
+        return hatred.name, line(table, "place/there", hatred=hatred.name)
+    if where != "home":
+        row = draw(table, f"place/{where}")
+        return row["name"], row["text"]
+    lead = f"{rat.short}'s home is "
+    homes = [fact.text for fact in facts(table, rat.id) if fact.aspect == "home"]
+    if homes and homes[0].startswith(lead):
+        return f"{rat.short}'s home", line(table, "place/home", home=homes[0][len(lead) : -1])
+    return f"{rat.short}'s home", "You are at home."

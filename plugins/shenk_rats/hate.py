@@ -1,0 +1,98 @@
+"""Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
+
+from shenk import Choice, Pool, Roll, Spread, Table, Text, plural
+from shenk_rats import descriptors, rules, words
+from shenk_rats.dice import D12, roll_row
+from shenk_rats.state import POOLS, Hatred, Rat, Situation
+from shenk_rats.words import NAME, as_me, line
+
+LET_GO = "let go"
+
+
+def roll_hate(table: Table, rat: Rat, dice: int) -> Roll:
+    """Roll; let go or lose Love; spend Change Points. Love 0 is only tested when all is done."""
+    roll = table.roll(f"{rat.id}-hate", Pool(dice, D12), f"{rat.short}'s Hate")
+    loss, points = roll["lose"], roll["gain"]
+    effects = [f"Love −{loss}"] * bool(loss) + [plural(points, "Change Point")] * bool(points)
+    table.say(
+        "roll",
+        rows=[roll_row(f"{rat.short}'s Hate", roll, " · ".join(effects))],
+        rules=[rules.HATE_DICE],
+    )
+    if not rat.rival:
+        table.teach(*[rules.LETTING_GO] * bool(loss), *[rules.CHANGE_POINTS] * bool(points))
+    before = {"hate": rat.hate, **rat.pools}
+    choice = _ask_price(table, rat, loss, points)
+    if choice == LET_GO:
+        _let_go(table, rat)
+        choice = _ask_price(table, rat, 0, points)
+    else:
+        rat.pools["love"] = max(0, rat.love - loss)
+    if choice == "split":
+        _split(table, rat, points)
+    elif choice in POOLS:
+        rat.pools[choice] += points
+    after = {"hate": rat.hate, **rat.pools}
+    moved = [f"{t.title()} {before[t]} → {after[t]}" for t in before if before[t] != after[t]]
+    if moved:
+        why = f"Love loss rolled: {loss}. Change Points: {points}. Letting go comes before points."
+        table.say("result", f"{rat.short}: {', '.join(moved)}.", why=[why])
+    return roll
+
+
+def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
+    """One question covers the loss and the points. Let go is suggested only to survive."""
+    left = max(0, rat.love - loss)
+
+    def outcome(love: int) -> str:
+        return f"Love {rat.love} → {love}" + (f", the end of {rat.short}" if not love else "")
+
+    lead, to = "Take the loss, " * bool(loss), "points to" if points > 1 else "point to"
+    options = {"loss": f"Take the loss ({outcome(left)})"}
+    if points:
+        options = {"love": f"{lead}{to} Love ({outcome(left + points)})"}
+        for pool in ("ability", "profession"):
+            raised = f"{rat.pools[pool]} → {rat.pools[pool] + points}"
+            options[pool] = (
+                f"{lead}{to} {pool.title()} ({raised}{f'; {outcome(left)}' * bool(loss)})"
+            )
+        options["split"] = f"{lead}{'split them or ' * (points > 1)}rename what is raised"
+    if loss:
+        last = ": the final contest" * (rat.hate == 1)
+        kept = f"Love stays {rat.love}, Hate {rat.hate} → {rat.hate - 1}{last}"
+        first, *rest = options.items()
+        options = dict([first, (LET_GO, f"Let go of a hatred ({kept})"), *rest])
+    options = {key: words.capital(label) for key, label in options.items()}
+    draft = LET_GO if loss and not left + points else next(iter(options))
+    prompt = f"What does it cost, {rat.short}?" if loss else f"What grows, {rat.short}?"
+    return table.ask(Choice("price", prompt, draft, options, seat=rat.seat))
+
+
+def _let_go(table: Table, rat: Rat) -> None:
+    names = {id: table.get(Hatred, id).name for id in rat.hatreds}
+    draft = next((id for id in table.one(Situation).hatreds if id in names), rat.hatreds[-1])
+    id = table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
+    rat.hatreds.remove(id)
+    rat.released.append(id)
+    if rat.rival:
+        table.say("result", f"{rat.short} lets go of {names[id]}.")
+        return
+    draft = as_me(rat, line(table, "let-go", rat, hatred=names[id]))
+    text = table.ask(Text("narration", "How do you make peace with it?", draft, seat=rat.seat))
+    table.say("player", f"{rat.short}: {text}")
+
+
+def _split(table: Table, rat: Rat, points: int) -> None:
+    prompt = f"Spend {plural(points, 'Change Point')} on Love, Ability or Profession."
+    pools = dict.fromkeys(("love", "ability", "profession"), points)
+    spent = table.ask(
+        Spread("points", prompt, {"love": points}, pools, points, points, seat=rat.seat)
+    )
+    for pool, gain in spent.items():
+        rat.pools[pool] += gain
+        if pool != "ability":
+            now = descriptors.of(rat, pool)
+            name = table.ask(
+                Text("rename", f"Your {pool.title()} is now:", now, NAME, seat=rat.seat)
+            )
+            descriptors.rename(table, rat, pool, name)

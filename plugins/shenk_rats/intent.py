@@ -1,0 +1,102 @@
+"""What a Rat goes back to do, and when."""
+
+import re
+from dataclasses import dataclass
+
+from shenk import Fact, Illegal, Present, Table, Text, World, facts, mentioned
+from shenk_rats import words
+from shenk_rats.state import Hatred, Rat, Setting, Situation, kind_of, living
+from shenk_rats.words import FACT, draw
+
+_YEARS = (
+    r"^(?:in |to |back to )?(\d{1,4})\b(?! years)",
+    r"\b(\d{1,3}) years (?:ago|back)\b",
+    r"\b(?:in|to|of) (\d{3,4})\b",
+    r"\b(\d{4})\W*$",
+)
+_GOING_BACK = r"(?i)^(i )?(go|travel|scurry|crawl|slip) back( in time)?( to the past)?"
+
+
+@dataclass(frozen=True)
+class Intent:
+    rat: Rat
+    year: int
+    act: str
+    hatred: Hatred  # where in the web it strikes
+    result: str  # the fact that the act would make true,
+    replaces: Fact | None = None  # and the one it would end, if that is known
+    target: Rat | None = None  # whom a rival has in mind
+
+
+def earliest(world: World, rat: Rat) -> int:
+    return min([rat.born, *(present.year for present in world.all(Present))])
+
+
+def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
+    """One answer holds the year and the act. What followed `/change` becomes the suggestion."""
+    draft = _draft(table, rat)
+
+    def read(text: str) -> Intent:
+        year, act = _split(re.sub(_GOING_BACK, "", text).strip(), table.one(Setting).year)
+        named = mentioned(act, table.all(Hatred))
+        hatred = named[0] if named else draft.hatred
+        year = _year_of(table, rat, hatred) if year is None else year
+        if not earliest(table, rat) <= year <= table.one(Setting).year:
+            raise Illegal(
+                f"{year} is out of reach. {rat.short} can go to any year from "
+                f"{earliest(table, rat)} to {table.one(Setting).year}."
+            )
+        if act in ("", draft.act):
+            return Intent(rat, year, draft.act, draft.hatred, draft.result, draft.replaces)
+        return Intent(rat, year, act, hatred, f"It worked: {act}.")
+
+    suggestion = f"{draft.year}, {draft.act}"
+    if said:
+        try:
+            suggestion = f"{(intent := read(said[:FACT])).year}, {intent.act}"
+        except Illegal as reason:
+            table.say("warning", str(reason))
+    prompt = f"When, and to do what? ({earliest(table, rat)} or later)"
+    return read(table.ask(Text("intent", prompt, suggestion, FACT + 10, seat=rat.seat, check=read)))
+
+
+def touched(world: World, intent: Intent) -> list[Rat]:
+    """The other Rats whose name, Love or hatreds the act mentions."""
+
+    def concerns(rat: Rat) -> bool:
+        theirs = [world.get(Hatred, id) for id in rat.hatreds]
+        named = [rat, *theirs]
+        # "My brother" is the traveller's own, so another's Love counts only by its proper name.
+        love = words.love_of(rat)
+        love.aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
+        return rat is intent.target or bool(mentioned(intent.act, [*named, love]))
+
+    return [rat for rat in living(world) if rat is not intent.rat and concerns(rat)]
+
+
+def _draft(table: Table, rat: Rat) -> Intent:
+    """Undo the wrong behind the scene's hatred, or once that is done, bring the hatred low."""
+    ids = [id for id in table.one(Situation).hatreds if id in rat.hatreds] or rat.hatreds
+    hatred = table.get(Hatred, ids[0])
+    known = {fact.aspect: fact for fact in facts(table, hatred.id)}
+    year, kind, wrong = _year_of(table, rat, hatred), kind_of(table, hatred), known.get("reason")
+    if hatred.undo and hatred.rat == rat.id and wrong and wrong.text == hatred.reason:
+        return Intent(rat, year, hatred.undo, hatred, hatred.undone, wrong)
+    row = draw(table, f"change/{kind}", rat, hatred=hatred.name)
+    act = row["undo"].replace(f"{rat.short}'s", "my")
+    return Intent(rat, year, act, hatred, row["undone"], known.get("standing"))
+
+
+def _year_of(world: World, rat: Rat, hatred: Hatred) -> int:
+    """The year in which the hatred began, if the Rat can reach it."""
+    years = [fact.year for fact in facts(world, hatred.id) if fact.year]
+    return max(earliest(world, rat), min(years, default=0))
+
+
+def _split(text: str, now: int) -> tuple[int | None, str]:
+    for pattern in _YEARS:
+        if found := re.search(pattern, text, re.IGNORECASE):
+            year = now - int(found[1]) if "years" in found[0].lower() else int(found[1])
+            rest = f"{text[: found.start()].strip()} {text[found.end() :].strip()}"
+            return year, re.sub(r"(?i)^(and|to) ", "", rest.strip(" ,.:;-–"))
+    return None, re.sub(r"(?i)^(and|to) ", "", text.strip(" ,.:;-–"))

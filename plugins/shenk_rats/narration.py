@@ -1,0 +1,101 @@
+"""Telling a contest: each side's Succeeds in order, then the winner's result and what it leaves."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from shenk import GM, Fact, Table, Text, Thread, Timeline, facts
+from shenk_rats import words
+from shenk_rats.state import Obstacle, Options, Rat, Setting, Situation, Stakes, actor
+from shenk_rats.words import as_me, familiar, line, sentence, to_you
+
+
+class Narration:
+    """By the book every Succeed is narrated. By default each side speaks once, the winner last."""
+
+    def __init__(self, table: Table, stakes: Stakes) -> None:
+        self.table, self.stakes, self.rat = table, stakes, actor(table)
+        self.scene = table.one(Situation)
+        self.obstacle = self.scene.obstacle or Obstacle()
+        self.order: list[str] = []
+        self.untold: Counter[str] = Counter()
+
+    def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
+        """The highest bid speaks first, and a player before the GM."""
+        order = sorted(bids, key=lambda side: (-bids[side], self._seat(side) == GM))
+        self.order = self.order or order
+        self.untold.update(succeeds)
+        while self.table.one(Options).narrate_each and self.untold.total():
+            for side in order:
+                if self.untold[side]:
+                    self._moment(side, 1)
+
+    def finish(self, winner: str | None) -> None:
+        for side in self.order:
+            if side != winner and self.untold[side]:
+                self._moment(side, self.untold[side])
+        won = winner == self.rat.id
+        stake = sentence(self.stakes.win if won else self.stakes.lose)
+        drawn = (self.stakes.win, self.stakes.lose) == tuple(
+            words.stake(self.table, self.rat, clause)
+            for clause in (self.obstacle.win, self.obstacle.lose)
+        )
+        if drawn:
+            result = self.obstacle.won if won else self.obstacle.lost
+        else:
+            result = f"{stake} {line(self.table, 'outcome/won' if won else 'outcome/lost')}"
+        self._result(winner, familiar(self.table, to_you(self.rat, result)), stake)
+        self._leave_mark(
+            won, (self.obstacle.gain if won else self.obstacle.loss) if drawn else stake
+        )
+        self.scene.outcome = "won" if won else "lost"
+        self.scene.obstacle, self.scene.others = None, []
+
+    def _seat(self, side: str) -> str:
+        return GM if side == GM else self.table.get(Rat, side).seat
+
+    def _moment(self, side: str, count: int) -> None:
+        table = self.table
+        self.untold[side] -= count
+        if self._seat(side) == GM:
+            foe = self.scene.foe if side == GM else table.get(Rat, side).name
+            draft = to_you(self.rat, line(table, "setback", self.rat, foe=foe))
+            table.narrate("moment", familiar(table, draft), brief="")
+            return
+        rat = table.get(Rat, side)
+        opponents = [id for id in self.order if id != side]
+        foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
+        draft = familiar(
+            table, as_me(rat, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
+        )
+        what = "is your good moment" if count == 1 else f"are your {count} good moments"
+        self._speak(rat, f"What {what}, {rat.short}?", draft)
+
+    def _result(self, winner: str | None, draft: str, stake: str) -> None:
+        if winner and self._seat(winner) != GM:
+            rat = self.table.get(Rat, winner)
+            draft = draft if rat is self.rat else f"I get my way, and {self.rat.short} does not."
+            self._speak(rat, f"How does it turn out, {rat.short}?", draft)
+            return
+        brief = (
+            f"{self.rat.name} has lost the contest. The result is fixed: {stake} "
+            "Tell that defeat in two or three sentences."
+        )
+        self.table.narrate("result", draft, brief)
+
+    def _speak(self, rat: Rat, prompt: str, draft: str) -> None:
+        text = self.table.ask(Text("narration", prompt, draft, seat=rat.id))
+        self.table.say("player", f"{rat.short}: {text}")
+
+    def _leave_mark(self, won: bool, text: str) -> None:
+        """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""
+        table, hatred = self.table, self.scene.hatreds[0]
+        fact = Fact(subject=hatred, text=text, aspect="won" if won else "lost", event=True)
+        fact.year = table.one(Setting).year
+        fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]
+        Timeline(table).add(fact)
+        if won:
+            for thread in table.all(Thread):
+                thread.open &= thread.subject != hatred
+        else:
+            table.add(Thread(id=fact.id, subject=hatred, text=text))
+        table.say("aside", f"From now on: {words.told(table, fact)}")

@@ -1,0 +1,224 @@
+"""Reshaping the Present: the GM spends Succeeds on whatever was not nailed down."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline
+from shenk_rats import deaths, descriptors, rules, views, web, words
+from shenk_rats.claims import Claims, replace
+from shenk_rats.dice import gm_roll
+from shenk_rats.intent import Intent
+from shenk_rats.state import Hatred, Ledger, Link, Options, Rat, Setting, actor, kind_of, living
+from shenk_rats.words import FACT, NAME, draw, line
+
+LOVE, TWIST = "love", "twist"
+"""What the GM can spend a Succeed on, besides a fact's id."""
+
+BEYOND_THE_GM = ("reason", "end", "death", "unwritten", "profession")
+
+
+def gm_succeeds(table: Table, hate: int) -> int:
+    """The GM rolls twice the Rat's Hate, and may add Challenge Points."""
+    pool, dice = table.one(Ledger).challenge, 2 * hate
+    paid = min(dice, pool) if table.one(Options).change_dice_from_pool else 0
+    prompt = f"GM, you roll {dice}. Add how many from {pool - paid} Challenge Points?"
+    draft = min(max(0, 4 - dice), pool - paid)  # so that even a spent Rat's Change has ripples
+    extra = table.ask(Number("gm-dice", prompt, draft, 0, pool - paid, seat=GM))
+    succeeds, row = gm_roll(table, paid + extra, dice - paid)
+    why = f"The GM rolled 2 × Hate {hate}, and {extra} more from Challenge Points."
+    table.say("roll", rows=[row], why=[why], rules=[rules.RESHAPING])
+    return succeeds
+
+
+class Reshaping:
+    def __init__(self, table: Table, intent: Intent, claims: Claims) -> None:
+        self.table, self.intent, self.claims = table, intent, claims
+        self.timeline = Timeline(table)
+        self.rat = intent.rat
+        self.felt_by = (
+            intent.target or intent.rat
+        )  # a rival's Change is told as the player feels it
+        self.links = {link.id: link for link in table.all(Link)}
+        self._rows: dict[str, Mapping[str, str]] = {}  # those that suggested descriptors
+
+    def play(self, succeeds: int) -> None:
+        table = self.table
+        if not self.claims.free:
+            deaths.offer_reversals(table, self.rat)
+        loose = {fact.id: fact for fact in self._ranked()}
+        captions = {id: self._caption(fact) for id, fact in loose.items()}
+        targets = self._choose(loose, succeeds)
+        answers = self._word(loose, targets)
+        changed: dict[str, str] = {}  # the caption for each new fact
+        for id in targets:
+            if id in loose:
+                changed[self._rewrite(loose[id], answers[f"fact-{id}"]).id] = captions[id]
+        if TWIST in targets:
+            twist = Fact(
+                subject=self.felt_by.id, text=words.sentence(answers[TWIST]), aspect="life"
+            )
+            changed[self.timeline.add(twist).id] = self._caption(twist)
+        self._rename(answers)
+        self._show(changed)
+
+    def _ranked(self) -> list[Fact]:
+        """What may change: first what this Change unsettled, then outward along the web."""
+        struck = [
+            fact.subject for fact in self.claims.made if self.table.find(Hatred, fact.subject)
+        ]
+        distance = web.distances(self.table, [self.intent.hatred.id, *struck])
+
+        def rank(fact: Fact) -> tuple[bool, bool, float]:
+            ends = self.links[fact.subject].ends if fact.subject in self.links else [fact.subject]
+            far = sum(distance.get(end, 9) for end in ends) / len(ends)
+            # A hatred's own facts come before its links, and fresh claims are not undone at once.
+            far += (
+                0.4 * (fact.aspect != "standing") + bool(fact.by) + 0.6 * self.table.random.random()
+            )
+            return fact.unsettled != self.timeline.number, not fact.unsettled, far
+
+        def open_to_gm(fact: Fact) -> bool:
+            rat = self.table.find(Rat, fact.subject)
+            kept = fact.aspect == LOVE and rat is self.rat and LOVE in self.claims.nailed
+            return fact.aspect not in BEYOND_THE_GM and not kept and not (rat and rat.fate)
+
+        return sorted(filter(open_to_gm, self.timeline.loose()), key=rank)
+
+    def _choose(self, loose: Mapping[str, Fact], succeeds: int) -> list[str]:
+        """Most Succeeds follow the damage. One reaches another Rat, and one comes home."""
+        random, alive = self.table.random, {rat.id for rat in living(self.table)}
+        love = LOVE not in self.claims.nailed and self.rat.id in alive
+        own = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
+        home = [TWIST, TWIST, *own, *[LOVE] * (love and not self.rat.rival)]
+        theirs = [id for id, fact in loose.items() if self._owner(fact) in alive - {self.rat.id}]
+        reserved = theirs[:1] * (succeeds >= 2) + [random.choice(home)] * (succeeds >= 3)
+        reserved = list(dict.fromkeys(reserved))
+        nearest = [id for id in loose if id not in reserved]
+        draft = nearest[: succeeds - len(reserved)] + reserved
+        offered = dict.fromkeys([*draft, *nearest[: succeeds + 6], *own])
+        options = {id: loose[id].text for id in offered if id in loose}
+        options[TWIST] = f"Something new in {self.felt_by.short}'s life"
+        if love:
+            options[LOVE] = f"{self.rat.short}'s Love itself"
+        prompt = f"GM, what do your {succeeds} Succeeds change?"
+        return self.table.ask(Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM))
+
+    def _word(self, loose: Mapping[str, Fact], targets: list[str]) -> Mapping[str, str]:
+        """All the new facts, and any new descriptors, as one answer."""
+        table, rat = self.table, self.rat
+        fields: list[Any] = []
+        for fact in (loose[id] for id in targets if id in loose):
+            brief = f"one short sentence that is true instead of: {fact.text}"
+            prompt = f"Instead of: {fact.text}"
+            fields.append(Text(f"fact-{fact.id}", prompt, self._draft(fact), FACT, brief=brief))
+        if TWIST in targets:
+            brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
+            draft = line(table, "twist", self.felt_by)
+            fields.append(Text(TWIST, "Something new:", draft, FACT, brief=brief))
+        if LOVE in targets:
+            fields.append(Text(LOVE, f"{rat.short}'s Love:", self._roll(rat, LOVE), NAME))
+        for other in [] if self.claims.free else living(table):
+            if other is rat and "profession" in self.claims.nailed:
+                continue
+            odds = (0.6 if other is rat else 0.25) if other is self.felt_by else 0
+            draft = self._roll(other, "profession") if table.random.random() < odds else other.trade
+            fields.append(
+                Text(f"profession-{other.id}", f"{other.short}'s Profession:", draft, NAME)
+            )
+        nailed = " ".join(fact.text for fact in self.claims.made) or "nothing."
+        brief = (
+            f"{rat.name} went back to {self.intent.year} to do this: {self.intent.act}. "
+            f"Now true, and never to be contradicted: {nailed}\n"
+            "Say what else is different today because of it. Make each a surprising complication, "
+            "in the third person and the present tense."
+        )
+        brief *= any(field.brief for field in fields)
+        return table.ask(Form.of("reshape", "GM, the new present.", *fields, seat=GM, brief=brief))
+
+    def _draft(self, fact: Fact) -> str:
+        table = self.table
+        if fact.subject in self.links:
+            return web.describe(table, self.links[fact.subject])
+        rat = table.get(Rat, self._owner(fact))
+        if fact.aspect in ("won", "lost"):
+            return line(table, "unwritten", rat)
+        if hatred := table.find(Hatred, fact.subject):
+            aspect = "standing" if fact.aspect == "standing" else "hold"
+            return line(table, f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
+        if fact.aspect == "home":
+            return f"{rat.short}'s home is {line(table, 'home')}."
+        return line(table, f"strain/{rat.love_kind}" if fact.aspect == LOVE else "twist", rat)
+
+    def _roll(self, rat: Rat, trait: str) -> str:
+        self._rows[f"{trait}-{rat.id}"] = row = draw(self.table, trait)
+        return row["text"]
+
+    def _rewrite(self, old: Fact, text: str) -> Fact:
+        aspect = "unwritten" if old.aspect in ("won", "lost") else old.aspect
+        year = self.table.random.randint(self.intent.year, self.table.one(Setting).year)
+        new = Fact(subject=old.subject, text=words.sentence(text), aspect=aspect, year=year)
+        return replace(self.table, old, new)
+
+    def _rename(self, answers: Mapping[str, str]) -> None:
+        table = self.table
+        if LOVE in answers:
+            row = self._rows[f"love-{self.rat.id}"]
+            descriptors.rename(table, self.rat, LOVE, answers[LOVE], row)
+        for rat in living(table):
+            trade = answers.get(key := f"profession-{rat.id}", rat.trade)
+            prompt = f"May this Change turn {rat.short}'s Profession from {rat.trade} to {trade}?"
+            if trade != rat.trade and (
+                rat is self.rat or table.confirm("permit", prompt, seat=rat.seat)
+            ):
+                descriptors.rename(table, rat, "profession", trade, self._rows.get(key))
+
+    def _owner(self, fact: Fact) -> str:
+        """The Rat whose life a fact is part of. A link is nobody's."""
+        hatred = self.table.find(Hatred, fact.subject)
+        return hatred.rat if hatred else fact.subject
+
+    def _caption(self, fact: Fact) -> str:
+        if fact.subject in self.links:
+            return "Along the web"
+        if (owner := self._owner(fact)) != self.felt_by.id:
+            return f"In {self.table.get(Rat, owner).short}'s life"
+        if fact.subject == owner:
+            return "Close to home"
+        near = fact.unsettled == self.timeline.number or fact.subject == self.intent.hatred.id
+        return "It follows" if near else "Along the web"
+
+    def _show(self, changed: Mapping[str, str]) -> None:
+        table, claims, number = self.table, self.claims, self.timeline.number
+        new = [fact for fact in table.all(Fact) if fact.since == number]
+        groups: dict[str, list[Fact]] = {"Nailed down": [], "It follows": [], "Along the web": []}
+        for fact in new:
+            caption = "Nailed down" if fact.nailed else changed.get(fact.id) or self._caption(fact)
+            groups.setdefault(caption, []).append(fact)
+        table.say("reshape", "The present reshapes")
+        for caption, group in groups.items():
+            rows = [row for fact in group for row in views.was_now(table, fact)]
+            if caption == "Nailed down" and not claims.free:
+                rows += [
+                    ["kept", f"{self.rat.short}'s {name.title()}"] for name in sorted(claims.nailed)
+                ]
+            if rows:
+                table.say("timeline", caption, rows)
+        if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
+            table.teach(rules.DESCRIPTORS)
+        self._come_back(new)
+
+    def _come_back(self, new: list[Fact]) -> None:
+        rat = actor(self.table)
+        felt = [f for f in new if self._owner(f) == rat.id and f.aspect != "unwritten"]
+        if rat.fate or not felt:
+            return
+        fact = max(
+            felt, key=lambda f: (not f.nailed, f.aspect != "profession", f.subject == rat.id)
+        )
+        name = "arrival" if rat is self.rat else "echo/changed"
+        brief = (
+            f"The past has changed, and only {rat.name} remembers the old one. Show them finding "
+            f"that this has always been true: {fact.text} Two or three sentences."
+        )
+        draft = line(self.table, name, fact=words.recalled(self.table, fact))
+        self.table.narrate("aftermath", draft, brief)

@@ -1,0 +1,227 @@
+"""Making one Rat. A quick Rat is a guided one who takes every suggestion."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from shenk import (
+    Choice,
+    Decision,
+    Fact,
+    Illegal,
+    Number,
+    Spread,
+    Table,
+    Text,
+    Timeline,
+    Verb,
+    fold,
+    new_id,
+)
+from shenk_rats import rules, words
+from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
+from shenk_rats.words import FACT, NAME, draw, line
+
+T = TypeVar("T")
+COSTS = {"love": 5, "ability": 2, "profession": 1}
+POINTS_PER_HATE = 10
+CHALLENGE_PER_HATE = 5
+RIVAL_HATE = 3
+
+
+@dataclass
+class Sheet:
+    """A Rat who is not in the game until `enrol` is called."""
+
+    table: Table
+    guided: bool
+    rival: bool = False
+    hatreds: list[tuple[Hatred, Mapping[str, str]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.rat = self._person()
+        self._choose_hatreds()
+        self._choose_descriptors()
+        self._buy_traits()
+
+    def enrol(self) -> Rat:
+        """Bring the Rat into the game, with the facts of their life and the GM's new points."""
+        table, rat = self.table, self.rat
+        rat.id = new_id(rat.short, words.everyone(table))
+        table.add(rat)
+        table.one(Ledger).challenge += CHALLENGE_PER_HATE * len(self.hatreds)
+        now = table.one(Setting).year
+        for hatred, row in self.hatreds:
+            hatred.id, hatred.rat = new_id(hatred.name, words.everyone(table)), rat.id
+            rat.hatreds.append(table.add(hatred).id)
+            year, cause = now - table.random.randint(3, min(20, now - rat.born - 5)), None
+            for aspect in ("reason", "standing", "hold"):
+                cause = self._fact(hatred.id, aspect, row[aspect], year, cause)
+                year = table.random.randint(year, now)
+        self._fact(rat.id, "love", line(table, f"bond/{rat.love_kind}", rat))
+        self._fact(rat.id, "profession", f"{rat.short}'s Profession is {rat.trade}.")
+        self._fact(rat.id, "home", f"{rat.short}'s home is {line(table, 'home')}.")
+        return rat
+
+    def _fact(
+        self,
+        subject: str,
+        aspect: str,
+        text: str,
+        year: int | None = None,
+        cause: Fact | None = None,
+    ) -> Fact:
+        fact = Fact(subject=subject, aspect=aspect, text=text, year=year, event=aspect == "reason")
+        fact.causes = [cause.id] if cause else []
+        fact.by = self.rat.id if words.in_first_person(text) else ""
+        return Timeline(self.table).add(fact)
+
+    def _ask(self, decision: Decision[T]) -> T:
+        return self.table.ask(decision) if self.guided else decision.suggestion
+
+    def _typed_or_rolled(self, key: str, prompt: str, name: str) -> tuple[str, Mapping[str, str]]:
+        """The answer, and the row that it came from if it was rolled."""
+        while True:
+            row = draw(self.table, name, self.rat)
+            question = Text(key, prompt, row["text"], NAME).or_else(roll="suggest another")
+            if not isinstance(answer := self._ask(question), Verb):
+                return answer, row if answer == row["text"] else {}
+
+    def _person(self) -> Rat:
+        def check(name: str) -> None:
+            for other in self.table.all(Rat):
+                if fold(other.short) == fold(words.given_name(name)):
+                    raise Illegal(f"Another Rat goes by {other.short}. Choose a name apart.")
+
+        name: str | Verb = Verb("roll")
+        while isinstance(name, Verb):
+            rolled = words.unused_name(self.table)["name"]
+            prompt = f"What is {'this rival' if self.rival else 'your Rat'} called?"
+            question = Text("name", prompt, rolled, NAME, check=check)
+            name = self._ask(question.or_else(roll="suggest another"))
+        prompt = "How old? A Rat can go back as far as their birth."
+        age = self._ask(Number("age", prompt, self.table.random.randint(28, 60), 10, 100))
+        return Rat(
+            name=name,
+            aliases=[words.given_name(name)],
+            born=self.table.one(Setting).year - age,
+            rival=self.rival,
+            changed=self.rival,
+        )
+
+    def _choose_hatreds(self) -> None:
+        options = self.table.one(Options)
+        usual = RIVAL_HATE if self.rival else options.hate
+        least, most = usual, usual
+        if self.guided and not self.rival:
+            least, most = options.min_hatreds, options.max_hatreds
+        while len(self.hatreds) < most:
+            row = self._roll_hatred()
+            verbs = {"roll": "suggest another", "edit": "take this one, and write its reason"}
+            if len(self.hatreds) >= least:
+                verbs["done"] = "that is all of them"
+            question = Text(
+                "hatred",
+                f"Hatred {len(self.hatreds) + 1}: a person, group, idea, object, activity or place.",
+                row["name"],
+                NAME,
+                check=self._check_hatred,
+                preview=lambda name, row=row: row["reason"] if name == row["name"] else "",  # type: ignore[misc]
+            )
+            match self._ask(question.or_else("done" if "done" in verbs else "", **verbs)):
+                case Verb("done"):
+                    return
+                case Verb("edit"):
+                    self._add_hatred(self._write_hatred(row["name"], row["kind"]))
+                case str(name) if name == row["name"]:
+                    self._add_hatred(row)
+                case str(name):
+                    self._add_hatred(self._write_hatred(name, words.guess_kind(name)))
+
+    def _check_hatred(self, name: str) -> None:
+        if self._taken(words.as_theirs(self.rat, name)):
+            raise Illegal("That is in the web already. Name something else.")
+
+    def _taken(self, name: str) -> bool:
+        hatreds = (*self.table.all(Hatred), *(hatred for hatred, _ in self.hatreds))
+        return any(fold(hatred.name) == fold(name) for hatred in hatreds)
+
+    def _roll_hatred(self) -> Mapping[str, str]:
+        """A hated person first, then a spread of kinds."""
+        kinds = Counter(hatred.kind for hatred, _ in self.hatreds)
+        for _ in range(40):
+            row = draw(self.table, "hatred", self.rat)
+            wanted = kinds[row["kind"]] <= kinds.total() // 4 if kinds else row["kind"] == "person"
+            if wanted and not self._taken(row["name"]):
+                return row
+        name = words.unused_name(self.table)["name"]  # the setting has run out of hatreds
+        return self._stock(f"{name} {kinds.total()}" if self._taken(name) else name, "person")
+
+    def _stock(self, name: str, kind: str) -> dict[str, str]:
+        """A row for a hatred that is in no table."""
+        row = {"name": name, "kind": kind}
+        for aspect in ("reason", "standing", "hold"):
+            row[aspect] = line(self.table, f"{aspect}/{kind}", self.rat, hatred=name)
+        return row
+
+    def _write_hatred(self, name: str, kind: str) -> Mapping[str, str]:
+        kind = self._ask(Choice("kind", f"What is {name}?", kind, KINDS))
+        row = self._stock(words.as_theirs(self.rat, name), kind)
+        prompts = {"reason": "Why the hatred?", "standing": "And what is true of it today?"}
+        for aspect, prompt in prompts.items():
+            row[aspect] = words.sentence(self._ask(Text(aspect, prompt, row[aspect], FACT)))
+        return row
+
+    def _add_hatred(self, row: Mapping[str, str]) -> None:
+        hatred = Hatred(name=row["name"], kind=row["kind"], reason=row["reason"])
+        hatred.aliases = words.aliases(hatred.name, hatred.kind)
+        if short := row.get("short"):
+            hatred.aliases = list(dict.fromkeys([short, *hatred.aliases]))
+        hatred.undo, hatred.undone = row.get("undo", ""), row.get("undone", "")
+        self.hatreds.append((hatred, row))
+
+    def _choose_descriptors(self) -> None:
+        rat = self.rat
+        love, row = self._typed_or_rolled("love", "Who or what is the one Love?", "love")
+        rat.loves = words.as_theirs(rat, love)
+        guess = "person" if words.guess_kind(love) == "person" else "thing"
+        kinds = {"person": "Someone", "thing": "Something: an object, place, idea or activity"}
+        rat.love_kind = row.get("kind") or self._ask(Choice("kind", "Which is that?", guess, kinds))
+        rat.trade, row = self._typed_or_rolled("profession", "What Profession?", "profession")
+        rat.skills = row.get("skills", "").split()
+
+    def _buy_traits(self) -> None:
+        hate = len(self.hatreds)
+        points, steady = POINTS_PER_HATE * hate, -(-4 * hate // 5)  # Love of 0.8 × Hate
+        rest = points - COSTS["love"] * steady
+        draft = {"love": steady, "ability": rest // 3, "profession": rest - 2 * (rest // 3)}
+
+        def check(bought: Mapping[str, int]) -> None:
+            if not bought.get("love"):
+                raise Illegal("Love starts at 1 or more: a Rat without it is finished.")
+
+        def caution(bought: Mapping[str, int]) -> str:
+            if bought["love"] >= steady:
+                return ""
+            return f"Love below {steady} is fragile at Hate {hate}: a Change or two may end it."
+
+        if self.guided:
+            self.table.teach(rules.POINT_BUY)
+        bought = self._ask(
+            Spread(
+                "traits",
+                f"Spend {points} points: Love costs 5, Ability 2 and Profession 1.",
+                draft,
+                {pool: points // cost for pool, cost in COSTS.items()},
+                points,
+                points,
+                COSTS,
+                check=check,
+                preview=caution,
+            )
+        )
+        if warning := caution(bought):
+            self.table.say("warning", f"{warning} /undo spends them again.")
+        self.rat.pools = {pool: bought.get(pool, 0) for pool in COSTS}
+        self.rat.starting = dict(self.rat.pools)

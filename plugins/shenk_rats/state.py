@@ -1,0 +1,185 @@
+"""What a campaign of Rats in the Walls keeps."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from shenk import GM, Named, Record, World, facts
+
+SETTINGS = {
+    "modern": ("The present day", 2026),
+    "medieval": ("Dark ages Europe", 1010),
+    "japan": ("Feudal Japan", 1580),
+    "colonial": ("Colonial America", 1765),
+    "moon": ("The first colony on the Moon", 2140),
+    "own": ("A setting of your own", 2026),
+}
+KINDS = {
+    "person": "A person",
+    "group": "A group of people",
+    "idea": "An idea",
+    "object": "An object",
+    "activity": "An activity",
+    "place": "A place",
+}
+POOLS = ("ability", "profession", "love")
+MOST_PLAYERS = 6
+
+HatredCount = Annotated[int, Meta(ge=3, le=30)]
+
+
+class Options(Record):
+    """Set with `--set`, and listed in docs/rulings.md."""
+
+    collection = "options"
+    setting: Literal["modern", "medieval", "japan", "colonial", "moon", "own"] = "modern"
+    players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
+    hate: HatredCount = 5
+    min_hatreds: HatredCount = 5
+    max_hatreds: HatredCount = 10
+    solo: bool = True
+    rivals: Annotated[int, Meta(ge=0, le=4)] = 2
+    free_dice: bool = True
+    recovery: bool = True
+    change_dice_from_pool: bool = False
+    narrate_each: bool = False
+    suicide: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min_hatreds > self.max_hatreds:
+            raise ValueError("min_hatreds cannot be above max_hatreds.")
+
+
+class Setting(Record):
+    collection = "setting"
+    name: str = ""
+    year: int = 0
+    tables: str = "own"
+
+
+class Ledger(Record):
+    """The GM's own numbers."""
+
+    collection = "gm"
+    challenge: int = 0
+    session: int = 1
+    session_offered: int = 0  # after which scene
+
+
+class Rat(Named):
+    collection = "rats"
+    born: int = 0
+    rival: bool = False
+    hatreds: list[str] = []
+    pools: dict[str, int] = {}
+    starting: dict[str, int] = {}
+    wrath: int = 0
+    loves: str = ""
+    love_kind: str = "thing"
+    trade: str = ""
+    skills: list[str] = []  # none for a typed Profession, which may fit anything
+    changed: bool = False  # the First Time is over
+    released: list[str] = []
+    fate: Literal["", "hate", "love", "murder", "suicide", "retired"] = ""
+    left: int = 0  # the scene in which they met that fate
+    waiting: bool = False  # murdered, and hoping for a Change
+    foe: bool = False  # lost their Love, and lives
+    grudge: str = ""  # against the Rat who murdered them
+
+    @property
+    def hate(self) -> int:
+        return len(self.hatreds)
+
+    @property
+    def love(self) -> int:
+        return self.pools["love"]
+
+    @property
+    def seat(self) -> str:
+        return GM if self.rival else self.id
+
+
+class Hatred(Named):
+    """It stays in the web when it is let go. `rat` is whose it was first."""
+
+    collection = "hatreds"
+    kind: str = "person"
+    rat: str = ""
+    reason: str = ""
+    face: str = ""  # the member of the cast who stands for it
+    undo: str = ""  # the act that would avert the reason,
+    undone: str = ""  # and the fact that would follow
+    last_scene: int = 0
+
+
+class Link(Record):
+    """A line on the web. Its description is a fact, so that a Change can rewrite it."""
+
+    collection = "links"
+    ends: list[str]
+
+
+class Obstacle(Struct):
+    """A contest in waiting: one row of a situation table."""
+
+    skill: str = "nerve"
+    difficulty: str = "serious"
+    action: str = ""
+    win: str = ""
+    lose: str = ""
+    won: str = ""
+    lost: str = ""
+    gain: str = ""
+    loss: str = ""
+
+
+class Stakes(Struct):
+    """A contest as agreed. With difficulty `none` the GM is not a side."""
+
+    win: str = ""
+    lose: str = ""
+    difficulty: str = "serious"
+    applies: list[str] = []  # besides Ability
+    hatreds: list[str] = []
+    against: list[str] = []
+    victim: str = ""
+
+
+class Situation(Record):
+    """The scene in play."""
+
+    collection = "situation"
+    rat: str = ""  # who acts
+    hatreds: list[str] = []  # the first is what the scene is about
+    others: list[str] = []  # the other Rats with a stake in it
+    foe: str = ""
+    ally: str = ""
+    place: str = ""
+    love_at_stake: bool = False
+    obstacle: Obstacle | None = None
+    stakes: Stakes | None = None
+    lulls: int = 0  # actions that needed no roll
+    outcome: Literal["", "won", "lost", "changed"] = ""
+
+
+def living(world: World) -> list[Rat]:
+    """The Rats in the game."""
+    return [rat for rat in world.all(Rat) if not rat.fate]
+
+
+def players(world: World) -> list[Rat]:
+    return [rat for rat in living(world) if not rat.rival]
+
+
+def actor(world: World) -> Rat:
+    return world.get(Rat, world.one(Situation).rat)
+
+
+def price(world: World, rat: Rat) -> int:
+    """The Wrath that a Change costs."""
+    return rat.love + len(living(world))
+
+
+def kind_of(world: World, hatred: Hatred) -> str:
+    """Its kind, or `legacy` in a present where it is dead or destroyed."""
+    return "legacy" if any(f.aspect == "end" for f in facts(world, hatred.id)) else hatred.kind

@@ -1,0 +1,31 @@
+"""Simulated players. They take every suggestion, and differ in when they let go."""
+
+from random import Random
+from typing import Any
+
+from shenk import Choice, Decision
+from shenk_rats.hate import LET_GO
+
+
+def never(decision: Decision[Any], random: Random) -> Any:
+    if isinstance(decision, Choice) and decision.suggestion == LET_GO:
+        return next(iter(decision.options))
+    return decision.suggestion
+
+
+def sometimes(decision: Decision[Any], random: Random) -> Any:
+    """A coin toss whenever it is offered, even with Love at stake."""
+    if isinstance(decision, Choice) and LET_GO in decision.options and random.random() < 0.5:
+        return LET_GO
+    return never(decision, random)
+
+
+def to_survive(decision: Decision[Any], random: Random) -> Any:
+    return decision.suggestion
+
+
+TEMPERAMENTS = {
+    "never lets go": never,
+    "sometimes lets go": sometimes,
+    "lets go to survive": to_survive,
+}

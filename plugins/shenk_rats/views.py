@@ -1,0 +1,185 @@
+"""What can be looked at from any prompt: the sheet, the web, the timeline and the odds."""
+
+import re
+
+from shenk import (
+    Event,
+    Fact,
+    Illegal,
+    Person,
+    Pool,
+    Present,
+    Thread,
+    Timeline,
+    World,
+    identify,
+    listing,
+    percent,
+    plural,
+)
+from shenk_rats import web
+from shenk_rats.dice import D12, LOVE_DIE, MOST_DICE, contest_odds, ruin
+from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players, price
+from shenk_rats.words import capital, told
+
+FATES = {
+    "hate": "ran out of Hate",
+    "love": "lost their Love",
+    "murder": "was murdered",
+    "suicide": "is dead",
+    "retired": "retired",
+}
+
+
+def status(world: World) -> str:
+    if not (rat := world.find(Rat, world.one(Situation).rat)):
+        return "Making a Rat"
+    if rat.fate:
+        return f"{rat.short} {FATES[rat.fate]}"
+    wrath = f"{rat.wrath}/{price(world, rat)}" if rat.changed else str(rat.wrath)
+    pools = "  ".join(f"{pool.title()} {points}" for pool, points in rat.pools.items())
+    return f"{rat.short}  Hate {rat.hate}  {pools}  Wrath {wrath}"
+
+
+def sheet(world: World, text: str) -> list[Event]:
+    rats = {rat.id: rat for rat in world.all(Rat)}
+    if not rats:
+        return [Event("view", "There is no Rat yet.")]
+    shown = players(world) or [rat for rat in rats.values() if not rat.rival]
+    if text:
+        shown = [rats[identify(text, {id: rat.name for id, rat in rats.items()})]]
+    events = [
+        e for r in shown for e in character(world, r, [world.get(Hatred, h) for h in r.hatreds])
+    ]
+    others = [
+        f"{rat.name} ({FATES.get(rat.fate, 'active')})" for rat in rats.values() if rat not in shown
+    ]
+    footer = f"Other Rats: {listing(others)}. " * bool(others)
+    return [
+        *events,
+        Event("aside", f"{footer}The GM has {world.one(Ledger).challenge} Challenge Points."),
+    ]
+
+
+def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
+    setting = world.one(Setting)
+    fate = f", who {FATES[rat.fate]}" if rat.fate else ""
+    cost = f"a Change costs {price(world, rat)}" if rat.changed else "the first Change is free"
+    traits = [
+        ["Love", str(rat.love), rat.loves],
+        ["Ability", str(rat.pools["ability"]), ""],
+        ["Profession", str(rat.pools["profession"]), rat.trade],
+        ["Wrath", str(rat.wrath), "" if rat.fate else cost],
+        ["Hate", str(len(hatreds)), ""],
+    ]
+    rows = [["·", f"{capital(hatred.name)}: {hatred.reason}"] for hatred in hatreds]
+    if released := [world.get(Hatred, id).name for id in rat.released]:
+        rows.append(["", f"Let go: {listing(released)}."])
+    title = f"{rat.name}, {setting.year - rat.born}{fate} · {setting.name}, {setting.year}"
+    return [Event("view", title, traits), Event("view", rows=rows)]
+
+
+def in_brief(world: World, rat: Rat) -> str:
+    return f"{rat.name}, {rat.trade}, who hates {listing(world.get(Hatred, h).name for h in rat.hatreds)}."
+
+
+def web_of_hatred(world: World, text: str) -> list[Event]:
+    """Each link once, under the first of its ends. With a name, all of that hatred's links."""
+    hatreds = {hatred.id: hatred for hatred in world.all(Hatred)}
+    if not world.all(Link):
+        return [Event("view", "The web is not woven yet.")]
+    ids = [identify(text, {id: h.name for id, h in hatreds.items()})] if text else list(hatreds)
+    events, seen = [], set()
+    for id in ids:
+        holders = [rat.short for rat in living(world) if id in rat.hatreds]
+        rows, above = [], []
+        for link in web.links_of(world, id):
+            other = hatreds[next(end for end in link.ends if end != id)].name
+            if link.id in seen:
+                above.append(other)
+            else:
+                rows.append(["─", f"{other}: {told(world, web.description(world, link))}"])
+            seen.add(link.id)
+        rows += [["─", f"{listing(above)} (above)"]] * bool(above)
+        whose = f"hated by {listing(holders)}" if holders else "hated no longer"
+        events.append(
+            Event("view", f"{capital(hatreds[id].name)} ({hatreds[id].kind}, {whose})", rows)
+        )
+    return events
+
+
+def cast(world: World, text: str) -> list[Event]:
+    people = [[person.name, person.role] for person in world.all(Person) if not person.secret]
+    threads = [["·", t.text] for t in world.all(Thread) if t.open and not t.secret]
+    events = [Event("view", "The cast" if people else "Nobody has appeared yet.", people)]
+    return events + [Event("view", "Unfinished", threads)] * bool(threads)
+
+
+def was_now(world: World, fact: Fact) -> list[list[str]]:
+    old = Timeline(world).was(fact)
+    now = ["now", told(world, fact)]
+    return [["was", told(world, old)], now] if old else [now]
+
+
+def timeline(world: World, text: str) -> list[Event]:
+    """The erased presents, oldest first, then this one. With a number, one present in full."""
+    presents = world.all(Present)
+    if text:
+        if not text.isdecimal() or len(text) > 6 or not 1 <= int(text) <= len(presents) + 1:
+            raise Illegal(f"Give a present from 1 to {len(presents) + 1}, or nothing for them all.")
+        return _present(world, int(text) - 1)
+    events = []
+    for number, present in enumerate(presents, 1):
+        name = world.get(Rat, present.by).short
+        title = f"Present {number}, erased in scene {present.scene}. {name}, {present.year}: {present.act}"
+        lost = [["was", told(world, fact)] for fact in world.all(Fact) if fact.until == number]
+        events.append(Event("timeline", title, lost))
+    return events + _present(world, len(presents))
+
+
+def _present(world: World, number: int) -> list[Event]:
+    """Everything that was true in one present, by year. Rivals' private lives are left out."""
+    rivals = {rat.id for rat in world.all(Rat) if rat.rival}
+    held = {id for rat in world.all(Rat) if not rat.rival for id in rat.hatreds}
+    rivals |= {h.id for h in world.all(Hatred) if h.rat in rivals and h.id not in held}
+    true = [
+        fact
+        for fact in world.all(Fact)
+        if fact.since <= number < (fact.until or number + 1) and not fact.secret
+        if fact.aspect != "unwritten"
+        if fact.since or not (fact.subject in rivals or fact.aspect == "link")
+    ]
+    rows = []
+    for fact in sorted(true, key=lambda fact: fact.year or 10_000):
+        marks = {
+            "nailed": fact.nailed and fact.since == number,
+            "new": number and fact.since == number and not fact.nailed and not fact.event,
+            "unsettled": 0 < fact.unsettled <= number,
+        }
+        note = "".join(f" [{mark}]" for mark, holds in marks.items() if holds)
+        rows.append([str(fact.year or "today"), told(world, fact) + note])
+    which = "this one" if number == len(world.all(Present)) else "erased"
+    return [Event("timeline", f"Present {number + 1}, {which}", rows)]
+
+
+def odds(world: World, text: str) -> list[Event]:
+    """`/odds 4 3` for one bid, with a third number for Love dice. Alone, a table and a Change."""
+    numbers = [int(number) for number in re.findall(r"\d{1,6}", text)]
+    if text:
+        if len(numbers) not in (2, 3) or max(numbers) > MOST_DICE:
+            raise Illegal(
+                f"Give your dice, the GM's, and any Love dice, up to {MOST_DICE}: /odds 4 3 1"
+            )
+        mine, theirs, love = (*numbers, 0)[:3]
+        chance = contest_odds([Pool(mine, D12), Pool(love, LOVE_DIE)], [Pool(theirs, D12)])
+        return [Event("view", f"{mine} dice and {love} of Love against {theirs}: {chance}")]
+    rows = [["Your dice", *map(str, range(2, 9))]]
+    for theirs in (2, 3, 5, 7):
+        wins = (contest_odds([Pool(n, D12)], [Pool(theirs, D12)]).win for n in range(2, 9))
+        rows.append([f"against {theirs}", *(f"{float(win):.0%}" for win in wins)])
+    events = [Event("view", "Winning a round outright", rows)]
+    if (rat := world.find(Rat, world.one(Situation).rat)) and not rat.fate:
+        risk = percent(ruin(rat.love, Pool(rat.hate, D12)))
+        text = f"A Change rolls {plural(rat.hate, 'die', 'dice')}: {risk} that only letting go saves your Love."
+        events.append(Event("aside", text))
+    return events

@@ -1,0 +1,84 @@
+"""The web of hatred: its link rules, and ways along it."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from shenk import Fact, Table, Timeline, World, facts
+from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of
+from shenk_rats.words import line
+
+
+def neighbours(world: World, hatred: str) -> list[str]:
+    return [end for link in links_of(world, hatred) for end in link.ends if end != hatred]
+
+
+def links_of(world: World, hatred: str) -> list[Link]:
+    return [link for link in world.all(Link) if hatred in link.ends]
+
+
+def description(world: World, link: Link) -> Fact:
+    return facts(world, link.id)[-1]
+
+
+def distances(world: World, starts: Iterable[str]) -> dict[str, int]:
+    """How many links away each hatred that can be reached is, nearest first."""
+    found = dict.fromkeys(starts, 0)
+    queue = list(found)
+    for hatred in queue:
+        for neighbour in neighbours(world, hatred):
+            if neighbour not in found:
+                found[neighbour] = found[hatred] + 1
+                queue.append(neighbour)
+    return found
+
+
+def fault(world: World, hatred: Hatred, without: str = "") -> str:
+    """How a hatred breaks the link rules, or would if its link to `without` were cut."""
+    linked = [world.get(Hatred, id) for id in neighbours(world, hatred.id) if id != without]
+    if len(linked) < 2:
+        return "needs at least two links"
+    if len(world.all(Rat)) > 1 and all(other.rat == hatred.rat for other in linked):
+        return "needs a link to another Rat's hatred"
+    return ""
+
+
+def weave(table: Table, rats: Iterable[Rat]) -> None:
+    """Link new Rats' hatreds to one another and into the web, as evenly as the rules allow."""
+    for rat in rats:
+        for a, b in pairwise(table.get(Hatred, id) for id in rat.hatreds):
+            connect(table, a, b)
+    hatreds = table.all(Hatred)
+    rivals = {rat.id for rat in table.all(Rat) if rat.rival}
+    # Rivals choose first, and choose a player's hatred: that is how their Changes reach one.
+    for hatred in sorted(hatreds, key=lambda hatred: hatred.rat not in rivals):
+        while fault(table, hatred):
+            linked = {hatred.id, *neighbours(table, hatred.id)}
+            other = min(
+                (other for other in hatreds if other.id not in linked),
+                key=lambda other: (
+                    other.rat == hatred.rat,
+                    other.rat in rivals and hatred.rat in rivals,
+                    not fault(table, other),
+                    len(links_of(table, other.id)),
+                    table.random.random(),
+                ),
+            )
+            connect(table, hatred, other)
+
+
+def connect(table: Table, a: Hatred, b: Hatred) -> Fact:
+    """Draw a line. Its description holds for as long as both ends stand as they do."""
+    link = table.add(Link(id=f"{a.id}+{b.id}", ends=[a.id, b.id]))
+    standing = [f for end in link.ends for f in facts(table, end) if f.aspect == "standing"]
+    fact = Fact(subject=link.id, text=describe(table, link), aspect="link")
+    fact.causes = [cause.id for cause in standing]
+    fact.year = max((cause.year or 0 for cause in standing), default=None)
+    return Timeline(table).add(fact)
+
+
+def describe(table: Table, link: Link) -> str:
+    """A fresh description of a link."""
+    order = ["legacy", *KINDS]
+    ends = [(kind_of(table, h), h.name) for h in (table.get(Hatred, id) for id in link.ends)]
+    (first, a), (second, b) = sorted(ends, key=lambda end: order.index(end[0]))
+    return line(table, "link/legacy" if first == "legacy" else f"link/{first}-{second}", a=a, b=b)

@@ -1,0 +1,1 @@
+"""The Jinja templates that the model GM is prompted with."""
