@@ -137,19 +137,15 @@ class Interference:
             danger = f" · {percent(risk)} that only letting go saves your Love" if risk else ""
             return f"{odds_against(dice, against)} against {against}{danger}"
 
-        worth_it = (
-            dice
-            for dice in range(1, rat.hate + 1)
-            if against
-            and odds_against(dice, against).win >= 0.5
-            and ruin(rat.love, Pool(dice, D12)) < 0.1
-        )
+        # Suggest the fewest dice that will probably win, or all of them if they may at least tie.
+        enough = (n for n in range(1, rat.hate + 1) if odds_against(n, against).win >= 0.5)
+        draft = next(enough, rat.hate * (odds_against(rat.hate, against).lose <= 0.5))
         prompt = (
             f"Interfere with {self.rat.short}'s Change, {rat.short}? "
             f"Roll 1 to {rat.hate} Hate dice at risk to Love; 0 {zero}."
         )
         question = Number(
-            "interfere", prompt, next(worth_it, 0), 0, rat.hate, seat=rat.seat, preview=preview
+            "interfere", prompt, draft, 0, rat.hate, seat=rat.seat, preview=preview
         )
         answer = self.table.ask(question.or_else(no=zero))
         return answer if isinstance(answer, int) else 0

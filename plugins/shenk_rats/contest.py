@@ -102,7 +102,9 @@ class Contest:
         pool = self.table.one(Ledger).challenge
         least = 2 if self.free_dice else min(1, pool)
         most = max(least, pool)
-        draft = max(least, min(GM_DICE[self.stakes.difficulty], most))
+        # The hatreds that are left are the hardest, which keeps a long campaign moving.
+        wanted = GM_DICE[self.stakes.difficulty] + min(2, len(self.rat.released))
+        draft = max(least, min(wanted, most))
         question = Number(
             "gm-bid", f"GM, bid from {pool} Challenge Points.", draft, least, most, seat=GM
         )

@@ -63,7 +63,10 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
         first, *rest = options.items()
         options = dict([first, (LET_GO, f"Let go of a hatred ({kept})"), *rest])
     options = {key: words.capital(label) for key, label in options.items()}
-    draft = LET_GO if loss and not left + points else next(iter(options))
+    if loss:
+        draft = next(iter(options)) if left + points else LET_GO
+    else:  # more Love would only raise the price of the next Change
+        draft = min(("ability", "profession"), key=rat.pools.__getitem__) if points else "loss"
     prompt = f"What does it cost, {rat.short}?" if loss else f"What grows, {rat.short}?"
     return table.ask(Choice("price", prompt, draft, options, seat=rat.seat))
 

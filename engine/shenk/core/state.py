@@ -1,7 +1,9 @@
 """State is plain JSON. A move sees it as typed records, and its changes come out as a patch."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar, cast
+from types import GenericAlias
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
@@ -27,15 +29,15 @@ class World:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._records: dict[str, dict[str, Record | None]] = {}
+        self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # None if removed
         self._whole: set[str] = set()
 
     def find(self, kind: type[R], id: str) -> R | None:
         """The record with this id, if there is one."""
-        records = self._records.setdefault(kind.collection, {})
+        records: dict[str, R | None] = self._records[kind.collection]
         if id not in records and (saved := self._saved(kind, id)):
             records[id] = saved
-        return cast(R | None, records.get(id))
+        return records.get(id)
 
     def get(self, kind: type[R], id: str) -> R:
         """The record with this id."""
@@ -51,15 +53,14 @@ class World:
         """Every record of a kind, oldest first."""
         name = kind.collection
         if name not in self._whole:
-            saved = msgspec.convert(list(self._state.get(name, {}).values()), list[kind])  # type: ignore[valid-type]
-            self._records[name] = {r.id: r for r in saved} | self._records.get(name, {})  # type: ignore[attr-defined]
+            saved = msgspec.convert(self._state.get(name, {}), GenericAlias(dict, (str, kind)))
+            self._records[name] = saved | self._records[name]
             self._whole.add(name)
-        return [cast(R, record) for record in self._records[name].values() if record]
+        return list(filter(None, self._records[name].values()))
 
     def add(self, record: R) -> R:
         """Add or replace a record. One without an id gets the next free number."""
-        saved = self._state.get(record.collection, {})
-        records = self._records.setdefault(record.collection, {})
+        saved, records = self._state.get(record.collection, {}), self._records[record.collection]
         number = max(len(saved), len(records))
         while not record.id:
             number += 1
@@ -70,7 +71,7 @@ class World:
 
     def remove(self, record: Record) -> None:
         """Delete a record."""
-        self._records.setdefault(record.collection, {})[record.id] = None
+        self._records[record.collection][record.id] = None
 
     def _saved(self, kind: type[R], id: str) -> R | None:
         fields = self._state.get(kind.collection, {}).get(id)
@@ -79,9 +80,9 @@ class World:
 
 def edits(world: World, kind: type[R]) -> Iterator[tuple[R, R]]:
     """Before and after, for each saved record of a kind that the overlay has handed out."""
-    for id, after in world._records.get(kind.collection, {}).items():
+    for id, after in world._records[kind.collection].items():
         if after and (before := world._saved(kind, id)):
-            yield before, cast(R, after)
+            yield before, after
 
 
 def diff(world: World) -> Patch:
