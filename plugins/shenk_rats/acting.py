@@ -68,7 +68,7 @@ def act(table: Table, text: str) -> None:
     slots = {"hatred": table.get(Hatred, scene.hatreds[0]).name}
     draft = line(table, f"reply/{lull or scene.outcome or 'wait'}", rat, **slots)
     brief = f"Answer what {rat.name} just did or asked. Settle nothing. One to three sentences."
-    table.narrate("reply", words.familiar(table, to_you(rat, draft)), brief)
+    table.narrate("reply", to_you(rat, words.familiar(table, draft)), brief)
 
 
 def call_for_contest(table: Table, text: str) -> None:
@@ -106,7 +106,7 @@ def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
 
 
 def suggested_action(table: Table, obstacle: Obstacle) -> str:
-    return words.familiar(table, words.as_me(actor(table), obstacle.action))
+    return words.as_me(actor(table), words.familiar(table, obstacle.action))
 
 
 def _lull(table: Table, scene: Situation, text: str) -> str:

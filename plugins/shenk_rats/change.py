@@ -27,7 +27,7 @@ from shenk_rats.reshaping import Reshaping, gm_succeeds
 from shenk_rats.state import Rat, Situation, actor, living, price
 from shenk_rats.words import line
 
-FIRST_TIME_RIPPLES = 3
+FIRST_TIME_RIPPLES = 4
 
 
 def check(world: World, text: str) -> None:
@@ -144,9 +144,7 @@ class Interference:
             f"Interfere with {self.rat.short}'s Change, {rat.short}? "
             f"Roll 1 to {rat.hate} Hate dice at risk to Love; 0 {zero}."
         )
-        question = Number(
-            "interfere", prompt, draft, 0, rat.hate, seat=rat.seat, preview=preview
-        )
+        question = Number("interfere", prompt, draft, 0, rat.hate, seat=rat.seat, preview=preview)
         answer = self.table.ask(question.or_else(no=zero))
         return answer if isinstance(answer, int) else 0
 
@@ -160,9 +158,9 @@ class Interference:
 
     def _settle(self, winner: str | None) -> None:
         name = self.table.get(Rat, winner).short if winner else "Nobody"
-        self.table.say(
-            "result", f"{name} wins the fight in the walls.", why=[str(rules.PREVAILING)]
-        )
+        foiled = f", and {self.rat.short}'s plan comes to nothing" * (winner != self.rat.id)
+        text = f"{name} wins the fight in the walls{foiled}."
+        self.table.say("result", text, why=[str(rules.PREVAILING)])
         for rat in (self.table.get(Rat, id) for id in self.succeeds if id != winner):
             before, failures = rat.wrath, self.failures[rat.id]
             rat.wrath += failures

@@ -27,7 +27,8 @@ SPOKEN_FOR = (*DESCRIPTORS, "death", "unwritten")
 """Facts that only their own rule replaces."""
 
 _ENDS = (
-    r"\b(kill|murder|destroy|demolish|abolish|poison|drown|shoot|burn down|burn)(s|ed)? (the |my )?{}",
+    r"\b(kill|murder|destroy|demolish|abolish|poison|drown|shoot|burn)(s|ed)?"
+    r"( down)? (the |my )?{}",
     r"{} (dies|died|drowns|drowned|burns down|burned down|burnt down|never existed)\b",
     r"{} (is|are|was|were|has been) (long |now )?"
     r"(dead|gone|killed|murdered|destroyed|demolished|abolished|never (born|built|founded))\b",
@@ -83,23 +84,20 @@ class Claims:
 
     def _suggest(self, count: int) -> list[str]:
         table, rat, hatred = self.table, self.rat, self.intent.hatred
+        if rat.rival and rat.hatreds:
+            hatred = table.get(Hatred, rat.hatreds[0])
+        hold = next((fact for fact in facts(table, hatred.id) if fact.aspect == "hold"), None)
+
+        def drafted(name: str, subject: str, old: Fact | None = None) -> str:
+            text = line(table, name, rat, hatred=hatred.name, rival=self.intent.rat.short)
+            self._drafts[text] = subject, old
+            return text
+
         if rat is not self.intent.rat:
-            other = self.intent.rat
-            hits = [line(table, "counter", rat, rival=other.short) for _ in range(count)]
-            self._drafts |= dict.fromkeys(hits, (other.id, None))
-            return hits
-        if rat.rival:
-            hatred = table.get(Hatred, rat.hatreds[0]) if rat.hatreds else hatred
-        claims = [self._draft_result()]
-        if count > 1:
-            hold = next((fact for fact in facts(table, hatred.id) if fact.aspect == "hold"), None)
-            claims.append(line(table, "freed", rat, hatred=hatred.name))
-            self._drafts[claims[-1]] = hatred.id, hold
-        claims += DESCRIPTORS
-        for _ in range(count - len(claims)):
-            claims.append(line(table, "boon", rat))
-            self._drafts[claims[-1]] = rat.id, None
-        return claims[:count]
+            hits = (drafted("counter", self.intent.rat.id) for _ in range(count - 1))
+            return [drafted("freed", hatred.id, hold), *hits]
+        claims = [self._draft_result(), drafted("freed", hatred.id, hold), *DESCRIPTORS]
+        return [*claims, *(drafted("boon", rat.id) for _ in range(count - len(claims)))][:count]
 
     def _draft_result(self) -> str:
         intent = self.intent

@@ -147,16 +147,15 @@ class Contest:
                 return dice(bid)
 
     def _prompt(self, rat: Rat, bids: Mapping[str, Bid], fitting: list[str], judge: bool) -> str:
-        so_far = listing(
-            f"{self._name(side)} bids {sum(bid.values())}" for side, bid in bids.items()
+        notes = {"profession": rat.trade, "love": words.yours(rat, rat.loves)}
+        for name in notes.keys() - fitting:
+            notes[name] = "your call" if judge else "does not apply"
+        pools = (
+            f"{n.title()} {rat.pools[n]}" + (f" ({notes[n]})" if n in notes else "") for n in POOLS
         )
-        doubtful = [name.title() for name in POOLS if name not in fitting]
-        mine = " · ".join(f"{name.title()} {rat.pools[name]}" for name in POOLS if name in fitting)
-        if doubtful:
-            verdict = "if you judge it fits" if judge else "not here"
-            rest = ", ".join(f"{name} {rat.pools[name.lower()]}" for name in doubtful)
-            mine += f" ({verdict}: {rest})"
-        return f"{words.sentence(so_far) + ' ' if bids else ''}{rat.short} has {mine}."
+        so_far = listing(f"{self._name(side)} bids {sum(b.values())}" for side, b in bids.items())
+        lead = f"{words.sentence(so_far)} " * bool(bids)
+        return f"{lead}Your bid, {rat.short}?\n{' · '.join(pools)}"
 
     def _dares(self, rat: Rat, bid: Bid) -> bool:
         """Confirm a bid that could leave no Love."""

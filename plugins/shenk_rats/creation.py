@@ -15,7 +15,7 @@ def begin(table: Table, text: str) -> None:
     table.say(
         "narration",
         "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
-        "through the walls of time and change them. Every Change wears away the one thing you love.",
+        "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
     _settle_in(table, options.setting)
     start = text or table.ask(Choice("start", "How will you begin?", "quick", STARTS))

@@ -38,7 +38,7 @@ def cut_away(table: Table, rival: Rat) -> None:
         f"Cut away to {rival.name}, another Rat, who is about to go back to {year} to "
         f"{row['undo']}. Use the third person. Stop before they go. Three or four sentences."
     )
-    table.narrate("scene", words.shorten(table, words.to_you(rat, draft)), brief, kind="scene")
+    table.narrate("scene", words.to_you(rat, words.shorten(table, draft)), brief, kind="scene")
     table.say(
         "stakes", f"{rival.short} goes back to {year}, to {row['undo']}.", rules=[rules.RIVALS]
     )

@@ -2,19 +2,13 @@
 
 import msgspec
 
-from shenk import Fact, Person, Record, Spotlight, Table, Thread, Timeline, facts, listing, shenk
+from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, shenk
 from shenk_rats import rules, web, words
-from shenk_rats.state import Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
+from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
 from shenk_rats.words import draw, line, recalled, to_you
 
 MOST_ALLIES = 6
 _PLACE = "\x00"  # no table or player's text can hold this
-
-
-class Echoed(Record):
-    """A fact that a scene has recalled, so that the next finds something else."""
-
-    collection = "_echoed"
 
 
 def frame(table: Table, rat: Rat) -> None:
@@ -24,11 +18,17 @@ def frame(table: Table, rat: Rat) -> None:
     ally = choose_ally(table)
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     scene.foe = choose_foe(table, hatred)
-    recollection = [_echo(table, hatred), *_tangles(table, rat, hatred, first)]
+    recollection = [_echo(table, facts(table, hatred.id))]
+    recollection.append(
+        " ".join(_tangles(table, rat, hatred, first)) or _echo(table, _news(table, rat))
+    )
     hatred.last_scene = table.one(Spotlight).scene
     drama = _situation(table, rat, hatred, first)
 
-    draft = words.shorten(table, to_you(rat, f"{' '.join(recollection)}\n\n{drama}".strip()))
+    paragraphs = (
+        to_you(rat, words.shorten(table, text)) for text in (*recollection, drama) if text
+    )
+    draft = "\n\n".join(paragraphs)
     brief = (
         f"Open a scene for {rat.name}. Keep the draft's place, people and trouble, and stop at the "
         "moment when they must act. Four or five sentences."
@@ -52,7 +52,7 @@ def choose_ally(table: Table) -> Person:
 
 
 def choose_foe(table: Table, hatred: Hatred) -> str:
-    """A hated person appears in person. Anything else has a face, or a fallen Rat for a champion."""
+    """A hated person appears in person. Anything else has a face, or a fallen Rat to serve it."""
     if kind_of(table, hatred) == "person":
         return hatred.name
     fallen = [rat for rat in table.all(Rat) if rat.foe]
@@ -78,15 +78,20 @@ def _grab_hatred(table: Table, rat: Rat) -> Hatred:
     return max((table.get(Hatred, id) for id in rat.hatreds), key=urgency)
 
 
-def _echo(table: Table, hatred: Hatred) -> str:
-    """What this scene remembers: the newest thing about the hatred that no scene has yet."""
-    standing = [f for f in facts(table, hatred.id) if not f.unsettled and f.aspect != "unwritten"]
-    fresh = [fact for fact in standing if not table.find(Echoed, fact.id)]
+def _news(table: Table, rat: Rat) -> list[Fact]:
+    """What Changes have done to the Rat's own life."""
+    return [fact for fact in facts(table, rat.id) if fact.since and fact.aspect in ("life", "love")]
+
+
+def _echo(table: Table, true: list[Fact]) -> str:
+    """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
+    sound = (fact for fact in true if not fact.unsettled and fact.aspect != "unwritten")
+    fresh = [fact for fact in sound if not table.find(Echoed, fact.id)]
     if not fresh:
         return ""
     fact = max(fresh, key=lambda fact: (fact.since, fact.aspect in ("won", "lost")))
     table.add(Echoed(id=fact.id))
-    if not Timeline(table).number and fact.aspect in ("standing", "hold"):
+    if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
         return recalled(table, fact)
     return line(table, f"echo/{_why_recalled(table, fact)}", fact=recalled(table, fact))
 

@@ -18,6 +18,7 @@ class Narration:
         self.obstacle = self.scene.obstacle or Obstacle()
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
+        self.setback = False
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
         """The highest bid speaks first, and a player before the GM."""
@@ -43,7 +44,7 @@ class Narration:
             result = self.obstacle.won if won else self.obstacle.lost
         else:
             result = f"{stake} {line(self.table, 'outcome/won' if won else 'outcome/lost')}"
-        self._result(winner, familiar(self.table, to_you(self.rat, result)), stake)
+        self._result(winner, to_you(self.rat, familiar(self.table, result)), stake)
         self._leave_mark(
             won, (self.obstacle.gain if won else self.obstacle.loss) if drawn else stake
         )
@@ -58,23 +59,23 @@ class Narration:
         self.untold[side] -= count
         if self._seat(side) == GM:
             foe = self.scene.foe if side == GM else table.get(Rat, side).name
-            draft = to_you(self.rat, line(table, "setback", self.rat, foe=foe))
-            table.narrate("moment", familiar(table, draft), brief="")
+            draft = familiar(table, line(table, "setback", self.rat, foe=foe))
+            table.narrate("moment", to_you(self.rat, draft), brief="")
+            self.setback = True
             return
         rat = table.get(Rat, side)
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
-        draft = familiar(
-            table, as_me(rat, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
-        )
+        draft = familiar(table, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
         what = "is your good moment" if count == 1 else f"are your {count} good moments"
-        self._speak(rat, f"What {what}, {rat.short}?", draft)
+        self._speak(rat, f"What {what}, {rat.short}?", as_me(rat, draft))
 
     def _result(self, winner: str | None, draft: str, stake: str) -> None:
         if winner and self._seat(winner) != GM:
             rat = self.table.get(Rat, winner)
             draft = draft if rat is self.rat else f"I get my way, and {self.rat.short} does not."
-            self._speak(rat, f"How does it turn out, {rat.short}?", draft)
+            lead = "You prevail all the same. " * self.setback
+            self._speak(rat, f"{lead}How does it turn out, {rat.short}?", draft)
             return
         brief = (
             f"{self.rat.name} has lost the contest. The result is fixed: {stake} "
@@ -89,6 +90,7 @@ class Narration:
     def _leave_mark(self, won: bool, text: str) -> None:
         """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""
         table, hatred = self.table, self.scene.hatreds[0]
+        text = words.shorten(table, text)
         fact = Fact(subject=hatred, text=text, aspect="won" if won else "lost", event=True)
         fact.year = table.one(Setting).year
         fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]

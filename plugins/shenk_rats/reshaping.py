@@ -8,7 +8,18 @@ from shenk_rats import deaths, descriptors, rules, views, web, words
 from shenk_rats.claims import Claims, replace
 from shenk_rats.dice import gm_roll
 from shenk_rats.intent import Intent
-from shenk_rats.state import Hatred, Ledger, Link, Options, Rat, Setting, actor, kind_of, living
+from shenk_rats.state import (
+    Echoed,
+    Hatred,
+    Ledger,
+    Link,
+    Options,
+    Rat,
+    Setting,
+    actor,
+    kind_of,
+    living,
+)
 from shenk_rats.words import FACT, NAME, draw, line
 
 LOVE, TWIST = "love", "twist"
@@ -39,6 +50,8 @@ class Reshaping:
             intent.target or intent.rat
         )  # a rival's Change is told as the player feels it
         self.links = {link.id: link for link in table.all(Link)}
+        struck = [fact.subject for fact in claims.made if table.find(Hatred, fact.subject)]
+        self._distances = web.distances(table, [intent.hatred.id, *struck])
         self._rows: dict[str, Mapping[str, str]] = {}  # those that suggested descriptors
 
     def play(self, succeeds: int) -> None:
@@ -63,14 +76,10 @@ class Reshaping:
 
     def _ranked(self) -> list[Fact]:
         """What may change: first what this Change unsettled, then outward along the web."""
-        struck = [
-            fact.subject for fact in self.claims.made if self.table.find(Hatred, fact.subject)
-        ]
-        distance = web.distances(self.table, [self.intent.hatred.id, *struck])
 
         def rank(fact: Fact) -> tuple[bool, bool, float]:
             ends = self.links[fact.subject].ends if fact.subject in self.links else [fact.subject]
-            far = sum(distance.get(end, 9) for end in ends) / len(ends)
+            far = sum(map(self._far, ends)) / len(ends)
             # A hatred's own facts come before its links, and fresh claims are not undone at once.
             far += (
                 0.4 * (fact.aspect != "standing") + bool(fact.by) + 0.6 * self.table.random.random()
@@ -91,7 +100,7 @@ class Reshaping:
         own = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
         home = [TWIST, TWIST, *own, *[LOVE] * (love and not self.rat.rival)]
         theirs = [id for id, fact in loose.items() if self._owner(fact) in alive - {self.rat.id}]
-        reserved = theirs[:1] * (succeeds >= 2) + [random.choice(home)] * (succeeds >= 3)
+        reserved = theirs[:1] * (succeeds >= 2) + [random.choice(home)] * (succeeds >= 4)
         reserved = list(dict.fromkeys(reserved))
         nearest = [id for id in loose if id not in reserved]
         draft = nearest[: succeeds - len(reserved)] + reserved
@@ -172,6 +181,10 @@ class Reshaping:
             ):
                 descriptors.rename(table, rat, "profession", trade, self._rows.get(key))
 
+    def _far(self, subject: str) -> int:
+        """How many links lie between the Change and a subject. A Rat is off the web."""
+        return self._distances.get(subject, 9)
+
     def _owner(self, fact: Fact) -> str:
         """The Rat whose life a fact is part of. A link is nobody's."""
         hatred = self.table.find(Hatred, fact.subject)
@@ -181,7 +194,9 @@ class Reshaping:
         if fact.subject in self.links:
             return "Along the web"
         if (owner := self._owner(fact)) != self.felt_by.id:
-            return f"In {self.table.get(Rat, owner).short}'s life"
+            via = min(web.neighbours(self.table, fact.subject), key=self._far, default="")
+            way = f", by way of {self.table.get(Hatred, via).name}" if via else ""
+            return f"In {self.table.get(Rat, owner).short}'s life{way if self._far(fact.subject) else ''}"
         if fact.subject == owner:
             return "Close to home"
         near = fact.unsettled == self.timeline.number or fact.subject == self.intent.hatred.id
@@ -215,6 +230,7 @@ class Reshaping:
         fact = max(
             felt, key=lambda f: (not f.nailed, f.aspect != "profession", f.subject == rat.id)
         )
+        self.table.add(Echoed(id=fact.id))
         name = "arrival" if rat is self.rat else "echo/changed"
         brief = (
             f"The past has changed, and only {rat.name} remembers the old one. Show them finding "

@@ -123,7 +123,7 @@ class Sheet:
                 verbs["done"] = "that is all of them"
             question = Text(
                 "hatred",
-                f"Hatred {len(self.hatreds) + 1}: a person, group, idea, object, activity or place.",
+                f"Hatred {len(self.hatreds) + 1}: a person, group, idea, thing, act or place.",
                 row["name"],
                 NAME,
                 check=self._check_hatred,

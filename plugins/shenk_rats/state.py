@@ -119,6 +119,12 @@ class Link(Record):
     ends: list[str]
 
 
+class Echoed(Record):
+    """A fact that the GM has recalled, so that the next scene finds something else."""
+
+    collection = "_echoed"
+
+
 class Obstacle(Struct):
     """A contest in waiting: one row of a situation table."""
 

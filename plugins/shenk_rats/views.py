@@ -14,6 +14,7 @@ from shenk import (
     World,
     identify,
     listing,
+    mentioned,
     percent,
     plural,
 )
@@ -70,9 +71,12 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
         ["Ability", str(rat.pools["ability"]), ""],
         ["Profession", str(rat.pools["profession"]), rat.trade],
         ["Wrath", str(rat.wrath), "" if rat.fate else cost],
-        ["Hate", str(len(hatreds)), ""],
+        ["Hate", str(len(hatreds)), listing(hatred.name for hatred in hatreds)],
     ]
-    rows = [["·", f"{capital(hatred.name)}: {hatred.reason}"] for hatred in hatreds]
+    rows = [
+        ["·", h.reason if mentioned(h.reason, [h]) else f"{capital(h.name)}: {h.reason}"]
+        for h in hatreds
+    ]
     if released := [world.get(Hatred, id).name for id in rat.released]:
         rows.append(["", f"Let go: {listing(released)}."])
     title = f"{rat.name}, {setting.year - rat.born}{fate} · {setting.name}, {setting.year}"
@@ -80,7 +84,8 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
 
 
 def in_brief(world: World, rat: Rat) -> str:
-    return f"{rat.name}, {rat.trade}, who hates {listing(world.get(Hatred, h).name for h in rat.hatreds)}."
+    hatreds = listing(world.get(Hatred, id).name for id in rat.hatreds)
+    return f"{rat.name}, {rat.trade}, who hates {hatreds}."
 
 
 def web_of_hatred(world: World, text: str) -> list[Event]:
@@ -131,7 +136,8 @@ def timeline(world: World, text: str) -> list[Event]:
     events = []
     for number, present in enumerate(presents, 1):
         name = world.get(Rat, present.by).short
-        title = f"Present {number}, erased in scene {present.scene}. {name}, {present.year}: {present.act}"
+        act = f"{name} went back to {present.year}: {present.act}."
+        title = f"Present {number}, erased in scene {present.scene}. {act}"
         lost = [["was", told(world, fact)] for fact in world.all(Fact) if fact.until == number]
         events.append(Event("timeline", title, lost))
     return events + _present(world, len(presents))
@@ -180,6 +186,7 @@ def odds(world: World, text: str) -> list[Event]:
     events = [Event("view", "Winning a round outright", rows)]
     if (rat := world.find(Rat, world.one(Situation).rat)) and not rat.fate:
         risk = percent(ruin(rat.love, Pool(rat.hate, D12)))
-        text = f"A Change rolls {plural(rat.hate, 'die', 'dice')}: {risk} that only letting go saves your Love."
+        dice = plural(rat.hate, "die", "dice")
+        text = f"A Change rolls {dice}: {risk} that only letting go saves your Love."
         events.append(Event("aside", text))
     return events

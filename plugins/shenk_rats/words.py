@@ -51,7 +51,7 @@ def told(world: World, fact: Fact) -> str:
     if len(audience) != 1 or (fact.by == audience[0].id and in_first_person(fact.text)):
         return fact.text
     # Only where the name can be an object: mid-sentence, and before no surname or verb.
-    name = rf"(?<=[a-z,] ){re.escape(audience[0].short)}\b(?!'| [A-Z]| \w+s\b)"
+    name = rf"(?<=[a-z,] ){re.escape(audience[0].short)}\b(?!'| [A-Z]| (is|\w\w+s)\b)"
     return _swap(name, "you", to_you(audience[0], fact.text))
 
 
@@ -67,7 +67,7 @@ def in_first_person(text: str) -> bool:
 
 def shorten(world: World, text: str) -> str:
     """People go by their short names after the first mention."""
-    for named in everyone(world):
+    for named in _people(world):
         before, name, after = text.partition(named.name)
         text = before + name + after.replace(named.name, named.short)
     return text
@@ -75,13 +75,17 @@ def shorten(world: World, text: str) -> str:
 
 def familiar(world: World, text: str) -> str:
     """People go by their short names throughout, once the scene has introduced them."""
-    for named in everyone(world):
+    for named in _people(world):
         text = text.replace(named.name, named.short)
     return text
 
 
 def stake(world: World, rat: Rat, clause: str) -> str:
-    return familiar(world, yours(rat, clause))
+    return yours(rat, familiar(world, clause))
+
+
+def _people(world: World) -> list[Named]:
+    return [*map(love_of, world.all(Rat)), *everyone(world)]
 
 
 def sentence(text: str) -> str:
@@ -106,7 +110,7 @@ def aliases(name: str, kind: str) -> list[str]:
     bare = re.sub(r"(?i)^(the|an?|\S+'s) ", "", name)
     proper = [w for w in bare.split() if w[0].isupper() and len(w) > 2 and fold(w) not in TITLES]
     if kind == "person":
-        short = proper[-1] if proper and bare == name else name
+        short = proper[-1] if proper else name
         return list(dict.fromkeys([short, bare, *proper, *bare.split()[: bare != name]]))
     return list(dict.fromkeys([name, bare, *proper[:1]]))
 

@@ -1,11 +1,10 @@
-"""Events on a screen. Text is only ever given to rich as `Text`, so none of it is markup."""
+"""Events on a screen. Nothing here reads markup, so text stays text."""
 
 import re
+from itertools import zip_longest
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from shenk.campaign.loop import Audience
@@ -30,8 +29,8 @@ STYLES = {
 }
 LEADS = {"warning": "! ", "error": "! ", "notice": "* ", "note": "Note: ", "rule": "Rule. "}
 ROW_STYLES = {"was": "dim"}
-RUNS_ON = ("result", "rule", "aside", "warning", "notice", "error")
-"""Kinds that need no blank line after other mechanics."""
+INDENTED = ("result", "rule", "aside")
+BANNERS = {"heading": "─", "reshape": "~"}
 
 
 class Screen(Audience):
@@ -109,31 +108,47 @@ class RichScreen(Screen):
 
     def _draw(self, event: Event) -> None:
         kind = event.kind
-        continues = kind in RUNS_ON or (
-            kind == self._last and (kind == "timeline" or not event.text)
-        )
-        if not continues or (self._last in PROSE and kind != "aside"):
+        if not self._runs_on(event):
             self.gap()
-        if kind in ("heading", "reshape"):
-            mark = "─" if kind == "heading" else "~"
-            title = f"{mark * 2} {event.text} "
-            self._print(Text(title + mark * (self.width - cell_len(title)), "bold cyan"))
+        if kind in BANNERS:
+            title = f"{BANNERS[kind] * 2} {event.text} "
+            self._grid([[title + BANNERS[kind] * (self.width - cell_len(title))]], 0, "bold cyan")
         elif kind == "shenk":
-            self._print(Text(event.text, "italic"), (self.width - len(event.text)) // 2)
+            self._grid([[event.text]], (self.width - len(event.text)) // 2, "italic")
         elif event.text:
-            self._print(
-                Text(event.text, STYLES.get(kind, "")), 2 * (kind in ("aside", "rule", "result"))
-            )
-        if event.rows:
-            self._print(_grid(event.rows), 2)
+            self._grid([[event.text]], 2 * (kind in INDENTED), STYLES.get(kind, ""))
+        self._grid(event.rows, 2)
         self._last = kind
 
-    def _print(self, what: Text | Table, indent: int = 0) -> None:
-        options = self.console.options.update(width=self.width)
-        for line in self.console.render_lines(Padding.indent(what, indent), options, pad=False):
-            text = Text.assemble(*((part.text, part.style or "") for part in line))
-            text.rstrip()
-            self.console.print(text, soft_wrap=True)
+    def _runs_on(self, event: Event) -> bool:
+        """Whether it belongs with what was drawn last, and needs no blank line."""
+        if event.kind == "answer":
+            return self._last in ("question", "answer", "error")
+        if self._last in PROSE:
+            return event.kind == "aside"
+        again = event.kind == self._last and (event.kind == "timeline" or not event.text)
+        return again or event.kind in (*INDENTED, "warning", "notice", "error")
+
+    def _grid(self, rows: list[list[str]], indent: int, style: str = "") -> None:
+        """Columns as wide as they need to be. When that is too wide, the widest wraps."""
+        widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+        widths = [min(width, self.width) for width in widths]
+        while (
+            widths and sum(widths) + 2 * len(widths) - 2 + indent > self.width and max(widths) > 4
+        ):
+            widths[widths.index(max(widths))] -= 1
+        for row in rows:
+            cells = (
+                Text(cell).wrap(self.console, width or 1)
+                for cell, width in zip(row, widths, strict=False)
+            )
+            for parts in zip_longest(*cells, fillvalue=Text()):
+                padded = (
+                    set_cell_size(part.plain, width)
+                    for part, width in zip(parts, widths, strict=False)
+                )
+                line = (" " * indent + "  ".join(padded)).rstrip()
+                self.console.out(line, style=style or ROW_STYLES.get(row[0]))
 
     def _write(self, text: str, *, first: bool) -> None:
         """Wrap as the words arrive. The last waits until it is known to be whole."""
@@ -149,12 +164,3 @@ class RichScreen(Screen):
     def _end_stream(self) -> None:
         self._write("\n", first=False)
         self._last = "narration"
-
-
-def _grid(rows: list[list[str]]) -> Table:
-    grid = Table.grid(padding=(0, 2, 0, 0))
-    for _ in range(max(map(len, rows))):
-        grid.add_column(overflow="fold")
-    for row in rows:
-        grid.add_row(*map(Text, row), style=ROW_STYLES.get(row[0]))
-    return grid
