@@ -23,11 +23,16 @@ DIFFICULTIES = {
 }
 MOST_LULLS = 2
 
-_RISKY = re.compile(
-    r"\b(accus|attack|blackmail|bluff|break|brib|burn|chas|climb|confront|convinc|demand|expos"
-    r"|fight|forc|forg|grab|hit\b|insist|kick|kill|lie\b|persuad|punch|refus|sabotag|seiz|shov"
-    r"|slap|smash|snatch|sneak|stab|steal|threat|trick)"
-)
+_APPROACHES = {
+    "violence": r"attack|punch|hit\b|kick|slap|stab\b|shoot|strangl|fight|kill|tackl|headbutt",
+    "theft": r"steal|snatch|pocket\b|pickpocket|swip",
+    "threat": r"threat|blackmail|intimidat|or else",
+    "bribe": r"brib|pay off|buy off",
+    "lie": r"lie\b(?! down)|bluff|pretend|trick|forge\b|impersonat",
+    "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
+}
+_BOLD = r"accus|break|burn|chas|climb|confront|convinc|demand|expos|forc|grab|insist|persuad|refus"
+_RISKY = re.compile(rf"\b({'|'.join(_APPROACHES.values())}|{_BOLD}|sabotag|seiz|shov|smash|try to)")
 _LULLS = {
     "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
     "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
@@ -102,7 +107,10 @@ def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
         Picks("against", "Which other Rats take a side?", draft.against, others),
     ]
     form = Form.of("stakes", "The stakes.", *fields, seat=seat, brief=brief)
-    return msgspec.convert(table.ask(form), Stakes)
+    stakes = msgspec.structs.replace(draft, **table.ask(form))
+    if stakes.victim not in stakes.against:
+        stakes.victim = ""
+    return stakes
 
 
 def suggested_action(table: Table, obstacle: Obstacle) -> str:
@@ -129,12 +137,21 @@ def _lull(table: Table, scene: Situation, text: str) -> str:
     return ""
 
 
+def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstacle:
+    """A telling method brings its own way of going wrong."""
+    if text != suggested_action(table, obstacle):
+        for name, verbs in _APPROACHES.items():
+            if re.search(rf"\b({verbs})", fold(text)):
+                return msgspec.structs.replace(obstacle, **draw(table, f"approach/{name}", rat))
+    return obstacle
+
+
 def _propose(table: Table, rat: Rat, text: str) -> Stakes:
     scene = table.one(Situation)
     if not scene.obstacle:
         name = "press/won" if scene.outcome == "won" else "press/lost"
         scene.obstacle = msgspec.convert(draw(table, name, rat), Obstacle)
-    obstacle = scene.obstacle
+    obstacle = _approached(table, rat, scene.obstacle, text)
     trained = obstacle.skill in (rat.skills or [obstacle.skill])
     applies = {
         "profession": trained or words.keywords(rat.trade) & words.keywords(text),
@@ -149,6 +166,7 @@ def _propose(table: Table, rat: Rat, text: str) -> Stakes:
         win=words.stake(table, rat, obstacle.win),
         lose=words.stake(table, rat, obstacle.lose),
         difficulty=obstacle.difficulty,
+        obstacle=obstacle,
         applies=[pool for pool, does in applies.items() if does],
         hatreds=list(dict.fromkeys(hatred.id for hatred in held if hatred.id in hatreds)),
         against=[other.id for other in others if other.id in against],

@@ -44,7 +44,6 @@ class Contest:
         winner = prevail(self.sides, self._round)
         if self.called_off == "amend":
             scene.stakes = agree(table, stakes, self.rat.seat)
-            scene.stakes.victim = stakes.victim * (stakes.victim in scene.stakes.against)
             if scene.stakes.difficulty != "none" or scene.stakes.against:
                 table.then("resolve")
                 return

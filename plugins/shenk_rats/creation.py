@@ -1,6 +1,6 @@
 """Beginning a campaign, and Rats who join it later."""
 
-from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World
+from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World, mentioned
 from shenk_rats import rules, views, web
 from shenk_rats.sheet import Sheet
 from shenk_rats.state import MOST_PLAYERS, SETTINGS, Hatred, Ledger, Link, Options, Rat, Setting
@@ -142,9 +142,11 @@ def _edit_web(table: Table, settled: set[str]) -> None:
             fact = web.connect(table, table.get(Hatred, a), table.get(Hatred, b))
         else:
             fact = web.description(table, table.get(Link, pick("Reword which?", links())))
-        fact.text = sentence(
-            table.ask(Text("description", "How are they linked?", fact.text, FACT))
-        )
+        text = table.ask(Text("description", "How are they linked?", fact.text, FACT))
+        ends = [table.get(Hatred, end) for end in table.get(Link, fact.subject).ends]
+        # Scenes quote the description alone, so it has to say what it is about.
+        lead = f"{ends[0].name} and {ends[1].name}: " * (len(mentioned(text, ends)) < 2)
+        fact.text = sentence(lead + text)
         counts = [len(web.links_of(table, hatred.id)) for hatred in table.all(Hatred)]
         if action == "add" and max(counts) > 2 * min(counts):
             table.say(

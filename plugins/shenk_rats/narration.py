@@ -15,7 +15,7 @@ class Narration:
     def __init__(self, table: Table, stakes: Stakes) -> None:
         self.table, self.stakes, self.rat = table, stakes, actor(table)
         self.scene = table.one(Situation)
-        self.obstacle = self.scene.obstacle or Obstacle()
+        self.obstacle = stakes.obstacle or Obstacle()
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
         self.setback = False
@@ -36,10 +36,9 @@ class Narration:
                 self._moment(side, self.untold[side])
         won = winner == self.rat.id
         stake = sentence(self.stakes.win if won else self.stakes.lose)
-        drawn = (self.stakes.win, self.stakes.lose) == tuple(
-            words.stake(self.table, self.rat, clause)
-            for clause in (self.obstacle.win, self.obstacle.lose)
-        )
+        # The table's telling of a result only holds while that stake is as the table wrote it.
+        clause = self.obstacle.win if won else self.obstacle.lose
+        drawn = stake == sentence(words.stake(self.table, self.rat, clause))
         if drawn:
             result = self.obstacle.won if won else self.obstacle.lost
         else:
@@ -67,7 +66,7 @@ class Narration:
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
         draft = familiar(table, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
-        what = "is your good moment" if count == 1 else f"are your {count} good moments"
+        what = "is your good moment" if count == 1 else "are your good moments"
         self._speak(rat, f"What {what}, {rat.short}?", as_me(rat, draft))
 
     def _result(self, winner: str | None, draft: str, stake: str) -> None:

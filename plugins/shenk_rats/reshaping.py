@@ -195,8 +195,9 @@ class Reshaping:
             return "Along the web"
         if (owner := self._owner(fact)) != self.felt_by.id:
             via = min(web.neighbours(self.table, fact.subject), key=self._far, default="")
-            way = f", by way of {self.table.get(Hatred, via).name}" if via else ""
-            return f"In {self.table.get(Rat, owner).short}'s life{way if self._far(fact.subject) else ''}"
+            reached = via and self._far(fact.subject)
+            way = f", by way of {self.table.get(Hatred, via).name}" if reached else ""
+            return f"In {self.table.get(Rat, owner).short}'s life{way}"
         if fact.subject == owner:
             return "Close to home"
         near = fact.unsettled == self.timeline.number or fact.subject == self.intent.hatred.id

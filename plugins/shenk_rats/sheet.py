@@ -116,6 +116,8 @@ class Sheet:
         least, most = usual, usual
         if self.guided and not self.rival:
             least, most = options.min_hatreds, options.max_hatreds
+            kinds = "a person or group, an idea, an object, an activity or a place"
+            self.table.say("aside", f"Name {least} to {most} hatreds. Each is {kinds}.")
         while len(self.hatreds) < most:
             row = self._roll_hatred()
             verbs = {"roll": "suggest another", "edit": "take this one, and write its reason"}
@@ -123,7 +125,7 @@ class Sheet:
                 verbs["done"] = "that is all of them"
             question = Text(
                 "hatred",
-                f"Hatred {len(self.hatreds) + 1}: a person, group, idea, thing, act or place.",
+                f"Hatred {len(self.hatreds) + 1}: who or what?",
                 row["name"],
                 NAME,
                 check=self._check_hatred,
@@ -166,7 +168,7 @@ class Sheet:
         return row
 
     def _write_hatred(self, name: str, kind: str) -> Mapping[str, str]:
-        kind = self._ask(Choice("kind", f"What is {name}?", kind, KINDS))
+        kind = self._ask(Choice("kind", "What sort of hatred is that?", kind, KINDS))
         row = self._stock(words.as_theirs(self.rat, name), kind)
         prompts = {"reason": "Why the hatred?", "standing": "And what is true of it today?"}
         for aspect, prompt in prompts.items():

@@ -149,6 +149,7 @@ class Stakes(Struct):
     hatreds: list[str] = []
     against: list[str] = []
     victim: str = ""
+    obstacle: Obstacle | None = None  # what the stakes were drafted from
 
 
 class Situation(Record):

@@ -106,7 +106,8 @@ class Spread(_Numeric[dict[str, int]]):
     def _allowed(self) -> str:
         limits = listing(f"{most} {pool.title()}" for pool, most in self.pools.items())
         total = self.least if self.least == self._most else f"{self.least} to {self._most}"
-        example = self._spell(dict.fromkeys(list(self.pools)[:2], 1))
+        drafted = self.suggestion if isinstance(self.suggestion, dict) else {}
+        example = self._spell(drafted or dict.fromkeys(list(self.pools)[:2], 1))
         return f"Use up to {limits}, coming to {total}, written like {example}."
 
     def _legal(self) -> dict[str, Any]:
