@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from shenk import Game, Move, Track, View, hookimpl
-from shenk_rats import acting, change, contest, creation, deaths, endings, turns, views
+from shenk_rats import acting, change, contest, creation, deaths, endings, hate, turns, views
 from shenk_rats.state import Options, Rat
 from shenk_rats.temperaments import TEMPERAMENTS
 
@@ -27,6 +27,7 @@ GAME = Game(
         ),
         Move("change", change.change, "Go back and change the past", change.check),
         Move("contest", acting.call_for_contest, "Call for a roll"),
+        Move("eliminate", hate.eliminate, "Be rid of a beaten hatred", hate.eliminable),
         Move("as", turns.hand_over, "Act as another player's Rat", turns.named_player),
         Move("murder", deaths.attempt_murder, "Try to kill another Rat", deaths.named_victim),
         Move("join", creation.join, "Bring in a new player's Rat", creation.check_join),

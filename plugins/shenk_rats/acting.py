@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from shenk import GM, Choice, Form, Illegal, Picks, Table, Text, fold, mentioned
-from shenk_rats import change, words
+from shenk_rats import change, deaths, phrases, words
 from shenk_rats.state import Hatred, Obstacle, Rat, Situation, Stakes, actor, living
 from shenk_rats.words import FACT, draw, line, to_you
 
@@ -60,13 +60,13 @@ def act(table: Table, text: str) -> None:
     lull = _lull(table, scene, text)
     stakes = _propose(table, rat, text)
     if lull:
-        stakes.difficulty = "none"
+        stakes.difficulty, stakes.against = "none", []
     brief = (
         f"{rat.name} says or does this: {text[:1000]}\n"
         "Is there a real chance of failure, with something to lose? If so, set the stakes."
     )
     scene.stakes = agree(table, stakes, GM, brief)
-    if scene.stakes.difficulty != "none" or scene.stakes.against:
+    if scene.stakes.contested:
         table.then("resolve")
         return
     scene.stakes, scene.lulls = None, scene.lulls + 1
@@ -81,7 +81,7 @@ def call_for_contest(table: Table, text: str) -> None:
     rat = actor(table)
     if text:
         table.say("player", f"{rat.short}: {text}")
-    table.one(Situation).stakes = _propose(table, rat, text)
+    table.one(Situation).stakes = agree(table, _propose(table, rat, text), GM)
     table.then("resolve")
 
 
@@ -124,7 +124,7 @@ def _lull(table: Table, scene: Situation, text: str) -> str:
         return ""
     if _YES_OR_NO.match(said):
         return table.random.choice(["yes", "no"])
-    if _RISKY.search(said):
+    if _RISKY.search(said) or phrases.ended(said, living(table)):
         return ""
     if scene.outcome:
         return scene.outcome
@@ -148,6 +148,9 @@ def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstac
 
 def _propose(table: Table, rat: Rat, text: str) -> Stakes:
     scene = table.one(Situation)
+    others = [other for other in living(table) if other is not rat]
+    if victim := phrases.ended(text, others):
+        return deaths.murder_stakes(victim)
     if not scene.obstacle:
         name = "press/won" if scene.outcome == "won" else "press/lost"
         scene.obstacle = msgspec.convert(draw(table, name, rat), Obstacle)
@@ -157,7 +160,6 @@ def _propose(table: Table, rat: Rat, text: str) -> Stakes:
         "profession": trained or words.keywords(rat.trade) & words.keywords(text),
         "love": scene.love_at_stake or mentioned(text, [words.love_of(rat)]),
     }
-    others = [other for other in living(table) if other is not rat]
     held = [table.get(Hatred, id) for one in living(table) for id in one.hatreds]
     hatreds = {*scene.hatreds, *(hatred.id for hatred in mentioned(text, held))}
     crossed = mentioned(text, others) if _RISKY.search(fold(text)) else []

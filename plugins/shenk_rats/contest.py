@@ -18,8 +18,11 @@ Bid = dict[str, int]
 
 def contest(table: Table, text: str) -> None:
     scene = table.one(Situation)
-    if scene.stakes:
+    if scene.stakes and scene.stakes.contested:
         Contest(table, scene.stakes).play()
+    else:
+        scene.stakes = None
+        table.say("aside", "No roll, then. Nothing is settled.")
 
 
 class Contest:
@@ -42,14 +45,11 @@ class Contest:
         table.say("stakes", f"Contest. Win, and {win}. Lose, and {lose}.")
         table.teach(rules.BIDS, *[rules.JUDGE] * self.options.solo)
         winner = prevail(self.sides, self._round)
-        if self.called_off == "amend":
-            scene.stakes = agree(table, stakes, self.rat.seat)
-            if scene.stakes.difficulty != "none" or scene.stakes.against:
-                table.then("resolve")
-                return
         scene.stakes = None
+        if self.called_off == "amend":  # the GM has the last word, and only a human one uses it
+            scene.stakes = agree(table, agree(table, stakes, self.rat.seat), GM)
         if self.called_off:
-            table.say("aside", "No roll, then. Nothing is settled.")
+            table.then("resolve")
             return
         self._settle_wrath(winner)
         self.narration.finish(winner)
@@ -115,7 +115,11 @@ class Contest:
     def _bid(self, rat: Rat, bids: Mapping[str, Bid], verbs: dict[str, str]) -> Bid | Verb:
         # The stakes speak of the acting Rat's Profession and Love. Others judge their own.
         judge = self.options.solo or rat is not self.rat
-        fitting = ["ability", *self.stakes.applies * (rat is self.rat)]
+        trained = self.stakes.obstacle and self.stakes.obstacle.skill in rat.skills
+        fitting = [
+            "ability",
+            *(self.stakes.applies if rat is self.rat else ["profession"] * bool(trained)),
+        ]
         pools = {pool: rat.pools[pool] for pool in POOLS if judge or pool in fitting}
         bound = sum(rat.pools[pool] for pool in fitting if not (judge and pool == "love"))
 

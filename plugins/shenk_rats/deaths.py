@@ -13,24 +13,24 @@ from shenk import (
     identify,
     listing,
 )
-from shenk_rats import rules
-from shenk_rats.state import Rat, Setting, Situation, Stakes, actor, living
+from shenk_rats import phrases, rules
+from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor, living
 
 
 def attempt_murder(table: Table, text: str) -> None:
+    table.one(Situation).stakes = murder_stakes(named_victim(table, text))
+    table.then("resolve")
+
+
+def murder_stakes(victim: Rat) -> Stakes:
     """By mundane means: a contest between two Rats, with a life at stake."""
-    victim, scene = named_victim(table, text), table.one(Situation)
-    scene.stakes = Stakes(
+    return Stakes(
         win=f"{victim.name} is dead",
         lose=f"{victim.name} lives, and knows who tried",
         difficulty="none",
         against=[victim.id],
         victim=victim.id,
     )
-    scene.stakes.hatreds = [
-        id for id in scene.hatreds if any(id in r.hatreds for r in living(table))
-    ]
-    table.then("resolve")
 
 
 def named_victim(world: World, text: str) -> Rat:
@@ -48,44 +48,46 @@ def murder(table: Table, victim: Rat, killer: Rat, year: int | None = None) -> F
     victim.fate, victim.grudge, victim.left = "murder", killer.id, table.one(Spotlight).scene
     table.say("result", f"{victim.name} is dead.", rules=[rules.MURDER])
     options = {"wait": "Wait for another Rat's Change", "retire": "End their story here"}
-    prompt = f"What becomes of {victim.short}?"
-    victim.waiting = (
-        table.ask(Choice("murdered", prompt, "wait", options, seat=victim.seat)) == "wait"
+    choice = Choice(
+        "murdered", f"What becomes of {victim.short}?", "wait", options, seat=victim.seat
     )
+    victim.waiting = table.ask(choice) == "wait"
     if not victim.waiting:
         table.then("epilogue", victim.id)
     return _record(table, victim, f"{victim.name} died in {year}, by {killer.short}'s doing.", year)
 
 
-def suicide(table: Table, rat: Rat) -> list[Fact]:
-    if rat.fate:
-        return []
+def check_suicide(world: World, text: str) -> None:
+    if phrases.is_suicide(text) and not world.one(Options).suicide:
+        raise Illegal("Suicide is off in this campaign. /retire ends a Rat's story another way.")
+
+
+def suicide(table: Table, rat: Rat) -> Fact:
     rat.fate, rat.left = "suicide", table.one(Spotlight).scene
     table.teach(rules.SUICIDE)
     table.then("epilogue", rat.id)
-    return [_record(table, rat, f"{rat.name} did not live to see this present.", None)]
+    return _record(table, rat, f"{rat.name} did not live to see this present.", None)
 
 
 def offer_reversals(table: Table, traveller: Rat) -> None:
     """In another Rat's Change the GM may, for free, declare that a murder never happened."""
     for victim in table.all(Rat):
-        if victim.waiting and victim is not traveller and revocable(table, victim):
+        if victim.waiting and (death := revocable(table, victim)):
             # A rival stays dead through their killer's own Changes, so that murder is worth it.
             draft = not (victim.rival and victim.grudge == traveller.id)
             prompt = f"GM, does this Change undo {victim.short}'s murder?"
             if table.confirm("reversal", prompt, seat=GM, suggestion=draft):
-                revoke(table, victim)
+                revoke(table, victim, death)
 
 
 def revocable(world: World, rat: Rat) -> Fact | None:
+    """The Rat's death, unless it is this Change's own doing."""
     loose = Timeline(world).loose()
     return next((f for f in loose if f.subject == rat.id and f.aspect == "death"), None)
 
 
-def revoke(table: Table, rat: Rat) -> Fact:
+def revoke(table: Table, rat: Rat, death: Fact) -> Fact:
     """One who was waiting plays on. One whose story had ended is the GM's now."""
-    death = revocable(table, rat)
-    assert death
     if rat.waiting:
         rat.fate, rat.waiting = "", False
         table.then("revived", rat.id)
@@ -93,7 +95,7 @@ def revoke(table: Table, rat: Rat) -> Fact:
         table.add(
             Person(id=f"{rat.id}-again", name=rat.name, aliases=[rat.short], role="a former Rat")
         )
-    fact = Fact(subject=rat.id, text=f"{rat.name} is alive, and never died.", aspect="life")
+    fact = Fact(subject=rat.id, text=f"{rat.name} is alive, and never died.", aspect="revival")
     return Timeline(table).supersede(death, fact)
 
 

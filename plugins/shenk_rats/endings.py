@@ -6,7 +6,7 @@ from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Text, Thread, Worl
 from shenk_rats import rules, web
 from shenk_rats.dice import D12, contest_odds, roll_row
 from shenk_rats.state import Hatred, Options, Rat, actor
-from shenk_rats.words import as_me, line, to_you
+from shenk_rats.words import as_me, line, speak, to_you
 
 
 def lose_love(table: Table, id: str) -> None:
@@ -64,7 +64,9 @@ def retire(table: Table, text: str) -> None:
 
 def epilogue(table: Table, id: str) -> None:
     """For a Rat who has died."""
-    _close(table, table.get(Rat, id), "death")
+    rat = table.get(Rat, id)
+    rat.waiting = False
+    _close(table, rat, "death")
 
 
 def revived(table: Table, id: str) -> None:
@@ -98,8 +100,7 @@ def _inherit(table: Table, rat: Rat) -> None:
     table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
     if not rat.rival:
         draft = as_me(rat, line(table, "inherit", rat, hatred=names[id]))
-        text = table.ask(Text("narration", "How does it become yours?", draft, seat=rat.seat))
-        table.say("player", f"{rat.short}: {text}")
+        speak(table, rat, "narration", "How does it become yours?", draft)
 
 
 def _close(table: Table, rat: Rat, end: str) -> None:
@@ -112,8 +113,7 @@ def _close(table: Table, rat: Rat, end: str) -> None:
         )
         return
     draft = as_me(rat, line(table, f"epilogue/{end}", rat))
-    text = table.ask(Text("epilogue", f"How does it end, {rat.short}?", draft, seat=rat.seat))
-    table.say("player", f"{rat.short}: {text}")
+    speak(table, rat, "epilogue", f"How does it end, {rat.short}?", draft)
     draft = to_you(
         rat, line(table, f"farewell/{rat.fate if rat.fate in ('hate', 'love') else 'other'}", rat)
     )

@@ -1,9 +1,9 @@
 """Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
 
-from shenk import Choice, Pool, Roll, Spread, Table, Text, plural
+from shenk import Choice, Illegal, Pool, Roll, Spread, Table, Text, World, plural
 from shenk_rats import descriptors, rules, words
 from shenk_rats.dice import D12, roll_row
-from shenk_rats.state import POOLS, Hatred, Rat, Situation
+from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor, kind_of
 from shenk_rats.words import NAME, as_me, line
 
 LET_GO = "let go"
@@ -24,7 +24,7 @@ def roll_hate(table: Table, rat: Rat, dice: int) -> Roll:
     before = {"hate": rat.hate, **rat.pools}
     choice = _ask_price(table, rat, loss, points)
     if choice == LET_GO:
-        _let_go(table, rat)
+        _let_go(table, rat, rat.hatreds)
         choice = _ask_price(table, rat, 0, points)
     else:
         rat.pools["love"] = max(0, rat.love - loss)
@@ -71,18 +71,35 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
     return table.ask(Choice("price", prompt, draft, options, seat=rat.seat))
 
 
-def _let_go(table: Table, rat: Rat) -> None:
-    names = {id: table.get(Hatred, id).name for id in rat.hatreds}
-    draft = next((id for id in table.one(Situation).hatreds if id in names), rat.hatreds[-1])
+def eliminate(table: Table, text: str) -> None:
+    """The book lowers Hate for a hatred that is eliminated. The player says when one is."""
+    rat = actor(table)
+    _let_go(table, rat, eliminable(table, text))
+    table.say(
+        "result", f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.", rules=[rules.ELIMINATING]
+    )
+
+
+def eliminable(world: World, text: str) -> list[str]:
+    scene = world.one(Situation)
+    beaten = scene.hatreds[:1] if scene.outcome == "won" else []
+    held = (world.get(Hatred, id) for id in actor(world).hatreds)
+    if not (ids := [h.id for h in held if h.id in beaten or kind_of(world, h) == "legacy"]):
+        raise Illegal("A hatred must first be destroyed by a Change, or beaten in this scene.")
+    return ids
+
+
+def _let_go(table: Table, rat: Rat, ids: list[str]) -> None:
+    names = {id: table.get(Hatred, id).name for id in ids}
+    draft = next((id for id in table.one(Situation).hatreds if id in names), ids[-1])
     id = table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
     rat.hatreds.remove(id)
     rat.released.append(id)
     if rat.rival:
         table.say("result", f"{rat.short} lets go of {names[id]}.")
-        return
-    draft = as_me(rat, line(table, "let-go", rat, hatred=names[id]))
-    text = table.ask(Text("narration", "How do you make peace with it?", draft, seat=rat.seat))
-    table.say("player", f"{rat.short}: {text}")
+    else:
+        draft = line(table, "let-go", rat, hatred=names[id])
+        words.speak(table, rat, "narration", "How do you make peace with it?", as_me(rat, draft))
 
 
 def _split(table: Table, rat: Rat, points: int) -> None:
@@ -96,6 +113,6 @@ def _split(table: Table, rat: Rat, points: int) -> None:
         if pool != "ability":
             now = descriptors.of(rat, pool)
             name = table.ask(
-                Text("rename", f"Your {pool.title()} is now:", now, NAME, seat=rat.seat)
+                Text("rename", f"Your {pool.title()} is now:", now, 2 * NAME, seat=rat.seat)
             )
             descriptors.rename(table, rat, pool, name)

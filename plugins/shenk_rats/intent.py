@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from shenk import Fact, Illegal, Present, Table, Text, World, facts, mentioned
-from shenk_rats import words
+from shenk import Fact, Illegal, Named, Present, Table, Text, World, facts, mentioned
+from shenk_rats import deaths, phrases, words
 from shenk_rats.state import Hatred, Rat, Setting, Situation, kind_of, living
 from shenk_rats.words import FACT, draw
 
@@ -46,6 +46,9 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
                 f"{year} is out of reach. {rat.short} can go to any year from "
                 f"{earliest(table, rat)} to {table.one(Setting).year}."
             )
+        deaths.check_suicide(table, act)
+        if not rat.changed and (phrases.is_suicide(act) or phrases.ended(act, living(table))):
+            raise Illegal("The First Time cannot change any Rat's sheet, so no Rat can die of it.")
         if act in ("", draft.act):
             return Intent(rat, year, draft.act, draft.hatred, draft.result, draft.replaces)
         return Intent(rat, year, act, hatred, f"It worked: {act}.")
@@ -62,16 +65,16 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
 
 def touched(world: World, intent: Intent) -> list[Rat]:
     """The other Rats whose name, Love or hatreds the act mentions."""
+    others = (rat for rat in living(world) if rat is not intent.rat)
+    return [r for r in others if r is intent.target or mentioned(intent.act, belongings(world, r))]
 
-    def concerns(rat: Rat) -> bool:
-        theirs = [world.get(Hatred, id) for id in rat.hatreds]
-        named = [rat, *theirs]
-        # "My brother" is the traveller's own, so another's Love counts only by its proper name.
-        love = words.love_of(rat)
-        love.aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
-        return rat is intent.target or bool(mentioned(intent.act, [*named, love]))
 
-    return [rat for rat in living(world) if rat is not intent.rat and concerns(rat)]
+def belongings(world: World, rat: Rat) -> list[Named]:
+    """A Rat, their Love and their hatreds, as another would name them."""
+    love = words.love_of(rat)
+    # "My brother" is the traveller's own, so a bare "brother" does not count.
+    love.aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
+    return [rat, love, *(world.get(Hatred, id) for id in rat.hatreds)]
 
 
 def _draft(table: Table, rat: Rat) -> Intent:

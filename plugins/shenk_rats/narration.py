@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from shenk import GM, Fact, Table, Text, Thread, Timeline, facts
+from shenk import GM, Fact, Table, Thread, Timeline, facts
 from shenk_rats import words
 from shenk_rats.state import Obstacle, Options, Rat, Setting, Situation, Stakes, actor
 from shenk_rats.words import as_me, familiar, line, sentence, to_you
@@ -44,9 +44,9 @@ class Narration:
         else:
             result = f"{stake} {line(self.table, 'outcome/won' if won else 'outcome/lost')}"
         self._result(winner, to_you(self.rat, familiar(self.table, result)), stake)
-        self._leave_mark(
-            won, (self.obstacle.gain if won else self.obstacle.loss) if drawn else stake
-        )
+        if not (won and self.stakes.victim):  # a death is a fact by its own rule
+            mark = self.obstacle.gain if won else self.obstacle.loss
+            self._leave_mark(won, mark if drawn else stake)
         self.scene.outcome = "won" if won else "lost"
         self.scene.obstacle, self.scene.others = None, []
 
@@ -67,24 +67,22 @@ class Narration:
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
         draft = familiar(table, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
         what = "is your good moment" if count == 1 else "are your good moments"
-        self._speak(rat, f"What {what}, {rat.short}?", as_me(rat, draft))
+        words.speak(self.table, rat, "narration", f"What {what}, {rat.short}?", as_me(rat, draft))
 
     def _result(self, winner: str | None, draft: str, stake: str) -> None:
         if winner and self._seat(winner) != GM:
             rat = self.table.get(Rat, winner)
             draft = draft if rat is self.rat else f"I get my way, and {self.rat.short} does not."
             lead = "You prevail all the same. " * self.setback
-            self._speak(rat, f"{lead}How does it turn out, {rat.short}?", draft)
+            words.speak(
+                self.table, rat, "narration", f"{lead}How does it turn out, {rat.short}?", draft
+            )
             return
         brief = (
             f"{self.rat.name} has lost the contest. The result is fixed: {stake} "
             "Tell that defeat in two or three sentences."
         )
         self.table.narrate("result", draft, brief)
-
-    def _speak(self, rat: Rat, prompt: str, draft: str) -> None:
-        text = self.table.ask(Text("narration", prompt, draft, seat=rat.id))
-        self.table.say("player", f"{rat.short}: {text}")
 
     def _leave_mark(self, won: bool, text: str) -> None:
         """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""

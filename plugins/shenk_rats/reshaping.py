@@ -20,12 +20,11 @@ from shenk_rats.state import (
     kind_of,
     living,
 )
-from shenk_rats.words import FACT, NAME, draw, line
+from shenk_rats.words import FACT, draw, line
 
-LOVE, TWIST = "love", "twist"
-"""What the GM can spend a Succeed on, besides a fact's id."""
+LOVE = "love"
 
-BEYOND_THE_GM = ("reason", "end", "death", "unwritten", "profession")
+BEYOND_THE_GM = ("reason", "end", "death", "revival", "unwritten", "profession")
 
 
 def gm_succeeds(table: Table, hate: int) -> int:
@@ -56,21 +55,19 @@ class Reshaping:
 
     def play(self, succeeds: int) -> None:
         table = self.table
-        if not self.claims.free:
-            deaths.offer_reversals(table, self.rat)
+        deaths.offer_reversals(table, self.rat)
         loose = {fact.id: fact for fact in self._ranked()}
         captions = {id: self._caption(fact) for id, fact in loose.items()}
         targets = self._choose(loose, succeeds)
-        answers = self._word(loose, targets)
+        twists = [f"new-{n + 1}" for n in range(succeeds - len(targets))]
+        answers = self._word(loose, targets, twists)
         changed: dict[str, str] = {}  # the caption for each new fact
         for id in targets:
             if id in loose:
                 changed[self._rewrite(loose[id], answers[f"fact-{id}"]).id] = captions[id]
-        if TWIST in targets:
-            twist = Fact(
-                subject=self.felt_by.id, text=words.sentence(answers[TWIST]), aspect="life"
-            )
-            changed[self.timeline.add(twist).id] = self._caption(twist)
+        for key in twists:
+            text = words.sentence(answers[key])
+            self.timeline.add(Fact(subject=self.felt_by.id, text=text, aspect="life"))
         self._rename(answers)
         self._show(changed)
 
@@ -98,21 +95,21 @@ class Reshaping:
         random, alive = self.table.random, {rat.id for rat in living(self.table)}
         love = LOVE not in self.claims.nailed and self.rat.id in alive
         own = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
-        home = [TWIST, TWIST, *own, *[LOVE] * (love and not self.rat.rival)]
+        home = ["", "", *own, *[LOVE] * (love and not self.rat.rival)]  # "" is for something new
         theirs = [id for id, fact in loose.items() if self._owner(fact) in alive - {self.rat.id}]
         reserved = theirs[:1] * (succeeds >= 2) + [random.choice(home)] * (succeeds >= 4)
         reserved = list(dict.fromkeys(reserved))
-        nearest = [id for id in loose if id not in reserved]
-        draft = nearest[: succeeds - len(reserved)] + reserved
-        offered = dict.fromkeys([*draft, *nearest[: succeeds + 6], *own])
-        options = {id: loose[id].text for id in offered if id in loose}
-        options[TWIST] = f"Something new in {self.felt_by.short}'s life"
+        draft = [id for id in loose if id not in reserved][: succeeds - len(reserved)]
+        draft += filter(None, reserved)
+        options = {id: fact.text for id, fact in loose.items()}
         if love:
             options[LOVE] = f"{self.rat.short}'s Love itself"
-        prompt = f"GM, what do your {succeeds} Succeeds change?"
+        prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
         return self.table.ask(Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM))
 
-    def _word(self, loose: Mapping[str, Fact], targets: list[str]) -> Mapping[str, str]:
+    def _word(
+        self, loose: Mapping[str, Fact], targets: list[str], twists: list[str]
+    ) -> Mapping[str, str]:
         """All the new facts, and any new descriptors, as one answer."""
         table, rat = self.table, self.rat
         fields: list[Any] = []
@@ -120,19 +117,19 @@ class Reshaping:
             brief = f"one short sentence that is true instead of: {fact.text}"
             prompt = f"Instead of: {fact.text}"
             fields.append(Text(f"fact-{fact.id}", prompt, self._draft(fact), FACT, brief=brief))
-        if TWIST in targets:
+        for key in twists:
             brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
             draft = line(table, "twist", self.felt_by)
-            fields.append(Text(TWIST, "Something new:", draft, FACT, brief=brief))
+            fields.append(Text(key, "Something new:", draft, FACT, brief=brief))
         if LOVE in targets:
-            fields.append(Text(LOVE, f"{rat.short}'s Love:", self._roll(rat, LOVE), NAME))
+            fields.append(Text(LOVE, f"{rat.short}'s Love:", self._roll(rat, LOVE), FACT))
         for other in [] if self.claims.free else living(table):
             if other is rat and "profession" in self.claims.nailed:
                 continue
             odds = (0.6 if other is rat else 0.25) if other is self.felt_by else 0
             draft = self._roll(other, "profession") if table.random.random() < odds else other.trade
             fields.append(
-                Text(f"profession-{other.id}", f"{other.short}'s Profession:", draft, NAME)
+                Text(f"profession-{other.id}", f"{other.short}'s Profession:", draft, FACT)
             )
         nailed = " ".join(fact.text for fact in self.claims.made) or "nothing."
         brief = (

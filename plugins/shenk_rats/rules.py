@@ -71,6 +71,11 @@ HATE_DICE = Rule(
 LETTING_GO = Rule(
     "Letting go", "book", "Giving up one hatred for good cancels all of a roll's Love loss."
 )
+ELIMINATING = Rule(
+    "Eliminating a hatred",
+    "ruling",
+    "Once it is destroyed, or beaten in this scene, /eliminate ends it and lowers your Hate.",
+)
 CHANGE_POINTS = Rule(
     "Change Points",
     "ruling",

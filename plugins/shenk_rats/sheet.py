@@ -112,10 +112,9 @@ class Sheet:
 
     def _choose_hatreds(self) -> None:
         options = self.table.one(Options)
-        usual = RIVAL_HATE if self.rival else options.hate
-        least, most = usual, usual
+        least = most = RIVAL_HATE if self.rival else options.hate
         if self.guided and not self.rival:
-            least, most = options.min_hatreds, options.max_hatreds
+            most = max(least, options.max_hate)
             kinds = "a person or group, an idea, an object, an activity or a place"
             self.table.say("aside", f"Name {least} to {most} hatreds. Each is {kinds}.")
         while len(self.hatreds) < most:

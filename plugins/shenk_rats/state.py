@@ -35,8 +35,7 @@ class Options(Record):
     setting: Literal["modern", "medieval", "japan", "colonial", "moon", "own"] = "modern"
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
     hate: HatredCount = 5
-    min_hatreds: HatredCount = 5
-    max_hatreds: HatredCount = 10
+    max_hate: HatredCount = 10
     solo: bool = True
     rivals: Annotated[int, Meta(ge=0, le=4)] = 2
     free_dice: bool = True
@@ -44,10 +43,6 @@ class Options(Record):
     change_dice_from_pool: bool = False
     narrate_each: bool = False
     suicide: bool = False
-
-    def __post_init__(self) -> None:
-        if self.min_hatreds > self.max_hatreds:
-            raise ValueError("min_hatreds cannot be above max_hatreds.")
 
 
 class Setting(Record):
@@ -150,6 +145,10 @@ class Stakes(Struct):
     against: list[str] = []
     victim: str = ""
     obstacle: Obstacle | None = None  # what the stakes were drafted from
+
+    @property
+    def contested(self) -> bool:
+        return self.difficulty != "none" or bool(self.against)
 
 
 class Situation(Record):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from shenk import Fact, Named, Person, Table, World, fold, new_id
+from shenk import Fact, Named, Person, Table, Text, World, fold, new_id
 from shenk_rats.state import Hatred, Rat, Setting, Situation, players
 
 TITLES = {"the", "a", "an", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "old", "father"}
@@ -25,6 +25,11 @@ def line(table: Table, name: str, rat: Rat | None = None, **slots: str) -> str:
     return draw(table, name, rat, **slots)["text"]
 
 
+def speak(table: Table, rat: Rat, key: str, prompt: str, draft: str) -> None:
+    """A player narrates."""
+    table.say("player", f"{rat.short}: {table.ask(Text(key, prompt, draft, seat=rat.id))}")
+
+
 def to_you(rat: Rat, text: str) -> str:
     """`Mara's father` as the GM would say it to Mara."""
     return _swap(rf"\b{re.escape(rat.short)}'s\b", "your", text)
@@ -42,7 +47,7 @@ def as_me(rat: Rat, text: str) -> str:
 
 def as_theirs(rat: Rat, name: str) -> str:
     """`my father` as it goes on the record, where several Rats may have one."""
-    return re.sub(r"(?i)^my\b", lambda _: f"{rat.short}'s", name.rstrip("."))
+    return re.sub(r"(?i)^my\b", lambda _: f"{rat.short}'s", name.rstrip(".") or name)
 
 
 def told(world: World, fact: Fact) -> str:

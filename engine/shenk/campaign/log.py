@@ -34,7 +34,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     shown: list[Event] = []  # what led up to this line
     key: str | None = None
     value: Any = None
-    by: str = ""
+    seat: str = ""
+    by: str = ""  # who sat there
     digest: str = ""  # where the open move stood after this answer
     move: str = ""
     patch: Patch | None = None
@@ -145,13 +146,14 @@ class _Format(msgspec.Struct):
 def _parse(data: bytes, path: Path) -> tuple[Log, int]:
     """The log, and how many bytes of the file are sound. Only the last line may be torn."""
     lines = data.removeprefix(BOM).split(b"\n")
+    (_, first), *rest = [(n, line) for n, line in enumerate(lines, 1) if line.strip()] or [(1, b"")]
     try:
-        if (version := msgspec.json.decode(lines[0], type=_Format).shenk) > FORMAT:
+        if (version := msgspec.json.decode(first, type=_Format).shenk) > FORMAT:
             raise ShenkError(
                 f"{path} is in save format {version}, and this shenk reads up to {FORMAT}. "
                 "Upgrade shenk to open it."
             )
-        header = msgspec.json.decode(lines[0], type=Header)
+        header = msgspec.json.decode(first, type=Header)
     except (ValueError, RecursionError):
         what = "not a shenk campaign" if data.strip() else "empty"
         raise ShenkError(f"{path} is {what}.") from None
@@ -159,9 +161,7 @@ def _parse(data: bytes, path: Path) -> tuple[Log, int]:
     entries: list[Entry] = []
     sound = len(data)
     decoder = msgspec.json.Decoder(Entry)
-    for number, line in enumerate(lines[1:], 2):
-        if not line.strip():
-            continue
+    for number, line in rest:
         try:
             entry = decoder.decode(line)
         except (ValueError, RecursionError) as error:

@@ -107,7 +107,7 @@ class Campaign:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
         if self.decision and self.decision.kind != "turn":
             for entry in reversed(self.history.branch):
-                if entry.by == DICE or any(e.kind in ("heading", "roll") for e in entry.shown):
+                if entry.seat == DICE or any(event.kind == "heading" for event in entry.shown):
                     break
                 if entry.key == "turn":
                     return self._play(jump=("undo", entry.parent), notice="Cancelled.")

@@ -72,7 +72,7 @@ class Run:
             value = decision.accept(answer.value)
             entry = self._history.entry()
             entry.key, entry.value = decision.key, msgspec.to_builtins(value)
-            entry.by, entry.shown = answer.by, self.shown
+            entry.seat, entry.by, entry.shown = decision.seat, answer.by, self.shown
             self._history.add(entry)
         else:
             self.decision = decision

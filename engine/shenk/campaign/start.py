@@ -34,10 +34,7 @@ def _options(game: Game, settings: Mapping[str, str]) -> Record:
             values[name] = msgspec.convert(_SWITCHES.get(word, word), kinds[name], strict=False)
         except msgspec.ValidationError:
             raise ShenkError(f"{name} cannot be {quote(text)}. {_allowed(kinds[name])}") from None
-    try:
-        return game.options(id=game.options.collection, **values)
-    except ValueError as error:
-        raise ShenkError(str(error)) from None
+    return game.options(id=game.options.collection, **values)
 
 
 def _allowed(kind: type) -> str:

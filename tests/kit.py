@@ -1,0 +1,192 @@
+"""What the tests play with."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from shenk import Fact, Seating, World, facts
+from shenk.campaign.log import FileLog
+from shenk.campaign.loop import Audience, Campaign
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import Seats
+from shenk.campaign.start import new_log
+from shenk.core.state import diff
+from shenk.frontends.commands import is_command, run_command
+from shenk_rats.state import Ledger, Rat, Situation
+
+SHENK = [sys.executable, "-m", "shenk"]
+
+
+class Play(Audience):
+    """A campaign driven by typed lines. The dice are typed too, unless `auto_dice`."""
+
+    def __init__(
+        self, seed=1, *, game="rats", gm="tables", auto_dice=False, quick=True, path=None, log=None,
+        plugins=(), **options,
+    ):  # fmt: skip
+        registry = Plugins(*plugins)
+        if log is None and not (path and path.exists()):
+            settings = {name: str(value) for name, value in options.items()}
+            log = new_log(registry.game(game), seed, settings, quick=quick)
+        self.log = FileLog(path, log) if path else log
+        seating = Seating(gm=gm) if isinstance(gm, str) else gm
+        self.events, self.streamed = [], []
+        self.campaign = Campaign(self.log, registry, Seats(registry.gm(seating), not auto_dice))
+        self.campaign.audience = self
+        self.campaign.resume()
+
+    def show(self, event):
+        self.events.append(event)
+
+    def stream(self, text):
+        self.streamed.append(text)
+
+    def say(self, *lines):
+        """Type each line. Returns what was shown in reply."""
+        start = len(self.events)
+        for line in lines:
+            if is_command(line):
+                run_command(self.campaign, line)
+            else:
+                self.campaign.answer(self.decision.read(line))
+        return "\n".join(map(str, self.events[start:]))
+
+    def until(self, *keys):
+        """Press Enter until one of these questions comes up, or the end."""
+        shown = []
+        while self.decision and self.key not in keys:
+            shown.append(self.say(""))
+        return "\n".join(shown)
+
+    @contextmanager
+    def rigging(self):
+        """Change the state between moves."""
+        history = self.campaign.history
+        assert self.key == "turn"
+        world = World(history.state)
+        yield world
+        with history.saving():
+            entry = history.entry()
+            entry.patch = diff(world)
+            history.add(entry)
+        self.campaign.resume()
+
+    def rig(self, id=None, /, challenge=None, **fields):
+        """Set a Rat's pools and fields. `hate` keeps that many hatreds."""
+        with self.rigging() as world:
+            rat = world.get(Rat, id or self.rat.id)
+            if "hate" in fields:
+                del rat.hatreds[fields.pop("hate") :]
+            for name, value in fields.items():
+                if name in rat.pools:
+                    rat.pools[name] = value
+                else:
+                    setattr(rat, name, value)
+            if challenge is not None:
+                world.one(Ledger).challenge = challenge
+        return self
+
+    @property
+    def decision(self):
+        return self.campaign.decision
+
+    @property
+    def key(self):
+        return self.decision and self.decision.key
+
+    @property
+    def world(self):
+        return self.campaign.world
+
+    @property
+    def state(self):
+        return json.dumps(self.campaign.history.state)
+
+    @property
+    def rats(self):
+        return self.world.all(Rat)
+
+    @property
+    def rat(self):
+        return self.rats[0]
+
+    @property
+    def scene(self):
+        return self.world.one(Situation)
+
+    @property
+    def challenge(self):
+        return self.world.one(Ledger).challenge
+
+    def fact(self, subject, aspect) -> Fact:
+        return next(fact for fact in facts(self.world, subject) if fact.aspect == aspect)
+
+
+def at_bid(difficulty="serious", *, applies=(), hatreds=2, rat=None, challenge=None, **options):
+    """A Rat about to bid. The GM bids 2 if it is easy, and 3 if it is serious."""
+    play = Play(**options).rig(challenge=challenge, **rat or {})
+    with play.rigging() as world:
+        scene = world.one(Situation)
+        scene.hatreds = play.rat.hatreds[:hatreds]
+        scene.obstacle.difficulty, scene.obstacle.skill = difficulty, "talk"
+        scene.love_at_stake = "love" in applies
+        world.get(Rat, play.rat.id).skills = ["talk" if "profession" in applies else "hands"]
+    play.say("")
+    return play
+
+
+def ready(rat=None, **options):
+    """A Rat past the First Time, with Wrath to spare, at a turn."""
+    play = Play(**options)
+    play.until("turn")
+    return play.rig(**{"changed": True, "wrath": 20, **(rat or {})})
+
+
+def dice(count, face):
+    return " ".join([str(face)] * count)
+
+
+def shenk(*arguments, input="", **options):
+    return subprocess.run(
+        [*SHENK, *map(str, arguments)],
+        input=input,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+        **options,
+    )
+
+
+class Script:
+    """A `--json` session with the real program."""
+
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen(
+            [*SHENK, *map(str, arguments), "--json"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.opening = self._listen()
+
+    def send(self, line):
+        self.process.stdin.write((line if isinstance(line, str) else json.dumps(line)) + "\n")
+        self.process.stdin.flush()
+        return self._listen()
+
+    def say(self, text):
+        return self.send({"id": self.last.get("id"), "text": text})
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.communicate(timeout=60)
+
+    def _listen(self):
+        before = []
+        while (message := json.loads(self.process.stdout.readline()))["type"] in ("event", "error"):
+            before.append(message)
+        self.last = message
+        return before

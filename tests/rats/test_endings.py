@@ -1,0 +1,221 @@
+import pytest
+
+from kit import Play, dice, ready
+from shenk import Illegal, Person
+from shenk.core.table import Flow
+from shenk_rats import web
+from shenk_rats.endings import inheritable
+from shenk_rats.state import Hatred, Link
+
+
+def ending(play):
+    play.until()
+    return play.world.one(Flow).ending
+
+
+def out_of_hate(ability=3):
+    play = ready({"hate": 1, "ability": ability})
+    play.say("/change", "2020, open a window", "5", "let go")
+    play.until("final")
+    play.say("")
+    return play
+
+
+def killing(**options):
+    """The first Rat has murdered the second, by a Change."""
+    play = ready(players=3, solo="off", **options)
+    victim = play.rats[1].short
+    play.say("/change", f"2020, visit {victim}", "9 2 2 2 2", "0", f"kill {victim}", "yes")
+    return play
+
+
+def third_rat_changes(play, claim="-"):
+    play.until("turn")
+    third = play.rats[2]
+    play.rig(third.id, changed=True, wrath=20)
+    play.say(f"/as {third.short}", "/change", "2021, open a window", "9 2 2 2 2", claim)
+    play.until("turn")
+
+
+def test_losing_love_ends_the_rat_once_the_change_is_done():
+    play = ready({"love": 1})
+    play.say("/change", "2020, open a window", "7 2 2 2 2", "loss")
+    assert play.key == "claims"
+    play.until("fate")
+    assert list(play.decision.options) == ["foe", "madness"]
+    assert ending(play) == "love"
+
+
+def test_the_final_contest_is_all_ability_against_as_many_free_dice_with_no_gains():
+    play = out_of_hate()
+    challenge = play.challenge
+    assert play.decision.pool.count == 3
+    play.say("1 12 5")
+    assert play.decision.pool.count == 3
+    play.say("7 5 5")
+    assert (play.decision.pool.count, play.challenge) == (2, challenge)  # a tie, so again
+    play.say("2 2", "9 2")
+    assert ending(play) == "hate"
+
+
+def test_the_final_contest_is_at_least_one_die_each():
+    assert out_of_hate(ability=0).decision.pool.count == 1
+
+
+def test_the_winner_inherits_a_linked_hatred_of_another_rat_and_may_face_it_again():
+    play = out_of_hate()
+    last = play.rat.released[-1]
+    play.say("9 9 9", "2 2 2")
+    play.until("turn")
+    (taken,) = play.rat.hatreds
+    assert taken in web.neighbours(play.world, last)
+    assert play.world.get(Hatred, taken).rat != play.rat.id
+    play.say("/change", "2020, open a window", "5", "let go")
+    play.until("final", "turn")
+    assert play.key == "final"
+
+
+def test_with_no_such_link_the_nearest_is_inherited():
+    play = Play()
+    first, second = play.rat.hatreds[:2]
+    with play.rigging() as world:
+        for link in world.all(Link):
+            if first in link.ends and second not in link.ends:
+                world.remove(link)
+    play.rig(released=[first])
+    expected = set(web.neighbours(play.world, second)) - set(play.rat.hatreds)
+    assert set(inheritable(play.world, play.rat)) == expected
+
+
+def test_an_ending_offers_a_new_rat_in_the_same_web_and_the_fallen_return_as_foes():
+    play = ready({"love": 1})
+    play.say("/change", "2020, open a window", "5 2 2 2 2", "loss")
+    play.until("new-rat")
+    before = play.challenge
+    play.say("yes", "quick")
+    new = play.rats[-1]
+    assert (play.decision.seat, play.challenge) == (new.id, before + 25)
+    foes = set()
+    for _ in range(12):
+        foes.add(play.scene.foe)
+        play.say(f"/shenk {new.short}")
+        play.until("turn")
+    assert play.rat.name in foes
+
+
+def test_a_murdered_rat_who_waits_comes_back_with_another_rats_change():
+    play = killing()
+    assert (play.key, play.decision.seat) == ("murdered", play.rats[1].id)
+    play.say("wait")
+    play.until("turn")
+    assert play.rats[1].fate == "murder"
+    third_rat_changes(play)
+    assert play.rats[1].fate == ""
+
+
+def test_a_murdered_rat_who_retires_comes_back_only_as_the_gms():
+    play = killing()
+    victim = play.rats[1]
+    play.say("retire")
+    third_rat_changes(play, f"save {victim.short}")
+    assert play.rats[1].fate == "murder"
+    assert victim.name in [person.name for person in play.world.all(Person)]
+
+
+def test_only_a_target_can_be_murdered_by_a_change():
+    play = ready()
+    play.say("/change", "2020, open a window", "9 2 2 2 2")
+    with pytest.raises(Illegal, match="chance to Interfere"):
+        play.say(f"{play.rats[1].short} is dead")
+
+
+def test_murder_by_mundane_means_is_a_contest():
+    play = Play(players=2, solo="off")
+    play.say(f"/murder {play.rats[1].short}", "a1", "a1", "9", "2", "It is quick.", "wait")
+    assert (play.rats[1].fate, play.key) == ("murder", "turn")
+
+
+def test_a_solo_player_murdered_by_a_rival_is_brought_back_by_the_next_cutaway():
+    play = ready()
+    rival = play.rats[1]
+    play.rig(rival.id, grudge=play.rat.id).say("/shenk", "/shenk", "/shenk")
+    play.say("9 9 9", "0", "wait")
+    play.until("turn")
+    assert (play.rat.fate, play.scene.rat) == ("", play.rat.id)
+
+
+def test_suicide_is_off_by_default():
+    play = ready()
+    play.say("/change", "2020, open a window", "9 9 2 2 2")
+    with pytest.raises(Illegal, match="Suicide is off"):
+        play.say("suicide")
+
+
+def test_suicide_takes_a_succeed_and_leaves_the_rest():
+    play = ready(suicide="on")
+    play.say("/change", "2020, open a window", "9 9 2 2 2", "suicide; The window is open")
+    assert "The window is open." in play.say(dice(10, 2))
+    assert ending(play) == "suicide"
+
+
+def test_a_rat_may_retire():
+    play = Play()
+    play.say("/retire", "no")
+    assert play.key == "turn"
+    play.say("/retire", "yes")
+    assert ending(play) == "retired"
+
+
+def test_a_claim_kills_only_when_confirmed():
+    play = ready(players=2, solo="off")
+    other = play.rats[1].short
+    play.say(
+        "/change", f"2020, visit {other}", "9 2 2 2 2", "0", f"I dream that {other} dies", "no"
+    )
+    assert play.rats[1].fate == ""
+
+
+def test_another_rats_hatred_cannot_be_destroyed_without_their_chance_to_interfere():
+    play = ready()
+    theirs = play.world.get(Hatred, play.rats[1].hatreds[0])
+    play.say("/change", "2020, open a window", "9 2 2 2 2")
+    with pytest.raises(Illegal, match="chance to Interfere"):
+        play.say(f"kill {theirs.name}")
+
+
+@pytest.mark.parametrize("act", ["kill myself", "kill {other}"])
+def test_no_rat_dies_in_the_first_time(act):
+    play = Play(suicide="on")
+    play.say("/change")
+    with pytest.raises(Illegal, match="First Time"):
+        play.say("2020, " + act.format(other=play.rats[1].short))
+
+
+def test_murder_in_prose_kills_and_its_reversal_leaves_no_trace():
+    play = Play(players=2, solo="off")
+    play.say(f"I strangle {play.rats[1].short}", "a1", "a1", "9", "2", "It is quick.", "wait")
+    assert play.rats[1].fate == "murder"
+    play.say("/change", "")
+    present = play.say("/timeline 2")
+    assert (play.rats[1].fate, "never died" in present, "is dead" in present) == ("", True, False)
+
+
+def test_a_victim_with_nobody_left_to_wait_for_gets_an_epilogue():
+    play = Play(players=2, solo="off")
+    play.say(f"/murder {play.rats[1].short}", "a1", "a1", "9", "2", "", "wait", "/retire", "yes")
+    play.say("", "no")
+    assert (play.key, play.decision.seat) == ("epilogue", play.rats[1].id)
+
+
+def test_a_hatred_that_is_beaten_or_destroyed_can_be_eliminated():
+    play = Play()
+    with pytest.raises(Illegal, match="must first be"):
+        play.say("/eliminate")
+    foe = play.world.get(Hatred, play.rat.hatreds[0])
+    play.say("/change", f"2020, kill {foe.name}", "/eliminate", "")
+    assert (play.rat.hate, play.rat.released) == (4, [foe.id])
+    play.say("/shenk", "", "a10", dice(10, 9))
+    play.say(dice(play.decision.pool.count, 2))
+    play.until("turn")
+    play.say("/eliminate", "")
+    assert play.rat.hate == 3

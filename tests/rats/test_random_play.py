@@ -1,0 +1,156 @@
+"""Seeded random legal play: no crash, no dead end, no broken invariant, and nothing lost."""
+
+import re
+from random import Random
+
+import pytest
+
+from kit import Play
+from shenk import Fact, Illegal, Present, facts
+from shenk.campaign.log import Log
+from shenk_rats import web
+from shenk_rats.state import SETTINGS, Hatred, Link, Options, Rat
+
+TABLES = [
+    {},
+    {"players": 2, "suicide": "on"},
+    {"players": 3, "solo": "off", "narrate_each": "on", "hate": 3},
+    {"solo": "off", "change_dice_from_pool": "on", "hate": 3},
+    {"gm": "human", "players": 2, "rivals": 1, "hate": 3},
+    {"quick": False, "hate": 3, "free_dice": "off", "recovery": "off"},
+]
+
+
+def phrase(play, random):
+    names = [named.name for kind in (Rat, Hatred) for named in play.world.all(kind)] or ["Ada"]
+    forms = [
+        "kill {}",
+        "save {}",
+        "{} is dead",
+        "I punch {}",
+        "ask {}",
+        "a: {} fled",
+        "{}",
+        "2001 {}",
+    ]
+    fixed = ["love", "profession", "suicide", "is it late?", "[b]{x}\\1 %s 🐀", "my dog"]
+    return random.choice([random.choice(forms).format(random.choice(names)), random.choice(fixed)])
+
+
+def guess(decision, play, random):
+    """An answer of the right shape, from what the decision says is legal."""
+    legal = decision.describe()
+    if random.random() < 0.3:
+        return decision.suggestion
+    if legal["verbs"] and random.random() < 0.15:
+        return {"verb": random.choice(list(legal["verbs"]))}
+    values = [option["value"] for option in legal.get("options", ())]
+    match legal["kind"]:
+        case "turn":
+            move = random.choice([*legal["moves"], "act", "act", *["change", "contest"] * 3])
+            names = [rat.name for rat in play.rats]
+            text = random.choice(names) if move in ("as", "murder") else phrase(play, random)
+            return {"move": move, "text": text if move != "shenk" else ""}
+        case "choice":
+            return random.choice(values)
+        case "picks":
+            return random.sample(values, random.randint(0, min(len(values), legal["max"])))
+        case "number":
+            return random.randint(legal["min"], min(legal["max"], legal["min"] + 4))
+        case "spread":
+            return {pool: random.randint(0, min(most, 3)) for pool, most in legal["pools"].items()}
+        case "lines":
+            return [phrase(play, random) for _ in range(random.randint(0, legal["max"]))]
+        case "form":
+            return {field.key: guess(field, play, random) for field in decision.fields}
+    return phrase(play, random)
+
+
+def legal_answer(play, random):
+    for _ in range(5):
+        try:
+            return play.decision.accept(guess(play.decision, play, random))
+        except Illegal:
+            continue
+    return play.decision.suggestion
+
+
+def check_invariants(play):
+    world = play.world
+    assert play.challenge >= 0
+    for rat in play.rats:
+        assert min(rat.wrath, *rat.pools.values()) >= 0
+        assert rat.fate or (rat.love and rat.hate)
+        assert len(set(rat.hatreds)) == rat.hate
+        assert rat.hate <= 1 or all(world.get(Hatred, id).rat == rat.id for id in rat.hatreds)
+        dead = any(fact.aspect == "death" for fact in facts(world, rat.id))
+        assert dead or not rat.waiting
+        assert rat.fate or not dead
+    assert not any(web.fault(world, hatred) for hatred in world.all(Hatred))
+    assert all(len(facts(world, link.id)) == 1 for link in world.all(Link))
+    for fact in world.all(Fact):
+        if fact.until:
+            assert fact.since < fact.until == world.get(Fact, fact.replaced_by).since
+            assert not fact.event or fact.year >= world.get(Present, str(fact.until)).year
+    assert not world.get(Rat, play.decision.seat).fate
+
+
+def start(seed, **more):
+    setting = list(SETTINGS)[seed // len(TABLES) % len(SETTINGS)]
+    return Play(seed, auto_dice=True, setting=setting, **TABLES[seed % len(TABLES)], **more)
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
+    play, random = start(seed), Random(seed)
+    for step in range(6000):
+        if not play.decision:
+            break
+        if play.key == "turn" and step < 250:
+            check_invariants(play)
+        if step % 25 == 0:
+            play.say("/sheet", "/web", "/timeline", "/cast", "/odds", "/help", "/recap")
+        play.campaign.answer(legal_answer(play, random) if step < 250 else play.decision.suggestion)
+        options = play.world.one(Options)
+        if step >= 250 and not (options.solo and options.free_dice and options.players == 1):
+            break  # without the solo procedures a campaign need not end
+    else:
+        pytest.fail("the campaign never ended")
+    assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|\x00", str(e))] == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_reopening_after_every_answer_gives_the_same_campaign(seed, tmp_path):
+    path = tmp_path / "reopened.jsonl"
+    steady, reopened, random = start(seed), start(seed, path=path), Random(seed)
+    for _ in range(120):
+        if not steady.decision:
+            break
+        assert reopened.decision.describe() == steady.decision.describe()
+        answer = legal_answer(steady, random)
+        steady.campaign.answer(answer)
+        reopened.campaign.answer(answer)
+        reopened.log.close()
+        reopened = start(seed, path=path)
+    reopened.log.close()
+    assert reopened.state == steady.state
+    assert [e.shown for e in reopened.log.entries] == [e.shown for e in steady.log.entries]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_undoing_to_the_start_and_redoing_restores_everything(seed):
+    play, random, seen = start(seed), Random(seed), []
+
+    def standing(play):
+        return play.state, play.decision and play.decision.describe()
+
+    while play.decision and len(seen) < 80:
+        seen.append(standing(play))
+        play.campaign.answer(legal_answer(play, random))
+    end = standing(play)
+    for earlier in reversed(seen):
+        play.say("/undo")
+        assert standing(play) == earlier
+    play.say(*["/redo"] * len(seen))
+    assert standing(play) == end
+    assert standing(start(seed, log=Log(play.log.header, play.log.entries))) == end

@@ -1,0 +1,65 @@
+"""The built-in tables keep the rules in docs/tables.md."""
+
+import re
+
+import pytest
+
+from shenk_rats import GAME
+from shenk_rats.state import KINDS, SETTINGS
+from shenk_tables.markdown import read_tables
+
+TABLES = read_tables(*GAME.tables)
+WORDS = {"official", "guards", "paper", "money", "authority", "vehicle"}
+SCENE = {"rat", "love", "foe", "ally", "place"}
+SLOTS = {
+    r"situation/rival": {"rival"},
+    r"(situation|reason|standing|hold|change|reply)/.*|freed|let-go|inherit|place/there": {
+        "hatred"
+    },
+    r"link/.*": {"a", "b"},
+    r"echo/.*|arrival|tangle": {"fact"},
+    r"tangle": {"other"},
+    r"scurry": {"year"},
+    r"counter": {"rival"},
+    r"aim": {"theirs"},
+    r"cutaway/.*": {"rival", "theirs", "hatred", "year"},
+    r"place/home": {"home"},
+}
+WITHOUT_A_RAT = (
+    r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*|\w+/(place/.*|name|role|home)"
+)
+
+
+def cells(name):
+    return [cell for row in TABLES[name] for cell in row.values()]
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_uses_only_the_slots_it_is_given(name):
+    given = WORDS | (SCENE - {"rat", "love"} if re.fullmatch(WITHOUT_A_RAT, name) else SCENE)
+    given = given.union(*(slots for pattern, slots in SLOTS.items() if re.fullmatch(pattern, name)))
+    assert len(TABLES[name]) >= 3
+    assert all(cells(name))
+    assert {slot for cell in cells(name) for slot in re.findall(r"\{(.*?)\}", cell)} <= given
+
+
+def test_rows_stay_grammatical_for_a_plural_or_a_you():
+    wrong = [
+        (name, cell)
+        for name in TABLES
+        if "person" not in name
+        for cell in cells(name)
+        if re.search(r"(^|[.!?] )\{(hatred|a|b|theirs|other|rat)\} (is|has|was|does)\b", cell)
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_every_setting_has_what_the_situations_call_for(setting):
+    wheres = {
+        row["where"] for name in TABLES if name.startswith("situation/") for row in TABLES[name]
+    }
+    needed = {*WORDS, "name", "role", "profession", "love", "home", "hatred"}
+    needed |= {f"place/{where}" for where in wheres - {"home", "there"}}
+    assert {f"{setting}/{name}" for name in needed} <= set(TABLES)
+    assert {row["kind"] for row in TABLES[f"{setting}/hatred"]} == set(KINDS)
