@@ -1,5 +1,6 @@
 """Building a prompt. What changes least comes first, so that a server can reuse its work."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from shenk import Briefing, Decision, Event, Fact, facts, fold
 from shenk_llm import replies
 
-STORY_KINDS = ("heading", "scene", "narration", "player", "stakes")
+STORY_KINDS = ("scene", "narration", "player", "stakes")
 STORY_CHARACTERS = 6_000
 PASSAGE_CHARACTERS = 1_500
 MOST_FACTS = 8
@@ -39,6 +40,7 @@ def prompt(decision: Decision[Any], briefing: Briefing) -> str:
         facts=_relevant(facts(briefing.world), f"{decision.brief} {decision.suggestion}"),
         decision=decision,
         fields=fields,
+        draft=json.dumps({field.key: field.suggestion for field in fields}, ensure_ascii=False),
         schema=replies.schema(fields)["properties"],
     )
 

@@ -9,10 +9,13 @@ from typing import Any
 
 import msgspec
 
-from shenk import GM, Choice, Form, Illegal, Picks, Table, Text, fold, mentioned
+from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, fold, mentioned
 from shenk_rats import change, deaths, phrases, words
-from shenk_rats.state import Hatred, Obstacle, Rat, Situation, Stakes, actor, living
-from shenk_rats.words import FACT, draw, line, to_you
+from shenk_rats.drafts import FACT, draw, line
+from shenk_rats.names import love_of
+from shenk_rats.phrases import keywords
+from shenk_rats.state import Hatred, Obstacle, Rat, Situation, Stakes, actor, kind_of, living
+from shenk_rats.words import to_you
 
 DIFFICULTIES = {
     "none": "No roll",
@@ -142,7 +145,12 @@ def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstac
     if text != suggested_action(table, obstacle):
         for name, verbs in _APPROACHES.items():
             if re.search(rf"\b({verbs})", fold(text)):
-                return msgspec.structs.replace(obstacle, **draw(table, f"approach/{name}", rat))
+                hated = [h for h in table.all(Hatred) if kind_of(table, h) == "person"]
+                named = [one.name for one in mentioned(text, [*hated, *table.all(Person)])]
+                row = draw(
+                    table, f"approach/{name}", rat, foe=[*named, table.one(Situation).foe][0]
+                )
+                return msgspec.structs.replace(obstacle, **row)
     return obstacle
 
 
@@ -157,8 +165,8 @@ def _propose(table: Table, rat: Rat, text: str) -> Stakes:
     obstacle = _approached(table, rat, scene.obstacle, text)
     trained = obstacle.skill in (rat.skills or [obstacle.skill])
     applies = {
-        "profession": trained or words.keywords(rat.trade) & words.keywords(text),
-        "love": scene.love_at_stake or mentioned(text, [words.love_of(rat)]),
+        "profession": trained or keywords(rat.trade) & keywords(text),
+        "love": scene.love_at_stake or mentioned(text, [love_of(rat)]),
     }
     held = [table.get(Hatred, id) for one in living(table) for id in one.hatreds]
     hatreds = {*scene.hatreds, *(hatred.id for hatred in mentioned(text, held))}

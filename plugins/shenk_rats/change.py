@@ -16,11 +16,11 @@ from shenk import (
 from shenk_rats import rules
 from shenk_rats.claims import Claims
 from shenk_rats.dice import D12, ruin
+from shenk_rats.drafts import line
 from shenk_rats.intent import Intent, ask_intent, touched
 from shenk_rats.interference import Interference
 from shenk_rats.reshaping import Reshaping, gm_succeeds
 from shenk_rats.state import Rat, Situation, actor, living, price
-from shenk_rats.words import line
 
 FIRST_TIME_RIPPLES = 4
 
@@ -40,6 +40,7 @@ def change(table: Table, text: str) -> None:
         risk = ruin(rat.love, Pool(rat.hate, D12))
         warning = f" {percent(risk)} that only letting go saves your Love." if risk else ""
         table.say("stakes", f"This costs {_working(table, rat)}.{warning}", rules=[rules.PRICE])
+        table.teach(*[rules.LETTING_GO] * bool(risk))
     table.teach(rules.AGE)
     intent = ask_intent(table, rat, text)
     table.say("player", f"{rat.short}: {intent.year}, {intent.act}")

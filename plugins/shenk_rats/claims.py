@@ -6,9 +6,10 @@ from string import ascii_lowercase
 
 from shenk import Fact, Illegal, Lines, Table, Thread, Timeline, facts, listing, mentioned, plural
 from shenk_rats import deaths, phrases, rules, words
+from shenk_rats.drafts import FACT, line
 from shenk_rats.intent import Intent, belongings
+from shenk_rats.phrases import keywords
 from shenk_rats.state import Hatred, Link, Options, Rat, kind_of, living
-from shenk_rats.words import line
 
 DESCRIPTORS = ("love", "profession")
 SPOKEN_FOR = (*DESCRIPTORS, "death", "revival", "unwritten")
@@ -35,6 +36,8 @@ class Claims:
 
     def ask(self, count: int, targets: Collection[Rat]) -> None:
         if not count:
+            if not self.intent.rat.rival:
+                self.table.narrate("mishap", line(self.table, "botched"), brief="")
             self.table.say("result", "Nothing is nailed down. The GM has a free hand.")
             return
         rat = self.rat
@@ -56,7 +59,7 @@ class Claims:
             + "\nTo replace one of these, start with its letter (b: …)." * bool(self._listed),
             self._suggest(count),
             count,
-            2 * words.FACT,
+            2 * FACT,
             [[letter, words.told(self.table, fact)] for letter, fact in self._listed.items()],
             seat=rat.seat,
             check=check,
@@ -72,7 +75,7 @@ class Claims:
 
         def drafted(name: str, subject: str, old: Fact | None = None) -> str:
             text = line(table, name, rat, hatred=hatred.name, rival=self.intent.rat.short)
-            self._drafts[text] = subject, old
+            self._drafts[text] = subject, None if old and old.nailed else old
             return text
 
         if rat is not self.intent.rat:
@@ -90,7 +93,7 @@ class Claims:
         return intent.result
 
     def _check(self, claim: str, exposed: list[Rat]) -> None:
-        if claim in self._drafts:
+        if claim in self._drafts:  # the intent has been checked already
             return
         deaths.check_suicide(self.table, claim)
         if (kept := phrases.kept(claim)) and self.rat is not self.intent.rat:
@@ -135,7 +138,8 @@ class Claims:
         old = old if old in self._loose() else None
         aspect = old.aspect if old and old.aspect not in ("won", "lost") else "life"
         aspect = "standing" if aspect == "end" else aspect
-        gone = claim not in self._drafts and phrases.ended(claim, self.table.all(Hatred))
+        typed = claim not in self._drafts or words.in_first_person(claim)
+        gone = typed and phrases.ended(claim, self.table.all(Hatred))
         if gone:
             self.table.teach(*[rules.ELIMINATING] * (gone.id in self.rat.hatreds))
             subject, aspect = gone.id, "end"
@@ -152,7 +156,7 @@ class Claims:
         rats = mentioned(claim, table.all(Rat)) or [self.rat] * words.in_first_person(claim)
         subject = [*hatreds, *rats, self.intent.hatred][0]
         names = " ".join(named.name for named in (*hatreds, *rats))
-        said = words.keywords(claim) - words.keywords(names)
+        said = keywords(claim) - keywords(names)
         if subject in rats:
             usual = "home" if said & {"home", "house", "flat", "live", "lives"} else ""
         elif kind_of(table, table.get(Hatred, subject.id)) == "legacy":
@@ -163,7 +167,9 @@ class Claims:
         links = {link.id for link in table.all(Link) if ids.issuperset(link.ends)}
 
         def likeness(fact: Fact) -> float:
-            shared = len(said & words.keywords(fact.text))
+            shared = len(said & keywords(fact.text))
+            if fact.nailed and fact.aspect != "end":  # hard won, so only on a close match
+                return shared - 1.5
             if fact.subject == subject.id:
                 return shared + 1.5 * (fact.aspect == usual)
             return shared + 2 if fact.subject in links else shared - 1.5

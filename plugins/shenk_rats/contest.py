@@ -205,7 +205,8 @@ class Contest:
             if rat.id in self.scores:
                 best = max(score for side, score in self.scores.items() if side != rat.id)
                 text += f", {self.scores[rat.id]} to {best}"
-            why = [f"{rat.short}'s Wrath was {before}: {working}, makes {rat.wrath}."]
+            floor = " (it goes no lower)" * (not rat.wrath)
+            why = [f"{rat.short}'s Wrath was {before}: {working}, makes {rat.wrath}{floor}."]
             if rat.wrath == before or rat.rival:
                 self.table.say("result", f"{text}.", why=[*why, str(rule), str(rules.PREVAILING)])
                 continue

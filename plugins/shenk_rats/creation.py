@@ -2,10 +2,11 @@
 
 from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World, mentioned
 from shenk_rats import rules, views, web
+from shenk_rats.drafts import FACT
 from shenk_rats.sheet import Sheet
 from shenk_rats.state import MOST_PLAYERS, SETTINGS, Hatred, Ledger, Link, Options, Rat, Setting
 from shenk_rats.state import players as living_players
-from shenk_rats.words import FACT, sentence
+from shenk_rats.words import sentence
 
 STARTS = {"quick": "Quick start: a Rat is rolled for you", "build": "Build your own"}
 
@@ -13,7 +14,7 @@ STARTS = {"quick": "Quick start: a Rat is rolled for you", "build": "Build your 
 def begin(table: Table, text: str) -> None:
     options = table.one(Options)
     table.say(
-        "narration",
+        "premise",
         "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
         "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
@@ -24,7 +25,7 @@ def begin(table: Table, text: str) -> None:
         prompt = "How many players share this keyboard?"
         options.players = table.ask(Number("players", prompt, options.players, 1, MOST_PLAYERS))
         if options.players > 1 and options.solo:
-            prompt = "Keep the solo procedures (rival Rats, free dice, recovery)?"
+            prompt = "Add rival Rats and the other aids to solo play? A group can do without."
             options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
     rats = [] if guided or text else [_audition(table).enrol()]
     rats += [Sheet(table, guided).enrol() for _ in range(options.players - len(rats))]
@@ -66,11 +67,15 @@ def _settle_in(table: Table, name: str) -> None:
 def _choose_setting(table: Table) -> None:
     setting = table.one(Setting)
     names = {key: name for key, (name, _) in SETTINGS.items()}
-    _settle_in(table, table.ask(Choice("setting", "Where and when?", setting.tables, names)))
+    _settle_in(
+        table, table.ask(Choice("setting", "Where and when?", table.one(Options).setting, names))
+    )
     if setting.tables == "own":
         draft = "A city that has outgrown its walls"
         setting.name = table.ask(Text("world", "Describe it in a line.", draft, FACT))
-        setting.year = table.ask(Number("year", "What year is it there?", setting.year, 101, 9999))
+        setting.year = table.ask(Number("year", "What year is it there?", setting.year, 1, 9999))
+        prompt = "Rolled names and places should be like those of:"
+        setting.tables = table.ask(Choice("like", prompt, "own", names | {"own": "No one period"}))
 
 
 def _audition(table: Table) -> Sheet:

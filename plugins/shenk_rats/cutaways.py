@@ -3,10 +3,10 @@
 from shenk import Spotlight, Table, Thread, facts, shenk
 from shenk_rats import rules, web, words
 from shenk_rats.change import travel
+from shenk_rats.drafts import draw, line
 from shenk_rats.framing import choose_ally, choose_foe
 from shenk_rats.intent import Intent
 from shenk_rats.state import Hatred, Rat, Setting, Situation
-from shenk_rats.words import draw, line
 
 
 def cut_away(table: Table, rival: Rat) -> None:
@@ -39,9 +39,8 @@ def cut_away(table: Table, rival: Rat) -> None:
         f"{row['undo']}. Use the third person. Stop before they go. Three or four sentences."
     )
     table.narrate("scene", words.to_you(rat, words.shorten(table, draft)), brief, kind="scene")
-    table.say(
-        "stakes", f"{rival.short} goes back to {year}, to {row['undo']}.", rules=[rules.RIVALS]
-    )
+    plan = words.to_you(rat, f"{rival.short} goes back to {year}, to {row['undo']}.")
+    table.say("stakes", plan, rules=[rules.RIVALS])
 
     result = f"Kill {rat.name}" if blow == "murder" else row["undone"]
     holds = [fact for fact in facts(table, hatred.id) if fact.aspect == "hold" and blow == "hatred"]

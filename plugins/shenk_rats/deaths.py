@@ -10,10 +10,9 @@ from shenk import (
     Table,
     Timeline,
     World,
-    identify,
-    listing,
 )
 from shenk_rats import phrases, rules
+from shenk_rats.names import named
 from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor, living
 
 
@@ -34,13 +33,7 @@ def murder_stakes(victim: Rat) -> Stakes:
 
 
 def named_victim(world: World, text: str) -> Rat:
-    names = {rat.id: rat.name for rat in living(world) if rat is not actor(world)}
-    if not names:
-        raise Illegal("There is no other Rat.")
-    try:
-        return world.get(Rat, identify(text or "nobody", names))
-    except Illegal:
-        raise Illegal(f"Name another Rat: {listing(names.values(), 'or')}.") from None
+    return named(text, (rat for rat in living(world) if rat is not actor(world)))
 
 
 def murder(table: Table, victim: Rat, killer: Rat, year: int | None = None) -> Fact:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from shenk import Fact, Table, Timeline, facts
 from shenk_rats import words
+from shenk_rats.names import love_kind
 from shenk_rats.state import Rat
 
 
@@ -20,7 +21,7 @@ def rename(
     if name == of(rat, trait):
         return None
     if trait == "love":
-        guess = "person" if words.guess_kind(name) == "person" else "thing"
+        guess = love_kind(name)
         rat.loves, rat.love_kind = name, row.get("kind", guess)
         text = f"{rat.short}'s Love is {name}, and always has been."
     else:

@@ -33,7 +33,9 @@ def gm_roll(table: Table, paid: int, free: int) -> tuple[int, list[str]]:
     spare = table.roll("gm-free", Pool(free, D12), "The GM, for free")
     ledger.challenge += staked["gain"] - staked["lose"]
     both = Roll(D12, staked.faces + spare.faces)
-    return both["succeed"], roll_row("GM", both, f"{before} → {ledger.challenge}" if paid else "")
+    return both["succeed"], roll_row(
+        "GM", both, f"pool {before} → {ledger.challenge}" if paid else ""
+    )
 
 
 def roll_row(label: str, roll: Roll, effect: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Text, Thread, World, prevail
+from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Text, Thread, World, facts, prevail
 from shenk_rats import rules, web
 from shenk_rats.dice import D12, contest_odds, roll_row
+from shenk_rats.drafts import line, speak
 from shenk_rats.state import Hatred, Options, Rat, actor
-from shenk_rats.words import as_me, line, speak, to_you
+from shenk_rats.words import as_me, to_you, told
 
 
 def lose_love(table: Table, id: str) -> None:
@@ -112,6 +113,9 @@ def _close(table: Table, rat: Rat, end: str) -> None:
             "aside", f"{rat.name} is a Rat no longer{', and has turned on the rest' * rat.foe}."
         )
         return
+    standing = [fact for fact in facts(table) if fact.nailed and fact.by == rat.id]
+    if rows := [[str(fact.year or ""), told(table, fact)] for fact in standing[-5:]]:
+        table.say("timeline", f"What {rat.short} made true, and still stands", rows)
     draft = as_me(rat, line(table, f"epilogue/{end}", rat))
     speak(table, rat, "epilogue", f"How does it end, {rat.short}?", draft)
     draft = to_you(

@@ -4,8 +4,10 @@ import msgspec
 
 from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, shenk
 from shenk_rats import rules, web, words
+from shenk_rats.drafts import draw, line, newcomer
+from shenk_rats.phrases import keywords
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
-from shenk_rats.words import draw, line, recalled, to_you
+from shenk_rats.words import to_you, told
 
 MOST_ALLIES = 6
 _PLACE = "\x00"  # no table or player's text can hold this
@@ -15,6 +17,7 @@ def frame(table: Table, rat: Rat) -> None:
     first = rat.id not in table.one(Spotlight).last_scene
     shenk(table, rat.id, f"{rat.name} · {table.one(Setting).year}")
     hatred = _grab_hatred(table, rat)
+    known = table.all(Person)
     ally = choose_ally(table)
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     scene.foe = choose_foe(table, hatred)
@@ -28,14 +31,17 @@ def frame(table: Table, rat: Rat) -> None:
     paragraphs = (
         to_you(rat, words.shorten(table, text)) for text in (*recollection, drama) if text
     )
-    draft = "\n\n".join(paragraphs)
+    draft = "\n\n".join(map(words.run_on, paragraphs))
     brief = (
         f"Open a scene for {rat.name}. Keep the draft's place, people and trouble, and stop at the "
         "moment when they must act. Four or five sentences."
     )
-    table.narrate("scene", draft, brief, kind="scene")
+    text = table.narrate("scene", draft, brief, kind="scene")
+    if len(keywords(text) & keywords(drama)) < len(keywords(drama)) / 4:  # not the drafted trouble
+        scene.obstacle = msgspec.convert(draw(table, "press/open", rat), Obstacle)
+        scene.others, scene.love_at_stake = [], False
     in_play = listing(words.yours(rat, table.get(Hatred, id).name) for id in scene.hatreds)
-    present = f" {ally.short} is {ally.role}." if ally.short in draft else ""
+    present = f" {ally.short} is {ally.role}." if ally.short in text and ally not in known else ""
     table.say("aside", f"Hatreds in play: {in_play}.{present}")
     if not rat.changed:
         table.teach(rules.FIRST_TIME)
@@ -48,7 +54,7 @@ def choose_ally(table: Table) -> Person:
     allies = [p for p in table.all(Person) if p.id not in faces and p.name != last]
     if table.random.random() < len(allies) / (MOST_ALLIES - 1):
         return table.random.choice(allies)
-    return words.newcomer(table, line(table, "role"))
+    return newcomer(table, line(table, "role"))
 
 
 def choose_foe(table: Table, hatred: Hatred) -> str:
@@ -59,7 +65,7 @@ def choose_foe(table: Table, hatred: Hatred) -> str:
     if fallen and table.random.random() < 0.4:
         return table.random.choice(fallen).name
     if not hatred.face:
-        hatred.face = words.newcomer(table, f"the face of {hatred.name}").id
+        hatred.face = newcomer(table, f"the face of {hatred.name}").id
     return table.get(Person, hatred.face).name
 
 
@@ -92,11 +98,11 @@ def _echo(table: Table, true: list[Fact]) -> str:
     fact = max(fresh, key=lambda fact: (fact.since, fact.aspect in ("won", "lost")))
     table.add(Echoed(id=fact.id))
     if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
-        return recalled(table, fact)
-    return line(table, f"echo/{_why_recalled(table, fact)}", fact=recalled(table, fact))
+        return told(table, fact)
+    return line(table, f"echo/{_why_told(table, fact)}", fact=told(table, fact))
 
 
-def _why_recalled(table: Table, fact: Fact) -> str:
+def _why_told(table: Table, fact: Fact) -> str:
     if fact.aspect in ("won", "lost"):
         return fact.aspect
     if fact.nailed and fact.by == table.one(Situation).rat:
@@ -126,7 +132,7 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
         scene.hatreds.append(other)
         if not table.find(Echoed, fact.id):
             table.add(Echoed(id=fact.id))
-            name, text = table.get(Hatred, other).name, recalled(table, fact)
+            name, text = table.get(Hatred, other).name, told(table, fact)
             tangles.append(text if tangles else line(table, "tangle", other=name, fact=text))
     return tangles
 

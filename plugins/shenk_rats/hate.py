@@ -3,8 +3,9 @@
 from shenk import Choice, Illegal, Pool, Roll, Spread, Table, Text, World, plural
 from shenk_rats import descriptors, rules, words
 from shenk_rats.dice import D12, roll_row
+from shenk_rats.drafts import NAME, line, speak
 from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor, kind_of
-from shenk_rats.words import NAME, as_me, line
+from shenk_rats.words import as_me
 
 LET_GO = "let go"
 
@@ -47,16 +48,19 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
     def outcome(love: int) -> str:
         return f"Love {rat.love} → {love}" + (f", the end of {rat.short}" if not love else "")
 
-    lead, to = "Take the loss, " * bool(loss), "points to" if points > 1 else "point to"
+    lead = f"{'Take the loss, ' * bool(loss)}put {'the points' if points > 1 else 'the point'}"
     options = {"loss": f"Take the loss ({outcome(left)})"}
     if points:
-        options = {"love": f"{lead}{to} Love ({outcome(left + points)})"}
+        options = {"love": f"{lead} into Love ({outcome(left + points)})"}
         for pool in ("ability", "profession"):
-            raised = f"{rat.pools[pool]} → {rat.pools[pool] + points}"
-            options[pool] = (
-                f"{lead}{to} {pool.title()} ({raised}{f'; {outcome(left)}' * bool(loss)})"
-            )
-        options["split"] = f"{lead}{'split them or ' * (points > 1)}rename what is raised"
+            effects = [
+                f"{rat.pools[pool]} → {rat.pools[pool] + points}",
+                *[outcome(left)] * bool(loss),
+            ]
+            options[pool] = f"{lead} into {pool.title()} ({'; '.join(effects)})"
+        options["split"] = (
+            f"{lead} where you choose, and rename your Love or Profession if it rises"
+        )
     if loss:
         last = ": the final contest" * (rat.hate == 1)
         kept = f"Love stays {rat.love}, Hate {rat.hate} → {rat.hate - 1}{last}"
@@ -65,8 +69,10 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
     options = {key: words.capital(label) for key, label in options.items()}
     if loss:
         draft = next(iter(options)) if left + points else LET_GO
-    else:  # more Love would only raise the price of the next Change
-        draft = min(("ability", "profession"), key=rat.pools.__getitem__) if points else "loss"
+    elif points and 5 * rat.love >= 4 * rat.hate:  # more Love would only raise the next price
+        draft = min(("ability", "profession"), key=rat.pools.__getitem__)
+    else:
+        draft = next(iter(options))
     prompt = f"What does it cost, {rat.short}?" if loss else f"What grows, {rat.short}?"
     return table.ask(Choice("price", prompt, draft, options, seat=rat.seat))
 
@@ -99,7 +105,7 @@ def _let_go(table: Table, rat: Rat, ids: list[str]) -> None:
         table.say("result", f"{rat.short} lets go of {names[id]}.")
     else:
         draft = line(table, "let-go", rat, hatred=names[id])
-        words.speak(table, rat, "narration", "How do you make peace with it?", as_me(rat, draft))
+        speak(table, rat, "narration", "How do you make peace with it?", as_me(rat, draft))
 
 
 def _split(table: Table, rat: Rat, points: int) -> None:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from shenk import Fact, Illegal, Named, Present, Table, Text, World, facts, mentioned
 from shenk_rats import deaths, phrases, words
+from shenk_rats.drafts import FACT, draw
+from shenk_rats.names import love_of
 from shenk_rats.state import Hatred, Rat, Setting, Situation, kind_of, living
-from shenk_rats.words import FACT, draw
 
 _YEARS = (
     r"^(?:in |to |back to )?(\d{1,4})\b(?! years)",
     r"\b(\d{1,3}) years (?:ago|back)\b",
-    r"\b(?:in|to|of) (\d{3,4})\b",
-    r"\b(\d{4})\W*$",
+    r"(?:\b(?:back )?(?:in|to) (?:the \w+ of )?)?['’](\d\d)\b",
+    r"\b(?:back )?(?:in|to) (?:the \w+ of )?(\d{3,4})\b",
+    r"\b(\d{4})(?=\W*$|[,:])",
 )
 _GOING_BACK = r"(?i)^(i )?(go|travel|scurry|crawl|slip) back( in time)?( to the past)?"
 
@@ -29,7 +31,7 @@ class Intent:
 
 
 def earliest(world: World, rat: Rat) -> int:
-    return min([rat.born, *(present.year for present in world.all(Present))])
+    return max(1, min([rat.born, *(present.year for present in world.all(Present))]))
 
 
 def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
@@ -51,7 +53,15 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
             raise Illegal("The First Time cannot change any Rat's sheet, so no Rat can die of it.")
         if act in ("", draft.act):
             return Intent(rat, year, draft.act, draft.hatred, draft.result, draft.replaces)
-        return Intent(rat, year, act, hatred, f"It worked: {act}.")
+        wrongs = [fact for fact in facts(table, hatred.id) if fact.aspect == "reason"]
+        averted = wrongs[0] if wrongs and named and hatred.id in rat.hatreds else None
+        return Intent(rat, year, act, hatred, f"I went back to {act}, and it worked.", averted)
+
+    def meaning(text: str) -> str:
+        """How the text was read, if any of it had to be guessed."""
+        intent = read(text)
+        plain = str(intent.year) in text and intent.act in text
+        return "" if plain else f"back to {intent.year}, to {intent.act}"
 
     suggestion = f"{draft.year}, {draft.act}"
     if said:
@@ -60,7 +70,13 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
         except Illegal as reason:
             table.say("warning", str(reason))
     prompt = f"When, and to do what? ({earliest(table, rat)} or later)"
-    return read(table.ask(Text("intent", prompt, suggestion, FACT + 10, seat=rat.seat, check=read)))
+    question = Text(
+        "intent", prompt, suggestion, FACT + 10, seat=rat.seat, check=read, preview=meaning
+    )
+    intent = read(text := table.ask(question))
+    if understood := meaning(text):
+        table.say("aside", f"{words.capital(understood)}.")
+    return intent
 
 
 def touched(world: World, intent: Intent) -> list[Rat]:
@@ -71,7 +87,7 @@ def touched(world: World, intent: Intent) -> list[Rat]:
 
 def belongings(world: World, rat: Rat) -> list[Named]:
     """A Rat, their Love and their hatreds, as another would name them."""
-    love = words.love_of(rat)
+    love = love_of(rat)
     # "My brother" is the traveller's own, so a bare "brother" does not count.
     love.aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
     return [rat, love, *(world.get(Hatred, id) for id in rat.hatreds)]
@@ -83,7 +99,8 @@ def _draft(table: Table, rat: Rat) -> Intent:
     hatred = table.get(Hatred, ids[0])
     known = {fact.aspect: fact for fact in facts(table, hatred.id)}
     year, kind, wrong = _year_of(table, rat, hatred), kind_of(table, hatred), known.get("reason")
-    if hatred.undo and hatred.rat == rat.id and wrong and wrong.text == hatred.reason:
+    unavenged = wrong and wrong.text == hatred.reason and hatred.rat == rat.id
+    if hatred.undo and unavenged and kind != "legacy":
         return Intent(rat, year, hatred.undo, hatred, hatred.undone, wrong)
     row = draw(table, f"change/{kind}", rat, hatred=hatred.name)
     act = row["undo"].replace(f"{rat.short}'s", "my")
@@ -97,9 +114,13 @@ def _year_of(world: World, rat: Rat, hatred: Hatred) -> int:
 
 
 def _split(text: str, now: int) -> tuple[int | None, str]:
-    for pattern in _YEARS:
-        if found := re.search(pattern, text, re.IGNORECASE):
-            year = now - int(found[1]) if "years" in found[0].lower() else int(found[1])
-            rest = f"{text[: found.start()].strip()} {text[found.end() :].strip()}"
-            return year, re.sub(r"(?i)^(and|to) ", "", rest.strip(" ,.:;-–"))
-    return None, re.sub(r"(?i)^(and|to) ", "", text.strip(" ,.:;-–"))
+    """The year, if there is one, and the act as a bare verb phrase."""
+    year = None
+    if found := next(filter(None, (re.search(p, text, re.IGNORECASE) for p in _YEARS)), None):
+        year = int(found[1])
+        if "years" in found[0].lower():
+            year = now - year
+        elif len(found[1]) == 2 and now >= 100:
+            year = now - (now - year) % 100
+        text = f"{text[: found.start()].strip()} {text[found.end() :].strip()}"
+    return year, re.sub(r"(?i)^((and|to|i|i will|i'll) )+(?!will )", "", text.strip(" ,.:;-–"))

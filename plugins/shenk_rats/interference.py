@@ -42,7 +42,9 @@ class Interference:
                 self.table.say("result", f"{rat.short} has no {spent} left to go on with.")
             elif len(staying) > 1:
                 staying[rat.id] = self._again(rat)
-                staying = {id: dice for id, dice in staying.items() if dice}
+                if not staying[rat.id]:
+                    del staying[rat.id]
+                    self.table.say("result", f"{rat.short} drops out.")
         if len(staying) > 1:
             for id, dice in staying.items():
                 self._roll(self.table.get(Rat, id), dice)

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 
 from shenk import GM, Fact, Table, Thread, Timeline, facts
-from shenk_rats import words
+from shenk_rats import rules, words
+from shenk_rats.drafts import line, speak
 from shenk_rats.state import Obstacle, Options, Rat, Setting, Situation, Stakes, actor
-from shenk_rats.words import as_me, familiar, line, sentence, to_you
+from shenk_rats.words import as_me, familiar, sentence, to_you
 
 
 class Narration:
@@ -18,7 +19,6 @@ class Narration:
         self.obstacle = stakes.obstacle or Obstacle()
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
-        self.setback = False
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
         """The highest bid speaks first, and a player before the GM."""
@@ -29,8 +29,12 @@ class Narration:
             for side in order:
                 if self.untold[side]:
                     self._moment(side, 1)
+        best = max(succeeds.values())
+        if GM in bids and self.untold[GM] and list(succeeds.values()).count(best) > 1:
+            self._moment(GM, self.untold[GM])  # so that a tie is more than dice
 
     def finish(self, winner: str | None) -> None:
+        self.table.teach(rules.NARRATING)
         for side in self.order:
             if side != winner and self.untold[side]:
                 self._moment(side, self.untold[side])
@@ -60,23 +64,19 @@ class Narration:
             foe = self.scene.foe if side == GM else table.get(Rat, side).name
             draft = familiar(table, line(table, "setback", self.rat, foe=foe))
             table.narrate("moment", to_you(self.rat, draft), brief="")
-            self.setback = True
             return
         rat = table.get(Rat, side)
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
         draft = familiar(table, line(table, f"moment/{self.obstacle.skill}", rat, foe=foe))
         what = "is your good moment" if count == 1 else "are your good moments"
-        words.speak(self.table, rat, "narration", f"What {what}, {rat.short}?", as_me(rat, draft))
+        speak(self.table, rat, "narration", f"What {what}, {rat.short}?", as_me(rat, draft))
 
     def _result(self, winner: str | None, draft: str, stake: str) -> None:
         if winner and self._seat(winner) != GM:
             rat = self.table.get(Rat, winner)
             draft = draft if rat is self.rat else f"I get my way, and {self.rat.short} does not."
-            lead = "You prevail all the same. " * self.setback
-            words.speak(
-                self.table, rat, "narration", f"{lead}How does it turn out, {rat.short}?", draft
-            )
+            speak(self.table, rat, "narration", f"How does it turn out, {rat.short}?", draft)
             return
         brief = (
             f"{self.rat.name} has lost the contest. The result is fixed: {stake} "

@@ -1,4 +1,4 @@
-"""The few phrases that have a rule behind them: killing, saving, and keeping what is yours."""
+"""What little can be told from prose with no model: who is killed or saved, and what is kept."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -18,6 +18,16 @@ _ENDS = (
 _SAVES = (r"\b(save|revive)s? {}", r"{} (lives|survives|survived|is alive|never died)\b")
 _DENIED = r"(?<!never )(?<!not )(?<!n't )(?<!nobody )(?<!fails to )(?<!failed to )"
 _TRAITS = {"love": "love", "profession": "profession", "job": "profession"}
+_DULL = {
+    *("about", "after", "alway", "been", "every", "from", "have", "into", "never", "nobod"),
+    *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
+    *("worke", "your"),
+}
+
+
+def keywords(text: str) -> set[str]:
+    """The words worth matching on, cut to their stems."""
+    return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _DULL
 
 
 def ended(text: str, candidates: Iterable[N]) -> N | None:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline
+from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline, listing
 from shenk_rats import deaths, descriptors, rules, views, web, words
 from shenk_rats.claims import Claims, replace
 from shenk_rats.dice import gm_roll
+from shenk_rats.drafts import FACT, draw, line
 from shenk_rats.intent import Intent
 from shenk_rats.state import (
     Echoed,
@@ -20,7 +21,6 @@ from shenk_rats.state import (
     kind_of,
     living,
 )
-from shenk_rats.words import FACT, draw, line
 
 LOVE = "love"
 
@@ -74,14 +74,12 @@ class Reshaping:
     def _ranked(self) -> list[Fact]:
         """What may change: first what this Change unsettled, then outward along the web."""
 
-        def rank(fact: Fact) -> tuple[bool, bool, float]:
+        def rank(fact: Fact) -> tuple[bool, bool, bool, float]:
             ends = self.links[fact.subject].ends if fact.subject in self.links else [fact.subject]
             far = sum(map(self._far, ends)) / len(ends)
-            # A hatred's own facts come before its links, and fresh claims are not undone at once.
-            far += (
-                0.4 * (fact.aspect != "standing") + bool(fact.by) + 0.6 * self.table.random.random()
-            )
-            return fact.unsettled != self.timeline.number, not fact.unsettled, far
+            # A hatred's own facts come before its links, and what was once nailed down comes last.
+            far += 0.4 * (fact.aspect != "standing") + 0.6 * self.table.random.random()
+            return fact.nailed, fact.unsettled != self.timeline.number, not fact.unsettled, far
 
         def open_to_gm(fact: Fact) -> bool:
             rat = self.table.find(Rat, fact.subject)
@@ -126,7 +124,7 @@ class Reshaping:
         for other in [] if self.claims.free else living(table):
             if other is rat and "profession" in self.claims.nailed:
                 continue
-            odds = (0.6 if other is rat else 0.25) if other is self.felt_by else 0
+            odds = (0.3 if other is rat else 0.15) if other is self.felt_by else 0
             draft = self._roll(other, "profession") if table.random.random() < odds else other.trade
             fields.append(
                 Text(f"profession-{other.id}", f"{other.short}'s Profession:", draft, FACT)
@@ -172,7 +170,7 @@ class Reshaping:
             descriptors.rename(table, self.rat, LOVE, answers[LOVE], row)
         for rat in living(table):
             trade = answers.get(key := f"profession-{rat.id}", rat.trade)
-            prompt = f"May this Change turn {rat.short}'s Profession from {rat.trade} to {trade}?"
+            prompt = f"{rat.short}'s Profession would go from {rat.trade} to {trade}. Allow it?"
             if trade != rat.trade and (
                 rat is self.rat or table.confirm("permit", prompt, seat=rat.seat)
             ):
@@ -188,32 +186,33 @@ class Reshaping:
         return hatred.rat if hatred else fact.subject
 
     def _caption(self, fact: Fact) -> str:
-        if fact.subject in self.links:
-            return "Along the web"
-        if (owner := self._owner(fact)) != self.felt_by.id:
-            via = min(web.neighbours(self.table, fact.subject), key=self._far, default="")
-            reached = via and self._far(fact.subject)
-            way = f", by way of {self.table.get(Hatred, via).name}" if reached else ""
-            return f"In {self.table.get(Rat, owner).short}'s life{way}"
-        if fact.subject == owner:
-            return "Close to home"
-        near = fact.unsettled == self.timeline.number or fact.subject == self.intent.hatred.id
-        return "It follows" if near else "Along the web"
+        """How the Change reached a fact, and what the fact is about."""
+        table = self.table
+        if link := self.links.get(fact.subject):
+            return f"Along the web: {listing(table.get(Hatred, end).name for end in link.ends)}"
+        owner = table.get(Rat, self._owner(fact))
+        if not (hatred := table.find(Hatred, fact.subject)):
+            return "Close to home" if owner is self.felt_by else f"In {owner.short}'s life"
+        near = fact.unsettled == self.timeline.number or not self._far(hatred.id)
+        way = "It follows" if near else "Along the web"
+        if fact.aspect in ("won", "lost"):
+            return f"{way}: the day you {fact.aspect}"
+        if fact.aspect != "standing":
+            return f"{way}: {owner.short} and {hatred.name}"
+        whose = f", which is {owner.short}'s concern" * (owner is not self.felt_by)
+        return f"{way}: what became of {hatred.name}{whose}"
 
     def _show(self, changed: Mapping[str, str]) -> None:
         table, claims, number = self.table, self.claims, self.timeline.number
         new = [fact for fact in table.all(Fact) if fact.since == number]
-        groups: dict[str, list[Fact]] = {"Nailed down": [], "It follows": [], "Along the web": []}
+        kept = [] if claims.free else sorted(claims.nailed)
+        groups: dict[str, list[list[str]]] = {"Nailed down": []}
         for fact in new:
             caption = "Nailed down" if fact.nailed else changed.get(fact.id) or self._caption(fact)
-            groups.setdefault(caption, []).append(fact)
+            groups.setdefault(caption, []).extend(views.was_now(table, fact))
+        groups["Nailed down"] += [["kept", f"{self.rat.short}'s {name.title()}"] for name in kept]
         table.say("reshape", "The present reshapes")
-        for caption, group in groups.items():
-            rows = [row for fact in group for row in views.was_now(table, fact)]
-            if caption == "Nailed down" and not claims.free:
-                rows += [
-                    ["kept", f"{self.rat.short}'s {name.title()}"] for name in sorted(claims.nailed)
-                ]
+        for caption, rows in groups.items():
             if rows:
                 table.say("timeline", caption, rows)
         if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
@@ -221,18 +220,17 @@ class Reshaping:
         self._come_back(new)
 
     def _come_back(self, new: list[Fact]) -> None:
+        """Land on one new fact: a complication if there is one, and the nearer home the better."""
         rat = actor(self.table)
-        felt = [f for f in new if self._owner(f) == rat.id and f.aspect != "unwritten"]
+        felt = [f for f in new if self._owner(f) == rat.id and f.aspect not in BEYOND_THE_GM]
         if rat.fate or not felt:
             return
-        fact = max(
-            felt, key=lambda f: (not f.nailed, f.aspect != "profession", f.subject == rat.id)
-        )
+        fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))
         self.table.add(Echoed(id=fact.id))
         name = "arrival" if rat is self.rat else "echo/changed"
         brief = (
             f"The past has changed, and only {rat.name} remembers the old one. Show them finding "
             f"that this has always been true: {fact.text} Two or three sentences."
         )
-        draft = line(self.table, name, fact=words.recalled(self.table, fact))
-        self.table.narrate("aftermath", draft, brief)
+        draft = line(self.table, name, fact=words.told(self.table, fact))
+        self.table.narrate("aftermath", words.run_on(draft), brief)

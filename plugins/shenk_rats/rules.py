@@ -13,7 +13,7 @@ WEB = Rule(
     "Every hatred has two links or more, and one of them is to another Rat's hatred.",
 )
 CHALLENGE = Rule(
-    "Challenge Points", "book", "The GM bids from a pool of 5 for each point of every Rat's Hate."
+    "Challenge Points", "book", "The GM bids from a pool too: 5 for each point of every Rat's Hate."
 )
 RIVALS = Rule(
     "Rivals",
@@ -23,7 +23,8 @@ RIVALS = Rule(
 BIDS = Rule(
     "Bids",
     "book",
-    "Each point you bid is a d12. 7 or more Succeeds; 5 to 8 loses the point; 1 or 12 gains one.",
+    "Each point is a d12: a2 p1 bids two of Ability and one of Profession. 7 or more Succeeds; "
+    "5 to 8 loses the point; 1 or 12 gains one.",
 )
 JUDGE = Rule(
     "What applies",
@@ -34,6 +35,11 @@ PREVAILING = Rule(
     "Prevailing",
     "ruling",
     "Most Succeeds wins. Those tied for most bid again or drop out, which is a loss.",
+)
+NARRATING = Rule(
+    "Narrating",
+    "ruling",
+    "Each loser with a Succeed tells what went their way. Then the winner tells the result.",
 )
 NO_DICE = Rule(
     "No dice left", "ruling", "If no tied side has a die, the GM prevails; between Rats, nobody."

@@ -20,8 +20,9 @@ from shenk import (
     new_id,
 )
 from shenk_rats import rules, words
+from shenk_rats.drafts import FACT, NAME, draw, line, unused_name
+from shenk_rats.names import aliases, everyone, given_name, guess_kind, love_kind
 from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
-from shenk_rats.words import FACT, NAME, draw, line
 
 T = TypeVar("T")
 COSTS = {"love": 5, "ability": 2, "profession": 1}
@@ -48,12 +49,12 @@ class Sheet:
     def enrol(self) -> Rat:
         """Bring the Rat into the game, with the facts of their life and the GM's new points."""
         table, rat = self.table, self.rat
-        rat.id = new_id(rat.short, words.everyone(table))
+        rat.id = new_id(rat.short, everyone(table))
         table.add(rat)
         table.one(Ledger).challenge += CHALLENGE_PER_HATE * len(self.hatreds)
         now = table.one(Setting).year
         for hatred, row in self.hatreds:
-            hatred.id, hatred.rat = new_id(hatred.name, words.everyone(table)), rat.id
+            hatred.id, hatred.rat = new_id(hatred.name, everyone(table)), rat.id
             rat.hatreds.append(table.add(hatred).id)
             year, cause = now - table.random.randint(3, min(20, now - rat.born - 5)), None
             for aspect in ("reason", "standing", "hold"):
@@ -91,12 +92,12 @@ class Sheet:
     def _person(self) -> Rat:
         def check(name: str) -> None:
             for other in self.table.all(Rat):
-                if fold(other.short) == fold(words.given_name(name)):
+                if fold(other.short) == fold(given_name(name)):
                     raise Illegal(f"Another Rat goes by {other.short}. Choose a name apart.")
 
         name: str | Verb = Verb("roll")
         while isinstance(name, Verb):
-            rolled = words.unused_name(self.table)["name"]
+            rolled = unused_name(self.table)["name"]
             prompt = f"What is {'this rival' if self.rival else 'your Rat'} called?"
             question = Text("name", prompt, rolled, NAME, check=check)
             name = self._ask(question.or_else(roll="suggest another"))
@@ -104,7 +105,7 @@ class Sheet:
         age = self._ask(Number("age", prompt, self.table.random.randint(28, 60), 10, 100))
         return Rat(
             name=name,
-            aliases=[words.given_name(name)],
+            aliases=[given_name(name)],
             born=self.table.one(Setting).year - age,
             rival=self.rival,
             changed=self.rival,
@@ -138,7 +139,7 @@ class Sheet:
                 case str(name) if name == row["name"]:
                     self._add_hatred(row)
                 case str(name):
-                    self._add_hatred(self._write_hatred(name, words.guess_kind(name)))
+                    self._add_hatred(self._write_hatred(name, guess_kind(name)))
 
     def _check_hatred(self, name: str) -> None:
         if self._taken(words.as_theirs(self.rat, name)):
@@ -156,7 +157,7 @@ class Sheet:
             wanted = kinds[row["kind"]] <= kinds.total() // 4 if kinds else row["kind"] == "person"
             if wanted and not self._taken(row["name"]):
                 return row
-        name = words.unused_name(self.table)["name"]  # the setting has run out of hatreds
+        name = unused_name(self.table)["name"]  # the setting has run out of hatreds
         return self._stock(f"{name} {kinds.total()}" if self._taken(name) else name, "person")
 
     def _stock(self, name: str, kind: str) -> dict[str, str]:
@@ -176,7 +177,7 @@ class Sheet:
 
     def _add_hatred(self, row: Mapping[str, str]) -> None:
         hatred = Hatred(name=row["name"], kind=row["kind"], reason=row["reason"])
-        hatred.aliases = words.aliases(hatred.name, hatred.kind)
+        hatred.aliases = aliases(hatred.name, hatred.kind)
         if short := row.get("short"):
             hatred.aliases = list(dict.fromkeys([short, *hatred.aliases]))
         hatred.undo, hatred.undone = row.get("undo", ""), row.get("undone", "")
@@ -186,7 +187,7 @@ class Sheet:
         rat = self.rat
         love, row = self._typed_or_rolled("love", "Who or what is the one Love?", "love")
         rat.loves = words.as_theirs(rat, love)
-        guess = "person" if words.guess_kind(love) == "person" else "thing"
+        guess = love_kind(love)
         kinds = {"person": "Someone", "thing": "Something: an object, place, idea or activity"}
         rat.love_kind = row.get("kind") or self._ask(Choice("kind", "Which is that?", guess, kinds))
         rat.trade, row = self._typed_or_rolled("profession", "What Profession?", "profession")

@@ -1,10 +1,11 @@
 """Between moves: whose turn it is, what Enter does, and the shenk."""
 
-from shenk import PLAYER, Illegal, Spotlight, Step, Table, Turn, World, identify, next_focus
+from shenk import PLAYER, Spotlight, Step, Table, Turn, World, next_focus
 from shenk_rats import creation, rules
 from shenk_rats.acting import suggested_action
 from shenk_rats.cutaways import cut_away
 from shenk_rats.framing import frame
+from shenk_rats.names import named
 from shenk_rats.state import Ledger, Options, Rat, Situation, actor, living, players, price
 
 SCENES_A_SESSION = 5
@@ -57,13 +58,7 @@ def go_on(table: Table) -> None:
 
 
 def named_player(world: World, text: str) -> Rat:
-    names = {rat.id: rat.name for rat in players(world)}
-    if not text:
-        raise Illegal(f"Name a player's Rat: {', '.join(names.values())}.")
-    try:
-        return world.get(Rat, identify(text, names))
-    except Illegal as error:
-        raise Illegal(f"{error} The players' Rats: {', '.join(names.values())}.") from None
+    return named(text, players(world))
 
 
 def _offer_session(table: Table) -> None:

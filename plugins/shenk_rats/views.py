@@ -12,7 +12,6 @@ from shenk import (
     Thread,
     Timeline,
     World,
-    identify,
     listing,
     mentioned,
     percent,
@@ -20,6 +19,7 @@ from shenk import (
 )
 from shenk_rats import web
 from shenk_rats.dice import D12, LOVE_DIE, MOST_DICE, contest_odds, ruin
+from shenk_rats.names import named
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players, price
 from shenk_rats.words import capital, told
 
@@ -48,7 +48,7 @@ def sheet(world: World, text: str) -> list[Event]:
         return [Event("view", "There is no Rat yet.")]
     shown = players(world) or [rat for rat in rats.values() if not rat.rival]
     if text:
-        shown = [rats[identify(text, {id: rat.name for id, rat in rats.items()})]]
+        shown = [rats[named(text, rats.values()).id]]
     events = [
         e for r in shown for e in character(world, r, [world.get(Hatred, h) for h in r.hatreds])
     ]
@@ -64,7 +64,7 @@ def sheet(world: World, text: str) -> list[Event]:
 
 def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
     setting = world.one(Setting)
-    fate = f", who {FATES[rat.fate]}" if rat.fate else ""
+    fate = f" ({FATES[rat.fate]})" if rat.fate else ""
     cost = f"a Change costs {price(world, rat)}" if rat.changed else "the first Change is free"
     traits = [
         ["Love", str(rat.love), rat.loves],
@@ -73,10 +73,13 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
         ["Wrath", str(rat.wrath), "" if rat.fate else cost],
         ["Hate", str(len(hatreds)), listing(hatred.name for hatred in hatreds)],
     ]
-    rows = [
-        ["·", h.reason if mentioned(h.reason, [h]) else f"{capital(h.name)}: {h.reason}"]
-        for h in hatreds
-    ]
+    erased = {f.subject for f in world.all(Fact) if f.aspect == "reason" and f.until}
+    rows = []
+    for hatred in hatreds:
+        lead = f"{capital(hatred.name)}: " * (not mentioned(hatred.reason, [hatred]))
+        rows.append(
+            ["·", lead + hatred.reason + " [erased, but not forgotten]" * (hatred.id in erased)]
+        )
     if released := [world.get(Hatred, id).name for id in rat.released]:
         rows.append(["", f"Let go: {listing(released)}."])
     title = f"{rat.name}, {setting.year - rat.born}{fate} · {setting.name}, {setting.year}"
@@ -93,7 +96,7 @@ def web_of_hatred(world: World, text: str) -> list[Event]:
     hatreds = {hatred.id: hatred for hatred in world.all(Hatred)}
     if not world.all(Link):
         return [Event("view", "The web is not woven yet.")]
-    ids = [identify(text, {id: h.name for id, h in hatreds.items()})] if text else list(hatreds)
+    ids = [named(text, hatreds.values()).id] if text else list(hatreds)
     events, seen = [], set()
     for id in ids:
         holders = [rat.short for rat in living(world) if id in rat.hatreds]

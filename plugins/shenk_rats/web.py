@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from shenk import Fact, Table, Timeline, World, facts
+from shenk_rats.drafts import line
 from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of
-from shenk_rats.words import line
 
 
 def neighbours(world: World, hatred: str) -> list[str]:

@@ -51,7 +51,7 @@ def test_the_smallest_and_largest_groups_get_a_web(players, hate):
 
 def test_everything_can_be_typed():
     play = guided(hate=3)
-    play.say("own", "A drowned city", "340", "1", "Ysolde Ré", "31")
+    play.say("own", "A drowned city", "340", "", "1", "Ysolde Ré", "31")
     play.say("my father", "", "He sold the boat", "He is harbourmaster")
     play.say("Tide Guild", "group", "They took the rest", "", "{weather}", "idea", "", "", "done")
     play.say("my sister", "", "diver", "l3 a5 p5", "", "")

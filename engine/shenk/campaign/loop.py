@@ -95,7 +95,7 @@ class Campaign:
         last = next((e for e in reversed(self.history.branch) if e.by == HUMAN), None)
         if last is None:
             raise Illegal("There is nothing to undo.")
-        self._play(jump=("undo", last.parent), notice=f"Undone: your {last.key or 'note'}.")
+        self._play(jump=("undo", last.parent), notice="Undone.")
 
     def redo(self) -> None:
         """Take back an undo."""

@@ -1,14 +1,17 @@
 """Where a player's campaigns live."""
 
 import os
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from shenk.core.errors import ShenkError
+from shenk.core.text import listing
 
 SUFFIX = ".jsonl"
+ELSEWHERE = "elsewhere.txt"
 
 
 def data_folder() -> Path:
@@ -17,9 +20,25 @@ def data_folder() -> Path:
 
 
 def campaigns() -> list[Path]:
-    """Those in the data folder, the last played first."""
-    paths = (path for path in (data_folder() / "campaigns").glob(f"*{SUFFIX}") if path.is_file())
-    return sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    """Those in the data folder and those played elsewhere, the last played first."""
+    paths = {*(data_folder() / "campaigns").glob(f"*{SUFFIX}"), *_elsewhere()}
+    return sorted(filter(os.path.isfile, paths), key=os.path.getmtime, reverse=True)
+
+
+def remember(path: Path) -> None:
+    """Note where a campaign is, so that it can be listed. Play does not depend on this."""
+    with suppress(OSError):
+        if not any(map(path.samefile, campaigns())):
+            data_folder().mkdir(parents=True, exist_ok=True)
+            with (data_folder() / ELSEWHERE).open("ab") as file:
+                file.write(os.fsencode(path.resolve()) + b"\n")
+
+
+def handle(path: Path) -> str:
+    """The shortest thing to type that means this campaign and no other."""
+    namesakes = [other for other in campaigns() if other.stem == path.stem]
+    unique = len(namesakes) == 1 and not os.path.lexists(path.stem)
+    return path.stem if unique else str(path.resolve())
 
 
 def unused(game: str) -> Path:
@@ -31,7 +50,17 @@ def find(name: Path) -> Path:
     """A path, or the name of a campaign as `shenk list` gives it."""
     if os.path.lexists(name):
         return name
-    for path in campaigns():
-        if str(name) in (path.stem, path.name):
-            return path
-    raise ShenkError(f"There is no campaign at {name}. `shenk list` shows those you have.")
+    found = [path for path in campaigns() if str(name) in (path.stem, path.name)]
+    if len(found) > 1:
+        raise ShenkError(f"{name} could mean {listing(map(str, found), 'or')}. Give the path.")
+    if not found:
+        raise ShenkError(f"There is no campaign at {name}. `shenk list` shows those you have.")
+    return found[0]
+
+
+def _elsewhere() -> list[Path]:
+    try:
+        lines = (data_folder() / ELSEWHERE).read_bytes().splitlines()
+    except OSError:
+        return []
+    return [Path(os.fsdecode(line)) for line in lines]

@@ -84,11 +84,11 @@ class Play:
     def run(self, path: Path, new: Log | None = None) -> None:
         with closing(FileLog(path, new)) as log:
             campaign = Campaign(log, self.plugins, self.seats)
+            home.remember(path)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign)
         if not self.as_json:
-            name = path.stem if path in home.campaigns() else str(path)
-            click.echo(f"\nSaved. To come back: shenk play {shlex.quote(name)}")
+            click.echo(f"\nSaved. To come back: shenk play {shlex.quote(home.handle(path))}")
 
     def start(
         self, game: str, path: Path | None, seed: int | None, settings: Sequence[str], quick: bool
@@ -108,7 +108,7 @@ def launch(how: Play) -> None:
         with suppress(ShenkError):
             standing = reports.standing(path, how.plugins)
             if not standing["ended"]:
-                options[path.name] = f"Continue {path.stem}, {reports.in_words(standing)}"
+                options[str(path)] = f"Continue {path.stem}, {reports.in_words(standing)}"
     games = how.plugins.games()
     options |= {name: f"New: {game.title}, {game.about}" for name, game in games.items()}
     try:
@@ -120,14 +120,14 @@ def launch(how: Play) -> None:
     if choice in games:
         how.start(choice, None, None, (), quick=False)
     else:
-        how.run(home.find(Path(home.data_folder(), "campaigns", choice)))
+        how.run(Path(choice))
 
 
 @click.command()
 @click.argument("game")
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
-@click.option("--seed", type=reports.SEED, metavar="N", help="The same seed gives the same dice.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 @reports.set_option
 @play_options
 def new(

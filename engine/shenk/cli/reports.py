@@ -18,13 +18,12 @@ from shenk.core.errors import ShenkError
 from shenk.core.events import Event
 from shenk.core.state import World
 from shenk.core.text import clean, quote
-from shenk.frontends.drawing import PlainScreen, RichScreen
+from shenk.frontends.screen import PlainScreen
 from shenk.journal.recap import recap, summary
 
 if TYPE_CHECKING:
     from shenk.campaign.simulation import Outcome
 
-SEED = click.IntRange(-(2**63), 2**63 - 1)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Set one of the game's options."
@@ -43,7 +42,7 @@ def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
     history = History(log.read(path))
     status = game_of(history.log, plugins).status(World(history.state))
     fields = {key: value for key, value in summary(history).items() if key != "state"}
-    return {"name": path.stem, "file": str(path), **fields, "status": status}
+    return {"name": home.handle(path), "file": str(path), **fields, "status": status}
 
 
 def in_words(standing: dict[str, Any]) -> str:
@@ -54,7 +53,7 @@ def in_words(standing: dict[str, Any]) -> str:
 @click.command("list")
 @json_option
 def list_(as_json: bool) -> None:
-    """List the campaigns in your data folder, the last played first."""
+    """List your campaigns, the last played first."""
     plugins, found = Plugins(), []
     for path in home.campaigns():
         try:
@@ -65,7 +64,7 @@ def list_(as_json: bool) -> None:
         click.echo(json.dumps({"campaigns": found}))
         return
     rows = [[one["name"], one.get("error") or in_words(one)] for one in found]
-    title = f"In {home.data_folder() / 'campaigns'}" if rows else "No campaigns yet. Run `shenk`."
+    title = "Campaigns" if rows else "No campaigns yet. Run `shenk`."
     _print([Event("view", title, rows)])
 
 
@@ -86,7 +85,7 @@ def show(file: Path, as_json: bool) -> None:
 @click.argument("game")
 @click.option("-n", "count", type=click.IntRange(1, 1_000_000), default=100, help="How many.")
 @click.option("--scenes", "cap", type=click.IntRange(1, 10_000), default=200, help="Where to stop.")
-@click.option("--seed", type=SEED, default=0, metavar="N", help="The same seed, the same result.")
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed, the same result.")
 @set_option
 @json_option
 def simulate(
@@ -124,6 +123,8 @@ def _figures(outcomes: "Sequence[Outcome]") -> dict[str, Any]:
 
 
 def _print(events: Sequence[Event]) -> None:
+    from shenk.frontends.drawing import RichScreen  # rich is slow to import
+
     screen = RichScreen() if sys.stdout.isatty() else PlainScreen()
     screen.live = False
     for event in events:

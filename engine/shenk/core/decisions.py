@@ -116,10 +116,6 @@ class Decision(ABC, Generic[T]):
         """What Tab completes."""
         return list(self.verbs)
 
-    def parts(self) -> "list[Decision[Any]]":
-        """The smaller questions that a front end may ask one by one, if this has any."""
-        return []
-
     def forced(self) -> bool:
         """Whether the suggestion is the only legal answer, so that nobody need be asked."""
         return False

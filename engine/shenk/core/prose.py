@@ -53,16 +53,10 @@ class Lines(Decision[list[str]]):
     def menu(self) -> list[list[str]]:
         return [list(row) for row in self.rows]
 
-    def parts(self) -> list[Decision[Any]]:
-        drafts = [*self.suggestion, *[SKIP] * self.most][: self.most]
-        return [Text(str(n), "", draft, self.longest) for n, draft in enumerate(drafts, 1)]
-
     def _parse(self, text: str) -> list[str]:
         return _split(text)
 
     def _validate(self, value: Any) -> list[str]:
-        if isinstance(value, dict):  # the parts, answered one by one
-            value = list(value.values())
         line = Text(self.key, self.prompt, SKIP, self.longest)
         lines = [line.accept(text) for text in msgspec.convert(value, list[str]) if text.strip()]
         lines = [text for text in lines if text != SKIP]
@@ -93,6 +87,7 @@ class Form(Decision[dict[str, Any]]):
         return cls(key, prompt, {field.key: field.suggestion for field in fields}, fields, **shared)
 
     def parts(self) -> list[Decision[Any]]:
+        """The fields that leave something to decide."""
         return [field for field in self.fields if not field.forced()]
 
     def forced(self) -> bool:

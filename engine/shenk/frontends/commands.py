@@ -13,6 +13,9 @@ from shenk.core.moves import Move
 from shenk.core.text import identify
 from shenk.journal.recap import recap
 
+BARE = ("help", "quit", "undo", "redo")
+"""Commands that need no slash, because a lost player will try them without one."""
+
 
 class Quit(Exception):
     """The player is leaving."""
@@ -44,7 +47,7 @@ def commands(campaign: Campaign) -> dict[str, Command]:
 
 
 def is_command(text: str) -> bool:
-    return text.lstrip().startswith("/")
+    return text.lstrip().startswith("/") or text.strip().lower() in BARE
 
 
 def run_command(campaign: Campaign, text: str) -> None:

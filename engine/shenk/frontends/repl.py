@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 from rich.cells import cell_len
 
+from shenk.core.choices import Choice
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
+from shenk.core.prose import SKIP, Form, Lines, Text
 from shenk.core.text import clean
 from shenk.frontends.commands import commands, is_command
 from shenk.frontends.drawing import RichScreen
@@ -39,7 +42,7 @@ class Repl(Terminal, Completer):
         self._session: PromptSession[str] = PromptSession(
             history=_History(history),
             completer=self,
-            complete_while_typing=Condition(lambda: is_command(self._typed)),
+            complete_while_typing=Condition(lambda: self._typed.startswith("/")),
             reserve_space_for_menu=4,
             key_bindings=self._keys(),
             bottom_toolbar=self._status,
@@ -50,7 +53,8 @@ class Repl(Terminal, Completer):
 
     def pose(self, decision: Decision[Any] | None) -> None:
         # "What do you do?" would be every other line of the story, so it stays by the cursor.
-        if decision is None or decision.kind != "turn":
+        # A form is shown as it is filled in.
+        if decision is None or decision.kind not in ("turn", "form"):
             super().pose(decision)
 
     def read(self, decision: Decision[Any] | None) -> str:
@@ -67,29 +71,59 @@ class Repl(Terminal, Completer):
             self._told_keys |= bool(decision and decision.kind == "turn")
 
     def gather(self, decision: Decision[Any]) -> Any:
-        """A list or a form is asked a part at a time, and saved as one answer."""
-        if not (parts := decision.parts()) or not self.campaign:
-            return super().gather(decision)
-        answers: dict[str, Any] = {}
-        while len(answers) < len(parts):
-            part = parts[len(answers)]
-            if part.prompt:
-                self.pose(part)
-            self._label = "" if part.prompt else f"{part.key} "
-            try:
-                answer = super().gather(part)
-            except Illegal as error:
-                self.screen.show(Event("error", str(error)))
-                continue
-            finally:
-                self._label = ""
-            if self.campaign.decision is not decision:  # a command has moved play on
+        """A list or a form is filled in a part at a time, and saved as one answer."""
+        if isinstance(decision, Lines):
+            return self._gather_lines(decision)
+        if isinstance(decision, Form):
+            return self._gather_form(decision)
+        return super().gather(decision)
+
+    def _gather_lines(self, lines: Lines) -> list[str] | None:
+        answers: list[str] = []
+
+        def with_line(text: str) -> list[str]:
+            return lines.accept(
+                answers + ([text] if text in lines.suggestion else lines.read(text))
+            )
+
+        while len(answers) < lines.most:
+            unused = (text for text in lines.suggestion[len(answers) :] if text not in answers)
+            question = Text("line", "", next(unused, SKIP), check=with_line)
+            text = self._part(lines, question, f"{len(answers) + 1} ")
+            if text is None:
                 return None
-            if not answers and not part.prompt and ";" in str(answer) and answer != part.suggestion:
-                return decision.read(answer)
-            if answer is not None:
-                answers[part.key] = answer
-        return decision.accept(answers)
+            if text == SKIP:
+                break
+            answers = with_line(text)
+        return answers
+
+    def _gather_form(self, form: Form) -> dict[str, Any] | None:
+        """Show the whole draft. Enter keeps it, and a number changes one field."""
+        answers, fields = dict(form.suggestion), {field.key: field for field in form.parts()}
+        while True:
+            shown = {key: f"{f.prompt} {f.spell(answers[key])}" for key, f in fields.items()}
+            menu = Choice("field", form.prompt, "keep", {"keep": "Keep all of this", **shown})
+            super().pose(menu)
+            if (key := self._part(form, menu)) not in fields:
+                return None if key is None else answers
+            super().pose(field := replace(fields[key], suggestion=answers[key]))
+            if (answer := self._part(form, field)) is None:
+                return None
+            answers[key] = answer
+
+    def _part(self, whole: Decision[Any], part: Decision[Any], label: str = "") -> Any:
+        """The answer to one part, or None if a command has moved play on from the whole."""
+        self._label = label
+        try:
+            while self.campaign and self.campaign.decision is whole:
+                try:
+                    if (answer := super().gather(part)) is not None:
+                        return answer
+                except Illegal as error:
+                    self.screen.show(Event("error", str(error)))
+            return None
+        finally:
+            self._label = ""
 
     def echo(self, decision: Decision[Any] | None, text: str) -> None:
         self.screen.show(Event("answer", f"{self._label}› {text}"))

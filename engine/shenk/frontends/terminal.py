@@ -9,7 +9,7 @@ from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.text import clean
 from shenk.frontends.commands import Quit, is_command, run_command
-from shenk.frontends.drawing import PlainScreen, Screen, spoken
+from shenk.frontends.screen import PlainScreen, Screen, spoken
 from shenk.journal.recap import recap
 
 T = TypeVar("T")

@@ -1,0 +1,46 @@
+"""Drawing from the tables, for the scene in play."""
+
+from collections.abc import Mapping
+
+from shenk import Person, Table, Text, fold, new_id
+from shenk_rats.names import everyone, given_name
+from shenk_rats.state import Rat, Setting, Situation
+
+NAME = 80
+FACT = 500
+"""The longest name, and the longest fact, in characters."""
+
+
+def draw(table: Table, name: str, rat: Rat | None = None, **slots: str) -> Mapping[str, str]:
+    """A row in the third person, with the scene's people and place in its slots."""
+    scene = table.one(Situation)
+    known = {"foe": scene.foe, "ally": scene.ally, "place": scene.place}
+    if rat:
+        known |= {"rat": rat.short, "love": rat.loves}
+    return table.draw(name, known | slots, table.one(Setting).tables)
+
+
+def line(table: Table, name: str, rat: Rat | None = None, **slots: str) -> str:
+    return draw(table, name, rat, **slots)["text"]
+
+
+def speak(table: Table, rat: Rat, key: str, prompt: str, draft: str) -> None:
+    """A player narrates."""
+    table.say("player", f"{rat.short}: {table.ask(Text(key, prompt, draft, seat=rat.id))}")
+
+
+def unused_name(table: Table) -> Mapping[str, str]:
+    """A `name` and a `short` that nobody in the story has."""
+    taken = {fold(alias) for one in everyone(table) for alias in (one.name, *one.aliases)}
+    for _ in range(60):
+        row = draw(table, "name")
+        if not taken & {fold(row["name"]), fold(row["short"]), fold(given_name(row["name"]))}:
+            return row
+    name = f"{given_name(row['name'])}-{len(taken)}"  # a story with more people than names
+    return {"name": name, "short": name}
+
+
+def newcomer(table: Table, role: str) -> Person:
+    row = unused_name(table)
+    id = new_id(row["name"], everyone(table))
+    return table.add(Person(id=id, name=row["name"], aliases=[row["short"]], role=role))

@@ -1,0 +1,85 @@
+"""What can be told from a name that a player typed."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from shenk import Illegal, Named, Person, World, fold, identify, listing
+from shenk_rats.state import Hatred, Rat
+
+N = TypeVar("N", bound=Named)
+_TITLES = {
+    "the",
+    "a",
+    "an",
+    "mr",
+    "mrs",
+    "ms",
+    "miss",
+    "dr",
+    "sir",
+    "lady",
+    "lord",
+    "old",
+    "father",
+}
+_KIND_HINTS = {
+    "person": r"\b(father|mother|dad|mum|brother|sister|son|daughter|uncle|aunt|cousin|wife|husband"
+    r"|ex|boss|landlord|landlady|neighbou?r|teacher|friend|partner|grand\w+|niece|nephew)\b",
+    "place": r"\b(street|road|house|hall|tower|school|prison|hospital|town|city|park|mine|mill|pier"
+    r"|castle|church|temple|bridge|farm|station|estate|harbou?r)$",
+    "group": r"\b(ltd|inc|co|corp\w*|company|council|guild|party|police|bank|board|gang|family|clan"
+    r"|holdings|lettings|people)$|(ers|ists|ians|lords|men)$",
+    "activity": r"^\w{3,}ing\b|\w{3}ing$",
+    "idea": r"(ism|ness|ity|tion|ence|ance|acy)$",
+    "object": r"^(the|my|an?) [a-z ]+$|^[a-z ]+[^s]s$",
+}
+
+
+def given_name(name: str) -> str:
+    return next((word for word in name.split() if fold(word).strip(".") not in _TITLES), name)
+
+
+def aliases(name: str, kind: str) -> list[str]:
+    """The short name, then whatever else a player might call it."""
+    bare = re.sub(r"(?i)^(the|an?|\S+'s) ", "", name)
+    proper = [w for w in bare.split() if w[0].isupper() and len(w) > 2 and fold(w) not in _TITLES]
+    if kind == "person":
+        short = proper[-1] if proper else name
+        return list(dict.fromkeys([short, bare, *proper, *bare.split()[: bare != name]]))
+    return list(dict.fromkeys([name, bare, *proper[:1]]))
+
+
+def love_of(rat: Rat) -> Named:
+    """The Love, as something that prose can mention."""
+    return Named(name=rat.loves, aliases=aliases(rat.loves, rat.love_kind))
+
+
+def guess_kind(name: str) -> str:
+    """A first guess at what sort of thing a name stands for."""
+    folded = fold(name)
+    for kind, pattern in _KIND_HINTS.items():
+        if re.search(pattern, name if kind == "object" else folded):
+            return kind
+    return "person" if name[:1].isupper() else "idea"
+
+
+def love_kind(name: str) -> str:
+    return "person" if guess_kind(name) == "person" else "thing"
+
+
+def named(text: str, candidates: Iterable[N]) -> N:
+    """The one that a command's argument means."""
+    options = {candidate.id: candidate for candidate in candidates}
+    names = {id: candidate.name for id, candidate in options.items()}
+    if not names:
+        raise Illegal("There is nobody to name.")
+    with suppress(Illegal):
+        return options[identify(text or "?", names)]
+    raise Illegal(f"Name one of these: {listing(names.values(), 'or')}.")
+
+
+def everyone(world: World) -> Iterable[Named]:
+    """All that can be the subject of a fact, and so need ids apart."""
+    return (*world.all(Rat), *world.all(Hatred), *world.all(Person))
