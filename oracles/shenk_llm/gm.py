@@ -42,7 +42,7 @@ class ModelGM(GameMaster):
             if not is_prose:
                 return replies.answer(decision, chunks)
             said = ""
-            for sentences in replies.prose(chunks):
+            for sentences in replies.prose(chunks, decision.suggestion):
                 briefing.stream(sentences)
                 said += sentences
             return said

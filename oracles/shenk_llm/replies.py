@@ -8,13 +8,12 @@ from typing import Any
 from shenk import Choice, Decision, Form, Illegal, Number, Picks, ShenkError, clean
 
 LONGEST_REPLY = 40_000
-LONGEST_PROSE = 2_000
 
 _THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.DOTALL)
 _SENTENCES = re.compile(r""".*[.!?…]["”’')*]*(?=\s)""", re.DOTALL)
 
 
-def prose(chunks: Iterable[str]) -> Iterator[str]:
+def prose(chunks: Iterable[str], draft: str) -> Iterator[str]:
     """Whole sentences as they arrive, so that no half of an escape or a thought is ever shown."""
     shown = text = ""
     for text in _so_far(chunks):
@@ -23,10 +22,8 @@ def prose(chunks: Iterable[str]) -> Iterator[str]:
         if (whole := _SENTENCES.match(text)) and whole.end() > len(shown):
             yield text[len(shown) : whole.end()]
             shown = text[: whole.end()]
-        if len(text) > LONGEST_PROSE:
-            if shown:
-                return
-            raise ShenkError("The model sent no sentence.")
+        if len(shown) > max(700, 3 * len(draft)):  # it has begun to ramble
+            return
     if not text.strip():
         raise ShenkError("The model sent nothing.")
     yield text[len(shown) :].rstrip()
@@ -86,4 +83,4 @@ def _so_far(chunks: Iterable[str]) -> Iterator[str]:
         raw += chunk
         if len(raw) > LONGEST_REPLY:
             raise ShenkError("The model would not stop.")
-        yield clean(_THOUGHTS.sub("", raw)).lstrip()
+        yield clean(_THOUGHTS.sub("", raw)).lstrip().removeprefix("Retold:").lstrip()

@@ -28,13 +28,12 @@ def frame(table: Table, rat: Rat) -> None:
     hatred.last_scene = table.one(Spotlight).scene
     drama = _situation(table, rat, hatred, first)
 
-    paragraphs = (
-        to_you(rat, words.shorten(table, text)) for text in (*recollection, drama) if text
-    )
-    draft = "\n\n".join(map(words.run_on, paragraphs))
+    if recalled := "\n\n".join(filter(None, recollection)):
+        table.say("narration", words.run_on(to_you(rat, words.shorten(table, recalled))))
+    draft = to_you(rat, words.shorten(table, drama))
     brief = (
-        f"Open a scene for {rat.name}. Keep the draft's place, people and trouble, and stop at the "
-        "moment when they must act. Four or five sentences."
+        f"Open a scene for {rat.name}, who hates {hatred.name}. Stop at the moment when they must "
+        "act. Four or five sentences."
     )
     text = table.narrate("scene", draft, brief, kind="scene")
     if len(keywords(text) & keywords(drama)) < len(keywords(drama)) / 4:  # not the drafted trouble

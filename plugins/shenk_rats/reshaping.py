@@ -114,7 +114,9 @@ class Reshaping:
         for fact in (loose[id] for id in targets if id in loose):
             brief = f"one short sentence that is true instead of: {fact.text}"
             prompt = f"Instead of: {fact.text}"
-            fields.append(Text(f"fact-{fact.id}", prompt, self._draft(fact), FACT, brief=brief))
+            draft = self._draft(fact)
+            draft = self._draft(fact) if draft == fact.text else draft
+            fields.append(Text(f"fact-{fact.id}", prompt, draft, FACT, brief=brief))
         for key in twists:
             brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
             draft = line(table, "twist", self.felt_by)
@@ -137,7 +139,10 @@ class Reshaping:
             "in the third person and the present tense."
         )
         brief *= any(field.brief for field in fields)
-        return table.ask(Form.of("reshape", "GM, the new present.", *fields, seat=GM, brief=brief))
+        form = Form.of("reshape", "GM, the new present.", *fields, seat=GM, brief=brief)
+        # A Succeed has to change something, so a fact that comes back as it was gets its draft.
+        stale = {fact.text for fact in loose.values()}
+        return {k: form.suggestion[k] if v in stale else v for k, v in table.ask(form).items()}
 
     def _draft(self, fact: Fact) -> str:
         table = self.table

@@ -50,6 +50,7 @@ class Campaign:
         self.seats = seats
         self.audience = Audience()
         self._plugins = plugins
+        self._consulted = False
         self._run = Run(self.game, plugins, self.history, seats.at_once)
 
     @property
@@ -165,6 +166,9 @@ class Campaign:
         return answers[-1].digest not in ("", run.digest())
 
     def _consult(self, gm: GameMaster, decision: Decision[Any]) -> Answer:
+        if not self._consulted:
+            self._consulted = True
+            self.audience.show(Event("aside", f"Waiting for {gm.name}. Ctrl-C takes the draft."))
         briefing = Briefing(
             game=self.game,
             world=self.world,

@@ -95,7 +95,7 @@ class RichScreen(Screen):
         """Wrap as the words arrive. The last waits until it is known to be whole."""
         if first:
             self.gap()
-        *words, self._word = re.split(r"(?<=\s)", self._word + text)
+        *words, self._word = re.split(r"(?<=\s)|(?<=[.!?])\Z", self._word + text)
         for word in words:
             if self._line and cell_len(self._line + word.rstrip()) > self.width:
                 word = f"\n{word}"

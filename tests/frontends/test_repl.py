@@ -1,0 +1,133 @@
+"""The real program in a real terminal, read through a terminal emulator."""
+
+import os
+import sys
+import time
+
+import pytest
+
+from kit import SHENK
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+ENTER, TAB, UP, ALT_ENTER, CTRL_C, CTRL_D = "\r", "\t", "\x1b[A", "\x1b\r", "\x03", "\x04"
+
+
+class Window:
+    def __init__(self, *arguments, columns=80):
+        import pexpect
+        import pyte
+
+        environment = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        self.child = pexpect.spawn(
+            SHENK[0],
+            [*SHENK[1:], *map(str, arguments)],
+            dimensions=(200, columns),
+            env=environment | {"TERM": "xterm-256color", "PYTHONUTF8": "1"},
+            encoding="utf-8",
+        )
+        self.screen = pyte.Screen(columns, 200)
+        self.screen.write_process_input = self.child.send  # answers cursor position requests
+        self._stream, self._quiet = pyte.Stream(self.screen), (pexpect.TIMEOUT, pexpect.EOF)
+
+    @property
+    def text(self):
+        return " ".join(" ".join(self.screen.display).split())
+
+    def press(self, keys, *, see):
+        """Type, then wait for some text, with the prompt waiting under it."""
+        self.child.send(keys)
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
+            try:
+                self._stream.feed(self.child.read_nonblocking(65536, timeout=0.1))
+            except self._quiet:
+                if see in self.text and ("Wrath" in self.status or "/help" in self.status):
+                    return
+                if see in self.text and not self.child.isalive():
+                    return
+        pytest.fail(f"never saw {see!r} in:\n" + "\n".join(self.screen.display).strip())
+
+    @property
+    def status(self):
+        return " ".join(self.screen.display[-2:])
+
+
+@pytest.fixture
+def window():
+    windows = []
+
+    def open_window(*arguments, see, **options):
+        windows.append(Window(*arguments, **options))
+        windows[-1].press("", see=see)
+        return windows[-1]
+
+    yield open_window
+    for opened in windows:
+        opened.child.close(force=True)
+
+
+def quick(window, *more, **options):
+    return window("new", "rats", "--quick", "--seed", 1, *more, see="What do you do", **options)
+
+
+def test_from_launch_to_a_scene_then_away_mid_contest_and_back(window):
+    first = window(see="How will you begin?")
+    first.press(ENTER, see="Ready?")
+    first.press(ENTER, see="Scene 1")
+    assert "Hate 5 Love 4 Ability 10" in " ".join(first.status.split())
+    first.press("I demand the truth" + ENTER, see="Your bid")
+    first.press(CTRL_D, see="Saved. To come back: shenk play rats-1")
+    assert first.child.exitstatus == 0
+
+    second = window("play", see="Your bid")
+    assert "the story so far" in second.text
+    assert "I demand the truth" in second.text
+
+
+def test_odds_follow_the_bid_as_it_is_typed(window):
+    game = quick(window)
+    game.press(ENTER, see="The GM bids 3")
+    game.press("a1", see="win 6% · tie 25% · lose 69%")
+    game.press(" 2p", see="win 34% · tie 31% · lose 34%")
+    game.press(" l9", see="Love cannot take 9")
+    game.press(CTRL_C, see="Enter: a3")
+    game.press(CTRL_C, see="Cancelled.")
+    game.press(CTRL_C, see="nothing to cancel")
+
+
+def test_commands_complete_and_a_mistyped_one_gets_a_suggestion(window):
+    game = quick(window)
+    game.press("/ti", see="This present and the erased")
+    game.press(TAB, see="› /timeline")
+    game.press(ENTER, see="Present 1, this one")
+    game.press("/shete" + ENTER, see="Did you mean /sheet?")
+    game.press(UP + UP, see="Did you mean /sheet? /help lists the commands. › /timeline")
+
+
+def test_several_lines_are_one_answer_and_markup_stays_text(window):
+    game = quick(window)
+    game.press(f"/note [bold]one{ALT_ENTER}two\\{ENTER}<b>three{ENTER}", see="Note:")
+    assert "Note: [bold]one two <b>three" in game.text
+
+
+def test_a_change_with_real_dice_fits_in_fifty_columns(window):
+    game = quick(window, "--dice", "ask", columns=50)
+    for keys, see in [
+        ("/change", "When, and to do what?"), ("", "The present reshapes"),
+        ("/contest", "Your bid"), ("a9", "roll 9d12"), ("2 2 2 2 2 2 2 2 2", "The GM, from"),
+        ("", "enough for a Change"), ("/change", "This costs 7 Wrath"), ("", "roll 5d12"),
+        ("9 9 9 2 2", "Make 3 things true"), ("I own a lighthouse", "2 ›"), ("love", "3 ›"),
+        ("-", "roll 10d12"), ("", "now You own a lighthouse. kept Marisol's Love"),
+    ]:  # fmt: skip
+        game.press(keys + ENTER, see=see)
+    assert all(line.endswith(" ") for line in game.screen.display)
+
+
+def test_a_form_is_changed_a_field_at_a_time(window):
+    game = quick(window)
+    game.press(ENTER, see="Your bid")
+    game.press("amend" + ENTER, see="Keep all of this")
+    game.press("win" + ENTER, see="› Win, and…")
+    game.press("the roof holds" + ENTER, see="3 Win, and… the roof holds")
+    game.press(ENTER, see="Contest. Win, and the roof holds.")
