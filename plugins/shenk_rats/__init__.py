@@ -4,7 +4,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from shenk import Game, Move, Track, View, hookimpl
-from shenk_rats import acting, change, contest, creation, deaths, endings, hate, turns, views
+from shenk_rats import (
+    acting,
+    change,
+    contest,
+    creation,
+    deaths,
+    endings,
+    hate,
+    presents,
+    turns,
+    views,
+)
 from shenk_rats.state import Options, Rat
 from shenk_rats.temperaments import TEMPERAMENTS
 
@@ -48,7 +59,7 @@ GAME = Game(
     views=[
         View("sheet", views.sheet, "Your Rat, or another by name"),
         View("web", views.web_of_hatred, "The web of hatred, or one hatred's links"),
-        View("timeline", views.timeline, "This present and the erased ones, or one by number"),
+        View("timeline", presents.timeline, "This present and the erased ones, or one by number"),
         View("cast", views.cast, "Who has appeared, and what is unfinished"),
         View("odds", views.odds, "Chances: /odds 4 3 is your 4 dice against 3"),
     ],

@@ -9,7 +9,7 @@ from shenk_rats.phrases import keywords
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
 from shenk_rats.words import to_you, told
 
-MOST_ALLIES = 6
+REGULARS = 4  # about how many acquaintances a campaign keeps coming back to
 _PLACE = "\x00"  # no table or player's text can hold this
 
 
@@ -51,7 +51,7 @@ def choose_ally(table: Table) -> Person:
     faces = {hatred.face for hatred in table.all(Hatred)}
     last = table.one(Situation).ally
     allies = [p for p in table.all(Person) if p.id not in faces and p.name != last]
-    if table.random.random() < len(allies) / (MOST_ALLIES - 1):
+    if table.random.random() < len(allies) / REGULARS:
         return table.random.choice(allies)
     return newcomer(table, line(table, "role"))
 

@@ -1,30 +1,17 @@
 """Reshaping the Present: the GM spends Succeeds on whatever was not nailed down."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline, listing
-from shenk_rats import deaths, descriptors, rules, views, web, words
+from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline
+from shenk_rats import deaths, descriptors, rules, words
 from shenk_rats.claims import Claims, replace
 from shenk_rats.dice import gm_roll
 from shenk_rats.drafts import FACT, draw, line
 from shenk_rats.intent import Intent
-from shenk_rats.state import (
-    Echoed,
-    Hatred,
-    Ledger,
-    Link,
-    Options,
-    Rat,
-    Setting,
-    actor,
-    kind_of,
-    living,
-)
+from shenk_rats.ripples import BEYOND_THE_GM, Ripples
+from shenk_rats.state import Echoed, Hatred, Ledger, Options, Rat, Setting, actor, living
 
 LOVE = "love"
-
-BEYOND_THE_GM = ("reason", "end", "death", "revival", "unwritten", "profession")
 
 
 def gm_succeeds(table: Table, hate: int) -> int:
@@ -42,125 +29,101 @@ def gm_succeeds(table: Table, hate: int) -> int:
 
 class Reshaping:
     def __init__(self, table: Table, intent: Intent, claims: Claims) -> None:
-        self.table, self.intent, self.claims = table, intent, claims
+        self.table, self.intent, self.claims, self.rat = table, intent, claims, intent.rat
         self.timeline = Timeline(table)
-        self.rat = intent.rat
-        self.felt_by = (
-            intent.target or intent.rat
-        )  # a rival's Change is told as the player feels it
-        self.links = {link.id: link for link in table.all(Link)}
+        # A rival's Change is told as the player feels it.
+        self.felt_by = intent.target or intent.rat
         struck = [fact.subject for fact in claims.made if table.find(Hatred, fact.subject)]
-        self._distances = web.distances(table, [intent.hatred.id, *struck])
+        self.ripples = Ripples(table, [intent.hatred.id, *struck], self.felt_by)
         self._rows: dict[str, Mapping[str, str]] = {}  # those that suggested descriptors
 
     def play(self, succeeds: int) -> None:
-        table = self.table
-        deaths.offer_reversals(table, self.rat)
-        loose = {fact.id: fact for fact in self._ranked()}
-        captions = {id: self._caption(fact) for id, fact in loose.items()}
-        targets = self._choose(loose, succeeds)
-        twists = [f"new-{n + 1}" for n in range(succeeds - len(targets))]
-        answers = self._word(loose, targets, twists)
-        changed: dict[str, str] = {}  # the caption for each new fact
-        for id in targets:
-            if id in loose:
-                changed[self._rewrite(loose[id], answers[f"fact-{id}"]).id] = captions[id]
+        deaths.offer_reversals(self.table, self.rat)
+        loose = {fact.id: fact for fact in self.ripples.ranked() if not self._kept(fact)}
+        picks = self._choose(loose, succeeds)
+        targets = {f"fact-{id}": loose[id] for id in picks if id != LOVE}
+        twists = [f"new-{n + 1}" for n in range(succeeds - len(picks))]
+        answers = self._word(targets, twists, love=LOVE in picks)
+
+        captions = {key: self.ripples.caption(fact) for key, fact in targets.items()}
+        captions = {
+            self._rewrite(old, answers[key]).id: captions[key] for key, old in targets.items()
+        }
         for key in twists:
             text = words.sentence(answers[key])
             self.timeline.add(Fact(subject=self.felt_by.id, text=text, aspect="life"))
         self._rename(answers)
-        self._show(changed)
+        self._show(captions)
 
-    def _ranked(self) -> list[Fact]:
-        """What may change: first what this Change unsettled, then outward along the web."""
-
-        def rank(fact: Fact) -> tuple[bool, bool, bool, float]:
-            ends = self.links[fact.subject].ends if fact.subject in self.links else [fact.subject]
-            far = sum(map(self._far, ends)) / len(ends)
-            # A hatred's own facts come before its links, and what was once nailed down comes last.
-            far += 0.4 * (fact.aspect != "standing") + 0.6 * self.table.random.random()
-            return fact.nailed, fact.unsettled != self.timeline.number, not fact.unsettled, far
-
-        def open_to_gm(fact: Fact) -> bool:
-            rat = self.table.find(Rat, fact.subject)
-            kept = fact.aspect == LOVE and rat is self.rat and LOVE in self.claims.nailed
-            return fact.aspect not in BEYOND_THE_GM and not kept and not (rat and rat.fate)
-
-        return sorted(filter(open_to_gm, self.timeline.loose()), key=rank)
+    def _kept(self, fact: Fact) -> bool:
+        return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _choose(self, loose: Mapping[str, Fact], succeeds: int) -> list[str]:
         """Most Succeeds follow the damage. One reaches another Rat, and one comes home."""
-        random, alive = self.table.random, {rat.id for rat in living(self.table)}
-        love = LOVE not in self.claims.nailed and self.rat.id in alive
-        own = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
-        home = ["", "", *own, *[LOVE] * (love and not self.rat.rival)]  # "" is for something new
-        theirs = [id for id, fact in loose.items() if self._owner(fact) in alive - {self.rat.id}]
-        reserved = theirs[:1] * (succeeds >= 2) + [random.choice(home)] * (succeeds >= 4)
-        reserved = list(dict.fromkeys(reserved))
+        options = {id: fact.text for id, fact in loose.items()}
+        if LOVE not in self.claims.nailed and not self.rat.fate:
+            options[LOVE] = f"{self.rat.short}'s Love itself"
+        others = [rat for rat in living(self.table) if rat is not self.rat]
+        reserved = []
+        if succeeds >= 2:
+            reserved += [id for id, fact in loose.items() if self.ripples.owner(fact) in others][:1]
+        if succeeds >= 4:
+            home = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
+            home += [LOVE] if LOVE in options and not self.rat.rival else []
+            # A blank keeps the Succeed back for something new.
+            reserved.append(
+                self.table.random.choice(["", "", *(id for id in home if id not in reserved)])
+            )
         draft = [id for id in loose if id not in reserved][: succeeds - len(reserved)]
         draft += filter(None, reserved)
-        options = {id: fact.text for id, fact in loose.items()}
-        if love:
-            options[LOVE] = f"{self.rat.short}'s Love itself"
         prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
         return self.table.ask(Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM))
 
     def _word(
-        self, loose: Mapping[str, Fact], targets: list[str], twists: list[str]
-    ) -> Mapping[str, str]:
+        self, targets: Mapping[str, Fact], twists: list[str], *, love: bool
+    ) -> dict[str, str]:
         """All the new facts, and any new descriptors, as one answer."""
-        table, rat = self.table, self.rat
-        fields: list[Any] = []
-        for fact in (loose[id] for id in targets if id in loose):
-            brief = f"one short sentence that is true instead of: {fact.text}"
-            prompt = f"Instead of: {fact.text}"
-            draft = self._draft(fact)
-            draft = self._draft(fact) if draft == fact.text else draft
-            fields.append(Text(f"fact-{fact.id}", prompt, draft, FACT, brief=brief))
+        fields = []
+        for key, old in targets.items():
+            brief = f"one short sentence that is true instead of: {old.text}"
+            draft = self.ripples.draft(old)
+            fields.append(Text(key, f"Instead of “{old.text}”", draft, FACT, brief=brief))
         for key in twists:
             brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
-            draft = line(table, "twist", self.felt_by)
+            draft = line(self.table, "twist", self.felt_by)
             fields.append(Text(key, "Something new:", draft, FACT, brief=brief))
-        if LOVE in targets:
-            fields.append(Text(LOVE, f"{rat.short}'s Love:", self._roll(rat, LOVE), FACT))
-        for other in [] if self.claims.free else living(table):
-            if other is rat and "profession" in self.claims.nailed:
-                continue
-            odds = (0.3 if other is rat else 0.15) if other is self.felt_by else 0
-            draft = self._roll(other, "profession") if table.random.random() < odds else other.trade
-            fields.append(
-                Text(f"profession-{other.id}", f"{other.short}'s Profession:", draft, FACT)
-            )
+        brief = self._brief() if fields else ""
+        if love:
+            fields.append(Text(LOVE, f"{self.rat.short}'s Love:", self._roll(LOVE, LOVE), FACT))
+        fields += map(self._profession, self._employable())
+        form = Form.of("reshape", "GM, the new present.", *fields, seat=GM, brief=brief)
+        # A Succeed has to change something, so a fact that comes back as it was gets its draft.
+        stale = {old.text for old in targets.values()}
+        return {k: form.suggestion[k] if v in stale else v for k, v in self.table.ask(form).items()}
+
+    def _brief(self) -> str:
         nailed = " ".join(fact.text for fact in self.claims.made) or "nothing."
-        brief = (
-            f"{rat.name} went back to {self.intent.year} to do this: {self.intent.act}. "
+        return (
+            f"{self.rat.name} went back to {self.intent.year} to do this: {self.intent.act}. "
             f"Now true, and never to be contradicted: {nailed}\n"
             "Say what else is different today because of it. Make each a surprising complication, "
             "in the third person and the present tense."
         )
-        brief *= any(field.brief for field in fields)
-        form = Form.of("reshape", "GM, the new present.", *fields, seat=GM, brief=brief)
-        # A Succeed has to change something, so a fact that comes back as it was gets its draft.
-        stale = {fact.text for fact in loose.values()}
-        return {k: form.suggestion[k] if v in stale else v for k, v in table.ask(form).items()}
 
-    def _draft(self, fact: Fact) -> str:
-        table = self.table
-        if fact.subject in self.links:
-            return web.describe(table, self.links[fact.subject])
-        rat = table.get(Rat, self._owner(fact))
-        if fact.aspect in ("won", "lost"):
-            return line(table, "unwritten", rat)
-        if hatred := table.find(Hatred, fact.subject):
-            aspect = "standing" if fact.aspect == "standing" else "hold"
-            return line(table, f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
-        if fact.aspect == "home":
-            return f"{rat.short}'s home is {line(table, 'home')}."
-        return line(table, f"strain/{rat.love_kind}" if fact.aspect == LOVE else "twist", rat)
+    def _employable(self) -> list[Rat]:
+        """Those whose Profession the GM may change."""
+        kept = self.rat if "profession" in self.claims.nailed else None
+        return [] if self.claims.free else [rat for rat in living(self.table) if rat is not kept]
 
-    def _roll(self, rat: Rat, trait: str) -> str:
-        self._rows[f"{trait}-{rat.id}"] = row = draw(self.table, trait)
-        return row["text"]
+    def _profession(self, rat: Rat) -> Text:
+        key, chance = f"profession-{rat.id}", 0.3 if rat is self.rat else 0.15
+        changes = rat is self.felt_by and self.table.random.random() < chance
+        draft = self._roll(key, "profession") if changes else rat.trade
+        return Text(key, f"{rat.short}'s Profession:", draft, FACT)
+
+    def _roll(self, key: str, trait: str) -> str:
+        self._rows[key] = draw(self.table, trait)
+        return self._rows[key]["text"]
 
     def _rewrite(self, old: Fact, text: str) -> Fact:
         aspect = "unwritten" if old.aspect in ("won", "lost") else old.aspect
@@ -171,63 +134,40 @@ class Reshaping:
     def _rename(self, answers: Mapping[str, str]) -> None:
         table = self.table
         if LOVE in answers:
-            row = self._rows[f"love-{self.rat.id}"]
-            descriptors.rename(table, self.rat, LOVE, answers[LOVE], row)
-        for rat in living(table):
-            trade = answers.get(key := f"profession-{rat.id}", rat.trade)
+            descriptors.rename(table, self.rat, LOVE, answers[LOVE], self._rows[LOVE])
+        for rat in self._employable():
+            key = f"profession-{rat.id}"
+            if (trade := answers[key]) == rat.trade:
+                continue
             prompt = f"{rat.short}'s Profession would go from {rat.trade} to {trade}. Allow it?"
-            if trade != rat.trade and (
-                rat is self.rat or table.confirm("permit", prompt, seat=rat.seat)
-            ):
+            if rat is self.rat or table.confirm("permit", prompt, seat=rat.seat):
                 descriptors.rename(table, rat, "profession", trade, self._rows.get(key))
 
-    def _far(self, subject: str) -> int:
-        """How many links lie between the Change and a subject. A Rat is off the web."""
-        return self._distances.get(subject, 9)
-
-    def _owner(self, fact: Fact) -> str:
-        """The Rat whose life a fact is part of. A link is nobody's."""
-        hatred = self.table.find(Hatred, fact.subject)
-        return hatred.rat if hatred else fact.subject
-
-    def _caption(self, fact: Fact) -> str:
-        """How the Change reached a fact, and what the fact is about."""
-        table = self.table
-        if link := self.links.get(fact.subject):
-            return f"Along the web: {listing(table.get(Hatred, end).name for end in link.ends)}"
-        owner = table.get(Rat, self._owner(fact))
-        if not (hatred := table.find(Hatred, fact.subject)):
-            return "Close to home" if owner is self.felt_by else f"In {owner.short}'s life"
-        near = fact.unsettled == self.timeline.number or not self._far(hatred.id)
-        way = "It follows" if near else "Along the web"
-        if fact.aspect in ("won", "lost"):
-            return f"{way}: the day you {fact.aspect}"
-        if fact.aspect != "standing":
-            return f"{way}: {owner.short} and {hatred.name}"
-        whose = f", which is {owner.short}'s concern" * (owner is not self.felt_by)
-        return f"{way}: what became of {hatred.name}{whose}"
-
-    def _show(self, changed: Mapping[str, str]) -> None:
+    def _show(self, captions: Mapping[str, str]) -> None:
+        """Was and now: first what the Rat nailed down, then what the world did about it."""
         table, claims, number = self.table, self.claims, self.timeline.number
         new = [fact for fact in table.all(Fact) if fact.since == number]
-        kept = [] if claims.free else sorted(claims.nailed)
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
         for fact in new:
-            caption = "Nailed down" if fact.nailed else changed.get(fact.id) or self._caption(fact)
-            groups.setdefault(caption, []).extend(views.was_now(table, fact))
-        groups["Nailed down"] += [["kept", f"{self.rat.short}'s {name.title()}"] for name in kept]
+            caption = captions.get(fact.id) or self.ripples.caption(fact)
+            rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
+            if old := self.timeline.was(fact):
+                rows.append(["was", words.told(table, old)])
+            rows.append(["now", words.told(table, fact)])
+        for trait in [] if claims.free else sorted(claims.nailed):
+            groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
         table.say("reshape", "The present reshapes")
         for caption, rows in groups.items():
             if rows:
                 table.say("timeline", caption, rows)
         if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
             table.teach(rules.DESCRIPTORS)
-        self._come_back(new)
+        self._come_back([fact for fact in new if fact.aspect not in BEYOND_THE_GM])
 
     def _come_back(self, new: list[Fact]) -> None:
         """Land on one new fact: a complication if there is one, and the nearer home the better."""
         rat = actor(self.table)
-        felt = [f for f in new if self._owner(f) == rat.id and f.aspect not in BEYOND_THE_GM]
+        felt = [fact for fact in new if self.ripples.owner(fact) is rat]
         if rat.fate or not felt:
             return
         fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))

@@ -1,4 +1,4 @@
-"""What can be looked at from any prompt: the sheet, the web, the timeline and the odds."""
+"""What can be looked at from any prompt: the sheet, the web, the cast and the odds."""
 
 import re
 
@@ -8,9 +8,7 @@ from shenk import (
     Illegal,
     Person,
     Pool,
-    Present,
     Thread,
-    Timeline,
     World,
     listing,
     mentioned,
@@ -121,54 +119,6 @@ def cast(world: World, text: str) -> list[Event]:
     threads = [["·", t.text] for t in world.all(Thread) if t.open and not t.secret]
     events = [Event("view", "The cast" if people else "Nobody has appeared yet.", people)]
     return events + [Event("view", "Unfinished", threads)] * bool(threads)
-
-
-def was_now(world: World, fact: Fact) -> list[list[str]]:
-    old = Timeline(world).was(fact)
-    now = ["now", told(world, fact)]
-    return [["was", told(world, old)], now] if old else [now]
-
-
-def timeline(world: World, text: str) -> list[Event]:
-    """The erased presents, oldest first, then this one. With a number, one present in full."""
-    presents = world.all(Present)
-    if text:
-        if not text.isdecimal() or len(text) > 6 or not 1 <= int(text) <= len(presents) + 1:
-            raise Illegal(f"Give a present from 1 to {len(presents) + 1}, or nothing for them all.")
-        return _present(world, int(text) - 1)
-    events = []
-    for number, present in enumerate(presents, 1):
-        name = world.get(Rat, present.by).short
-        act = f"{name} went back to {present.year}: {present.act}."
-        title = f"Present {number}, erased in scene {present.scene}. {act}"
-        lost = [["was", told(world, fact)] for fact in world.all(Fact) if fact.until == number]
-        events.append(Event("timeline", title, lost))
-    return events + _present(world, len(presents))
-
-
-def _present(world: World, number: int) -> list[Event]:
-    """Everything that was true in one present, by year. Rivals' private lives are left out."""
-    rivals = {rat.id for rat in world.all(Rat) if rat.rival}
-    held = {id for rat in world.all(Rat) if not rat.rival for id in rat.hatreds}
-    rivals |= {h.id for h in world.all(Hatred) if h.rat in rivals and h.id not in held}
-    true = [
-        fact
-        for fact in world.all(Fact)
-        if fact.since <= number < (fact.until or number + 1) and not fact.secret
-        if fact.aspect != "unwritten"
-        if fact.since or not (fact.subject in rivals or fact.aspect == "link")
-    ]
-    rows = []
-    for fact in sorted(true, key=lambda fact: fact.year or 10_000):
-        marks = {
-            "nailed": fact.nailed and fact.since == number,
-            "new": number and fact.since == number and not fact.nailed and not fact.event,
-            "unsettled": 0 < fact.unsettled <= number,
-        }
-        note = "".join(f" [{mark}]" for mark, holds in marks.items() if holds)
-        rows.append([str(fact.year or "today"), told(world, fact) + note])
-    which = "this one" if number == len(world.all(Present)) else "erased"
-    return [Event("timeline", f"Present {number + 1}, {which}", rows)]
 
 
 def odds(world: World, text: str) -> list[Event]:

@@ -12,7 +12,9 @@ _FIRST_PERSON = {
     "me": "you", "my": "your", "My": "your", "myself": "yourself",
 }  # fmt: skip
 _I = re.compile(rf"\b({'|'.join(_FIRST_PERSON)})\b")
-_CLAUSE = "".join(f"(?<!\\b{word} )" for word in ("and", "but", "that", "when", "because", "if"))
+_CLAUSE = "".join(
+    f"(?<!\\b{word} )" for word in ("and", "but", "that", "when", "because", "if", "what")
+)
 
 
 def in_first_person(text: str) -> bool:

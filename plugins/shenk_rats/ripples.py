@@ -1,0 +1,79 @@
+"""How a Change spreads along the web: which facts it reaches first, and what they might become."""
+
+from shenk import Fact, Table, Timeline, listing
+from shenk_rats import web
+from shenk_rats.drafts import line
+from shenk_rats.state import Hatred, Link, Rat, kind_of
+
+BEYOND_THE_GM = ("reason", "end", "death", "revival", "unwritten", "profession")
+"""Facts that a Succeed of the GM's never rewrites."""
+
+
+class Ripples:
+    """The view from the hatreds that a Change `struck`, as one Rat feels it."""
+
+    def __init__(self, table: Table, struck: list[str], felt_by: Rat) -> None:
+        self._table, self.felt_by = table, felt_by
+        self._distances = web.distances(table, struck)
+        self._present = Timeline(table).number
+
+    def ranked(self) -> list[Fact]:
+        """What may change: first what is unsettled, then outward along the web."""
+
+        def rank(fact: Fact) -> tuple[bool, bool, bool, float]:
+            link = self._table.find(Link, fact.subject)
+            ends = link.ends if link else [fact.subject]
+            far = sum(map(self._far, ends)) / len(ends)
+            # What a hatred is comes before what hangs on it, and what was once nailed comes last.
+            far += 0.4 * (fact.aspect != "standing") + 0.6 * self._table.random.random()
+            return fact.nailed, fact.unsettled != self._present, not fact.unsettled, far
+
+        gone = {rat.id for rat in self._table.all(Rat) if rat.fate}
+        loose = (fact for fact in Timeline(self._table).loose() if fact.subject not in gone)
+        return sorted((fact for fact in loose if fact.aspect not in BEYOND_THE_GM), key=rank)
+
+    def owner(self, fact: Fact) -> Rat | None:
+        """The Rat whose life a fact is part of. A link is nobody's."""
+        if fact.subject in self.felt_by.hatreds:
+            return self.felt_by
+        hatred = self._table.find(Hatred, fact.subject)
+        return self._table.find(Rat, hatred.rat if hatred else fact.subject)
+
+    def draft(self, fact: Fact) -> str:
+        """Another way that the same matter could stand."""
+        text = self._draw(fact)
+        return self._draw(fact) if text == fact.text else text
+
+    def caption(self, fact: Fact) -> str:
+        """How the Change reached a fact, and what the fact is about."""
+        table = self._table
+        if not (owner := self.owner(fact)):
+            ends = table.get(Link, fact.subject).ends
+            return f"Along the web: {listing(table.get(Hatred, end).name for end in ends)}"
+        if not (hatred := table.find(Hatred, fact.subject)):
+            return "Close to home" if owner is self.felt_by else f"In {owner.short}'s life"
+        near = fact.unsettled == self._present or not self._far(hatred.id)
+        way = "It follows" if near else "Along the web"
+        if fact.aspect in ("won", "lost"):
+            return f"{way}: the day {owner.short} {fact.aspect}"
+        if fact.aspect != "standing":
+            return f"{way}: {owner.short} and {hatred.name}"
+        whose = "" if owner is self.felt_by else f", which is {owner.short}'s concern"
+        return f"{way}: what became of {hatred.name}{whose}"
+
+    def _draw(self, fact: Fact) -> str:
+        table = self._table
+        if not (rat := self.owner(fact)):
+            return web.describe(table, table.get(Link, fact.subject))
+        if fact.aspect in ("won", "lost"):
+            return line(table, "unwritten", rat)
+        if hatred := table.find(Hatred, fact.subject):
+            aspect = "standing" if fact.aspect == "standing" else "hold"
+            return line(table, f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
+        if fact.aspect == "home":
+            return f"{rat.short}'s home is {line(table, 'home')}."
+        return line(table, f"strain/{rat.love_kind}" if fact.aspect == "love" else "twist", rat)
+
+    def _far(self, subject: str) -> int:
+        """How many links lie between the Change and a subject. A Rat is off the web."""
+        return self._distances.get(subject, 9)
