@@ -3,7 +3,7 @@
 from shenk.campaign.hookspecs import hookimpl
 from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.core.amounts import Number, Spread
-from shenk.core.choices import YES_NO, Choice, Picks
+from shenk.core.choices import Choice, Picks
 from shenk.core.contests import Odds, prevail
 from shenk.core.decisions import GM, PLAYER, Decision, Verb
 from shenk.core.dice import Die, Pool, Roll, chances, percent
@@ -21,7 +21,7 @@ from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
 
 __all__ = [
-    "GM", "PLAYER", "YES_NO", "Briefing", "Choice", "Decision", "Die", "Event", "Fact", "Form",
+    "GM", "PLAYER", "Briefing", "Choice", "Decision", "Die", "Event", "Fact", "Form",
     "Game", "GameMaster", "Illegal", "Lines", "Move", "Named", "Number", "Odds", "Person", "Picks",
     "Pool", "Present", "Record", "Roll", "Rule", "Seating", "ShenkError", "Spotlight", "Spread",
     "Step", "Table", "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World",

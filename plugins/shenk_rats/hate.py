@@ -69,7 +69,7 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
     options = {key: words.capital(label) for key, label in options.items()}
     if loss:
         draft = next(iter(options)) if left + points else LET_GO
-    elif points and 5 * rat.love >= 4 * rat.hate:  # more Love would only raise the next price
+    elif points and rat.love >= rat.hate - 1:  # more Love would only raise the next price
         draft = min(("ability", "profession"), key=rat.pools.__getitem__)
     else:
         draft = next(iter(options))

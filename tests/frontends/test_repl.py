@@ -128,6 +128,8 @@ def test_a_form_is_changed_a_field_at_a_time(window):
     game = quick(window)
     game.press(ENTER, see="Your bid")
     game.press("amend" + ENTER, see="Keep all of this")
+    game.press("lose" + ENTER, see="› Lose, and…")
+    game.press(CTRL_C, see="Starting that answer again.")
     game.press("win" + ENTER, see="› Win, and…")
     game.press("the roof holds" + ENTER, see="3 Win, and… the roof holds")
     game.press(ENTER, see="Contest. Win, and the roof holds.")

@@ -1,9 +1,6 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
-import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, Literal
 
 from shenk.campaign.history import History
@@ -12,7 +9,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import HUMAN, TABLES, Answer, Briefing, GameMaster, Seats
 from shenk.core.decisions import DICE, GM, Decision
-from shenk.core.errors import Illegal, ShenkError
+from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.state import World
@@ -131,7 +128,7 @@ class Campaign:
         def seats(decision: Decision[Any], world: World) -> Answer | None:
             return given.pop() if given else self.seats.at_once(decision, world)
 
-        with _faults(), self.history.saving() as added:
+        with faults(), self.history.saving() as added:
             if jump:
                 self._jump(*jump)
             if not answer and self._outdated():
@@ -183,18 +180,3 @@ class Campaign:
             trouble = "Stopped."
         self.audience.show(Event("notice", f"{trouble} The table GM carries on."))
         return Answer(decision.suggestion, TABLES)
-
-
-@contextmanager
-def _faults() -> Iterator[None]:
-    """Turn a crash in a rule into a message that says where it was."""
-    try:
-        yield
-    except ShenkError:
-        raise
-    except (Exception, Outdated) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        raise ShenkError(
-            f"A rule failed at {Path(frame.filename).name}, line {frame.lineno} "
-            f"({type(error).__name__}: {error}). The campaign is as it was."
-        ) from error

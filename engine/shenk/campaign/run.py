@@ -22,7 +22,7 @@ T = TypeVar("T")
 Answerer = Callable[[Decision[Any], World], Answer | None]
 
 
-class Outdated(BaseException):
+class Outdated(Exception):
     """The recorded answers no longer fit the move: its rules or tables have changed."""
 
 

@@ -8,7 +8,7 @@ import click
 
 from shenk.campaign.plugins import Plugins
 from shenk.cli import playing, reports
-from shenk.core.errors import ShenkError
+from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
 
@@ -28,7 +28,8 @@ class _Shenk(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().main(*args, **kwargs)
+            with faults():
+                return super().main(*args, **kwargs)
         except ShenkError as error:
             click.echo(f"Error: {clean(str(error))}", err=True)
             sys.exit(1)

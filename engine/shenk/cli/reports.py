@@ -14,7 +14,7 @@ from shenk.campaign.history import History
 from shenk.campaign.loop import game_of
 from shenk.campaign.plugins import Plugins
 from shenk.cli import home
-from shenk.core.errors import ShenkError
+from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.state import World
 from shenk.core.text import clean, quote
@@ -39,9 +39,10 @@ def parse_settings(settings: Sequence[str]) -> dict[str, str]:
 
 def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
     """A campaign in a few fields."""
-    history = History(log.read(path))
-    status = game_of(history.log, plugins).status(World(history.state))
-    fields = {key: value for key, value in summary(history).items() if key != "state"}
+    with faults():
+        history = History(log.read(path))
+        status = game_of(history.log, plugins).status(World(history.state))
+        fields = {key: value for key, value in summary(history).items() if key != "state"}
     return {"name": home.handle(path), "file": str(path), **fields, "status": status}
 
 

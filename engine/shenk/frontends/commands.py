@@ -6,7 +6,7 @@ from functools import partial
 
 from shenk.campaign.loop import Campaign
 from shenk.core.decisions import typed
-from shenk.core.errors import Illegal
+from shenk.core.errors import Illegal, faults
 from shenk.core.events import Event
 from shenk.core.game import View
 from shenk.core.moves import Move
@@ -68,7 +68,8 @@ def _move(move: Move, campaign: Campaign, text: str) -> None:
 
 
 def _view(view: View, campaign: Campaign, text: str) -> Sequence[Event]:
-    return view.show(campaign.world, text)
+    with faults():
+        return view.show(campaign.world, text)
 
 
 def _why(campaign: Campaign, text: str) -> list[Event]:

@@ -38,6 +38,7 @@ class Repl(Terminal, Completer):
         super().__init__(RichScreen())
         self._decision: Decision[Any] | None = None
         self._label = ""
+        self._midway = False  # through a list or a form, where Ctrl-C starts it again
         self._told_keys = False
         self._session: PromptSession[str] = PromptSession(
             history=_History(history),
@@ -64,6 +65,8 @@ class Repl(Terminal, Completer):
         try:
             return self._session.prompt(self._message)
         except KeyboardInterrupt:
+            if self._midway:
+                raise
             if self.campaign:
                 return "/cancel"
             raise EOFError from None
@@ -72,10 +75,16 @@ class Repl(Terminal, Completer):
 
     def gather(self, decision: Decision[Any]) -> Any:
         """A list or a form is filled in a part at a time, and saved as one answer."""
-        if isinstance(decision, Lines):
-            return self._gather_lines(decision)
-        if isinstance(decision, Form):
-            return self._gather_form(decision)
+        try:
+            if isinstance(decision, Lines):
+                return self._gather_lines(decision)
+            if isinstance(decision, Form):
+                return self._gather_form(decision)
+        except KeyboardInterrupt:
+            self.screen.show(Event("notice", "Starting that answer again."))
+            return None
+        finally:
+            self._midway = False
         return super().gather(decision)
 
     def _gather_lines(self, lines: Lines) -> list[str] | None:
@@ -118,6 +127,7 @@ class Repl(Terminal, Completer):
             while self.campaign and self.campaign.decision is whole:
                 try:
                     if (answer := super().gather(part)) is not None:
+                        self._midway = True
                         return answer
                 except Illegal as error:
                     self.screen.show(Event("error", str(error)))

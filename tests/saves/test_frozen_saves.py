@@ -1,0 +1,34 @@
+"""Campaigns saved by each format, with the state that each held. These files never change."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from kit import Play, shenk
+
+SAVES = sorted(Path(__file__).parent.glob("*.jsonl"))
+
+
+@pytest.mark.parametrize("save", SAVES, ids=lambda save: save.stem)
+def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
+    path = Path(shutil.copy(save, tmp_path))
+    expected = json.loads(save.with_suffix(".json").read_text("utf-8"))
+    assert json.loads(shenk("show", path, "--json").stdout) == expected
+    play = Play(path=path, auto_dice=True)
+    assert (play.decision is None) == expected["ended"]
+    play.say("/sheet", "/web", "/timeline", "/undo")
+    play.until()
+    play.log.close()
+    assert path.read_bytes().startswith(save.read_bytes())
+
+
+def test_a_save_whose_state_was_edited_into_nonsense_gives_no_traceback(tmp_path):
+    path = tmp_path / "edited.jsonl"
+    path.write_bytes(SAVES[0].read_bytes().replace(b'"wrath":', b'"born":"x","wrath":'))
+    before = path.read_bytes()
+    result = shenk("play", path)
+    assert (result.returncode, path.read_bytes()) == (1, before)
+    assert "born" in result.stderr
+    assert "Traceback" not in result.stderr
