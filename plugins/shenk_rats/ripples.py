@@ -4,6 +4,7 @@ from shenk import Fact, Table, Timeline, listing
 from shenk_rats import web
 from shenk_rats.drafts import line
 from shenk_rats.state import Hatred, Link, Rat, kind_of
+from shenk_rats.words import shorten
 
 BEYOND_THE_GM = ("reason", "end", "death", "revival", "unwritten", "profession")
 """Facts that a Succeed of the GM's never rewrites."""
@@ -42,7 +43,7 @@ class Ripples:
     def draft(self, fact: Fact) -> str:
         """Another way that the same matter could stand."""
         text = self._draw(fact)
-        return self._draw(fact) if text == fact.text else text
+        return shorten(self._table, self._draw(fact) if text == fact.text else text)
 
     def caption(self, fact: Fact) -> str:
         """How the Change reached a fact, and what the fact is about."""

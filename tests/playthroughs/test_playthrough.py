@@ -12,7 +12,7 @@ GOLDEN = Path(__file__).with_name("rats.txt")
 
 
 def test_a_campaign_of_enter_alone_reads_as_recorded():
-    played = shenk("new", "rats", "--seed", 8, "--set", "hate=3", input="\n" * 1000).stdout
+    played = shenk("new", "rats", "--seed", 3, "--set", "hate=3", input="\n" * 1000).stdout
     if os.environ.get("SHENK_RECORD"):
         GOLDEN.write_text(played, "utf-8")
     assert "The campaign has ended" in played

@@ -1,5 +1,6 @@
 """The campaign file: a header, then one appended JSON line for each thing that happened."""
 
+import codecs
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,7 +15,6 @@ from shenk.core.events import Event
 from shenk.core.state import Patch
 
 FORMAT = 1
-BOM = b"\xef\xbb\xbf"
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -145,8 +145,10 @@ class _Format(msgspec.Struct):
 
 def _parse(data: bytes, path: Path) -> tuple[Log, int]:
     """The log, and how many bytes of the file are sound. Only the last line may be torn."""
-    lines = data.removeprefix(BOM).split(b"\n")
-    (_, first), *rest = [(n, line) for n, line in enumerate(lines, 1) if line.strip()] or [(1, b"")]
+    lines = data.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    (top, first), *rest = [(n, line) for n, line in enumerate(lines, 1) if line.strip()] or [
+        (1, b"")
+    ]
     try:
         if (version := msgspec.json.decode(first, type=_Format).shenk) > FORMAT:
             raise ShenkError(
@@ -154,9 +156,12 @@ def _parse(data: bytes, path: Path) -> tuple[Log, int]:
                 "Upgrade shenk to open it."
             )
         header = msgspec.json.decode(first, type=Header)
-    except (ValueError, RecursionError):
-        what = "not a shenk campaign" if data.strip() else "empty"
-        raise ShenkError(f"{path} is {what}.") from None
+    except (ValueError, RecursionError) as error:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise ShenkError(f"{path} is in UTF-16, and a campaign must be in UTF-8.") from None
+        if b'"shenk"' in data[:200]:
+            raise _damaged(path, top, str(error)) from None
+        raise ShenkError(f"{path} is {'not a shenk campaign' if first else 'empty'}.") from None
 
     entries: list[Entry] = []
     sound = len(data)

@@ -84,7 +84,10 @@ class Picks(Decision[list[str]]):
         return picks
 
     def _spell(self, value: list[str]) -> str:
-        return ", ".join(self.options[pick] for pick in value) or "none"
+        labels = [self.options[pick] for pick in value]
+        if any("," in label or len(label) > 50 for label in labels):  # unreadable in a row
+            labels = [str(list(self.options).index(pick) + 1) for pick in value]
+        return ", ".join(labels) or "none"
 
     def _allowed(self) -> str:
         count = self.least if self.least == self._most else f"{self.least} to {self._most}"
