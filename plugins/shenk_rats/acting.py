@@ -4,12 +4,11 @@ With no model, prose is not understood. The draft goes by the scene's obstacle, 
 few telling words, and the player can take it, amend it or wave it off.
 """
 
-import re
 from typing import Any
 
 import msgspec
 
-from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, fold, mentioned
+from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, mentioned
 from shenk_rats import change, deaths, phrases, words
 from shenk_rats.drafts import FACT, draw, line
 from shenk_rats.names import love_of
@@ -26,31 +25,10 @@ DIFFICULTIES = {
 }
 MOST_LULLS = 2
 
-_APPROACHES = {
-    "violence": r"attack|punch|hit\b|kick|slap|stab\b|shoot|strangl|fight|kill|tackl|headbutt",
-    "theft": r"steal|snatch|pocket\b|pickpocket|swip",
-    "threat": r"threat|blackmail|intimidat|or else",
-    "bribe": r"brib|pay off|buy off",
-    "lie": r"lie\b(?! down)|bluff|pretend|trick|forge\b|impersonat",
-    "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
-}
-_BOLD = r"accus|break|burn|chas|climb|confront|convinc|demand|expos|forc|grab|insist|persuad|refus"
-_RISKY = re.compile(rf"\b({'|'.join(_APPROACHES.values())}|{_BOLD}|sabotag|seiz|shov|smash|try to)")
-_LULLS = {
-    "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
-    "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
-    "wait": r"wait|sit|paus|think|breath|hesitat|do nothing|say nothing|stay|remember",
-    "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
-}
-_YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
-_TRAVEL = re.compile(
-    r"(i )?(go|travel|scurry|crawl|slip) back (in time|(to|into) (\d{3,4}|the past))"
-)
-
 
 def act(table: Table, text: str) -> None:
     rat = actor(table)
-    if _TRAVEL.match(fold(text)):
+    if phrases.is_time_travel(text):
         try:
             change.check(table, text)
         except Illegal as reason:
@@ -122,36 +100,24 @@ def suggested_action(table: Table, obstacle: Obstacle) -> str:
 
 def _lull(table: Table, scene: Situation, text: str) -> str:
     """The reply table for words that need no roll, or nothing if they do."""
-    said = fold(text)
-    if scene.obstacle and said == fold(suggested_action(table, scene.obstacle)):
+    if scene.obstacle and text == suggested_action(table, scene.obstacle):
         return ""
-    if _YES_OR_NO.match(said):
+    if phrases.is_yes_or_no(text):
         return table.random.choice(["yes", "no"])
-    if _RISKY.search(said) or phrases.ended(said, living(table)):
+    if phrases.is_risky(text) or phrases.ended(text, living(table)):
         return ""
-    if scene.outcome:
-        return scene.outcome
-    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
-        return "look"
-    if scene.lulls < MOST_LULLS:
-        for name, verbs in _LULLS.items():
-            if re.match(rf"(i )?(\w+ly |just )?({verbs})", said):
-                return name
-    return ""
+    return scene.outcome or (phrases.lull(text) if scene.lulls < MOST_LULLS or "?" in text else "")
 
 
 def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstacle:
-    """A telling method brings its own way of going wrong."""
-    if text != suggested_action(table, obstacle):
-        for name, verbs in _APPROACHES.items():
-            if re.search(rf"\b({verbs})", fold(text)):
-                hated = [h for h in table.all(Hatred) if kind_of(table, h) == "person"]
-                named = [one.name for one in mentioned(text, [*hated, *table.all(Person)])]
-                row = draw(
-                    table, f"approach/{name}", rat, foe=[*named, table.one(Situation).foe][0]
-                )
-                return msgspec.structs.replace(obstacle, **row)
-    return obstacle
+    """A telling method brings its own way of going wrong, and is used on whoever is named."""
+    approach = phrases.approach(text)
+    if not approach or text == suggested_action(table, obstacle):
+        return obstacle
+    hated = [hatred for hatred in table.all(Hatred) if kind_of(table, hatred) == "person"]
+    named = mentioned(text, [*hated, *table.all(Person)])
+    foe = named[0].name if named else table.one(Situation).foe
+    return msgspec.structs.replace(obstacle, **draw(table, f"approach/{approach}", rat, foe=foe))
 
 
 def _propose(table: Table, rat: Rat, text: str) -> Stakes:
@@ -170,7 +136,7 @@ def _propose(table: Table, rat: Rat, text: str) -> Stakes:
     }
     held = [table.get(Hatred, id) for one in living(table) for id in one.hatreds]
     hatreds = {*scene.hatreds, *(hatred.id for hatred in mentioned(text, held))}
-    crossed = mentioned(text, others) if _RISKY.search(fold(text)) else []
+    crossed = mentioned(text, others) if phrases.is_risky(text) else []
     against = {*scene.others, *(other.id for other in crossed)}
     return Stakes(
         win=words.stake(table, rat, obstacle.win),

@@ -13,6 +13,7 @@ _TITLES = {
     "the",
     "a",
     "an",
+    "old",
     "mr",
     "mrs",
     "ms",
@@ -21,7 +22,6 @@ _TITLES = {
     "sir",
     "lady",
     "lord",
-    "old",
     "father",
 }
 _KIND_HINTS = {

@@ -1,4 +1,4 @@
-"""What little can be told from prose with no model: who is killed or saved, and what is kept."""
+"""What little can be told from prose with no model."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,6 +23,58 @@ _DULL = {
     *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
     *("worke", "your"),
 }
+
+_APPROACHES = {
+    "violence": r"attack|punch|hit\b|kick|slap|stab\b|shoot|strangl|fight|kill|tackl|headbutt",
+    "theft": r"steal|snatch|pocket\b|pickpocket|swip",
+    "threat": r"threat|blackmail|intimidat|or else",
+    "bribe": r"brib|pay off|buy off",
+    "lie": r"lie\b(?! down)|bluff|pretend|trick|forge\b|impersonat",
+    "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
+}
+_BOLD = r"accus|break|burn|chas|climb|confront|convinc|demand|expos|forc|grab|insist|persuad|refus"
+_RISKY = re.compile(rf"\b({'|'.join(_APPROACHES.values())}|{_BOLD}|sabotag|seiz|shov|smash|try to)")
+_LULLS = {
+    "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
+    "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
+    "wait": r"wait|sit|paus|think|breath|hesitat|do nothing|say nothing|stay|remember",
+    "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
+}
+_YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
+_TRAVEL = re.compile(
+    r"(i )?(go|travel|scurry|crawl|slip) back (in time|(to|into) (\d{3,4}|the past))"
+)
+
+
+def approach(text: str) -> str:
+    """The method that the words give away, if they do."""
+    said = fold(text)
+    return next(
+        (name for name, verbs in _APPROACHES.items() if re.search(rf"\b({verbs})", said)), ""
+    )
+
+
+def lull(text: str) -> str:
+    """The sort of harmless thing that the words start with, if they do."""
+    said = fold(text)
+    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
+        return "look"
+    starts = (
+        name for name, verbs in _LULLS.items() if re.match(rf"(i )?(\w+ly |just )?({verbs})", said)
+    )
+    return next(starts, "")
+
+
+def is_risky(text: str) -> bool:
+    return bool(_RISKY.search(fold(text)))
+
+
+def is_yes_or_no(text: str) -> bool:
+    return bool(_YES_OR_NO.match(fold(text)))
+
+
+def is_time_travel(text: str) -> bool:
+    return bool(_TRAVEL.match(fold(text)))
 
 
 def keywords(text: str) -> set[str]:

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
 from shenk.cli import playing, reports
@@ -48,9 +49,7 @@ def cli(ctx: click.Context, /, **options: Any) -> None:
     """Solo role-playing in the terminal. With no command, continue a campaign or start one."""
     if ctx.invoked_subcommand is None:
         playing.launch(playing.Play(**options))
-    elif any(
-        ctx.get_parameter_source(name) == click.ParameterSource.COMMANDLINE for name in options
-    ):
+    elif any(ctx.get_parameter_source(name) == ParameterSource.COMMANDLINE for name in options):
         raise click.UsageError(
             f"Put the options after the command: shenk {ctx.invoked_subcommand} …"
         )
