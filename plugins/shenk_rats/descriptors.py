@@ -12,6 +12,10 @@ def of(rat: Rat, trait: str) -> str:
     return rat.loves if trait == "love" else rat.trade
 
 
+def profession_fact(rat: Rat) -> str:
+    return f"{rat.short}'s Profession is {rat.trade}."
+
+
 def rename(
     table: Table, rat: Rat, trait: str, name: str, row: Mapping[str, str] | None = None
 ) -> Fact | None:
@@ -26,7 +30,7 @@ def rename(
         text = f"{rat.short}'s Love is {name}, and always has been."
     else:
         rat.trade, rat.skills = name, row.get("skills", "").split()
-        text = f"{rat.short}'s Profession is {name}."
+        text = profession_fact(rat)
     timeline = Timeline(table)
     old = next(fact for fact in facts(table, rat.id) if fact.aspect == trait)
     if old in timeline.loose():

@@ -24,6 +24,20 @@ def line(table: Table, name: str, rat: Rat | None = None, **slots: str) -> str:
     return draw(table, name, rat, **slots)["text"]
 
 
+def new_home(table: Table, rat: Rat) -> str:
+    """A fact that says where a Rat lives."""
+    return f"{_home_is(rat)}{line(table, 'home')}."
+
+
+def home_in(rat: Rat, fact: str) -> str:
+    """The home that `new_home` put in a fact, or nothing if someone else wrote it."""
+    return fact[len(_home_is(rat)) : -1] if fact.startswith(_home_is(rat)) else ""
+
+
+def _home_is(rat: Rat) -> str:
+    return f"{rat.short}'s home is "
+
+
 def speak(table: Table, rat: Rat, key: str, prompt: str, draft: str) -> None:
     """A player narrates."""
     table.say("player", f"{rat.short}: {table.ask(Text(key, prompt, draft, seat=rat.id))}")

@@ -4,7 +4,7 @@ import msgspec
 
 from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, shenk
 from shenk_rats import rules, web, words
-from shenk_rats.drafts import draw, line, newcomer
+from shenk_rats.drafts import draw, home_in, line, newcomer
 from shenk_rats.phrases import keywords
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
 from shenk_rats.words import to_you, told
@@ -98,10 +98,10 @@ def _echo(table: Table, true: list[Fact]) -> str:
     table.add(Echoed(id=fact.id))
     if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
         return told(table, fact)
-    return line(table, f"echo/{_why_told(table, fact)}", fact=told(table, fact))
+    return line(table, f"echo/{_why_recalled(table, fact)}", fact=told(table, fact))
 
 
-def _why_told(table: Table, fact: Fact) -> str:
+def _why_recalled(table: Table, fact: Fact) -> str:
     if fact.aspect in ("won", "lost"):
         return fact.aspect
     if fact.nailed and fact.by == table.one(Situation).rat:
@@ -161,8 +161,7 @@ def _place(table: Table, rat: Rat, hatred: Hatred, where: str) -> tuple[str, str
     if where != "home":
         row = draw(table, f"place/{where}")
         return row["name"], row["text"]
-    lead = f"{rat.short}'s home is "
-    homes = [fact.text for fact in facts(table, rat.id) if fact.aspect == "home"]
-    if homes and homes[0].startswith(lead):
-        return f"{rat.short}'s home", line(table, "place/home", home=homes[0][len(lead) : -1])
-    return f"{rat.short}'s home", "You are at home."
+    homes = (home_in(rat, fact.text) for fact in facts(table, rat.id) if fact.aspect == "home")
+    home = next(homes, "")
+    opening = line(table, "place/home", home=home) if home else "You are at home."
+    return f"{rat.short}'s home", opening

@@ -16,7 +16,6 @@ _YEARS = (
     r"\b(?:back )?(?:in|to) (?:the \w+ of )?(\d{3,4})\b",
     r"\b(\d{4})(?=\W*$|[,:])",
 )
-_GOING_BACK = r"(?i)^(i )?(go|travel|scurry|crawl|slip) back( in time)?( to the past)?"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
     draft = _draft(table, rat)
 
     def read(text: str) -> Intent:
-        year, act = _split(re.sub(_GOING_BACK, "", text).strip(), table.one(Setting).year)
+        year, act = _split(phrases.after_going_back(text), table.one(Setting).year)
         named = mentioned(act, table.all(Hatred))
         hatred = named[0] if named else draft.hatred
         year = _year_of(table, rat, hatred) if year is None else year
@@ -103,7 +102,7 @@ def _draft(table: Table, rat: Rat) -> Intent:
     if hatred.undo and unavenged and kind != "legacy":
         return Intent(rat, year, hatred.undo, hatred, hatred.undone, wrong)
     row = draw(table, f"change/{kind}", rat, hatred=hatred.name)
-    act = row["undo"].replace(f"{rat.short}'s", "my")
+    act = words.as_me(rat, row["undo"])
     return Intent(rat, year, act, hatred, row["undone"], known.get("standing"))
 
 

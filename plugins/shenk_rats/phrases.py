@@ -41,9 +41,8 @@ _LULLS = {
     "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
 }
 _YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
-_TRAVEL = re.compile(
-    r"(i )?(go|travel|scurry|crawl|slip) back (in time|(to|into) (\d{3,4}|the past))"
-)
+_GO_BACK = r"(i )?(go|travel|scurry|crawl|slip) back"
+_TRAVEL = re.compile(rf"{_GO_BACK} (in time|(to|into) (\d{{3,4}}|the past))")
 
 
 def approach(text: str) -> str:
@@ -75,6 +74,11 @@ def is_yes_or_no(text: str) -> bool:
 
 def is_time_travel(text: str) -> bool:
     return bool(_TRAVEL.match(fold(text)))
+
+
+def after_going_back(text: str) -> str:
+    """What is left once "I go back in time" is taken off the front."""
+    return re.sub(rf"(?i)^{_GO_BACK}( in time)?( to the past)?", "", text).strip()
 
 
 def keywords(text: str) -> set[str]:

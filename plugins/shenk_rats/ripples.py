@@ -2,7 +2,7 @@
 
 from shenk import Fact, Table, Timeline, listing
 from shenk_rats import web
-from shenk_rats.drafts import line
+from shenk_rats.drafts import line, new_home
 from shenk_rats.state import Hatred, Link, Rat, kind_of
 from shenk_rats.words import shorten
 
@@ -72,7 +72,7 @@ class Ripples:
             aspect = "standing" if fact.aspect == "standing" else "hold"
             return line(table, f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
         if fact.aspect == "home":
-            return f"{rat.short}'s home is {line(table, 'home')}."
+            return new_home(table, rat)
         return line(table, f"strain/{rat.love_kind}" if fact.aspect == "love" else "twist", rat)
 
     def _far(self, subject: str) -> int:

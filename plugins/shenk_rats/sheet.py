@@ -19,8 +19,8 @@ from shenk import (
     fold,
     new_id,
 )
-from shenk_rats import rules, words
-from shenk_rats.drafts import FACT, NAME, draw, line, unused_name
+from shenk_rats import descriptors, rules, words
+from shenk_rats.drafts import FACT, NAME, draw, line, new_home, unused_name
 from shenk_rats.names import aliases, everyone, given_name, guess_kind, love_kind
 from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
 
@@ -61,8 +61,8 @@ class Sheet:
                 cause = self._fact(hatred.id, aspect, row[aspect], year, cause)
                 year = table.random.randint(year, now)
         self._fact(rat.id, "love", line(table, f"bond/{rat.love_kind}", rat))
-        self._fact(rat.id, "profession", f"{rat.short}'s Profession is {rat.trade}.")
-        self._fact(rat.id, "home", f"{rat.short}'s home is {line(table, 'home')}.")
+        self._fact(rat.id, "profession", descriptors.profession_fact(rat))
+        self._fact(rat.id, "home", new_home(table, rat))
         return rat
 
     def _fact(
