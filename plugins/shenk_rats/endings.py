@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Text, Thread, World, facts, prevail
+from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Thread, World, facts, prevail
 from shenk_rats import rules, web
 from shenk_rats.dice import D12, contest_odds, roll_row
 from shenk_rats.drafts import line, speak
@@ -43,9 +43,8 @@ def final_contest(table: Table, id: str) -> None:
     prompt = (
         f"The final contest: {contest_odds(dice, dice)}. Lose, and {rat.short} is a Rat no more."
     )
-    table.ask(
-        Text("final", f"{prompt} What goes through your mind?", "Nothing, for once.", seat=rat.seat)
-    )
+    if not rat.rival:
+        speak(table, rat, "final", f"{prompt} What goes through your mind?", "Nothing, for once.")
     if prevail([rat.id, GM], play_round) == rat.id:
         _inherit(table, rat)
     else:

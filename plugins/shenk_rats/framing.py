@@ -2,7 +2,7 @@
 
 import msgspec
 
-from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, shenk
+from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, mentioned, shenk
 from shenk_rats import rules, web, words
 from shenk_rats.drafts import draw, home_in, line, newcomer
 from shenk_rats.phrases import keywords
@@ -40,8 +40,12 @@ def frame(table: Table, rat: Rat) -> None:
         scene.obstacle = msgspec.convert(draw(table, "press/open", rat), Obstacle)
         scene.others, scene.love_at_stake = [], False
     in_play = listing(words.yours(rat, table.get(Hatred, id).name) for id in scene.hatreds)
-    present = f" {ally.short} is {ally.role}." if ally.short in text and ally not in known else ""
-    table.say("aside", f"Hatreds in play: {in_play}.{present}")
+    notes = [f"Hatreds in play: {in_play}."]
+    if scene.foe in text and not mentioned(text, [hatred]):  # or the tie would be a mystery
+        notes.append(f"{scene.foe} is on the side of {words.yours(rat, hatred.name)}.")
+    if ally.short in text and ally not in known:
+        notes.append(f"{ally.short} is {ally.role}.")
+    table.say("aside", " ".join(notes))
     if not rat.changed:
         table.teach(rules.FIRST_TIME)
 

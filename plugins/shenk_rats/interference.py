@@ -69,6 +69,8 @@ class Interference:
         # Suggest the fewest dice that will probably win, or all of them if they may at least tie.
         enough = (n for n in range(1, rat.hate + 1) if odds_against(n, against).win >= 0.5)
         draft = next(enough, rat.hate * (odds_against(rat.hate, against).lose <= 0.5))
+        if not against and rat.id not in self.succeeds:  # a botched Change is not worth any Love
+            draft = 0
         prompt = (
             f"Interfere with {self.rat.short}'s Change, {rat.short}? "
             f"Roll 1 to {rat.hate} Hate dice at risk to Love; 0 {zero}."

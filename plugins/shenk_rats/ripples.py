@@ -56,7 +56,7 @@ class Ripples:
         near = fact.unsettled == self._present or not self._far(hatred.id)
         way = "It follows" if near else "Along the web"
         if fact.aspect in ("won", "lost"):
-            return f"{way}: the day {owner.short} {fact.aspect}"
+            return f"{way}: a {'victory' if fact.aspect == 'won' else 'defeat'} is unwritten"
         if fact.aspect != "standing":
             return f"{way}: {owner.short} and {hatred.name}"
         whose = "" if owner is self.felt_by else f", which is {owner.short}'s concern"

@@ -219,3 +219,7 @@ def test_a_hatred_that_is_beaten_or_destroyed_can_be_eliminated():
     play.until("turn")
     play.say("/eliminate", "")
     assert play.rat.hate == 3
+
+
+def test_what_goes_through_the_rats_mind_is_part_of_the_story():
+    assert "Nothing, for once." in out_of_hate().say("/recap")

@@ -80,3 +80,8 @@ def test_a_rival_fights_back():
     rival = play.rats[1]
     play.say("/change", f"2020, ruin {rival.short}", "9 2 2 2 2")
     assert play.key == f"{rival.id}-hate"
+
+
+@pytest.mark.parametrize(("faces", "suggested"), [("2 2 2 2 2", 0), ("9 2 2 2 2", 3)])
+def test_enter_interferes_only_when_there_is_something_to_stop(faces, suggested):
+    assert targeted(faces).decision.suggestion == suggested

@@ -1,7 +1,8 @@
 import pytest
 
 from kit import Play, ready
-from shenk import Spotlight, Thread, facts
+from shenk import Spotlight, Thread, facts, mentioned
+from shenk_rats.state import Hatred
 
 
 def spotlights(play, scenes):
@@ -72,3 +73,11 @@ def test_a_rule_is_taught_once():
     play.until()
     taught = [event.text for event in play.events if event.kind == "rule"]
     assert len(taught) == len(set(taught)) > 10
+
+
+def test_a_scene_always_shows_what_it_has_to_do_with_its_hatred():
+    play = Play(rivals=0)
+    for _ in range(30):
+        shown = play.say("/shenk").partition("Hatreds in play")
+        hatred = play.world.get(Hatred, play.scene.hatreds[0])
+        assert mentioned(shown[0], [hatred]) or "is on the side of" in shown[2]
