@@ -14,9 +14,9 @@ from shenk.core.moves import Move, Step, Turn
 from shenk.core.prose import Form, Lines, Text
 from shenk.core.scenes import Spotlight, next_focus, shenk
 from shenk.core.state import Record, World
-from shenk.core.story import Fact, Named, Person, Thread, facts, mentioned, new_id
+from shenk.core.story import Fact, Named, Person, Thread, facts, mentioned, named, new_id
 from shenk.core.table import Table
-from shenk.core.text import clean, fold, identify, listing, plural
+from shenk.core.text import bar, capital, clean, fold, identify, keywords, listing, plural
 from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
 
@@ -25,6 +25,7 @@ __all__ = [
     "Game", "GameMaster", "Illegal", "Lines", "Move", "Named", "Number", "Odds", "Person", "Picks",
     "Pool", "Present", "Record", "Roll", "Rule", "Seating", "ShenkError", "Spotlight", "Spread",
     "Step", "Table", "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World",
-    "chances", "clean", "facts", "fold", "hookimpl", "identify", "listing", "mentioned", "new_id",
-    "next_focus", "percent", "plural", "prevail", "shenk",
+    "bar", "capital", "chances", "clean", "facts", "fold", "hookimpl", "identify", "keywords",
+    "listing", "mentioned", "named", "new_id", "next_focus", "percent", "plural", "prevail",
+    "shenk",
 ]  # fmt: skip

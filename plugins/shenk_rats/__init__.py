@@ -17,7 +17,7 @@ from shenk_rats import (
     views,
 )
 from shenk_rats.state import Options, Rat
-from shenk_rats.temperaments import TEMPERAMENTS
+from shenk_rats.temperaments import TEMPERAMENTS, figures
 
 if TYPE_CHECKING:
     import click
@@ -71,6 +71,7 @@ GAME = Game(
         "concrete and human, and make every consequence a complication."
     ),
     temperaments=TEMPERAMENTS,
+    figures=figures,
 )
 
 

@@ -8,11 +8,10 @@ from typing import Any
 
 import msgspec
 
-from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, mentioned
+from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, keywords, mentioned
 from shenk_rats import change, deaths, phrases, words
 from shenk_rats.drafts import FACT, draw, line
 from shenk_rats.names import love_of
-from shenk_rats.phrases import keywords
 from shenk_rats.state import Hatred, Obstacle, Rat, Situation, Stakes, actor, kind_of, living
 from shenk_rats.words import to_you
 

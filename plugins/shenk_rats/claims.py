@@ -4,11 +4,22 @@ import re
 from collections.abc import Collection
 from string import ascii_lowercase
 
-from shenk import Fact, Illegal, Lines, Table, Thread, Timeline, facts, listing, mentioned, plural
+from shenk import (
+    Fact,
+    Illegal,
+    Lines,
+    Table,
+    Thread,
+    Timeline,
+    facts,
+    keywords,
+    listing,
+    mentioned,
+    plural,
+)
 from shenk_rats import deaths, phrases, rules, words
 from shenk_rats.drafts import FACT, line
 from shenk_rats.intent import Intent, belongings
-from shenk_rats.phrases import keywords
 from shenk_rats.state import Hatred, Link, Options, Rat, kind_of, living
 
 DESCRIPTORS = ("love", "profession")

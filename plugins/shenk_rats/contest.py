@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, Table, Verb, plural, prevail
-from shenk_rats import deaths, rules, words
+from shenk import GM, Table, Verb, capital, plural, prevail
+from shenk_rats import deaths, rules
 from shenk_rats.acting import agree
 from shenk_rats.bidding import FREE, Bid, dice_of, gm_bid, rat_bid, side_name
 from shenk_rats.dice import gm_roll, roll_row
@@ -88,7 +88,7 @@ class Contest:
                 bids[side] = bid
             elif bid.verb == "drop":
                 sides.remove(side)
-                self.table.say("result", f"{words.capital(side_name(self.table, side))} drops out.")
+                self.table.say("result", f"{capital(side_name(self.table, side))} drops out.")
             else:
                 self.called_off = bid.verb
                 return {}

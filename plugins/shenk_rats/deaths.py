@@ -10,9 +10,9 @@ from shenk import (
     Table,
     Timeline,
     World,
+    named,
 )
 from shenk_rats import phrases, rules
-from shenk_rats.names import named
 from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor, living
 
 

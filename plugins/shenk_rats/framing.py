@@ -2,10 +2,21 @@
 
 import msgspec
 
-from shenk import Fact, Person, Spotlight, Table, Thread, Timeline, facts, listing, mentioned, shenk
+from shenk import (
+    Fact,
+    Person,
+    Spotlight,
+    Table,
+    Thread,
+    Timeline,
+    facts,
+    keywords,
+    listing,
+    mentioned,
+    shenk,
+)
 from shenk_rats import rules, web, words
 from shenk_rats.drafts import draw, home_in, line, newcomer
-from shenk_rats.phrases import keywords
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
 from shenk_rats.words import to_you, told
 

@@ -1,7 +1,7 @@
 """Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
 
-from shenk import Choice, Illegal, Pool, Roll, Spread, Table, Text, World, plural
-from shenk_rats import descriptors, rules, words
+from shenk import Choice, Illegal, Pool, Roll, Spread, Table, Text, World, capital, plural
+from shenk_rats import descriptors, rules
 from shenk_rats.dice import D12, roll_row
 from shenk_rats.drafts import NAME, line, speak
 from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor, kind_of
@@ -66,7 +66,7 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
         kept = f"Love stays {rat.love}, Hate {rat.hate} → {rat.hate - 1}{last}"
         first, *rest = options.items()
         options = dict([first, (LET_GO, f"Let go of a hatred ({kept})"), *rest])
-    options = {key: words.capital(label) for key, label in options.items()}
+    options = {key: capital(label) for key, label in options.items()}
     if loss:
         draft = next(iter(options)) if left + points else LET_GO
     elif points and rat.love >= rat.hate - 1:  # more Love would only raise the next price

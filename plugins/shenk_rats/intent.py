@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from shenk import Fact, Illegal, Named, Present, Table, Text, World, facts, mentioned
+from shenk import Fact, Illegal, Named, Present, Table, Text, World, capital, facts, mentioned
 from shenk_rats import deaths, phrases, words
 from shenk_rats.drafts import FACT, draw
 from shenk_rats.names import love_of
@@ -74,7 +74,7 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
     )
     intent = read(text := table.ask(question))
     if understood := meaning(text):
-        table.say("aside", f"{words.capital(understood)}.")
+        table.say("aside", f"{capital(understood)}.")
     return intent
 
 

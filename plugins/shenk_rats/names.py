@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import TypeVar
 
-from shenk import Illegal, Named, Person, World, fold, identify, listing
+from shenk import Named, Person, World, fold
 from shenk_rats.state import Hatred, Rat
 
-N = TypeVar("N", bound=Named)
 _TITLES = {
     "the",
     "a",
@@ -67,17 +64,6 @@ def guess_kind(name: str) -> str:
 
 def love_kind(name: str) -> str:
     return "person" if guess_kind(name) == "person" else "thing"
-
-
-def named(text: str, candidates: Iterable[N]) -> N:
-    """The one that a command's argument means."""
-    options = {candidate.id: candidate for candidate in candidates}
-    names = {id: candidate.name for id, candidate in options.items()}
-    if not names:
-        raise Illegal("There is nobody to name.")
-    with suppress(Illegal):
-        return options[identify(text or "?", names)]
-    raise Illegal(f"Name one of these: {listing(names.values(), 'or')}.")
 
 
 def everyone(world: World) -> Iterable[Named]:

@@ -18,11 +18,6 @@ _ENDS = (
 _SAVES = (r"\b(save|revive)s? {}", r"{} (lives|survives|survived|is alive|never died)\b")
 _DENIED = r"(?<!never )(?<!not )(?<!n't )(?<!nobody )(?<!fails to )(?<!failed to )"
 _TRAITS = {"love": "love", "profession": "profession", "job": "profession"}
-_DULL = {
-    *("about", "after", "alway", "been", "every", "from", "have", "into", "never", "nobod"),
-    *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
-    *("worke", "your"),
-}
 
 _APPROACHES = {
     "violence": r"attack|punch|hit\b|kick|slap|stab\b|shoot|strangl|fight|kill|tackl|headbutt",
@@ -79,11 +74,6 @@ def is_time_travel(text: str) -> bool:
 def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
     return re.sub(rf"(?i)^{_GO_BACK}( in time)?( to the past)?", "", text).strip()
-
-
-def keywords(text: str) -> set[str]:
-    """The words worth matching on, cut to their stems."""
-    return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _DULL
 
 
 def ended(text: str, candidates: Iterable[N]) -> N | None:

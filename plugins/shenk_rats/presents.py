@@ -1,8 +1,8 @@
 """`/timeline`: this present, and the erased ones that only the Rats remember."""
 
-from shenk import Event, Fact, Illegal, Present, World
+from shenk import Event, Fact, Illegal, Present, World, capital
 from shenk_rats.state import Hatred, Rat
-from shenk_rats.words import capital, told
+from shenk_rats.words import told
 
 REMEMBERED = 3
 """How many erased presents are shown with what they lost. Older ones get a line."""

@@ -3,8 +3,9 @@
 from random import Random
 from typing import Any
 
-from shenk import Choice, Decision
+from shenk import Choice, Decision, Present, World
 from shenk_rats.hate import LET_GO
+from shenk_rats.state import Rat
 
 
 def never(decision: Decision[Any], random: Random) -> Any:
@@ -29,3 +30,12 @@ TEMPERAMENTS = {
     "sometimes lets go": sometimes,
     "lets go to survive": to_survive,
 }
+
+
+def figures(world: World) -> dict[str, list[int]]:
+    theirs = [rat for rat in world.all(Rat) if not rat.rival]
+    changes = [present.by for present in world.all(Present)]
+    return {
+        "Changes a Rat": [changes.count(rat.id) for rat in theirs],
+        "hatreds let go a Rat": [len(rat.released) for rat in theirs],
+    }

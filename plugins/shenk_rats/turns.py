@@ -1,11 +1,10 @@
 """Between moves: whose turn it is, what Enter does, and the shenk."""
 
-from shenk import PLAYER, Spotlight, Step, Table, Turn, World, next_focus
+from shenk import PLAYER, Spotlight, Step, Table, Turn, World, named, next_focus
 from shenk_rats import creation, rules
 from shenk_rats.acting import suggested_action
 from shenk_rats.cutaways import cut_away
 from shenk_rats.framing import frame
-from shenk_rats.names import named
 from shenk_rats.state import Ledger, Options, Rat, Situation, actor, living, players, price
 
 SCENES_A_SESSION = 5

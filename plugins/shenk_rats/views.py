@@ -10,16 +10,17 @@ from shenk import (
     Pool,
     Thread,
     World,
+    capital,
     listing,
     mentioned,
+    named,
     percent,
     plural,
 )
 from shenk_rats import web
 from shenk_rats.dice import D12, LOVE_DIE, MOST_DICE, contest_odds, ruin
-from shenk_rats.names import named
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players, price
-from shenk_rats.words import capital, told
+from shenk_rats.words import told
 
 FATES = {
     "hate": "ran out of Hate",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from shenk import Fact, Named, World
+from shenk import Fact, Named, World, capital
 from shenk_rats.names import everyone, love_of
 from shenk_rats.state import Rat, players
 
@@ -86,10 +86,6 @@ def run_on(text: str) -> str:
     """A sentence set after a colon loses its capital, when that is plainly not a name's."""
     common = "You|Your|The|A|An|There|It|Every|Everyone|Nobody|No|People|Any|Half|Two|Someone"
     return re.sub(rf"(?<=: )({common})\b", lambda found: found[0].lower(), text)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _swap(pattern: str, swap: Callable[[str], str], text: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     temperament: str
     scenes: int
     ending: str | None
+    figures: Mapping[str, Sequence[float]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,4 +71,5 @@ def _play(game: str, cap: int, settings: Mapping[str, str], seed: int, name: str
     campaign.resume()
     world = campaign.world
     scenes = world.one(Spotlight).scene
-    return Outcome(name, min(scenes, cap), world.one(Flow).ending if scenes <= cap else None)
+    ending = world.one(Flow).ending if scenes <= cap else None
+    return Outcome(name, min(scenes, cap), ending, rules.figures(world))

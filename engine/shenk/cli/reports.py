@@ -99,27 +99,45 @@ def simulate(
     with click.progressbar(runs, count, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         outcomes = list(bar)
     names = dict.fromkeys(outcome.temperament for outcome in outcomes)
-    groups = {name: _figures([o for o in outcomes if o.temperament == name]) for name in names}
+    groups = {name: _report([o for o in outcomes if o.temperament == name]) for name in names}
+    whole = _report(outcomes)
     if as_json:
-        click.echo(json.dumps({**_figures(outcomes), "temperaments": groups}))
+        click.echo(json.dumps({**whole, "temperaments": groups}))
         return
     rows = [["Player", "Ended", "Scenes (p10, median, p90, most)", "Endings"]]
-    for name, group in {**groups, "all": _figures(outcomes)}.items():
+    for name, group in {**groups, "all": whole}.items():
         endings = ", ".join(f"{ending} {n}" for ending, n in group["endings"].items())
         scenes = ", ".join(map(str, group["scenes"].values()))
         rows.append([name, f"{group['ended']} of {group['campaigns']}", scenes, endings])
-    _print([Event("view", rows=rows)])
+    figures = [
+        [name, *(f"{what} {value:g}" for what, value in figure.items())]
+        for name, figure in whole["figures"].items()
+    ]
+    _print(
+        [Event("view", rows=rows), *[Event("view", "The game's figures", figures)] * bool(figures)]
+    )
 
 
-def _figures(outcomes: "Sequence[Outcome]") -> dict[str, Any]:
+def _report(outcomes: "Sequence[Outcome]") -> dict[str, Any]:
+    from statistics import mean, median  # slow to import
+
     scenes = sorted(outcome.scenes for outcome in outcomes)
     endings = Counter(outcome.ending for outcome in outcomes if outcome.ending)
     points = {"p10": 0.1, "median": 0.5, "p90": 0.9, "max": 1.0}
+    samples: dict[str, list[float]] = {}
+    for outcome in outcomes:
+        for name, values in outcome.figures.items():
+            samples.setdefault(name, []).extend(values)
     return {
         "campaigns": len(outcomes),
         "ended": endings.total(),
         "endings": dict(sorted(endings.items())),
         "scenes": {name: scenes[round(at * (len(scenes) - 1))] for name, at in points.items()},
+        "figures": {
+            name: {"count": len(all), "mean": round(mean(all), 3), "median": median(all)}
+            for name, all in samples.items()
+            if all
+        },
     }
 
 

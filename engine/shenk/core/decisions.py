@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import msgspec
 
 from shenk.core.errors import Illegal
+from shenk.core.events import Rule
 from shenk.core.text import clean, fold, listing
 
 GM = "gm"
@@ -32,6 +33,7 @@ class Decision(ABC, Generic[T]):
 
     `brief` tells a model what is wanted; without one, the GM's draft stands. `check` raises
     `Illegal` for an answer that a rule forbids. `preview` says what an answer would mean.
+    `rule` is quoted when an answer is not among the legal ones.
     """
 
     kind: ClassVar[str]
@@ -42,6 +44,7 @@ class Decision(ABC, Generic[T]):
     brief: str = field(default="", kw_only=True)
     check: Callable[[T], object] | None = field(default=None, kw_only=True)
     preview: Callable[[T], str] | None = field(default=None, kw_only=True)
+    rule: Rule | None = field(default=None, kw_only=True)
     verbs: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def or_else(self, suggest: str = "", /, **verbs: str) -> "Decision[T | Verb]":
@@ -59,7 +62,7 @@ class Decision(ABC, Generic[T]):
         try:
             value = self._parse(text)
         except Illegal as error:
-            raise Illegal(f"{error} {self.allowed()}") from None
+            raise self._refusal(str(error)) from None
         return self.accept(value)
 
     def accept(self, value: Any) -> T:
@@ -71,7 +74,7 @@ class Decision(ABC, Generic[T]):
         try:
             answer = self._validate(value)
         except (Illegal, msgspec.ValidationError) as error:
-            raise Illegal(f"{str(error).rstrip('.')}. {self.allowed()}") from None
+            raise self._refusal(f"{str(error).rstrip('.')}.") from None
         if self.check:
             self.check(answer)
         return answer
@@ -119,6 +122,10 @@ class Decision(ABC, Generic[T]):
     def forced(self) -> bool:
         """Whether the suggestion is the only legal answer, so that nobody need be asked."""
         return False
+
+    def _refusal(self, reason: str) -> Illegal:
+        reason = f"{reason} {self.allowed()}"
+        return self.rule.forbids(reason) if self.rule else Illegal(reason)
 
     def _verb(self, word: str) -> str | None:
         return word if word in self.verbs else None

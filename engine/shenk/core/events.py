@@ -5,6 +5,8 @@ from typing import Literal
 
 import msgspec
 
+from shenk.core.errors import Illegal
+
 
 class Event(msgspec.Struct, omit_defaults=True, frozen=True):
     """Something shown. `rows` is a grid under the text, and `why` is what `/why` prints.
@@ -33,3 +35,7 @@ class Rule:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.source}): {self.text}"
+
+    def forbids(self, reason: str) -> Illegal:
+        """The refusal to raise: what is wrong, then this rule."""
+        return Illegal(f"{reason} {self}")

@@ -36,7 +36,8 @@ class Game:
     Of its `moves`, `begin` runs first (with the text `quick` for a quick start) and `act` takes
     prose. `turn` says who acts between moves and what Enter does. Before a turn is offered,
     `meanwhile` may make a move due or end the campaign. The view `sheet` goes into recaps and
-    prompts. `version` rises when older code could no longer read the game's state.
+    prompts. `figures` are what a simulation measures at the end of a campaign: samples, by name.
+    `version` rises when older code could no longer read the game's state.
     """
 
     name: str
@@ -52,6 +53,7 @@ class Game:
     tables: Sequence[Path] = ()
     guidance: str = ""
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
+    figures: Callable[[World], Mapping[str, Sequence[float]]] = lambda world: {}
     version: int = 1
 
     @cached_property
@@ -67,7 +69,8 @@ def play_move(game: Game, table: Table) -> str:
     """Play the move that is due, or else the one that the player chooses. Returns its name."""
     flow = table.one(Flow)
     step = flow.due.pop(0) if flow.due else _choose(game, table)
-    make_move(table, step.move, game._moves[step.move].play, step.text)
+    move = game._moves[step.move]
+    make_move(table, move.dice or move.name, move.play, step.text)
     flow.due[:0] = [Due(track.move, id) for track in game.tracks for id in track.crossed(table)]
     if not flow.due:
         game.meanwhile(table)

@@ -19,13 +19,15 @@ class Move:
     """A rule as a function of the table and some text.
 
     With `help` it is also a slash command, and the text is what follows the name. `check`
-    raises `Illegal`, with the reason, when the command cannot be made now.
+    raises `Illegal`, with the reason, when the command cannot be made now. Moves with the same
+    `dice` take their rolls from one sequence, so that undoing and trying another changes nothing.
     """
 
     name: str
     play: Callable[[Table, str], None]
     help: str = ""
     check: Callable[[Table, str], object] | None = None
+    dice: str = ""
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -37,11 +39,15 @@ class Step(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Turn(Decision[Step]):
-    """Prose, which is the move `act`, or any of `moves`. `why` says what the suggestion is."""
+    """Prose, which is the move `act`, or any of `moves`. `why` says what the suggestion is.
+
+    `ideas` are steps to offer by number, each under the words that stand for it.
+    """
 
     kind = "turn"
     why: str = ""
     moves: Mapping[str, str] = field(default_factory=dict)
+    ideas: Mapping[str, Step] = field(default_factory=dict)
 
     def hint(self) -> str:
         return self.why or super().hint()
@@ -51,6 +57,11 @@ class Turn(Decision[Step]):
             name, *rest = text[1:].split(maxsplit=1) or [""]
             return Step(identify(name, {move: f"/{move}" for move in self.moves}), "".join(rest))
         word = fold(text).rstrip(".!")
+        for number, (words, step) in enumerate(self.ideas.items(), 1):
+            if word in (str(number), fold(words).rstrip(".!")):
+                return step
+        if self.ideas and word.isdecimal():
+            raise Illegal(f"The ideas run from 1 to {len(self.ideas)}.")
         return Step(word) if word in self.moves else Step(ACT, text)
 
     def _validate(self, value: Any) -> Step:
@@ -63,10 +74,16 @@ class Turn(Decision[Step]):
         return step
 
     def _spell(self, value: Step) -> str:
+        if words := next((words for words, step in self.ideas.items() if step == value), ""):
+            return words
         return value.text if value.move == ACT else f"/{value.move} {value.text}".strip()
 
     def _allowed(self) -> str:
         return f"Say what you do, or use {listing((f'/{move}' for move in self.moves), 'or')}."
 
     def _legal(self) -> dict[str, Any]:
-        return {"moves": dict(self.moves)}
+        ideas = [
+            {"value": msgspec.to_builtins(step), "label": words, "preview": self.foresee(step)}
+            for words, step in self.ideas.items()
+        ]
+        return {"moves": dict(self.moves), "ideas": ideas}

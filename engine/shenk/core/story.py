@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeVar
 
 from shenk.core.decisions import DICE, GM, PLAYER
+from shenk.core.errors import Illegal
 from shenk.core.state import Record, World
-from shenk.core.text import fold
+from shenk.core.text import fold, identify, listing
 
 
 class Named(Record):
@@ -76,6 +78,17 @@ def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
         if starts := [hit.start() for hit in hits if hit]:
             found.append((min(starts), candidate))
     return [candidate for _, candidate in sorted(found, key=lambda pair: pair[0])]
+
+
+def named(text: str, candidates: Iterable[N]) -> N:
+    """The one that a command's argument means."""
+    options = {candidate.id: candidate for candidate in candidates}
+    names = {id: candidate.name for id, candidate in options.items()}
+    if not names:
+        raise Illegal("There is nobody to name.")
+    with suppress(Illegal):
+        return options[identify(text or "?", names)]
+    raise Illegal(f"Name one of these: {listing(names.values(), 'or')}.")
 
 
 def new_id(name: str, taken: Iterable[Record]) -> str:

@@ -13,6 +13,13 @@ _ESCAPES = re.compile(
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
 
+_DULL = {
+    *("about", "after", "alway", "been", "every", "from", "have", "into", "never", "nobod"),
+    *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
+    *("worke", "your"),
+}
+BAR = "█░"
+
 
 def clean(text: str) -> str:
     """Text that a terminal will only print and that UTF-8 can always hold."""
@@ -26,6 +33,22 @@ def fold(text: str) -> str:
         text = unicodedata.normalize("NFKD", text.replace("’", "'"))
         text = "".join(char for char in text if not unicodedata.combining(char))
     return " ".join(text.casefold().split())
+
+
+def keywords(text: str) -> set[str]:
+    """The words worth matching on, cut to their stems."""
+    return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _DULL
+
+
+def capital(text: str) -> str:
+    """With a capital at the front, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
+def bar(value: int, most: int) -> str:
+    """Ten cells. It is full only at `most`, and empty only at 0. Plain mode leaves it out."""
+    filled = 10 if value >= most else min(9, -(-10 * value // most))
+    return BAR[0] * filled + BAR[1] * (10 - filled)
 
 
 def plural(count: int, one: str, many: str = "") -> str:

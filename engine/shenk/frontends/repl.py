@@ -157,9 +157,18 @@ class Repl(Terminal, Completer):
         if decision and not is_command(self._typed):
             lines = guidance(decision, self._typed)
             if decision.kind == "turn":
-                lines = [f"{decision.prompt} {lines[0]}", *[KEYS] * (not self._told_keys)]
-        width = self.screen.width
-        wrapped = [row for line in lines for row in textwrap.wrap(clean(line), width - 2)]
+                lines = [
+                    f"{decision.prompt} {lines[0]}",
+                    *lines[1:],
+                    *[KEYS] * (not self._told_keys),
+                ]
+        wrapped = [
+            row
+            for line in map(clean, lines)
+            for row in textwrap.wrap(
+                line, self.screen.width - 2, subsequent_indent="   " * line[:1].isdecimal()
+            )
+        ]
         return [
             *(("class:hint", f"  {row}\n") for row in wrapped),
             ("class:cursor-mark", f"{self._label}› "),

@@ -7,10 +7,11 @@ from abc import ABC, abstractmethod
 
 from shenk.campaign.loop import Audience
 from shenk.core.events import Event
-from shenk.core.text import clean
+from shenk.core.text import BAR, clean
 
 PROSE = ("scene", "narration")
 LEADS = {"warning": "! ", "error": "! ", "notice": "* ", "note": "Note: ", "rule": "Rule. "}
+SIGNS = {" → ": " to ", " · ": ", ", "−": "-", "↑ ": "up ", "↑": "up ", "↓ ": "down ", "↓": "down "}
 
 
 class Screen(Audience, ABC):
@@ -47,7 +48,7 @@ class PlainScreen(Screen):
     def _draw(self, event: Event) -> None:
         lines = [event.text]
         for row in event.rows:
-            head, *rest = [cell for cell in row if cell not in ("", "·", "─")] or [""]
+            head, *rest = [cell for cell in row if cell.strip(f"·─{BAR}")] or [""]
             lines.append(f"{head}: {', '.join(rest)}" if rest else head)
         gap = "\n" if event.kind in ("heading", *PROSE) else ""
         print(gap + spoken("\n".join(filter(None, lines))), flush=True)
@@ -58,7 +59,8 @@ class PlainScreen(Screen):
 
 def spoken(text: str) -> str:
     """Words in place of the signs that a screen reader stumbles on. Only a terminal is wrapped."""
-    text = text.replace(" → ", " to ").replace(" · ", ", ").replace("−", "-")
+    for sign, words in SIGNS.items():
+        text = text.replace(sign, words)
     if not sys.stdout.isatty():
         return text
     width = max(20, shutil.get_terminal_size().columns - 1)

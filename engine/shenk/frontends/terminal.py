@@ -7,6 +7,7 @@ from shenk.campaign.loop import Campaign
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
+from shenk.core.moves import Turn
 from shenk.core.text import clean
 from shenk.frontends.commands import Quit, is_command, run_command
 from shenk.frontends.screen import PlainScreen, Screen, spoken
@@ -110,8 +111,17 @@ def guidance(decision: Decision[Any], text: str) -> list[str]:
             return [decision.foresee(decision.read(text))]
         except Illegal as error:
             return [str(error)]
-    meaning = decision.foresee(decision.suggestion)
-    lines = [f"Enter: {decision.hint()}{f' ({meaning})' if meaning else ''}"]
+    if isinstance(decision, Turn) and decision.suggestion in decision.ideas.values():
+        ideas = [_meant(decision, step, words) for words, step in decision.ideas.items()]
+        suggested = list(decision.ideas.values()).index(decision.suggestion) + 1
+        numbered = (f"{number}  {idea}" for number, idea in enumerate(ideas, 1))
+        return [f"Your own words, or a number. Enter: {suggested}", *numbered]
+    lines = [f"Enter: {_meant(decision, decision.suggestion, decision.hint())}"]
     if decision.verbs:
         lines.append(" · ".join(f"{verb}: {does}" for verb, does in decision.verbs.items()))
     return lines
+
+
+def _meant(decision: Decision[T], value: T, words: str) -> str:
+    meaning = decision.foresee(value)
+    return f"{words} ({meaning})" if meaning else words
