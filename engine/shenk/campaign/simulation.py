@@ -20,6 +20,9 @@ from shenk.core.scenes import Spotlight
 from shenk.core.state import World
 from shenk.core.table import Flow
 
+MOVES_A_SCENE = 100
+"""Past this a campaign is going round in circles, and is counted as not ended."""
+
 
 class Outcome(NamedTuple):
     temperament: str
@@ -37,7 +40,8 @@ class _Simulated(Seats):
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
         if decision.seat in (DICE, GM):
             return Answer(decision.suggestion, TABLES)
-        if world.one(Spotlight).scene > self.cap:
+        scene = world.one(Spotlight).scene
+        if scene > self.cap or world.one(Flow).closed > MOVES_A_SCENE * (scene + 1):
             return None
         return Answer(self.temperament(decision, self.random), "simulation")
 

@@ -1,0 +1,131 @@
+"""What a Haunter says they do, and the GM's answer: a roll, or a few words."""
+
+from dataclasses import replace
+
+from shenk import Illegal, Table, World
+from shenk_haunters import actions, canny, reading, rolling, rules, urge
+from shenk_haunters.attempts import Attempt, aims
+from shenk_haunters.drafts import line, speak
+from shenk_haunters.judging import judge, new_tag
+from shenk_haunters.state import NAME, Haunter, Scene, Script, actor
+
+TEMPTED = 2
+
+
+def check(world: World, text: str) -> None:
+    haunter = actor(world)
+    reading.check(world, haunter, text)
+    if reading.is_leaving(text):
+        urge.check_composed(world)
+    elif canny.is_spell(world, haunter, text):
+        canny.check(world, text)
+    else:
+        actions.check(reading.read(world, haunter, text))
+
+
+def foresee(world: World, text: str) -> str:
+    haunter = actor(world)
+    if reading.is_leaving(text):
+        return "leaves the scene"
+    if canny.is_spell(world, haunter, text):
+        return canny.foresee(world, text)
+    attempt = reading.read(world, haunter, text)
+    if not attempt.target:
+        return "no roll"
+    aim = "" if attempt.target.role == "progress" else f"{attempt.target.name}: "
+    return aim + rolling.foresee(attempt)
+
+
+def act(table: Table, text: str) -> None:
+    haunter = actor(table)
+    if canny.is_spell(table, haunter, text):
+        canny.cast(table, text)
+        return
+    speak(table, haunter, text)
+    if reading.is_leaving(text):
+        table.then("shenk")
+        return
+    offered, scene = table.one(Script).way(text), table.one(Scene)
+    scene.spent += [f"way/{text}"] * bool(offered)
+    draft = reading.read(table, haunter, text)
+    brief = f"{haunter.name} says or does this: {text[:1000]}\nWhich Trait is rolled, if any?"
+    if scene.open or draft.target:
+        attempt = judge(table, draft, brief="" if offered else brief)
+        if attempt:
+            actions.perform(table, attempt)
+            return
+    _reply(table, haunter, text)
+
+
+def check_roll(world: World, text: str) -> None:
+    reading.check(world, actor(world), text)
+    actions.check_standing(world)
+    if not (world.one(Scene).open or any(tag.role == "harm" for tag, _ in aims(world).values())):
+        raise rules.TAGS.forbids("There is no Tag here to roll for.")
+    actions.check_time(world)
+
+
+def roll(table: Table, text: str) -> None:
+    """The player sets the roll up, and is asked about every choice in it."""
+    haunter = actor(table)
+    speak(table, haunter, text)
+    draft = reading.read(table, haunter, text)
+    if not draft.target:
+        draft.target, draft.lower = next(iter(aims(table).values()))
+    if attempt := judge(table, replace(draft, deliberate=True), seat=haunter.id):
+        actions.perform(table, attempt)
+
+
+def check_tag(world: World, text: str) -> None:
+    if not world.one(Scene).open:
+        raise rules.TAGS.forbids("A Scene Tag would end with this scene, which is over.")
+    if not 0 < len(text) <= NAME:
+        raise Illegal(f"Name the Tag, in up to {NAME} characters: /tag High Ground")
+    if text.lower() == "urge":
+        raise rules.URGE.forbids("No roll can move it.")
+
+
+def tagging(world: World, text: str) -> Attempt:
+    """A roll to create a Tag. For one in play, to add to it if it helps, or else to cut it down."""
+    named = (aim for aim in aims(world).values() if aim[0].name.lower() == text.lower())
+    attempt = reading.read(world, actor(world), "")
+    attempt.target, attempt.lower = next(named, (new_tag(world, " ".join(text.split())), False))
+    return attempt
+
+
+def tag(table: Table, text: str) -> None:
+    if attempt := judge(table, tagging(table, text)):
+        actions.perform(table, attempt)
+
+
+def check_indulge(world: World, text: str) -> None:
+    if not any(way.move == "indulge" for way in world.one(Script).ways):
+        raise rules.TEMPTATION.forbids("It is not on offer now, with a Trait that applies.")
+
+
+def indulging(world: World) -> Attempt:
+    way = next(way for way in world.one(Script).ways if way.move == "indulge")
+    return replace(reading.at_obstacle(world, actor(world), way), step=1, urge=TEMPTED)
+
+
+def indulge(table: Table, text: str) -> None:
+    haunter = actor(table)
+    if table.one(Script).way(text) or urge.agree(table, haunter, TEMPTED):
+        table.one(Scene).once("indulge", haunter.id)
+        speak(table, haunter, text)
+        table.teach(rules.TEMPTATION)
+        actions.perform(table, indulging(table))
+
+
+def _reply(table: Table, haunter: Haunter, text: str) -> None:
+    scene, lull = table.one(Scene), reading.lull(text)
+    look = table.one(Script).card.get("look")
+    if lull == "yes or no":
+        draft = line(table, f"reply/{table.random.choice(['yes', 'no'])}", haunter)
+    elif look and (lull or scene.open) and scene.once("look"):
+        draft = look
+    else:
+        when = "look" if scene.open else "downtime" if scene.kind == "downtime" else "after"
+        draft = line(table, f"reply/{when}", haunter)
+    brief = f"Answer what {haunter.name} just did or asked. Settle nothing. One to three sentences."
+    table.narrate("reply", draft, brief)

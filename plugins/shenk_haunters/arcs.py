@@ -1,0 +1,149 @@
+"""Arcs: choosing one, the XP that it earns, and its conclusion."""
+
+from collections.abc import Callable
+from typing import Any
+
+from shenk import PLAYER, Choice, Decision, Form, Picks, Table, Text, World
+from shenk_haunters import book, endings, rules
+from shenk_haunters.book import ARCS, CONCLUSION_XP, TRIGGER_XP
+from shenk_haunters.drafts import draw, line, speak, tell, way
+from shenk_haunters.state import (
+    LINE,
+    NAME,
+    Arc,
+    Haunter,
+    Ledger,
+    Scene,
+    Script,
+    Way,
+    actor,
+    haunters,
+)
+
+OWN, END = "own", "end"
+RIPE = 7
+"""The moments after which the GM offers the conclusion."""
+
+
+def choose(ask: Callable[[Decision[Any]], Any], origin: str, draft: str, seat: str = PLAYER) -> Arc:
+    examples = {key: arc for key, arc in ARCS.items() if arc.origin == origin}
+    options = {key: arc.title for key, arc in examples.items()} | {OWN: "Write your own"}
+    key = ask(
+        Choice(
+            "arc",
+            "Which Arc? It is what earns you XP.",
+            draft,
+            options,
+            seat=seat,
+            rule=rules.ARC_CHOICE,
+            preview=lambda key: "; ".join(examples[key].triggers) if key in examples else "",
+        )
+    )
+    example: book.Arc = examples.get(key, examples[draft])
+    arc = Arc(key, example.title, list(example.triggers), example.conclusion)
+    if key == OWN:
+        fields = (
+            Text("title", "Its title:", "An Arc of My Own", NAME),
+            Text("first", "2 XP when you", arc.triggers[0], LINE),
+            Text("second", "2 XP when you", arc.triggers[1], LINE),
+            Text("conclusion", "6 XP, and it ends, when you", arc.conclusion, LINE),
+        )
+        own = ask(Form.of("own_arc", "Your Arc.", *fields, seat=seat))
+        arc = Arc(OWN, own["title"], [own["first"], own["second"]], own["conclusion"])
+    return arc
+
+
+def unearned(haunter: Haunter) -> dict[int, str]:
+    """The triggers that can still earn XP in this game session, from 1."""
+    arc = haunter.arc
+    return {n: trigger for n, trigger in enumerate(arc.triggers, 1) if n not in arc.earned}
+
+
+def moment(table: Table, haunter: Haunter) -> list[Way]:
+    """Now and then, between scenes, the GM offers a chance to live the Arc."""
+    triggers = list(unearned(haunter))
+    if haunter.arc.key == OWN or not triggers or table.random.random() > 0.5:
+        return []
+    number = table.random.choice(triggers)
+    return [way(line(table, f"arc/{haunter.arc.key}/{number}", haunter), str(number), "arc")]
+
+
+def is_ripe(haunter: Haunter) -> bool:
+    return haunter.arc.moments >= RIPE
+
+
+def claim(table: Table, text: str) -> None:
+    """Take a moment that was offered, or say for yourself what the story has fulfilled."""
+    haunter, arc = actor(table), actor(table).arc
+    if offered := table.one(Script).way(text):
+        table.one(Scene).once("arc", haunter.id)
+        speak(table, haunter, text)
+        tell(table, "moment", offered.result)
+        claimed = [offered.trait]
+    elif text == END:
+        claimed = [END]
+        _dilemma(table, haunter)
+    else:
+        options = {str(n): f"{trigger} (2 XP)" for n, trigger in unearned(haunter).items()}
+        options[END] = f"{arc.conclusion} (6 XP, and the Arc ends)"
+        prompt = f"{arc.title}. Which of these has happened?"
+        claimed = table.ask(
+            Picks("triggers", prompt, [], options, seat=haunter.id, rule=rules.ARCS)
+        )
+    for number in (int(key) for key in claimed if key != END):
+        arc.earned.append(number)
+        arc.moments += 1
+        _earn(table, haunter, TRIGGER_XP, arc.triggers[number - 1])
+    if END in claimed:
+        _earn(table, haunter, CONCLUSION_XP, f"{arc.title} is concluded")
+        _what_next(table, haunter)
+
+
+def check(world: World, text: str) -> None:
+    haunter = actor(world)
+    if text.isdecimal() and text in map(str, haunter.arc.earned):
+        raise rules.ARCS.forbids("That trigger has been earned in this game session.")
+
+
+def new_session(table: Table, text: str = "") -> None:
+    ledger = table.one(Ledger)
+    ledger.session += 1
+    for haunter in haunters(table):
+        haunter.arc.earned = []
+    table.say("session", f"Game session {ledger.session} begins. Arc triggers can earn XP again.")
+
+
+def _earn(table: Table, haunter: Haunter, xp: int, reason: str) -> None:
+    haunter.xp += xp
+    table.say("result", f"{reason}. XP {haunter.xp - xp} → {haunter.xp}.", rules=[rules.ARCS])
+
+
+def _dilemma(table: Table, haunter: Haunter) -> None:
+    card = draw(table, f"arc/{haunter.arc.key}/end", haunter, tag=haunter.arc.title)
+    table.say("heading", f"{haunter.arc.title} · {card['text']}")
+    tell(table, "scene", card["frame"], kind="scene")
+    ways = {key: way(card[key]) for key in ("one", "other")}
+    options = {key: one.action for key, one in ways.items()}
+    prompt = f"What do you do, {haunter.short}?"
+    chosen = ways[table.ask(Choice("dilemma", prompt, "one", options, seat=haunter.id))]
+    speak(table, haunter, chosen.action)
+    tell(table, "outcome", chosen.result)
+
+
+def _what_next(table: Table, haunter: Haunter) -> None:
+    options = {
+        "epilogue": f"An epilogue: {haunter.short}'s story ends here",
+        "new": "A new Arc",
+        "again": "The same Arc again",
+    }
+    suggestion = "epilogue" if is_ripe(haunter) else "new"
+    answer = table.ask(Choice("after_arc", "And now?", suggestion, options, seat=haunter.id))
+    old = haunter.arc
+    if answer == "epilogue":
+        endings.epilogue(table, haunter)
+    elif answer == "new":
+        others = (k for k, arc in ARCS.items() if arc.origin == haunter.origin and k != old.key)
+        haunter.arc = choose(table.ask, haunter.origin, next(others), haunter.id)
+    old.moments = 0
+    if haunter.arc.title == old.title:
+        haunter.arc.earned = old.earned

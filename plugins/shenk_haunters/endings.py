@@ -1,0 +1,44 @@
+"""How a Haunter's story ends."""
+
+from shenk import PLAYER, Spotlight, Table
+from shenk_haunters import tags
+from shenk_haunters.drafts import line, tell
+from shenk_haunters.state import Haunter, Scene, actor
+
+
+def offer_death(table: Table, haunter: Haunter) -> None:
+    prompt = f"Is this the death of {haunter.short}?"
+    if table.confirm("death", prompt, seat=haunter.id, suggestion=False):
+        tell(table, "death", line(table, "death", haunter))
+        haunter.fate = "death"
+        _leave(table, haunter)
+
+
+def retire(table: Table, text: str) -> None:
+    haunter = actor(table)
+    if table.confirm("retire", f"End {haunter.short}'s story here?", seat=haunter.id):
+        epilogue(table, haunter)
+
+
+def epilogue(table: Table, haunter: Haunter) -> None:
+    table.say("heading", f"Epilogue · {haunter.name}")
+    later = (line(table, f"epilogue/{of}", haunter) for of in (haunter.archetype, haunter.bond))
+    tell(table, "epilogue", *later)
+    haunter.fate = "epilogue"
+    _leave(table, haunter)
+
+
+def last_call(table: Table, text: str) -> None:
+    """Nobody is left to play."""
+    prompt = "Carry on in this city with a new Haunter?"
+    if table.confirm("again", prompt, seat=PLAYER, suggestion=False):
+        table.then("join")
+    else:
+        table.end(max(table.all(Haunter), key=lambda haunter: haunter.left).fate)
+
+
+def _leave(table: Table, haunter: Haunter) -> None:
+    scene = table.one(Scene)
+    haunter.left = table.one(Spotlight).scene
+    scene.present = [id for id in scene.present if id != haunter.id]
+    tags.clear(table, tags.on(table, haunter.id))

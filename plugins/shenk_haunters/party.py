@@ -1,0 +1,113 @@
+"""More than one in a scene: rounds, help, allies' turns, and the Grotesque's free turn."""
+
+from shenk import Illegal, Table, World, named
+from shenk_haunters import actions, rules, tags
+from shenk_haunters.attempts import Attempt
+from shenk_haunters.judging import judge
+from shenk_haunters.state import Actor, Ally, Haunter, Scene, Tag, actor, company, haunters
+
+
+def pass_the_turn(table: Table) -> None:
+    """The Haunters act, then their allies, and then a new round begins."""
+    scene = table.one(Scene)
+    if scene.open and not scene.shield:
+        waiting = [one for one in company(table) if one.id not in scene.acted]
+        waiting = [one for one in waiting if not (isinstance(one, Ally) and one.helps)]
+        if not waiting:
+            scene.acted, waiting = [], company(table)
+            scene.actor = waiting[0].id
+        if isinstance(waiting[0], Ally):
+            table.then("ally", waiting[0].id)
+        elif scene.actor not in (one.id for one in waiting):
+            scene.actor = waiting[0].id
+    if actor(table).fate or (scene.present and scene.actor not in scene.present):
+        scene.actor, scene.shield = next(iter(scene.present), haunters(table)[0].id), ""
+
+
+def ally_acts(table: Table, id: str) -> None:
+    ally = table.get(Ally, id)
+    draft = Attempt(table, ally, next(iter(ally.dice)), table.get(Tag, tags.PROGRESS))
+    table.teach(rules.ROUNDS)
+    if attempt := judge(table, draft, settled=True):
+        actions.perform(table, attempt)
+
+
+def other(world: World, text: str) -> Actor:
+    """Someone else in the scene. If there is only one, they need not be named."""
+    others = [one for one in company(world) if one is not actor(world)]
+    if not others:
+        raise rules.HELPING.forbids("Nobody else is here.")
+    return others[0] if len(others) == 1 and not text else named(text, others)
+
+
+def check_sway(world: World, text: str) -> None:
+    other(world, text)
+    if world.one(Scene).shield:
+        raise rules.FREE_TURN.forbids("This turn is for a roll.")
+
+
+def aid(table: Table, text: str) -> None:
+    _sway(table, other(table, text), table.one(Scene).helped, "helps {}: ↑1")
+
+
+def interfere(table: Table, text: str) -> None:
+    _sway(table, other(table, text), table.one(Scene).hindered, "gets in the way of {}: ↓1")
+
+
+def _sway(table: Table, target: Actor, swayed: dict[str, str], words: str) -> None:
+    haunter = actor(table)
+    swayed[target.id] = haunter.id
+    table.one(Scene).acted.append(haunter.id)
+    text = f"{haunter.short} {words.format(target.short)} on their next roll."
+    table.say("result", text, rules=[rules.HELPING])
+    if isinstance(target, Ally):
+        target.helps = False
+
+
+def check_as(world: World, text: str) -> Haunter:
+    scene = world.one(Scene)
+    haunter = named(text, haunters(world))
+    if haunter.id not in scene.present:
+        raise Illegal(f"{haunter.short} is out of this scene.")
+    if scene.open and (haunter.id in scene.acted or scene.shield):
+        raise rules.ROUNDS.forbids(f"It is not {haunter.short}'s turn.")
+    return haunter
+
+
+def hand_over(table: Table, text: str) -> None:
+    table.one(Scene).actor = check_as(table, text).id
+
+
+def check_order(world: World, text: str) -> Ally:
+    allies = world.all(Ally)
+    if not allies:
+        raise rules.KNACKS.forbids("You have no Henchmen or Guardian.")
+    return allies[0] if len(allies) == 1 and not text else named(text, allies)
+
+
+def order(table: Table, text: str) -> None:
+    ally = check_order(table, text)
+    ally.helps = not ally.helps
+    doing = "helping your rolls" if ally.helps else "rolling on their own turn"
+    table.say("result", f"From now on, {ally.name}: {doing}.", rules=[rules.ROUNDS])
+
+
+def check_grant(world: World, text: str) -> Actor:
+    scene = world.one(Scene)
+    if not (scene.open and scene.opening in scene.present):
+        raise rules.FREE_TURN.forbids("No Grotesque has just made such a roll.")
+    allies = [one for one in company(world) if one.id != scene.opening]
+    if not allies:
+        raise rules.FREE_TURN.forbids("No ally is here.")
+    return allies[0] if len(allies) == 1 and not text else named(text, allies)
+
+
+def grant(table: Table, text: str) -> None:
+    ally, scene = check_grant(table, text), table.one(Scene)
+    scene.shield, scene.opening = scene.opening, ""
+    text = f"{table.get(Haunter, scene.shield).short} makes an opening for {ally.short}."
+    table.say("result", text, rules=[rules.FREE_TURN])
+    if isinstance(ally, Ally):
+        ally_acts(table, ally.id)
+    else:
+        scene.actor = ally.id

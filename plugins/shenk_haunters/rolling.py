@@ -1,0 +1,114 @@
+"""The roll: total success, success at a cost, or a Failure that the player chooses."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from shenk import Choice, Table, World
+from shenk_haunters import costs, dice, rules, urge
+from shenk_haunters.attempts import NONE, Attempt
+from shenk_haunters.book import MONSTROUS
+from shenk_haunters.state import Haunter, Options, Scene
+
+Effect = Callable[[int], str]
+"""What a roll of so many points would do, in a sentence."""
+
+
+class Outcome(NamedTuple):
+    points: int  # 0 for a Failure
+    told: str  # the draft of the cost, and of the Urge stirring
+
+
+def foresee(attempt: Attempt) -> str:
+    """The working and the odds, for before the player commits."""
+    parts = [str(attempt), dice.in_words(attempt.sides).partition(" · ")[0]]
+    if attempt.urge and isinstance(attempt.actor, Haunter):
+        parts.append(urge.price(attempt.actor, attempt.urge))
+    return " · ".join(filter(None, [*parts, costs.warning(attempt)]))
+
+
+def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
+    """Roll, and pay what it costs. What the points do is for the caller to apply."""
+    roller, sides = attempt.actor, attempt.sides
+    told = [_show_working(table, attempt)]
+    why = [f"{attempt}."]
+    points = dice.roll(table, "trait", sides, attempt.label)
+    reroll, cost = _reroll_price(table, attempt), None
+    while True:
+        clean = points >= dice.CLEAN
+        verdict = "total success" if clean else "success at a cost"
+        text = f"Rolled {points}: {verdict}. {effect(points)}".strip()
+        table.say("result", text, why=why, rules=[rules.ROLL])
+        if not clean:
+            cost = cost or costs.propose(table, attempt)
+            why = [f"The cost comes to {cost.amount}."]
+            table.say("result", f"The cost: {cost.describe(failed=False)}.", why=why)
+            table.teach(*cost.rules())
+        answer = "take"
+        if isinstance(roller, Haunter) and not (
+            clean and (not attempt.deliberate or points == sides)
+        ):
+            answer = _choose(table, roller, None if clean else cost, reroll)
+        if answer != "reroll" or not isinstance(roller, Haunter):
+            break
+        told.append(urge.gain(table, roller, reroll or 0))
+        points, reroll = dice.roll(table, "trait", sides, attempt.label), None
+        why = [f"{attempt}, rerolled."]
+    if cost and not clean:
+        told.insert(0, cost.pay(table, failed=answer == "fail"))
+    if answer == "fail" and isinstance(roller, Haunter):
+        points = 0
+        _fail(table, roller)
+    return Outcome(points, " ".join(filter(None, told)))
+
+
+def heightened(world: World, haunter: Haunter) -> bool:
+    """Whether a Savage is in their circumstances."""
+    here = world.one(Scene).circumstances
+    return haunter.archetype == "savage" and any(one in here for one in haunter.abilities)
+
+
+def _show_working(table: Table, attempt: Attempt) -> str:
+    """Show the roll that is about to be made, and pay for it."""
+    roller, scene = attempt.actor, table.one(Scene)
+    whose = f"{roller.short}: " * (roller.id != scene.actor or len(scene.present) > 1)
+    table.say("stakes", f"{whose}{attempt} · {dice.in_words(attempt.sides)}")
+    table.teach(*[rules.FALLBACK] * (attempt.trait == NONE), *(r for _, _, r in attempt.steps()))
+    if not (attempt.urge and isinstance(roller, Haunter)):
+        return ""
+    table.say("result", f"{urge.price(roller, attempt.urge)}.")
+    return urge.gain(table, roller, attempt.urge)
+
+
+def _reroll_price(world: World, attempt: Attempt) -> int | None:
+    roller = attempt.actor
+    if not (isinstance(roller, Haunter) and heightened(world, roller)) or attempt.own_step:
+        return None
+    return 0 if attempt.trait in MONSTROUS else 1 if attempt.trait == "origin" else None
+
+
+def _choose(table: Table, haunter: Haunter, cost: costs.Cost | None, reroll: int | None) -> str:
+    options = {"take": "Take it"}
+    if cost:
+        same = cost.describe(failed=True) == cost.describe(failed=False)
+        price = "the same cost" if same else cost.describe(failed=True)
+        xp = "1 XP" if _failure_pays(table, haunter) else "no more XP this scene"
+        options["fail"] = f"Fail: {price}, nothing gained, {xp}"
+    if reroll is not None:
+        options["reroll"] = f"Reroll: {urge.price(haunter, reroll) if reroll else 'free'}"
+        table.teach(rules.REROLL)
+    suggestion = "reroll" if cost and reroll == 0 else "take"
+    prompt = f"Well, {haunter.short}?"
+    return table.ask(Choice("outcome", prompt, suggestion, options, seat=haunter.id))
+
+
+def _failure_pays(world: World, haunter: Haunter) -> bool:
+    options = world.one(Options)
+    return not (options.solo and options.failure_once and world.one(Scene).did("fail", haunter.id))
+
+
+def _fail(table: Table, haunter: Haunter) -> None:
+    earned = _failure_pays(table, haunter)
+    table.one(Scene).once("fail", haunter.id)
+    haunter.xp += earned
+    text = f"Failure: the roll counts as zero.{f' XP {haunter.xp - 1} → {haunter.xp}.' * earned}"
+    table.say("result", text, rules=[rules.FAILURE, *[rules.FAILURE_ONCE] * (not earned)])

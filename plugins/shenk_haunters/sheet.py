@@ -1,0 +1,239 @@
+"""Making one Haunter. A quick one is a guided one who takes every suggestion."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from shenk import (
+    Choice,
+    Decision,
+    Illegal,
+    Lines,
+    Number,
+    Picks,
+    Table,
+    Text,
+    Verb,
+    fold,
+    new_id,
+)
+from shenk_haunters import arcs, book, rules
+from shenk_haunters.book import ARCHETYPES, ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
+from shenk_haunters.drafts import Card, draw, enter, is_free, items
+from shenk_haunters.state import LINE, NAME, Complication, Haunter, Options, everyone
+
+T = TypeVar("T")
+URGES = {
+    "canny": "What are you obsessed with? It should be out of reach.",
+    "grotesque": "Where do you go for Solace?",
+    "savage": "What do you thirst for? Choose something that you are willing to see played out.",
+}
+
+
+@dataclass
+class Sheet:
+    """A Haunter who is not in the game until `enrol` is called."""
+
+    table: Table
+    guided: bool
+
+    def __post_init__(self) -> None:
+        options = self.table.one(Options)
+        kinds = {key: f"The {key.title()}: {kind.about}" for key, kind in ARCHETYPES.items()}
+        archetype = self._choose("archetype", "Which Archetype?", options.archetype, kinds)
+        origins = {key: f"{origin.name}: {origin.about}" for key, origin in ORIGINS.items()}
+        origin = self._choose("origin", "Which Origin?", options.origin, origins)
+        self._card = self._unused(f"monster/{archetype}/{origin}", "text")
+        traits, abilities = self._traits(archetype), self._abilities(archetype)
+        urge = self._text("urge", URGES[archetype])
+        origin_is = self._text("origin", f"What is your {ORIGINS[origin].trait}?")
+        skills = items(self._card["skills"])
+        if origin_is != self._card["origin"]:
+            prompt = "Which two of these is it good for?"
+            skills = self._ask(Picks("skills", prompt, skills, book.SKILLS, 2, 2))
+        examples = [key for key, arc in ARCS.items() if arc.origin == origin]
+        self.haunter = Haunter(
+            name="",
+            archetype=archetype,
+            abilities=abilities,
+            urge_is=urge,
+            origin=origin,
+            origin_is=origin_is,
+            skills=skills,
+            arc=arcs.choose(self._ask, origin, self.table.random.choice(examples)),
+            threshold=options.threshold,
+        )
+        self._bond(options.bond)
+        self._complications()
+        self._dice(traits)
+        self._name()
+
+    def enrol(self) -> Haunter:
+        haunter, table = self.haunter, self.table
+        haunter.id = new_id(haunter.short, everyone(table))
+        table.add(haunter)
+        haunter.contact = enter(table, *self.contact).id
+        return haunter
+
+    def _ask(self, decision: Decision[T]) -> T:
+        return self.table.ask(decision) if self.guided else decision.suggestion
+
+    def _choose(self, key: str, prompt: str, wanted: str, options: Mapping[str, str]) -> str:
+        draft = wanted if wanted in options else self.table.random.choice(list(options))
+        return self._ask(Choice(key, prompt, draft, options))
+
+    def _text(self, field: str, prompt: str) -> str:
+        return self._ask(Text(f"{field}_is", prompt, self._card[field], LINE)).rstrip(".") or "."
+
+    def _unused(self, name: str, field: str) -> Card:
+        """A card that nobody in the story came from, while there is one."""
+        for _ in range(8):
+            if is_free(self.table, (card := draw(self.table, name))[field], card["short"]):
+                return card
+        other = draw(self.table, f"name/{self.table.random.choice(['she', 'he'])}")
+        return {
+            **card,
+            "text": card["text"].replace(card[field], other["name"]),
+            field: other["name"],
+            "short": other["short"],
+        }
+
+    def _traits(self, archetype: str) -> list[str]:
+        options, draft = _titles(ARCHETYPES[archetype].traits), items(self._card["traits"])
+        prompt = "Which two Monstrous Traits?"
+        return self._ask(Picks("traits", prompt, draft, options, 2, 2, rule=rules.TRAITS))
+
+    def _abilities(self, archetype: str) -> list[str]:
+        draft = items(self._card["abilities"])
+        if archetype == "canny":
+            options = {word: f"{word.title()} (a Mastery)" for word in book.MASTERIES}
+            options |= {word: f"{word.title()} (a Matter)" for word in book.MATTERS}
+            prompt = "Which three keywords does your magic have?"
+            return self._ask(
+                Picks(
+                    "keywords",
+                    prompt,
+                    draft,
+                    options,
+                    3,
+                    3,
+                    check=_check_keywords,
+                    rule=rules.KEYWORDS,
+                )
+            )
+        if archetype == "grotesque":
+            options = {key: f"The {key.title()}: {one.tag}-5" for key, one in book.TORMENTS.items()}
+            return [
+                self._ask(
+                    Choice("torment", "Which Torment?", draft[0], options, rule=rules.TORMENT)
+                )
+            ]
+        prompt = "In which two circumstances are you most dangerous?"
+        question = Picks(
+            "circumstances", prompt, draft, book.CIRCUMSTANCES, 2, 2, rule=rules.CIRCUMSTANCES
+        )
+        if not isinstance(chosen := self._ask(question.or_else(own="write your own")), Verb):
+            return chosen
+        prompt, draft = (
+            "Two Territories, Threats or Triggers:",
+            [book.CIRCUMSTANCES[c] for c in draft],
+        )
+        own = Lines("own_circumstances", prompt, draft, 2, NAME, rule=rules.CIRCUMSTANCES)
+        while len(set(written := self._ask(own))) != 2:
+            self.table.say("warning", str(rules.CIRCUMSTANCES))
+        known = {fold(label): key for key, label in book.CIRCUMSTANCES.items()}
+        return [known.get(fold(one), one) for one in written]
+
+    def _bond(self, wanted: str) -> None:
+        haunter = self.haunter
+        kinds = {key: f"{bond.name}: {bond.about}" for key, bond in BONDS.items()}
+        haunter.bond = self._choose("bond", "What ties you to humanity?", wanted, kinds)
+        card = self._bond_card = self._unused(f"bond/{haunter.bond}", "contact")
+        haunter.bond_is = self._ask(Text("bond_is", "Who or what is it?", card["text"], LINE))
+        self.contact = card["contact"], card["short"], card["role"]
+        if haunter.bond_is != card["text"]:
+            name = self._ask(
+                Text("contact", "Which one person stands for it?", card["contact"], NAME)
+            )
+            self.contact = name, _short(name), f"who stands for {haunter.bond_is}"
+        count = BONDS[haunter.bond].knacks
+        options = {key: "{}, {} XP: {}".format(*knack) for key, knack in KNACKS.items()}
+        cheap = self.table.random.choice([key for key, knack in KNACKS.items() if knack.price == 5])
+        draft = [cheap, *self.table.random.sample([k for k in KNACKS if k != cheap], count - 1)]
+        prompt = f"Which {count} Knacks can it offer? You buy them later, with XP."
+        haunter.knacks = self._ask(
+            Picks("knacks", prompt, draft, options, count, count, rule=rules.KNACK_COUNT)
+        )
+
+    def _complications(self) -> None:
+        options = {kind: f"{kind.title()}: {what}" for kind, what in book.COMPLICATIONS.items()}
+        draft = self.table.random.sample(list(options), 2)
+        prompt = "Any Complications? They earn XP, and raise your Urge."
+        rule = rules.COMPLICATION_CHOICE
+        for kind in self._ask(Picks("complications", prompt, draft, options, 0, 2, rule=rule)):
+            drafted = {**self._card, **self._bond_card}[kind]
+            name = self._ask(Text(kind, f"What is your {kind.title()}?", drafted, NAME))
+            rating = self._ask(
+                Number(
+                    "rating",
+                    "Rated 1, 3 or 5?",
+                    int(self.table.random.choice("1335")),
+                    1,
+                    5,
+                    check=_check_rating,
+                    rule=rule,
+                )
+            )
+            self.haunter.complications[kind] = Complication(name, rating)
+
+    def _dice(self, monstrous: list[str]) -> None:
+        arrays = {" ".join(f"d{die}" for die in array): array for array in ARRAYS}
+        draft = self.table.random.choice(list(arrays))
+        options = {name: name for name in arrays}
+        left = list(
+            arrays[self._ask(Choice("array", "Which dice?", draft, options, rule=rules.ARRAYS))]
+        )
+        for trait in (*monstrous, "origin", "bond"):
+            options = {f"d{die}": f"d{die}" for die in left}
+            prompt = f"Which is for {self.haunter.label(trait)}?"
+            die = int(
+                self._ask(Choice("die", prompt, f"d{left[0]}", options, rule=rules.ARRAYS))[1:]
+            )
+            self.haunter.dice[trait] = die
+            left.remove(die)
+
+    def _name(self) -> None:
+        def check(name: str) -> None:
+            if name != card["text"] and not is_free(self.table, name, _short(name)):
+                raise Illegal(f"Someone already goes by {_short(name)}. Choose a name apart.")
+
+        haunter, card = self.haunter, self._card
+        haunter.name = self._ask(
+            Text("name", "What are you called?", card["text"], NAME, check=check)
+        )
+        haunter.aliases = [card["short"] if haunter.name == card["text"] else _short(haunter.name)]
+        haunter.concept = self._text("concept", "And what are you, in a line?")
+        if (haunter.concept, haunter.urge_is) == (card["concept"], card["urge"]):
+            fields = ("craft", "relic", "urge 1", "urge 5", "urge 10")
+            haunter.colour = {field: card[field] for field in fields}
+
+
+def _titles(keys: Iterable[str]) -> dict[str, str]:
+    return {key: key.title() for key in keys}
+
+
+def _short(name: str) -> str:
+    titles = ("the", "a", "old", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "father", "sister")
+    first = name.split()[0]
+    return name if fold(first).strip(".") in titles else first.rstrip(",")
+
+
+def _check_keywords(keywords: list[str]) -> None:
+    for group, name in ((book.MASTERIES, "Mastery"), (book.MATTERS, "Matter")):
+        if not set(keywords) & set(group):
+            raise rules.KEYWORDS.forbids(f"None of those is a {name}.")
+
+
+def _check_rating(rating: int) -> None:
+    if rating not in book.RATINGS:
+        raise rules.COMPLICATION_CHOICE.forbids(f"{rating} is not a rating.")

@@ -1,0 +1,260 @@
+"""What a campaign of Haunters keeps."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from shenk import GM, Named, Person, Record, World
+from shenk_haunters.book import ORIGINS
+
+MOST_PLAYERS = 6
+NAME, LINE = 80, 500
+"""The longest name, and the longest description, in characters."""
+
+
+class Options(Record):
+    """Set with `--set`, and listed in docs/haunters-rulings.md."""
+
+    collection = "options"
+    players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
+    archetype: Literal["any", "canny", "grotesque", "savage"] = "any"
+    origin: Literal["any", "flesh", "former", "other"] = "any"
+    bond: Literal["any", "affiliation", "companion", "rumor"] = "any"
+    solo: bool = True
+    threshold: Annotated[int, Meta(ge=10, le=50)] = 15
+    most_steps: Annotated[int, Meta(ge=1, le=6)] = 2
+    recovery: Annotated[int, Meta(ge=0, le=50)] = 5
+    failure_once: bool = True
+    foe_dice: bool = True
+    goal: Annotated[int, Meta(ge=10, le=50)] = 25
+    threat: Annotated[int, Meta(ge=5, le=50)] = 15
+    threat_growth: Annotated[int, Meta(ge=0, le=10)] = 2
+
+
+class Ledger(Record):
+    """The GM's own numbers."""
+
+    collection = "gm"
+    session: int = 1
+    case: str = ""  # the one that is open
+    head_start: int = 0  # for the next case's threat
+    rested: int = 0  # how many cases there had been at the last Downtime
+
+
+class Actor(Named):
+    """Anyone who takes a turn."""
+
+    dice: dict[str, int] = {}  # by Trait
+    threshold: int = 0
+
+    @property
+    def seat(self) -> str:
+        return GM
+
+    def label(self, trait: str) -> str:
+        return trait.title()
+
+
+class Arc(Struct):
+    key: str  # in the tables; `own` if the player wrote it
+    title: str
+    triggers: list[str]
+    conclusion: str
+    earned: list[int] = []  # the triggers, in this game session
+    moments: int = 0  # and how many since the Arc began
+
+
+class Complication(Struct):
+    name: str
+    rating: int
+
+
+class Haunter(Actor, kw_only=True):
+    """A player character. `dice` has two Monstrous Traits, `origin` and `bond`."""
+
+    collection = "haunters"
+    concept: str = ""
+    archetype: str = ""
+    abilities: list[str] = []  # keywords, a Torment or circumstances
+    urge: int = 0
+    urge_is: str = ""
+    origin: str = ""
+    origin_is: str = ""
+    skills: list[str] = []  # what the Origin Trait covers
+    arc: Arc
+    bond: str = ""
+    bond_is: str = ""
+    contact: str = ""  # the member of the cast who stands for the Bond
+    knacks: list[str] = []
+    favours: dict[str, int] = {}  # narrative Knacks bought and not yet used, with their rolls
+    complications: dict[str, Complication] = {}  # by type
+    xp: int = 0
+    colour: dict[str, str] = {}  # lines and names that suit this monster alone
+    tally: dict[str, int] = {}  # Knacks bought, and times overcome and recovered
+    fate: Literal["", "epilogue", "death"] = ""
+    left: int = 0  # the scene in which they met that fate
+
+    @property
+    def seat(self) -> str:
+        return self.id
+
+    def label(self, trait: str) -> str:
+        return ORIGINS[self.origin].trait if trait == "origin" else trait.title()
+
+    def count(self, what: str) -> None:
+        self.tally[what] = self.tally.get(what, 0) + 1
+
+
+class Ally(Actor):
+    collection = "allies"
+    kind: Literal["contact", "henchmen", "guardian"] = "contact"
+    helps: bool = False  # instead of rolling
+
+
+class Craft(Named):
+    """A Temporary Trait."""
+
+    collection = "crafts"
+    die: int = 0
+    threshold: int = 0
+    maker: str = ""
+    expert: bool = False
+
+
+class Tag(Record):
+    """`on` is whose it is, or `scene`. `helps` and `hinders` are the Traits that it bears on."""
+
+    collection = "tags"
+    name: str
+    on: str
+    role: Literal["harm", "help", "scene", "progress", "clock", "fallout"]
+    strength: int = 0
+    limit: int = 0
+    helps: list[str] = []
+    hinders: list[str] = []
+    lasts: Literal["scene", "downtime", "on"] = "scene"
+
+    def __str__(self) -> str:
+        return f"{self.name}-{self.strength}"
+
+
+class Scene(Record):
+    """The scene in play."""
+
+    collection = "scene"
+    kind: Literal["", "clue", "showdown", "urge", "return", "trouble", "downtime"] = ""
+    topic: str = ""  # the truth that a clue leads to, or the thread that has come back
+    place: str = ""
+    obstacle: str = ""
+    nature: str = "thing"  # of the obstacle
+    harm: str = ""  # the Tag that costs add to, if there is danger
+    wavering: bool = False  # the foe's reasons are known, which steps their die down
+    circumstances: list[str] = []
+    outcome: Literal["", "won", "lost", "left"] = ""
+    present: list[str] = []  # the Haunters who are in it and on their feet
+    actor: str = ""
+    acted: list[str] = []  # in this round
+    helped: dict[str, str] = {}  # on their next roll, and by whom
+    hindered: dict[str, str] = {}
+    opening: str = ""  # the Grotesque who may grant a free turn,
+    shield: str = ""  # and the one who has
+    spent: list[str] = []  # what can happen only once a scene, and has
+
+    @property
+    def open(self) -> bool:
+        """Whether an obstacle still stands."""
+        return bool(self.obstacle) and not self.outcome
+
+    def once(self, *what: str) -> bool:
+        """True the first time in this scene."""
+        fresh = not self.did(*what)
+        self.spent += ["/".join(what)] * fresh
+        return fresh
+
+    def did(self, *what: str) -> bool:
+        return "/".join(what) in self.spent
+
+
+class Way(Struct, frozen=True):
+    """Something to do, and the draft of what comes of it."""
+
+    move: str
+    trait: str
+    action: str
+    result: str
+
+
+class Script(Record):
+    """The GM's notes for the scene."""
+
+    collection = "_script"
+    card: dict[str, str] = {}
+    beat: int = 1
+    ways: list[Way] = []  # on offer
+    offered: str = ""  # to whom
+
+    def way(self, action: str) -> Way | None:
+        return next((way for way in self.ways if way.action == action), None)
+
+
+class Case(Record):
+    """Its truth is six secret facts, whose subject it is."""
+
+    collection = "cases"
+    title: str
+    key: str  # in the tables
+    people: dict[str, str]  # ids, by their slot
+    mask: str
+    leads: list[str] = []  # the truths that still have a scene
+    lines: dict[str, str] = {}  # and the words that lead to each
+    interrupted: bool = False  # by something from before
+    moves: int = 0  # that the foe has made
+    scenes: int = 0
+    outcome: Literal["", "won", "lost"] = ""
+
+
+class Culprit(Record):
+    """Who is behind the case of the same id."""
+
+    collection = "culprits"
+    person: str
+    secret: bool = True
+
+
+class Echo(Record):
+    """How the thread of the same id will come back."""
+
+    collection = "_echoes"
+    kind: Literal["grudge", "amends", "nemesis", "favour"]
+    haunter: str = ""
+    case: str = ""  # the one in which it began
+
+
+def haunters(world: World) -> list[Haunter]:
+    """Those in the game."""
+    return [haunter for haunter in world.all(Haunter) if not haunter.fate]
+
+
+def actor(world: World) -> Haunter:
+    return world.get(Haunter, world.one(Scene).actor)
+
+
+def company(world: World) -> list[Actor]:
+    """Everyone in the scene who can take a turn. An Urge is faced alone."""
+    scene = world.one(Scene)
+    allies = [] if scene.kind == "urge" else world.all(Ally)
+    return [*(world.get(Haunter, id) for id in scene.present), *allies]
+
+
+def contact(world: World, haunter: Haunter) -> Person:
+    return world.get(Person, haunter.contact)
+
+
+def current_case(world: World) -> Case | None:
+    return world.find(Case, world.one(Ledger).case)
+
+
+def everyone(world: World) -> Iterable[Named]:
+    """All that can carry a Tag or be named, and so need ids apart."""
+    return (*world.all(Haunter), *world.all(Ally), *world.all(Craft), *world.all(Person))

@@ -1,0 +1,32 @@
+"""What a case or an Urge leaves unfinished, so that it can come back."""
+
+from typing import Any
+
+from shenk import Person, Table, Thread, World
+from shenk_haunters import dice, tags
+from shenk_haunters.state import Echo, Haunter, Ledger, contact, haunters
+
+
+def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "") -> None:
+    thread = table.add(Thread(subject=person.id, text=text))
+    table.add(Echo(id=thread.id, kind=kind, haunter=haunter, case=table.one(Ledger).case))
+
+
+def waiting(world: World, kind: str) -> list[tuple[Thread, Echo]]:
+    """Open threads of one kind, oldest first, that concern someone who is still in the game."""
+    playing = ("", *(haunter.id for haunter in haunters(world)))
+    pairs = ((thread, world.find(Echo, thread.id)) for thread in world.all(Thread) if thread.open)
+    return [
+        (t, echo) for t, echo in pairs if echo and echo.kind == kind and echo.haunter in playing
+    ]
+
+
+def strain_bond(table: Table, haunter: Haunter, points: int) -> None:
+    """Once it is enough to step the Bond down, only making amends will mend it."""
+    strain, person = tags.strain(table, haunter), contact(table, haunter)
+    tags.shift(table, strain, points)
+    owed = any(echo.haunter == haunter.id for _, echo in waiting(table, "amends"))
+    if dice.band(strain.strength) and not owed:
+        leave(
+            table, "amends", person, f"{person.name} has not forgiven {haunter.short}.", haunter.id
+        )

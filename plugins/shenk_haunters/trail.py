@@ -1,0 +1,123 @@
+"""The scenes of a case: the hook, the leads, what comes back, and the showdown."""
+
+from shenk import Choice, Person, Table, World
+from shenk_haunters import cases, dice, framing, rules, tags, threads
+from shenk_haunters.costs import FOE_DICE
+from shenk_haunters.drafts import PARAGRAPH, draw, line, tell
+from shenk_haunters.state import Case, Haunter, Options, Scene, Tag
+
+SHOWDOWN = "showdown"
+RETURNS_AFTER = 2
+MOST_READY = 10
+
+
+def open_case(table: Table, focus: Haunter) -> None:
+    favours = threads.waiting(table, "favour")
+    case = cases.begin(table)
+    first = cases.page(table, case, "what")
+    framing.cut_to(table, "clue", f"A new case: {case.title}", focus, "what").place = first["text"]
+    referral = line(table, f"referral/{focus.bond}", focus)
+    tell(table, "hook", referral, PARAGRAPH, cases.page(table, case, "story")["hook"], kind="scene")
+    for thread, echo in favours[:1]:
+        thread.open = False
+        friend, past = table.get(Person, thread.subject), table.get(Case, echo.case)
+        tell(table, "favour", line(table, "favour", focus, person=friend.name, past=past.title))
+        tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
+    table.say("tags", rows=tags.bars(table, tags.on(table, case.id)), rules=[rules.CASES])
+    framing.stage(table, first)
+
+
+def ways_on(world: World, case: Case) -> list[str]:
+    """The leads, and the showdown once the foe can be found or nothing else is left."""
+    found = "where" in cases.known(world, case) or not case.leads
+    return [*case.leads, *[SHOWDOWN] * found]
+
+
+def suggested(world: World, case: Case) -> str:
+    """Learn what there is time for, and do not leave finding the foe until too late."""
+    ways, growth = ways_on(world, case), world.one(Options).threat_growth
+    hurried = cases.is_lost(world, 2 * growth + 1)
+    if SHOWDOWN in ways and (hurried or tags.full(world.get(Tag, tags.GOAL))):
+        return SHOWDOWN
+    if "where" in ways and cases.is_lost(world, 3 * growth + 2):
+        return "where"
+    return ways[0]
+
+
+def follow(table: Table, case: Case, focus: Haunter, lead: str) -> None:
+    """Going straight for the foe is always in time. Anything else gives them a move."""
+    if lead == SHOWDOWN:
+        _showdown(table, case, focus)
+        return
+    cases.advance(table, tags.THREAT, table.one(Options).threat_growth)
+    if cases.is_lost(table):
+        cases.end(table, case, won=False)
+        return
+    if not cases.foe_acts(table, case, focus) and table.random.random() < 0.3:
+        tell(table, "cutaway", line(table, f"meanwhile/{focus.bond}", focus))
+    if not _come_back(table, case, focus):
+        card = cases.page(table, case, lead)
+        framing.cut_to(table, "clue", card["text"], focus, lead)
+        framing.stage(table, card)
+
+
+def _come_back(table: Table, case: Case, focus: Haunter) -> bool:
+    """Once in a case, something from before it gets in the way."""
+    kinds = ("nemesis", "amends", "grudge")
+    due = [
+        pair for kind in kinds for pair in threads.waiting(table, kind) if pair[1].case != case.id
+    ]
+    if case.interrupted or case.scenes < RETURNS_AFTER or not due:
+        return False
+    case.interrupted, (thread, echo) = True, due[0]
+    focus = table.find(Haunter, echo.haunter) or focus
+    if echo.kind != "amends" and cases.shelter(table, focus):
+        return False
+    past, person = table.find(Case, echo.case), table.get(Person, thread.subject)
+    card = draw(
+        table, f"return/{echo.kind}", focus, person=person.short, past=past.title if past else ""
+    )
+    framing.cut_to(table, "return", card["text"], focus, thread.id)
+    table.say("aside", f"Something gets in the way. {thread.text}")
+    framing.stage(table, card)
+    return True
+
+
+def _showdown(table: Table, case: Case, focus: Haunter) -> None:
+    """What the characters have learned, and have not, becomes Tags."""
+    if "where" not in cases.known(table, case):
+        tell(table, "search", line(table, "stumble", focus, culprit=cases.culprit(table, case)))
+    forewarned = "who" in cases.known(table, case) or _guess(table, case, focus)
+    cases.reveal(table, case, "who")
+    cases.reveal(table, case, "where")
+    card, goal = cases.page(table, case, SHOWDOWN), table.get(Tag, tags.GOAL)
+    limit = int(card["threshold"])
+    framing.cut_to(table, SHOWDOWN, card["text"], focus)
+    more = [
+        (
+            tags.hindrance(table, tags.SCENE, "Loose Ends"),
+            min(MOST_READY, goal.limit - goal.strength),
+        )
+    ]
+    if "weakness" in cases.known(table, case):
+        edge = tags.advantage(table, tags.SCENE, cases.page(table, case, "story")["edge"])
+        more.append((edge, dice.STRONG if limit > 15 else dice.CLEAN))
+    table.one(Scene).wavering = "why" in cases.known(table, case)
+    framing.stage(table, card, *more)
+    if not forewarned:
+        cases.strike(table, focus, card["harm"], FOE_DICE[limit], "Taken by surprise.")
+
+
+def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
+    people = [table.get(Person, id) for id in case.people.values()]
+    suspects = {person.id: f"{person.name}, {person.role}" for person in people}
+    prompt = "You are going in without proof. Whom do you expect to find?"
+    hunch = table.random.choice(list(suspects))
+    right = (
+        table.ask(Choice("suspect", prompt, hunch, suspects, seat=haunter.id))
+        == cases.foe(table, case).id
+    )
+    table.say(
+        "result", "You are right." if right else "You are wrong, and the foe will strike first."
+    )
+    return right

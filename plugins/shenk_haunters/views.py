@@ -1,0 +1,162 @@
+"""What can be looked at from any prompt: the sheet, the Tags, the case, the people, the odds."""
+
+from shenk import (
+    Event,
+    Person,
+    Thread,
+    World,
+    bar,
+    capital,
+    facts,
+    listing,
+    named,
+    percent,
+)
+from shenk_haunters import cases, dice, savage, tags, trail, urge
+from shenk_haunters.book import BONDS, KNACKS, MOST_URGE, ORIGINS, TORMENTS, URGE_BANDS
+from shenk_haunters.state import (
+    Ally,
+    Case,
+    Craft,
+    Haunter,
+    Scene,
+    Tag,
+    contact,
+    current_case,
+    haunters,
+)
+
+FATES = {"epilogue": "has had an epilogue", "death": "is dead"}
+URGES = {"canny": "obsessed with", "grotesque": "finds Solace at", "savage": "thirsts for"}
+
+
+def status(world: World) -> str:
+    if not (haunter := world.find(Haunter, world.one(Scene).actor)):
+        return "Making a monster"
+    if haunter.fate:
+        return f"{haunter.short} {FATES[haunter.fate]}"
+    parts = [haunter.short, f"Urge {haunter.urge}/{MOST_URGE}", f"XP {haunter.xp}"]
+    parts += map(str, filter(None, [tags.worst(world, haunter.id)]))
+    clocks = filter(None, (world.find(Tag, id) for id in (tags.GOAL, tags.THREAT)))
+    return "  ".join([*parts, *(f"{t.id.title()} {t.strength}/{t.limit}" for t in clocks)])
+
+
+def sheet(world: World, text: str) -> list[Event]:
+    if not world.all(Haunter):
+        return [Event("view", "There is no Haunter yet.")]
+    shown = [named(text, world.all(Haunter))] if text else haunters(world) or world.all(Haunter)
+    events = []
+    for haunter in shown:
+        events.append(character(haunter, contact(world, haunter).name))
+        events[-1].rows.extend(["Fallout", fact.text] for fact in facts(world, haunter.id))
+    rows = [
+        [capital(craft.name), f"d{craft.die}, Threshold {craft.threshold}"]
+        for craft in world.all(Craft)
+    ]
+    for ally in world.all(Ally):
+        ((trait, die),) = ally.dice.items()
+        helping = ", helping" * ally.helps
+        rows.append(
+            [capital(ally.name), f"{trait.title()} d{die}, Threshold {ally.threshold}{helping}"]
+        )
+    events += [Event("view", "With you", rows)] * bool(rows)
+    return events + in_play(world, "") * bool(world.all(Tag)) + _truths(world, current_case(world))
+
+
+def character(haunter: Haunter, friend: str) -> Event:
+    arc, bond = haunter.arc, BONDS[haunter.bond]
+    through = "" if friend in haunter.bond_is else f", through {friend}"
+    about = {"origin": haunter.origin_is, "bond": f"{haunter.bond_is}{through}"}
+    rows = [
+        [haunter.label(trait), f"d{die}{f': {about[trait]}' if trait in about else ''}"]
+        for trait, die in haunter.dice.items()
+    ]
+    rows += [
+        _abilities(haunter),
+        ["Urge", f"{haunter.urge} of {MOST_URGE}: {URGES[haunter.archetype]} {haunter.urge_is}"],
+        ["Arc", arc.title],
+        *(
+            ["", f"2 XP{' (earned)' * (n in arc.earned)}: {t}"]
+            for n, t in enumerate(arc.triggers, 1)
+        ),
+        ["", f"6 XP: {arc.conclusion}"],
+        ["Knacks", ", ".join(_knack(haunter, key) for key in haunter.knacks)],
+        *(
+            [kind.title(), f"{c.name}, rated {c.rating}"]
+            for kind, c in haunter.complications.items()
+        ),
+        ["XP", str(haunter.xp)],
+    ]
+    kinds = f"{haunter.archetype.title()} · {ORIGINS[haunter.origin].name} · {bond.name}"
+    fate = f" ({FATES[haunter.fate]})" if haunter.fate else ""
+    return Event("view", f"{haunter.name}, {haunter.concept}{fate}\n{kinds}", rows)
+
+
+def _abilities(haunter: Haunter) -> list[str]:
+    if haunter.archetype == "canny":
+        return ["Magic", listing(map(str.title, haunter.abilities))]
+    if haunter.archetype == "grotesque":
+        torment = TORMENTS[haunter.abilities[0]]
+        return ["Torment", f"{torment.tag}-5, for {listing(map(haunter.label, torment.helps))}"]
+    return ["Roused by", "; ".join(savage.circumstances(haunter).values())]
+
+
+def _knack(haunter: Haunter, key: str) -> str:
+    return f"{KNACKS[key].name} {KNACKS[key].price} XP{' (in hand)' * (key in haunter.favours)}"
+
+
+def in_play(world: World, text: str) -> list[Event]:
+    rows = tags.bars(world, world.all(Tag))
+    for haunter in haunters(world):
+        state = URGE_BANDS.get(urge.band(haunter.urge), "sleeps")
+        note = f"of {MOST_URGE}: in {haunter.short} it {state}"
+        rows.append([f"Urge-{haunter.urge}", bar(haunter.urge, MOST_URGE), note])
+    return [Event("view", "Tags", rows)]
+
+
+def case_file(world: World, text: str) -> list[Event]:
+    case, events = current_case(world), []
+    closed = [
+        [one.title, f"{one.outcome}. {_record(world, one)}"]
+        for one in world.all(Case)
+        if one.outcome
+    ]
+    if closed:
+        events.append(Event("view", "Earlier cases", closed))
+    if not case:
+        return [*events, Event("view", "There is no case at present.")]
+    people = [world.get(Person, id) for id in case.people.values()]
+    leads = [
+        [f"/shenk {lead}", case.lines.get(lead, "Face the foe.")]
+        for lead in trail.ways_on(world, case)
+    ]
+    return [
+        *events,
+        *_truths(world, case),
+        Event("view", rows=tags.bars(world, tags.on(world, case.id))),
+        Event("view", "People", [[person.name, person.role] for person in people]),
+        Event("view", "Leads", leads),
+    ]
+
+
+def _truths(world: World, case: Case | None) -> list[Event]:
+    if not case:
+        return []
+    known = cases.known(world, case)
+    return [Event("view", case.title, [[t.title(), known.get(t, "?")] for t in cases.QUESTIONS])]
+
+
+def _record(world: World, case: Case) -> str:
+    return next(fact.text for fact in facts(world, case.id) if fact.aspect == "end")
+
+
+def people(world: World, text: str) -> list[Event]:
+    rows = [[person.name, person.role] for person in world.all(Person)]
+    threads = [["·", thread.text] for thread in world.all(Thread) if thread.open]
+    return [Event("view", "People", rows), *[Event("view", "Unfinished", threads)] * bool(threads)]
+
+
+def odds(world: World, text: str) -> list[Event]:
+    ladder = [dice.parse(text)] if text else dice.LADDER
+    rows = [[f"d{sides}", *map(percent, dice.odds(sides).values())] for sides in ladder]
+    return [Event("view", "Odds", [["Die", "1 to 4, a cost", "5 to 9", "10 or more"], *rows])]

@@ -1,0 +1,68 @@
+"""The ways through a scene that the GM offers this Haunter, now."""
+
+from shenk import Table
+from shenk_haunters import arcs, canny, savage, urge
+from shenk_haunters.attempts import NONE, Attempt, traits
+from shenk_haunters.book import MONSTROUS, SKILLS
+from shenk_haunters.drafts import line, way
+from shenk_haunters.reading import trait_for
+from shenk_haunters.rolling import heightened
+from shenk_haunters.state import Craft, Haunter, Options, Scene, Script, Way
+
+
+def on_offer(table: Table, haunter: Haunter) -> list[Way]:
+    """They stay the same until something is rolled."""
+    scene, script = table.one(Scene), table.one(Script)
+    if script.offered != (moment := f"{haunter.id}/{scene.outcome}"):
+        script.offered, script.ways = moment, []
+        if scene.open:
+            script.ways = _by_trait(table, haunter)
+            script.ways += [] if scene.kind == "urge" else _by_urge(table, haunter, script.ways)
+        elif table.one(Options).solo and not urge.overcome(haunter):
+            script.ways = [] if scene.did("arc", haunter.id) else arcs.moment(table, haunter)
+    return script.ways
+
+
+def _by_trait(table: Table, haunter: Haunter) -> list[Way]:
+    """The scene's own ways, if the Haunter has the Traits. In danger, or late, general ones."""
+    scene, script = table.one(Scene), table.one(Script)
+    written = {
+        aptitude: way(text, trait_for(haunter, aptitude))
+        for aptitude in (*MONSTROUS, *SKILLS)
+        if (text := script.card.get(f"{script.beat} {aptitude}"))
+    }
+    fresh = {key: one for key, one in written.items() if not scene.did("way", one.action)}
+    ways = [one for one in fresh.values() if one.trait != NONE]
+    lacking = [t for t in haunter.dice if t in MONSTROUS and t not in (one.trait for one in ways)]
+    anything_goes = scene.harm or not written or scene.did("beat", str(script.beat))
+    if anything_goes and len(lacking) == 2:
+        ways += [_general(table, haunter, trait) for trait in lacking]
+    ways = ways or [one for key, one in fresh.items() if key in SKILLS]
+    if len(ways) < 2 and scene.nature == "person" and not scene.harm and scene.kind == "clue":
+        ways.append(_general(table, haunter, "bond"))
+    crafts = [craft for craft in table.all(Craft) if craft.id in traits(table, haunter)]
+    if crafts and scene.kind != "urge":
+        craft = max(crafts, key=lambda craft: craft.die)
+        ways.append(
+            way(line(table, f"way/craft/{scene.nature}", haunter, craft=craft.name), craft.id)
+        )
+    return ways or [_general(table, haunter, "origin")]
+
+
+def _by_urge(table: Table, haunter: Haunter, plain: list[Way]) -> list[Way]:
+    """What more could be had, at a price."""
+    scene, ways = table.one(Scene), []
+    monstrous = [one.trait for one in plain if one.trait in MONSTROUS]
+    if haunter.archetype == "canny":
+        ways.append(canny.offer(table, haunter))
+    if heightened(table, haunter) and not monstrous:
+        ways.append(_general(table, haunter, savage.best_monstrous(haunter), "stretch"))
+    tempted = urge.band(haunter.urge) >= (1 if scene.harm else 5) and table.one(Options).solo
+    if tempted and monstrous and not scene.did("indulge", haunter.id):
+        trait = max(monstrous, key=lambda trait: Attempt(table, haunter, trait).sides)
+        ways.append(way(line(table, f"tempt/{haunter.archetype}", haunter), trait, "indulge"))
+    return ways
+
+
+def _general(table: Table, haunter: Haunter, trait: str, move: str = "act") -> Way:
+    return way(line(table, f"way/{trait}/{table.one(Scene).nature}", haunter), trait, move)
