@@ -43,7 +43,7 @@ GAME = Game(
         Move("shenk", turns.shenk, "End the scene; name a lead to follow it", turns.check_shenk),
         Action("roll", acting.roll, "Set a roll up yourself", acting.check_roll),
         Action("tag", acting.tag, "Roll to create a Tag, or to move one", acting.check_tag),
-        Action("indulge", acting.indulge, "Step Up, for 2 Urge", acting.check_indulge),
+        Action("indulge", acting.indulge, "Step Up, for 2 Urge", acting.indulging),
         Action("cast", canny.cast, "Canny: work magic", canny.check),
         Action("grant", party.grant, "Grotesque: give an ally a free turn", party.check_grant),
         Action(

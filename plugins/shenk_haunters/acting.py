@@ -45,7 +45,7 @@ def act(table: Table, text: str) -> None:
     if reading.is_leaving(text):
         table.then("shenk")
         return
-    offered, scene = table.one(Script).way(text), table.one(Scene)
+    offered, scene = table.one(Script).way("act", text), table.one(Scene)
     scene.spent += [f"way/{text}"] * bool(offered)
     draft = reading.read(table, haunter, text)
     brief = f"{haunter.name} says or does this: {text[:1000]}\nWhich Trait is rolled, if any?"
@@ -98,19 +98,15 @@ def tag(table: Table, text: str) -> None:
         actions.perform(table, attempt)
 
 
-def check_indulge(world: World, text: str) -> None:
-    if not any(way.move == "indulge" for way in world.one(Script).ways):
+def indulging(world: World, text: str = "") -> Attempt:
+    if not (way := world.one(Script).way("indulge")):
         raise rules.TEMPTATION.forbids("It is not on offer now, with a Trait that applies.")
-
-
-def indulging(world: World) -> Attempt:
-    way = next(way for way in world.one(Script).ways if way.move == "indulge")
     return replace(reading.at_obstacle(world, actor(world), way), step=1, urge=TEMPTED)
 
 
 def indulge(table: Table, text: str) -> None:
     haunter = actor(table)
-    if table.one(Script).way(text) or urge.agree(table, haunter, TEMPTED):
+    if table.one(Script).way("indulge", text) or urge.agree(table, haunter, TEMPTED):
         table.one(Scene).once("indulge", haunter.id)
         speak(table, haunter, text)
         table.teach(rules.TEMPTATION)

@@ -42,7 +42,7 @@ def perform(table: Table, attempt: Attempt) -> None:
     with tags.shown(table):
         points, told = rolling.roll(table, attempt, effect)
         shares = _divide(table, attempt, points) if points else []
-        table.teach(*[rules.TAGS] * bool(shares), *[rules.SPLIT] * (len(shares) > 1))
+        table.teach(*[rules.TAGS] * (not target.strength), *[rules.SPLIT] * (len(shares) > 1))
         for tag, share in shares:
             tags.shift(table, tag, share)
     result = _result(table, attempt) if points else line(table, f"failure/{scene.nature}")

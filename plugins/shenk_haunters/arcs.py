@@ -75,11 +75,13 @@ def is_ripe(haunter: Haunter) -> bool:
 def claim(table: Table, text: str) -> None:
     """Take a moment that was offered, or say for yourself what the story has fulfilled."""
     haunter, arc = actor(table), actor(table).arc
-    if offered := table.one(Script).way(text):
+    if offered := table.one(Script).way("arc", text):
         table.one(Scene).once("arc", haunter.id)
         speak(table, haunter, text)
         tell(table, "moment", offered.result)
         claimed = [offered.trait]
+    elif text in ("1", "2"):
+        claimed = [text]
     elif text == END:
         claimed = [END]
         _dilemma(table, haunter)
@@ -100,8 +102,8 @@ def claim(table: Table, text: str) -> None:
 
 
 def check(world: World, text: str) -> None:
-    haunter = actor(world)
-    if text.isdecimal() and text in map(str, haunter.arc.earned):
+    offered = world.one(Script).way("arc", text)
+    if (offered.trait if offered else text) in map(str, actor(world).arc.earned):
         raise rules.ARCS.forbids("That trigger has been earned in this game session.")
 
 

@@ -37,7 +37,8 @@ class Attempt:
     def label(self) -> str:
         if self.craft:
             return self.craft.name
-        return "No Trait" if self.trait == NONE else self.actor.label(self.trait)
+        label = self.actor.label(self.trait).replace(" Of ", " of ")
+        return "No Trait" if self.trait == NONE else label
 
     @property
     def base(self) -> int:
@@ -47,7 +48,7 @@ class Attempt:
 
     def in_reach(self) -> list[Tag]:
         """The Tags that could bear on it."""
-        mine = (self.actor.id, tags.SCENE)
+        mine = (self.actor.id, tags.SCENE) if self.world.one(Scene).open else (self.actor.id,)
         return [t for t in self.world.all(Tag) if t.on in mine and (t.helps or t.hinders)]
 
     def sway(self, tag: Tag) -> int:
@@ -122,13 +123,14 @@ def traits(world: World, actor: Actor) -> dict[str, str]:
 
 def aims(world: World) -> dict[str, tuple[Tag, bool]]:
     """What a roll can do to the Tags in play: each Tag, and whether it is lowered, by label."""
-    scene, here = world.one(Scene), {tags.SCENE, *(one.id for one in company(world))}
+    scene = world.one(Scene)
+    here = [one.id for one in company(world)] + [tags.SCENE] * scene.open
     names = {one.id: f" ({one.short})" for one in company(world) if one.id != scene.actor}
     found = {}
     for tag in sorted(world.all(Tag), key=lambda tag: tag.role != "progress"):
         if tag.on in here and tag.role not in ("clock", "fallout"):
             label = f"{tag}{names.get(tag.on, '')}"
-            if (tag.helps or (tag.role == "progress" and scene.open)) and not tags.full(tag):
+            if (tag.helps or tag.role == "progress") and not tags.full(tag):
                 found[f"Add to {label}"] = tag, False
             if tag.hinders:
                 found[f"Take from {label}"] = tag, True

@@ -11,8 +11,8 @@ from shenk_haunters.judging import judge
 from shenk_haunters.state import Haunter, Scene, Script, Way, actor
 
 _SPELL = (
-    r"(i )?(\w+ly )?"
-    r"(cast|conjure|summon|enchant|hex|(use|work|weave) (my |an? )?(magic|spell|illusion))\b"
+    r"\b(cast(?! (my|an) eye| about)|conjure|summon|call (up|down) (an?|the)|enchant|hex|spell"
+    r"|magic|sorcery|illusion|incant\w+)s?\b"
 )
 _WORDS = {
     "creation": "creation|create|conjure|summon",
@@ -24,14 +24,15 @@ _WORDS = {
     "fire": "fire|flame",
     "water": "water|ice\\b",
     "flesh": "flesh",
-    "air": "air\\b|wind\\b|gust",
+    "air": "air\\b|wind\\b|gust|gale",
     "spirit": "spirit|ghost|soul",
 }
 
 
 def is_spell(world: World, haunter: Haunter, text: str) -> bool:
-    offered = world.one(Script).way(text)
-    return haunter.archetype == "canny" and not offered and bool(re.match(_SPELL, fold(text)))
+    if haunter.archetype != "canny" or world.one(Script).way("act", text) or reading.lull(text):
+        return False
+    return bool(re.search(_SPELL, fold(text)))
 
 
 def offer(table: Table, haunter: Haunter) -> Way:
@@ -48,7 +49,7 @@ def check(world: World, text: str) -> None:
 
 
 def attempt(world: World, text: str, size: str) -> Attempt:
-    haunter, offered = actor(world), world.one(Script).way(text)
+    haunter, offered = actor(world), world.one(Script).way("cast", text)
     spell = Attempt(world, haunter, _keywords(world, haunter, text))
     spell.target, spell.lower = reading.target(world, haunter, "" if offered else text)
     spell.die, spell.urge = EFFECTS[size].die, EFFECTS[size].urge
@@ -73,9 +74,7 @@ def foresee(world: World, text: str) -> str:
 
 def cast(table: Table, text: str) -> None:
     haunter, options = actor(table), {}
-    if not text and (
-        offered := next((w for w in table.one(Script).ways if w.move == "cast"), None)
-    ):
+    if not text and (offered := table.one(Script).way("cast")):
         text = offered.action
     for size, (_, die, price) in EFFECTS.items():
         spell = attempt(table, text, size)
@@ -116,7 +115,7 @@ def _held(haunter: Haunter, group: tuple[str, ...]) -> list[str]:
 
 def _keywords(world: World, haunter: Haunter, text: str) -> str:
     """`illusion of fire`. Words that name only keywords the Canny lacks are refused."""
-    if offered := world.one(Script).way(text):
+    if offered := world.one(Script).way("cast", text):
         return offered.trait
     pair = []
     for group in (MASTERIES, MATTERS):

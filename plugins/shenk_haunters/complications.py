@@ -13,7 +13,7 @@ def offer(table: Table, haunter: Haunter) -> None:
     """The GM calls one out, and more often as the Urge climbs."""
     if not haunter.complications:
         return
-    chance = 0.25 + 0.05 * [0, *URGE_BANDS].index(urge.band(haunter.urge))
+    chance = 0.3 + 0.05 * [0, *URGE_BANDS].index(urge.band(haunter.urge))
     calm = table.one(Scene).kind == "showdown" or table.random.random() > chance
     draft = NO if calm else table.random.choice(list(haunter.complications))
     options = {NO: "No"} | _names(haunter)

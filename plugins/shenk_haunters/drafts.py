@@ -39,7 +39,8 @@ def items(text: str) -> list[str]:
 
 def tell(table: Table, key: str, *parts: str, kind: str = "narration") -> None:
     """Have the GM say what has been decided."""
-    if draft := " ".join(filter(None, parts)).replace(f" {PARAGRAPH} ", PARAGRAPH).strip():
+    paragraphs = (text.strip() for text in " ".join(filter(None, parts)).split(PARAGRAPH))
+    if draft := PARAGRAPH.join(filter(None, paragraphs)):
         table.narrate(key, draft, "Tell this, and stop where the player must act.", kind)
 
 

@@ -93,9 +93,10 @@ def foresee(world: World, step: Step) -> str:
 
 
 def _in_action(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
-    """The bigger the die the better, less a little for each point of Urge."""
+    """The better the odds the better, less a little for each point of Urge."""
     scene, ideas = table.one(Scene), []
-    pressed = 0.25 if scene.kind == "showdown" else 0.9 if scene.harm else 1.3
+    price = 0.3 if scene.kind == "showdown" else 0.6 if scene.harm else 0.9
+    restless = scene.did("beat", "1") and not scene.did("cast", haunter.id)
     for way in offered:
         attempt = reading.at_obstacle(table, haunter, way)
         if way.move == "cast":
@@ -107,7 +108,8 @@ def _in_action(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
                 else savage.stretching(table, way.action)
             )
         ruinous = scene.kind == "showdown" and haunter.urge + attempt.urge >= MOST_URGE
-        merit = attempt.sides - pressed * attempt.urge - 20 * ruinous - 1.5 * bool(attempt.craft)
+        merit = 20 * float(1 - dice.odds(attempt.sides)["cost"] - ruinous) - price * attempt.urge
+        merit += 3 * (way.move == "cast" and restless) - bool(attempt.craft)
         ideas.append((merit, way.action, Step(way.move, way.action)))
     if scene.opening in scene.present and not scene.shield:
         grotesque = table.get(Haunter, scene.opening)

@@ -1,6 +1,6 @@
 """Urge 15: Obsession, Solace or Thirst takes over."""
 
-from shenk import Choice, Table
+from shenk import Choice, Spotlight, Table
 from shenk_haunters import cases, framing, rules, tags, threads
 from shenk_haunters.book import ARCHETYPES, MOST_URGE
 from shenk_haunters.drafts import draw, line, newcomer, speak, tell
@@ -15,6 +15,7 @@ def take_over(table: Table, id: str) -> None:
     if haunter.fate:
         return
     haunter.count("overcome")
+    haunter.tally.setdefault("first overcome", table.one(Spotlight).scene)
     name = ARCHETYPES[haunter.archetype].urge
     table.say("warning", f"{haunter.short} is at Urge {MOST_URGE}: {name}.", rules=[rules.URGE])
     tell(table, "Urge", line(table, f"break/{haunter.archetype}", haunter))

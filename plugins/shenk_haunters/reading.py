@@ -52,7 +52,7 @@ _YES_OR_NO = r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b"
 def read(world: World, haunter: Haunter, text: str) -> Attempt:
     """The roll that these words call for. With no target, they call for none."""
     script, said = world.one(Script), fold(text)
-    if (offered := script.way(text)) and offered.move == "act":
+    if offered := script.way("act", text):
         return at_obstacle(world, haunter, offered)
     attempt = Attempt(world, haunter, NONE)
     attempt.target, attempt.lower = target(world, haunter, text)

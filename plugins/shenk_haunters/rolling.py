@@ -97,7 +97,7 @@ def _choose(table: Table, haunter: Haunter, cost: costs.Cost | None, reroll: int
         options["reroll"] = f"Reroll: {urge.price(haunter, reroll) if reroll else 'free'}"
         table.teach(rules.REROLL)
     suggestion = "reroll" if cost and reroll == 0 else "take"
-    prompt = f"Well, {haunter.short}?"
+    prompt = f"Do you take it, {haunter.short}?"
     return table.ask(Choice("outcome", prompt, suggestion, options, seat=haunter.id))
 
 

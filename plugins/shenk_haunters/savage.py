@@ -55,7 +55,7 @@ def check_stretch(world: World, text: str) -> None:
 
 def stretching(world: World, text: str) -> Attempt:
     haunter = actor(world)
-    if way := world.one(Script).way(text):
+    if way := world.one(Script).way("stretch", text):
         attempt = reading.at_obstacle(world, haunter, way)
     else:
         named = mentioned(text, [Named(name=trait) for trait in MONSTROUS])
@@ -70,7 +70,7 @@ def best_monstrous(haunter: Haunter) -> str:
 
 def stretch(table: Table, text: str) -> None:
     haunter = actor(table)
-    if table.one(Script).way(text) or urge.agree(table, haunter, STRETCH):
+    if table.one(Script).way("stretch", text) or urge.agree(table, haunter, STRETCH):
         speak(table, haunter, text)
         table.teach(rules.STRETCH)
         if attempt := judge(table, stretching(table, text), settled=True):

@@ -194,8 +194,10 @@ class Script(Record):
     ways: list[Way] = []  # on offer
     offered: str = ""  # to whom
 
-    def way(self, action: str) -> Way | None:
-        return next((way for way in self.ways if way.action == action), None)
+    def way(self, move: str, action: str | None = None) -> Way | None:
+        """The one on offer for a move: any, or the one with these words."""
+        offered = (way for way in self.ways if way.move == move)
+        return next((way for way in offered if action in (None, way.action)), None)
 
 
 class Case(Record):

@@ -45,6 +45,9 @@ def figures(world: World) -> dict[str, list[int]]:
         tallies = [haunter.tally for haunter in everyone if haunter.archetype == archetype]
         for what, words in (("overcome", "times at Urge 15"), ("recovered", "recoveries")):
             found[f"{words}, {archetype.title()}"] = [tally.get(what, 0) for tally in tallies]
+        found[f"scenes to Urge 15, {archetype.title()}"] = [
+            tally["first overcome"] for tally in tallies if "first overcome" in tally
+        ]
     for key, knack in KNACKS.items():
         found[f"{knack.name} bought"] = [h.tally.get(key, 0) for h in everyone if key in h.knacks]
     return found

@@ -104,6 +104,15 @@ def _showdown(table: Table, case: Case, focus: Haunter) -> None:
         more.append((edge, dice.STRONG if limit > 15 else dice.CLEAN))
     table.one(Scene).wavering = "why" in cases.known(table, case)
     framing.stage(table, card, *more)
+    reasons = {
+        "Loose Ends is what the goal lacks.": more[0][1],
+        f"{more[-1][0].name} is the weakness.": len(more) > 1,
+        "Knowing why, you make the foe waver: their die is Stepped Down.": table.one(
+            Scene
+        ).wavering,
+    }
+    if given := [reason for reason, holds in reasons.items() if holds]:
+        table.say("aside", " ".join(given))
     if not forewarned:
         cases.strike(table, focus, card["harm"], FOE_DICE[limit], "Taken by surprise.")
 

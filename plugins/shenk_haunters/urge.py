@@ -3,7 +3,7 @@
 from shenk import Choice, Table, World
 from shenk_haunters import rules, tags, threads
 from shenk_haunters.book import ARCHETYPES, MOST_URGE, URGE_BANDS
-from shenk_haunters.drafts import line, tell
+from shenk_haunters.drafts import PARAGRAPH, line, tell
 from shenk_haunters.state import Haunter, Scene, contact
 
 HOLDING, SLIP = 5, 2
@@ -38,12 +38,13 @@ def agree(table: Table, haunter: Haunter, points: int) -> bool:
 
 
 def gain(table: Table, haunter: Haunter, points: int) -> str:
-    """Returns the monster's own line for a band that is newly reached."""
+    """Returns the monster's own paragraph for a band that is newly reached."""
     crossed = crosses(haunter, points)
     haunter.urge = after(haunter, points)
     if points:
         table.teach(rules.URGE)
-    return haunter.colour.pop(f"urge {band(haunter.urge)}", "") if crossed else ""
+    own = haunter.colour.pop(f"urge {band(haunter.urge)}", "") if crossed else ""
+    return own and PARAGRAPH + own
 
 
 def overcome(haunter: Haunter) -> bool:
