@@ -35,6 +35,7 @@ class Cost:
     kind: str
     name: str  # of the Tag
     amount: int
+    working: str
 
     def payer(self, *, failed: bool) -> Actor | Craft:
         """A craft or a Grotesque takes a cost, but a Failure is the roller's own."""
@@ -141,9 +142,11 @@ def propose(table: Table, attempt: Attempt) -> Cost:
     if not table.one(Options).foe_dice:
         draft = DELAY if kind == "threat" else sides // 2
         amount = table.ask(Number("amount", "GM, how much?", draft, 1, 25, seat=GM))
-    else:
-        amount = DELAY if kind == "threat" else dice.roll(table, "foe", sides, "The cost")
-    return Cost(attempt, kind, name, amount)
+        return Cost(attempt, kind, name, amount, f"The GM sets the cost at {amount}.")
+    if kind == "threat":
+        return Cost(attempt, kind, name, DELAY, f"A delay adds {DELAY} to the threat.")
+    amount = dice.roll(table, "foe", sides, "The cost")
+    return Cost(attempt, kind, name, amount, f"For the cost, a d{sides} shows {amount}.")
 
 
 def warning(attempt: Attempt) -> str:

@@ -73,7 +73,7 @@ def trouble(table: Table, focus: Haunter) -> None:
     card = draw(table, "trouble", focus)
     thresholds = {str(number): f"{number}: {what}" for number, what in THRESHOLDS.items()}
     fields = (
-        Text("text", "Where?", card["text"], NAME),
+        Text("place", "Where?", card["text"], NAME),
         Text("obstacle", "What stands in the way?", card["obstacle"], NAME),
         Choice("kind", "It is a", card["kind"], {k: k for k in ("person", "creature", "thing")}),
         Choice("threshold", "Its Threshold:", card["threshold"], thresholds),
@@ -86,7 +86,7 @@ def trouble(table: Table, focus: Haunter) -> None:
         obstacle = own["obstacle"]
         card = {"frame": f"In your way: {obstacle}.", "won": f"That settles {obstacle}."}
         card |= {"hinders": tags.ALL}
-    cut_to(table, "trouble", own["text"], focus)
+    cut_to(table, "trouble", own["place"], focus)
     stage(table, {**card, **own, "harm": own["harm"].removeprefix("none")})
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shenk import Choice, Table, World
+from shenk import Choice, Rule, Table, World
 from shenk_haunters import costs, dice, rules, urge
 from shenk_haunters.attempts import NONE, Attempt
 from shenk_haunters.book import MONSTROUS
@@ -37,12 +37,11 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
         clean = points >= dice.CLEAN
         verdict = "total success" if clean else "success at a cost"
         text = f"Rolled {points}: {verdict}. {effect(points)}".strip()
-        table.say("result", text, why=why, rules=[rules.ROLL])
+        table.say("result", text, why=why, rules=[rules.ROLL, *_rules(attempt)])
         if not clean:
             cost = cost or costs.propose(table, attempt)
-            why = [f"The cost comes to {cost.amount}."]
-            table.say("result", f"The cost: {cost.describe(failed=False)}.", why=why)
-            table.teach(*cost.rules())
+            text = f"The cost: {cost.describe(failed=False)}."
+            table.say("result", text, why=[cost.working], rules=cost.rules())
         answer = "take"
         if isinstance(roller, Haunter) and not (
             clean and (not attempt.deliberate or points == sides)
@@ -72,11 +71,14 @@ def _show_working(table: Table, attempt: Attempt) -> str:
     roller, scene = attempt.actor, table.one(Scene)
     whose = f"{roller.short}: " * (roller.id != scene.actor or len(scene.present) > 1)
     table.say("stakes", f"{whose}{attempt} · {dice.in_words(attempt.sides)}")
-    table.teach(*[rules.FALLBACK] * (attempt.trait == NONE), *(r for _, _, r in attempt.steps()))
     if not (attempt.urge and isinstance(roller, Haunter)):
         return ""
     table.say("result", f"{urge.price(roller, attempt.urge)}.")
     return urge.gain(table, roller, attempt.urge)
+
+
+def _rules(attempt: Attempt) -> list[Rule]:
+    return [rules.FALLBACK] * (attempt.trait == NONE) + [rule for _, _, rule in attempt.steps()]
 
 
 def _reroll_price(world: World, attempt: Attempt) -> int | None:

@@ -166,25 +166,25 @@ class Sheet:
         )
 
     def _complications(self) -> None:
-        options = {kind: f"{kind.title()}: {what}" for kind, what in book.COMPLICATIONS.items()}
-        draft = self.table.random.sample(list(options), 2)
-        prompt = "Any Complications? They earn XP, and raise your Urge."
-        rule = rules.COMPLICATION_CHOICE
-        for kind in self._ask(Picks("complications", prompt, draft, options, 0, 2, rule=rule)):
+        taken, rule = self.haunter.complications, rules.COMPLICATION_CHOICE
+
+        def check(kind: str) -> None:
+            if kind in taken:
+                raise rule.forbids(f"You already have a {kind.title()}.")
+
+        kinds = {kind: f"{kind.title()}: {what}" for kind, what in book.COMPLICATIONS.items()}
+        kinds["none"] = "None"
+        for prompt in ("A Complication? It earns XP, and raises your Urge.", "And a second?"):
+            draft = self.table.random.choice([k for k in book.COMPLICATIONS if k not in taken])
+            kind = self._ask(Choice("complication", prompt, draft, kinds, check=check, rule=rule))
+            if kind == "none":
+                return
             drafted = {**self._card, **self._bond_card}[kind]
             name = self._ask(Text(kind, f"What is your {kind.title()}?", drafted, NAME))
-            rating = self._ask(
-                Number(
-                    "rating",
-                    "Rated 1, 3 or 5?",
-                    int(self.table.random.choice("1335")),
-                    1,
-                    5,
-                    check=_check_rating,
-                    rule=rule,
-                )
-            )
-            self.haunter.complications[kind] = Complication(name, rating)
+            prompt = "Rated 1, 3 or 5? That is the XP, and the Urge, each time."
+            rating = self.table.random.choice([*book.RATINGS, 3])
+            question = Number("rating", prompt, rating, 1, 5, check=_check_rating, rule=rule)
+            taken[kind] = Complication(name, self._ask(question))
 
     def _dice(self, monstrous: list[str]) -> None:
         arrays = {" ".join(f"d{die}" for die in array): array for array in ARRAYS}

@@ -1,13 +1,14 @@
 """Seeded random legal play: no crash, no dead end, no broken invariant, and nothing lost."""
 
 import re
+from functools import partial
 from random import Random
 
 import pytest
 
 from kit import Play
-from shenk import Fact, Illegal, Present, facts
-from shenk.campaign.log import Log
+from random_play import RandomPlayer, assert_reopens, assert_undoes
+from shenk import Fact, Present, facts
 from shenk_rats import web
 from shenk_rats.state import SETTINGS, Hatred, Link, Options, Rat
 
@@ -37,42 +38,14 @@ def phrase(play, random):
     return random.choice([random.choice(forms).format(random.choice(names)), random.choice(fixed)])
 
 
-def guess(decision, play, random):
-    """An answer of the right shape, from what the decision says is legal."""
-    legal = decision.describe()
-    if random.random() < 0.3:
-        return decision.suggestion
-    if legal["verbs"] and random.random() < 0.15:
-        return {"verb": random.choice(list(legal["verbs"]))}
-    values = [option["value"] for option in legal.get("options", ())]
-    match legal["kind"]:
-        case "turn":
-            move = random.choice([*legal["moves"], "act", "act", *["change", "contest"] * 3])
-            names = [rat.name for rat in play.rats]
-            text = random.choice(names) if move in ("as", "murder") else phrase(play, random)
-            return {"move": move, "text": text if move != "shenk" else ""}
-        case "choice":
-            return random.choice(values)
-        case "picks":
-            return random.sample(values, random.randint(0, min(len(values), legal["max"])))
-        case "number":
-            return random.randint(legal["min"], min(legal["max"], legal["min"] + 4))
-        case "spread":
-            return {pool: random.randint(0, min(most, 3)) for pool, most in legal["pools"].items()}
-        case "lines":
-            return [phrase(play, random) for _ in range(random.randint(0, legal["max"]))]
-        case "form":
-            return {field.key: guess(field, play, random) for field in decision.fields}
-    return phrase(play, random)
+def any_step(play, random, moves):
+    move = random.choice([*moves, "act", "act", *["change", "contest"] * 3])
+    names = [rat.name for rat in play.rats]
+    text = random.choice(names) if move in ("as", "murder") else phrase(play, random)
+    return {"move": move, "text": text if move != "shenk" else ""}
 
 
-def legal_answer(play, random):
-    for _ in range(5):
-        try:
-            return play.decision.accept(guess(play.decision, play, random))
-        except Illegal:
-            continue
-    return play.decision.suggestion
+legal_answer = RandomPlayer(phrase, any_step).answer
 
 
 def check_invariants(play):
@@ -121,36 +94,9 @@ def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_reopening_after_every_answer_gives_the_same_campaign(seed, tmp_path):
-    path = tmp_path / "reopened.jsonl"
-    steady, reopened, random = start(seed), start(seed, path=path), Random(seed)
-    for _ in range(120):
-        if not steady.decision:
-            break
-        assert reopened.decision.describe() == steady.decision.describe()
-        answer = legal_answer(steady, random)
-        steady.campaign.answer(answer)
-        reopened.campaign.answer(answer)
-        reopened.log.close()
-        reopened = start(seed, path=path)
-    reopened.log.close()
-    assert reopened.state == steady.state
-    assert [e.shown for e in reopened.log.entries] == [e.shown for e in steady.log.entries]
+    assert_reopens(partial(start, seed), legal_answer, Random(seed), tmp_path / "save.jsonl", 120)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_undoing_to_the_start_and_redoing_restores_everything(seed):
-    play, random, seen = start(seed), Random(seed), []
-
-    def standing(play):
-        return play.state, play.decision and play.decision.describe()
-
-    while play.decision and len(seen) < 80:
-        seen.append(standing(play))
-        play.campaign.answer(legal_answer(play, random))
-    end = standing(play)
-    for earlier in reversed(seen):
-        play.say("/undo")
-        assert standing(play) == earlier
-    play.say(*["/redo"] * len(seen))
-    assert standing(play) == end
-    assert standing(start(seed, log=Log(play.log.header, play.log.entries))) == end
+    assert_undoes(partial(start, seed), legal_answer, Random(seed))

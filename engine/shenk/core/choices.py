@@ -102,6 +102,8 @@ def _option(text: str, options: Mapping[str, str]) -> str:
     if not (number := re.fullmatch(r"(\d{1,9})[.)]?", text)):
         return identify(text, options)
     if not 1 <= int(number[1]) <= len(options):
+        if number[1] in options:  # the options are numbers themselves
+            return number[1]
         raise Illegal(f"There is no option {number[1]}.")
     return list(options)[int(number[1]) - 1]
 

@@ -1,0 +1,98 @@
+"""Seeded random legal play of every sort of monster, and simulation."""
+
+import json
+import re
+from functools import partial
+from itertools import product
+from random import Random
+
+import pytest
+
+from haunting import Haunting
+from kit import shenk
+from random_play import RandomPlayer, assert_reopens, assert_undoes
+from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
+from shenk_haunters.state import Ally, Craft, Tag, everyone
+
+SORTS = list(product(ARCHETYPES, ORIGINS, BONDS))
+TABLES = [
+    {},
+    {"players": 2},
+    {"quick": False},
+    {"players": 3, "solo": "off"},
+    {"gm": "human", "foe_dice": "off", "threshold": 10},
+]
+RARE = ("retire", "abandon", "join")
+
+
+def phrase(play, random):
+    names = [one.name for one in (*everyone(play.world), *play.world.all(Tag))] or ["Ada"]
+    forms = ["I punch {}", "I get rid of {}", "I strengthen {}", "I conjure {}", "{}", "who is {}?"]
+    fixed = ["I patch myself up", "I build a wall", "I leave", "[b]{x}\\1 %s 🐀", "end", "1"]
+    fixed += [*KNACKS, "why", "showdown", "major"]
+    return random.choice([random.choice(forms).format(random.choice(names)), random.choice(fixed)])
+
+
+def any_step(play, random, moves):
+    if random.random() < 0.4:
+        return random.choice(list(play.decision.ideas.values()))
+    move = random.choice([*moves, *["act"] * 6])
+    move = "act" if move in RARE and random.random() < 0.8 else move
+    return {"move": move, "text": phrase(play, random) * (move == "act" or random.random() < 0.5)}
+
+
+legal_answer = RandomPlayer(phrase, any_step).answer
+
+
+def start(seed, **more):
+    sort = dict(zip(("archetype", "origin", "bond"), SORTS[seed % len(SORTS)], strict=True))
+    return Haunting(seed, auto_dice=True, **sort, **TABLES[seed % len(TABLES)], **more)
+
+
+def check_invariants(play):
+    if play.key != "turn":
+        return
+    world, scene = play.world, play.scene
+    for haunter in play.party:
+        assert haunter.xp >= 0 and 0 <= haunter.urge <= 15
+        assert haunter.urge < 15 or scene.kind == "urge" or haunter.id not in scene.present
+        assert sum(c.maker == haunter.id and not c.expert for c in world.all(Craft)) <= 1
+    standing = {*scene.present, *(one.id for kind in (Ally, Craft) for one in world.all(kind))}
+    for tag in world.all(Tag):
+        assert 0 < tag.strength <= tag.limit
+        assert not (tag.role == "harm" and tag.strength == tag.limit and tag.on in standing)
+    assert not scene.open or (scene.actor in scene.present and play.tag("progress"))
+    assert not next(haunter for haunter in play.party if haunter.id == scene.actor).fate
+    play.say("/sheet", "/case", "/tags", "/people")
+
+
+@pytest.mark.parametrize("seed", range(len(SORTS)), ids=["-".join(sort) for sort in SORTS])
+def test_random_play_reopened_after_every_answer_and_then_enter_to_the_end(seed, tmp_path):
+    begin, path = partial(start, seed), tmp_path / "save.jsonl"
+    play = assert_reopens(begin, legal_answer, Random(seed), path, 120, check_invariants)
+    scenes = len([event for event in play.events if event.kind == "heading"])
+    for _ in range(150):
+        if play.decision:
+            play.say("")
+    later = len([event for event in play.events if event.kind == "heading"])
+    assert not play.decision or later > scenes + 2
+    assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|=>", str(e), re.I)] == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undoing_to_the_start_and_redoing_restores_everything(seed):
+    assert_undoes(partial(start, seed), legal_answer, Random(seed))
+
+
+def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases():
+    report = json.loads(shenk("simulate", "haunters", "-n", 150, "--json").stdout)
+    figures = report["figures"]
+    assert report["ended"] == 150
+    assert 4 <= figures["scenes a case"]["median"] <= 10
+    assert 0.55 <= figures["cases won"]["mean"] <= 0.85
+    for archetype in map(str.title, ARCHETYPES):
+        overcome, recovered = (
+            figures[f"{n}, {archetype}"] for n in ("times at Urge 15", "recoveries")
+        )
+        assert overcome == recovered and overcome["median"] >= 1
+    assert all(figures[f"{knack.name} bought"]["mean"] > 0 for knack in KNACKS.values())
