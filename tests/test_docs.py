@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import msgspec
+import pytest
 
 import shenk
 from kit import Play
 from shenk.campaign import hookspecs
 from shenk.frontends.commands import commands
-from shenk_rats.state import Options
 
 ROOT = Path(__file__).parent.parent
 
@@ -24,10 +24,14 @@ def test_the_public_api_and_the_hooks_are_listed():
     assert missing([*shenk.__all__, *hooks], "architecture.md") == []
 
 
-def test_every_command_and_option_is_listed():
-    assert missing([f"/{name}" for name in commands(Play().campaign)], "playing.md") == []
-    options = [field.name for field in msgspec.structs.fields(Options) if field.name != "id"]
-    assert missing(options, "rulings.md") == []
+@pytest.mark.parametrize(
+    ("game", "rulings"), [("rats", "rulings.md"), ("haunters", "haunters-rulings.md")]
+)
+def test_every_command_and_option_is_listed(game, rulings):
+    campaign = Play(game=game).campaign
+    assert missing([f"/{name}" for name in commands(campaign)], "playing.md") == []
+    options = [field.name for field in msgspec.structs.fields(campaign.game.options)]
+    assert missing([option for option in options if option != "id"], rulings) == []
 
 
 def test_links_lead_somewhere():

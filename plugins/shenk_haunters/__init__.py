@@ -41,7 +41,7 @@ GAME = Game(
         Move("begin", creation.begin),
         Action("act", acting.act, check=acting.check),
         Move("shenk", turns.shenk, "End the scene; name a lead to follow it", turns.check_shenk),
-        Action("roll", acting.roll, "Set a roll up yourself", acting.check_roll),
+        Action("roll", acting.roll, "Set a roll up yourself", acting.set_up),
         Action("tag", acting.tag, "Roll to create a Tag, or to move one", acting.check_tag),
         Action("indulge", acting.indulge, "Step Up, for 2 Urge", acting.indulging),
         Action("cast", canny.cast, "Canny: work magic", canny.check),

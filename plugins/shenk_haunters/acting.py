@@ -57,22 +57,24 @@ def act(table: Table, text: str) -> None:
     _reply(table, haunter, text)
 
 
-def check_roll(world: World, text: str) -> None:
-    reading.check(world, actor(world), text)
+def set_up(world: World, text: str) -> Attempt:
+    """The draft of a roll that the player has called for."""
+    haunter, targets = actor(world), aims(world).values()
+    reading.check(world, haunter, text)
     actions.check_standing(world)
-    if not (world.one(Scene).open or any(tag.role == "harm" for tag, _ in aims(world).values())):
+    draft = replace(reading.read(world, haunter, text), deliberate=True)
+    if not targets:
         raise rules.TAGS.forbids("There is no Tag here to roll for.")
-    actions.check_time(world)
+    if not draft.target:
+        draft.target, draft.lower = next(iter(targets))
+    actions.check(draft)
+    return draft
 
 
 def roll(table: Table, text: str) -> None:
     """The player sets the roll up, and is asked about every choice in it."""
-    haunter = actor(table)
-    speak(table, haunter, text)
-    draft = reading.read(table, haunter, text)
-    if not draft.target:
-        draft.target, draft.lower = next(iter(aims(table).values()))
-    if attempt := judge(table, replace(draft, deliberate=True), seat=haunter.id):
+    speak(table, haunter := actor(table), text)
+    if attempt := judge(table, set_up(table, text), seat=haunter.id):
         actions.perform(table, attempt)
 
 
@@ -83,6 +85,7 @@ def check_tag(world: World, text: str) -> None:
         raise Illegal(f"Name the Tag, in up to {NAME} characters: /tag High Ground")
     if text.lower() == "urge":
         raise rules.URGE.forbids("No roll can move it.")
+    actions.check(tagging(world, text))
 
 
 def tagging(world: World, text: str) -> Attempt:

@@ -15,16 +15,12 @@ def check_standing(world: World) -> None:
         raise rules.TAKEN_OUT.forbids(f"{haunter.short} is out of this scene.")
 
 
-def check_time(world: World) -> None:
-    if world.one(Scene).kind == "downtime":
-        raise rules.DOWNTIME.forbids("In Downtime, only Respite heals more than the rest does.")
-
-
 def check(attempt: Attempt) -> None:
     """Foes act only through costs, so without a limit anyone could heal at leisure."""
     world = attempt.world
     if attempt.target and attempt.target.role == "harm":
-        check_time(world)
+        if world.one(Scene).kind == "downtime":
+            raise rules.DOWNTIME.forbids("Here, only Respite heals more than the rest has.")
         if world.one(Options).solo and world.one(Scene).did("mend", attempt.actor.id):
             raise rules.MENDING.forbids("You have had that roll.")
 

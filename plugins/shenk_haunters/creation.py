@@ -38,7 +38,7 @@ def join(table: Table, text: str) -> None:
     guided = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
     haunter, scene = _show(table, Sheet(table, guided == "build")).enrol(), table.one(Scene)
     if len(haunters(table)) == 1:
-        scene.actor, scene.outcome = haunter.id, scene.outcome or "left"
+        scene.actor = haunter.id
         table.then("shenk")
     else:
         table.say("aside", f"{haunter.short} comes in at the next scene.")

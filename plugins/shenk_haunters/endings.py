@@ -26,6 +26,7 @@ def epilogue(table: Table, haunter: Haunter) -> None:
     tell(table, "epilogue", *later)
     haunter.fate = "epilogue"
     _leave(table, haunter)
+    table.one(Scene).desert()
 
 
 def last_call(table: Table, text: str) -> None:

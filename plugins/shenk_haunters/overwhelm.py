@@ -20,8 +20,7 @@ def take_over(table: Table, id: str) -> None:
     table.say("warning", f"{haunter.short} is at Urge {MOST_URGE}: {name}.", rules=[rules.URGE])
     tell(table, "Urge", line(table, f"break/{haunter.archetype}", haunter))
     scene.present = [other for other in scene.present if other != id]
-    if not scene.present:
-        scene.outcome = scene.outcome or "left"  # so its lead stays open
+    scene.desert()
 
 
 def give_in(table: Table, haunter: Haunter) -> None:

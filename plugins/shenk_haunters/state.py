@@ -166,6 +166,11 @@ class Scene(Record):
         """Whether an obstacle still stands."""
         return bool(self.obstacle) and not self.outcome
 
+    def desert(self) -> None:
+        """With nobody left in it the scene is over, though not lost: its lead stays open."""
+        if not self.present:
+            self.outcome = self.outcome or "left"
+
     def once(self, *what: str) -> bool:
         """True the first time in this scene."""
         fresh = not self.did(*what)

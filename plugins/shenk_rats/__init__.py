@@ -75,7 +75,7 @@ GAME = Game(
 )
 
 
-@hookimpl
+@hookimpl(trylast=True)  # which lists it first, as the game that Enter starts
 def shenk_game() -> Game:
     return GAME
 

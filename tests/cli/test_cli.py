@@ -16,6 +16,12 @@ def test_plain_play_through_a_pipe_has_no_escapes_and_reads_windows_lines():
     assert not set("\x1b─→\ufeff") & set(result.stdout)
 
 
+def test_plain_play_has_words_for_bars_and_arrows():
+    played = shenk("new", "haunters", "--quick", "--seed", 1, input="\n" * 30).stdout
+    assert "-1: of 15: the threat" in played
+    assert not set("█░↑↓→") & set(played)
+
+
 def test_launching_offers_the_campaigns_played_so_far_wherever_they_are(tmp_path):
     shenk("new", "rats", "--quick")
     shenk("new", "rats", tmp_path / "away.jsonl", "--quick", input="/shenk\n")
@@ -69,6 +75,7 @@ def test_a_thousand_solo_campaigns_all_end_at_a_good_length():
     assert report["campaigns"] == report["ended"] == 1000
     assert {"love", "hate"} <= set(report["endings"])
     assert 15 <= report["scenes"]["median"] <= 45
+    assert report["figures"]["Changes a Rat"]["median"] >= 2
     assert [group["campaigns"] for group in report["temperaments"].values()] == [334, 333, 333]
 
 

@@ -6,7 +6,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shenk import Choice, Form, Illegal, Lines, Number, Picks, Pool, Spread, Step, Text, Turn, Verb
+from shenk import (
+    Choice,
+    Form,
+    Illegal,
+    Lines,
+    Number,
+    Picks,
+    Pool,
+    Spread,
+    Step,
+    Text,
+    Turn,
+    Verb,
+    bar,
+)
 from shenk.core.amounts import Faces
 from shenk_rats.dice import D12, LOVE_DIE
 
@@ -107,3 +121,23 @@ def test_any_input_is_refused_or_survives_a_save(decision, text, value):
         answers.append(decision.accept(value))
     for answer in answers:
         assert decision.accept(json.loads(msgspec.json.encode(answer))) == answer
+
+
+def test_a_turns_ideas_are_taken_by_number_or_by_their_words():
+    ideas = {"I wait.": Step(text="I wait."), "I go home.": Step("shenk")}
+    turn = Turn("turn", "?", Step("shenk"), moves={"shenk": ""}, ideas=ideas)
+    for text in ("2", "2.", "i go HOME", turn.hint()):
+        assert turn.read(text) == Step("shenk")
+    assert turn.read("2 guards fall") == Step(text="2 guards fall")
+    assert [idea["label"] for idea in turn.describe()["ideas"]] == list(ideas)
+    with pytest.raises(Illegal, match="from 1 to 2"):
+        turn.read("3")
+
+
+def test_options_that_are_numbers_can_be_given_as_themselves():
+    assert Choice("size", "?", "5", {"5": "Five", "25": "Huge"}).read("25") == "25"
+
+
+@pytest.mark.parametrize(("value", "cells"), [(0, 0), (1, 1), (13, 6), (24, 9), (25, 10), (30, 10)])
+def test_a_bar_is_empty_only_at_zero_and_full_only_at_its_end(value, cells):
+    assert bar(value, 25) == "█" * cells + "░" * (10 - cells)

@@ -42,11 +42,13 @@ class Window:
             try:
                 self._stream.feed(self.child.read_nonblocking(65536, timeout=0.1))
             except self._quiet:
-                if see in self.text and ("Wrath" in self.status or "/help" in self.status):
+                if see in self.text and any(
+                    word in self.status for word in ("Wrath", "Urge", "/help", "shenk")
+                ):
                     return
                 if see in self.text and not self.child.isalive():
                     return
-        pytest.fail(f"never saw {see!r} in:\n" + "\n".join(self.screen.display).strip())
+        pytest.fail(f"never saw {see!r} in:\n" + "\n".join(filter(str.strip, self.screen.display)))
 
     @property
     def status(self):
@@ -72,7 +74,8 @@ def quick(window, *more, **options):
 
 
 def test_from_launch_to_a_scene_then_away_mid_contest_and_back(window):
-    first = window(see="How will you begin?")
+    first = window(see="What shall we play?")
+    first.press(ENTER, see="How will you begin?")
     first.press(ENTER, see="Ready?")
     first.press(ENTER, see="Scene 1")
     assert "Hate 5 Love 4 Ability 10" in " ".join(first.status.split())
@@ -133,3 +136,17 @@ def test_a_form_is_changed_a_field_at_a_time(window):
     game.press("win" + ENTER, see="› Win, and…")
     game.press("the roof holds" + ENTER, see="3 Win, and… the roof holds")
     game.press(ENTER, see="Contest. Win, and the roof holds.")
+
+
+@pytest.mark.parametrize("columns", [80, 50])
+def test_haunters_shows_bars_ideas_and_odds_and_keeps_only_the_story(window, columns):
+    arguments = ("new", "haunters", "--quick", "--seed", 1, "--dice", "ask", "--set", "solo=off")
+    game = window(*arguments, see="Your own words, or a number", columns=columns)
+    assert "█░░░░░░░░░" in game.text
+    assert "Urge 0/15" in game.status
+    game.press("I sneak past", see="no cost")
+    game.press(CTRL_C + "1" + ENTER, see="roll 1d")
+    game.press("1" + ENTER, see="Rolled 1: success at a cost")
+    assert "or a number" not in game.text
+    assert "› I " in game.text
+    assert all(line.endswith(" ") for line in game.screen.display)

@@ -225,3 +225,15 @@ def test_a_fact_that_the_model_hands_back_unchanged_gets_its_draft(server):
     pairs = [(timeline.was(fact), fact) for fact in facts(play.world) if fact.since]
     assert (len(pairs), texts(play, "notice")) == (5, [])
     assert all(not was or was.text != now.text for was, now in pairs)
+
+
+def test_in_haunters_the_model_picks_the_trait_and_is_told_no_secret(server):
+    play = seated(server, game="haunters")
+    play.until("turn")
+    server.reply = lambda request: '{"trait": "bond"}' if fields(request) else "Rain falls."
+    assert "Bond d" in play.say("I punch it")
+    sent = json.dumps(server.requests, ensure_ascii=False)
+    secrets = [fact.text for fact in facts(play.world) if fact.secret]
+    assert len(secrets) == 6
+    assert "Haunters" in sent
+    assert not any(secret[:30] in sent for secret in secrets)

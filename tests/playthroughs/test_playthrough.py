@@ -6,14 +6,16 @@ After a change that is meant, set SHENK_RECORD=1, run this test and read what ch
 import os
 from pathlib import Path
 
+import pytest
+
 from kit import shenk
 
-GOLDEN = Path(__file__).with_name("rats.txt")
 
-
-def test_a_campaign_of_enter_alone_reads_as_recorded():
-    played = shenk("new", "rats", "--seed", 3, "--set", "hate=3", input="\n" * 1000).stdout
+@pytest.mark.parametrize(("game", "option"), [("rats", "hate=3"), ("haunters", "archetype=savage")])
+def test_a_campaign_of_enter_alone_reads_as_recorded(game, option):
+    golden = Path(__file__).with_name(f"{game}.txt")
+    played = shenk("new", game, "--seed", 3, "--set", option, input="\n" * 1000).stdout
     if os.environ.get("SHENK_RECORD"):
-        GOLDEN.write_text(played, "utf-8")
+        golden.write_text(played, "utf-8")
     assert "The campaign has ended" in played
-    assert played == GOLDEN.read_text("utf-8")
+    assert played == golden.read_text("utf-8")

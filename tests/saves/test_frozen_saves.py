@@ -18,7 +18,7 @@ def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
     assert json.loads(shenk("show", path, "--json").stdout) == expected
     play = Play(path=path, auto_dice=True)
     assert (play.decision is None) == expected["ended"]
-    play.say("/sheet", "/web", "/timeline", "/undo")
+    play.say(*(f"/{view.name}" for view in play.campaign.game.views), "/undo")
     play.until()
     play.log.close()
     assert path.read_bytes().startswith(save.read_bytes())
