@@ -40,7 +40,7 @@ GAME = Game(
         Move("contest", acting.call_for_contest, "Call for a roll"),
         Move("eliminate", hate.eliminate, "Be rid of a beaten hatred", hate.eliminable),
         Move("as", turns.hand_over, "Act as another player's Rat", turns.named_player),
-        Move("murder", deaths.attempt_murder, "Try to kill another Rat", deaths.named_victim),
+        Move("murder", acting.attempt_murder, "Try to kill another Rat", deaths.named_victim),
         Move("join", creation.join, "Bring in a new player's Rat", creation.check_join),
         Move("retire", endings.retire, "End this Rat's story"),
         Move("resolve", contest.contest),

@@ -65,6 +65,13 @@ def call_for_contest(table: Table, text: str) -> None:
     table.then("resolve")
 
 
+def attempt_murder(table: Table, text: str) -> None:
+    stakes = deaths.murder_stakes(deaths.named_victim(table, text))
+    table.one(Situation).stakes = stakes = agree(table, stakes, GM)
+    if stakes.contested:
+        table.then("resolve")
+
+
 def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
     """Put the stakes to a seat, as one answer."""
     rat = actor(table)

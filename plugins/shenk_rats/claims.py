@@ -9,6 +9,7 @@ from shenk import (
     Illegal,
     Lines,
     Table,
+    Text,
     Thread,
     Timeline,
     facts,
@@ -36,6 +37,7 @@ class Claims:
         self.made: list[Fact] = []
         self.nailed: set[str] = set()  # descriptors
         self.free = False  # the First Time, when no sheet may change
+        self._exposed: list[Rat] = []  # who had the chance to Interfere
         self._drafts: dict[str, tuple[str, Fact | None]] = {}  # a subject, and what is replaced
         near = self._loose(intent.hatred.id)
         near = near[:3] + near[3:][-2:] + self._loose(rat.id)[-2:]
@@ -52,11 +54,11 @@ class Claims:
             self.table.say("result", "Nothing is nailed down. The GM has a free hand.")
             return
         rat = self.rat
-        exposed = [one for one in (*targets, self.intent.rat) if one is not rat]
+        exposed = self._exposed = [one for one in (*targets, self.intent.rat) if one is not rat]
 
         def check(claims: list[str]) -> None:
             for claim in claims:
-                self._check(claim, exposed)
+                self._check(claim)
 
         if not rat.rival:
             self.table.teach(rules.NAILING)
@@ -103,7 +105,7 @@ class Claims:
             self._drafts[intent.result] = intent.target.id, None
         return intent.result
 
-    def _check(self, claim: str, exposed: list[Rat]) -> None:
+    def _check(self, claim: str) -> None:
         if claim in self._drafts:  # the intent has been checked already
             return
         deaths.check_suicide(self.table, claim)
@@ -112,7 +114,7 @@ class Claims:
         if len(kept) > 1:
             raise Illegal("Love and Profession take a Succeed each. Give them a line each.")
         for other in living(self.table):
-            spared = other is not self.rat and other not in exposed
+            spared = other is not self.rat and other not in self._exposed
             if spared and phrases.ended(claim, belongings(self.table, other)):
                 raise Illegal(
                     f"{other.short} was not a target, and had no chance to Interfere. To strike "
@@ -129,6 +131,10 @@ class Claims:
             self._nail(deaths.suicide(table, rat))
         elif victim and table.confirm("murder", f"Kill {victim.name}?", seat=rat.seat):
             self._nail(deaths.murder(table, victim, rat, max(victim.born, self.intent.year)))
+        elif victim:
+            draft = line(table, "boon", rat)
+            question = Text("claim", "What instead?", draft, FACT, seat=rat.seat, check=self._check)
+            self._claim(table.ask(question))
         elif saved and (death := deaths.revocable(table, saved)):
             self._nail(deaths.revoke(table, saved, death))
         else:
@@ -152,7 +158,7 @@ class Claims:
         typed = claim not in self._drafts or words.in_first_person(claim)
         gone = typed and phrases.ended(claim, self.table.all(Hatred))
         if gone:
-            self.table.teach(*[rules.ELIMINATING] * (gone.id in self.rat.hatreds))
+            self.table.teach(*[rules.ELIMINATING] * (gone.id in self.rat.hatreds and not self.free))
             subject, aspect = gone.id, "end"
             old = next((f for f in self._loose(subject) if f.aspect in ("standing", "end")), None)
         fact = Fact(

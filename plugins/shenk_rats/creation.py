@@ -4,7 +4,17 @@ from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World
 from shenk_rats import rules, views, web
 from shenk_rats.drafts import FACT
 from shenk_rats.sheet import Sheet
-from shenk_rats.state import MOST_PLAYERS, SETTINGS, Hatred, Ledger, Link, Options, Rat, Setting
+from shenk_rats.state import (
+    MOST_PLAYERS,
+    SETTINGS,
+    Hatred,
+    Ledger,
+    Link,
+    Options,
+    Rat,
+    Setting,
+    living,
+)
 from shenk_rats.state import players as living_players
 from shenk_rats.weaving import edit_web
 
@@ -53,6 +63,9 @@ def check_join(world: World, text: str) -> None:
 def replace_rivals(table: Table) -> None:
     """A rival who is gone for good leaves room for another."""
     options = table.one(Options)
+    for rat in table.all(Rat):
+        if rat.rival and all(other.id == rat.grudge for other in living(table)):
+            rat.waiting = False  # only their killer is left to make a Change
     rivals = [rat for rat in table.all(Rat) if rat.rival and (rat.waiting or not rat.fate)]
     if options.solo and len(rivals) < options.rivals:
         _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], guided=False)

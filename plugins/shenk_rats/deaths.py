@@ -13,12 +13,7 @@ from shenk import (
     named,
 )
 from shenk_rats import phrases, rules
-from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor, living
-
-
-def attempt_murder(table: Table, text: str) -> None:
-    table.one(Situation).stakes = murder_stakes(named_victim(table, text))
-    table.then("resolve")
+from shenk_rats.state import Options, Rat, Setting, Stakes, actor, living
 
 
 def murder_stakes(victim: Rat) -> Stakes:

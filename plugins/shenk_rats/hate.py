@@ -1,10 +1,23 @@
 """Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
 
-from shenk import Choice, Illegal, Pool, Roll, Spread, Table, Text, World, capital, plural
+from shenk import (
+    Choice,
+    Illegal,
+    Pool,
+    Present,
+    Roll,
+    Spread,
+    Table,
+    Text,
+    World,
+    capital,
+    facts,
+    plural,
+)
 from shenk_rats import descriptors, rules
 from shenk_rats.dice import D12, roll_row
 from shenk_rats.drafts import NAME, line, speak
-from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor, kind_of
+from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor
 from shenk_rats.words import as_me
 
 LET_GO = "let go"
@@ -88,11 +101,18 @@ def eliminate(table: Table, text: str) -> None:
 
 def eliminable(world: World, text: str) -> list[str]:
     scene = world.one(Situation)
-    beaten = scene.hatreds[:1] if scene.outcome == "won" else []
+    beaten = scene.hatreds[:1] if scene.outcome == "won" and scene.beaten else []
     held = (world.get(Hatred, id) for id in actor(world).hatreds)
-    if not (ids := [h.id for h in held if h.id in beaten or kind_of(world, h) == "legacy"]):
-        raise Illegal("A hatred must first be destroyed by a Change, or beaten in this scene.")
+    if not (ids := [h.id for h in held if h.id in beaten or _destroyed(world, h)]):
+        raise Illegal("A hatred must first be destroyed by a paid Change, or beaten in this scene.")
     return ids
+
+
+def _destroyed(world: World, hatred: Hatred) -> bool:
+    """By anything but a First Time, which can change no rating."""
+    firsts = {present.by: int(present.id) for present in reversed(world.all(Present))}
+    free = [number for id, number in firsts.items() if not world.get(Rat, id).rival]
+    return any(f.aspect == "end" and f.since not in free for f in facts(world, hatred.id))
 
 
 def _let_go(table: Table, rat: Rat, ids: list[str]) -> None:

@@ -51,6 +51,10 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
         if not rat.changed and (phrases.is_suicide(act) or phrases.ended(act, living(table))):
             raise Illegal("The First Time cannot change any Rat's sheet, so no Rat can die of it.")
         if act in ("", draft.act):
+            if draft.replaces and draft.replaces.event and year > draft.year:
+                raise Illegal(
+                    f"{year} is too late for that. Go to {draft.year}, or do something else."
+                )
             return Intent(rat, year, draft.act, draft.hatred, draft.result, draft.replaces)
         wrongs = [fact for fact in facts(table, hatred.id) if fact.aspect == "reason"]
         averted = wrongs[0] if wrongs and named and hatred.id in rat.hatreds else None

@@ -34,7 +34,8 @@ class Narration:
             self._moment(GM, self.untold[GM])  # so that a tie is more than dice
 
     def finish(self, winner: str | None) -> None:
-        self.table.teach(rules.NARRATING)
+        each = self.table.one(Options).narrate_each
+        self.table.teach(rules.NARRATING_EACH if each else rules.NARRATING)
         for side in self.order:
             if side != winner and self.untold[side]:
                 self._moment(side, self.untold[side])
@@ -52,6 +53,7 @@ class Narration:
             mark = self.obstacle.gain if won else self.obstacle.loss
             self._leave_mark(won, mark if drawn else stake)
         self.scene.outcome = "won" if won else "lost"
+        self.scene.beaten = won and self.scene.hatreds[0] in self.stakes.hatreds
         self.scene.obstacle, self.scene.others = None, []
 
     def _seat(self, side: str) -> str:

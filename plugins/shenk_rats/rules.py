@@ -41,6 +41,11 @@ NARRATING = Rule(
     "ruling",
     "Each loser with a Succeed tells what went their way. Then the winner tells the result.",
 )
+NARRATING_EACH = Rule(
+    "Narrating",
+    "book",
+    "Go round, telling one action for each Succeed. The winner tells the result.",
+)
 NO_DICE = Rule(
     "No dice left", "ruling", "If no tied side has a die, the GM prevails; between Rats, nobody."
 )

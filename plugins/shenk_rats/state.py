@@ -164,6 +164,7 @@ class Situation(Record):
     love_at_stake: bool = False
     obstacle: Obstacle | None = None
     stakes: Stakes | None = None
+    beaten: bool = False  # the last contest was won, with the first of the hatreds at stake
     lulls: int = 0  # actions that needed no roll
     outcome: Literal["", "won", "lost", "changed"] = ""
 

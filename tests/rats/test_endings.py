@@ -1,7 +1,7 @@
 import pytest
 
 from kit import Play, dice, ready
-from shenk import Illegal, Person
+from shenk import Illegal, Person, facts
 from shenk.core.table import Flow
 from shenk_rats import web
 from shenk_rats.endings import inheritable
@@ -209,10 +209,15 @@ def test_a_victim_with_nobody_left_to_wait_for_gets_an_epilogue():
 
 def test_a_hatred_that_is_beaten_or_destroyed_can_be_eliminated():
     play = Play()
+    play.say("/change", "2021, buy a boat")
+    play.until("turn")
+    play.rig(wrath=20)
     with pytest.raises(Illegal, match="must first be"):
         play.say("/eliminate")
     foe = play.world.get(Hatred, play.rat.hatreds[0])
-    play.say("/change", f"2020, kill {foe.name}", "/eliminate", "")
+    play.say("/change", f"2020, kill {foe.name}", dice(5, 9))
+    play.until("turn")
+    play.say("/eliminate", "")
     assert (play.rat.hate, play.rat.released) == (4, [foe.id])
     play.say("/shenk", "", "a10", dice(10, 9))
     play.say(dice(play.decision.pool.count, 2))
@@ -223,3 +228,64 @@ def test_a_hatred_that_is_beaten_or_destroyed_can_be_eliminated():
 
 def test_what_goes_through_the_rats_mind_is_part_of_the_story():
     assert "Nothing, for once." in out_of_hate().say("/recap")
+
+
+def test_a_hatred_destroyed_in_the_first_time_cannot_lower_hate():
+    play = Play()
+    foe = next(h for h in play.world.all(Hatred) if h.kind == "person" and h.rat == play.rat.id)
+    play.say("/change", f"2020, kill {foe.name}")
+    with pytest.raises(Illegal, match="paid Change"):
+        play.say("/eliminate")
+
+
+def kill(play, rat):
+    play.say(f"/murder {rat.short}")
+    while play.key != "turn":
+        faces = play.decision.kind == "dice"
+        face = 9 if play.rat.short in play.decision.prompt else 2
+        play.say(dice(len(play.decision.suggestion), face) if faces else "")
+
+
+def test_winning_a_contest_over_something_else_eliminates_nothing():
+    play = ready()
+    kill(play, play.rats[1])
+    with pytest.raises(Illegal, match="beaten in this scene"):
+        play.say("/eliminate")
+
+
+def test_rivals_whom_only_their_killer_could_bring_back_are_replaced():
+    play = ready()
+    for rival in play.rats[1:]:
+        kill(play, rival)
+    play.say("/shenk")
+    assert [(rat.fate, rat.waiting) for rat in play.rats[1:]] == [
+        *[("murder", False)] * 2,
+        ("", False),
+    ]
+
+
+def test_a_murder_that_is_thought_better_of_is_not_nailed_down():
+    play = ready(players=2, solo="off")
+    victim = play.rats[1]
+    play.say("/change", f"2020, kill {victim.short}")
+    play.until(f"{play.rat.id}-hate")
+    play.say("9 9 9 9 9")
+    while play.key != "claims":
+        play.say(dice(len(play.decision.suggestion), 2) if play.decision.kind == "dice" else "")
+    play.say(f"{victim.short} is dead", "no", "I own a boat")
+    play.until("turn")
+    true = [fact.text for fact in facts(play.world)]
+    assert "I own a boat." in true and f"{victim.short} is dead." not in true
+
+
+def test_the_suggested_act_cannot_be_done_after_the_wrong_that_it_averts():
+    play = Play()
+    play.say("/change")
+    with pytest.raises(Illegal, match="too late"):
+        play.say("2026")
+
+
+def test_the_gm_agrees_the_stakes_of_a_murder():
+    play = ready(players=2, solo="off", gm="human")
+    play.say(f"/murder {play.rats[1].short}")
+    assert (play.key, play.decision.seat) == ("stakes", "gm")
