@@ -14,7 +14,7 @@ ABILITIES = {
     "savage": ["streets", "moon"],
 }
 CARD = {"1 deadly": "I hit it. => It reels.", "won": "It is over.", "lost": "It gets away."}
-CARD["mercy"] = "I spare it. => It weeps."
+CARD |= {"mercy": "I spare it. => It weeps.", "fallout": "It is not forgotten."}
 HIT = "I hit it."
 
 

@@ -62,6 +62,9 @@ def set_up(world: World, text: str) -> Attempt:
     haunter, targets = actor(world), aims(world).values()
     reading.check(world, haunter, text)
     actions.check_standing(world)
+    if canny.is_spell(world, haunter, text):
+        canny.check(world, text)
+        return canny.attempt(world, text, "minor")
     draft = replace(reading.read(world, haunter, text), deliberate=True)
     if not targets:
         raise rules.TAGS.forbids("There is no Tag here to roll for.")
@@ -73,7 +76,10 @@ def set_up(world: World, text: str) -> Attempt:
 
 def roll(table: Table, text: str) -> None:
     """The player sets the roll up, and is asked about every choice in it."""
-    speak(table, haunter := actor(table), text)
+    if canny.is_spell(table, haunter := actor(table), text):
+        canny.cast(table, text, deliberate=True)
+        return
+    speak(table, haunter, text)
     if attempt := judge(table, set_up(table, text), seat=haunter.id):
         actions.perform(table, attempt)
 

@@ -1,7 +1,7 @@
 """A roll that moves Tags, from the dice to the telling."""
 
 from shenk import Choice, Form, Number, Table, World, capital
-from shenk_haunters import closing, dice, rolling, rules, tags
+from shenk_haunters import closing, dice, rolling, rules, tags, urge
 from shenk_haunters.attempts import Attempt, aims
 from shenk_haunters.book import TORMENTS
 from shenk_haunters.drafts import PARAGRAPH, line, tell
@@ -11,26 +11,30 @@ Shares = list[tuple[Tag, int]]
 
 
 def check_standing(world: World) -> None:
-    if (haunter := actor(world)).id not in world.one(Scene).present:
-        raise rules.TAKEN_OUT.forbids(f"{haunter.short} is out of this scene.")
+    haunter = actor(world)
+    if haunter.id not in world.one(Scene).present:
+        rule = rules.URGE if urge.overcome(haunter) else rules.TAKEN_OUT
+        raise rule.forbids(f"{haunter.short} is out of this scene.")
 
 
 def check(attempt: Attempt) -> None:
+    if attempt.target and attempt.target.role == "harm" and not _may_mend(attempt):
+        resting = attempt.world.one(Scene).kind == "downtime"
+        reason = "Here, only Respite heals any more." if resting else "You have had that roll."
+        raise rules.MENDING.forbids(reason)
+
+
+def _may_mend(attempt: Attempt) -> bool:
     """Foes act only through costs, so without a limit anyone could heal at leisure."""
-    world = attempt.world
-    if attempt.target and attempt.target.role == "harm":
-        if world.one(Scene).kind == "downtime":
-            raise rules.DOWNTIME.forbids("Here, only Respite heals more than the rest has.")
-        if world.one(Options).solo and world.one(Scene).did("mend", attempt.actor.id):
-            raise rules.MENDING.forbids("You have had that roll.")
+    scene = attempt.world.one(Scene)
+    spent = scene.kind == "downtime" or scene.did("mend", attempt.actor.id)
+    return not (spent and attempt.world.one(Options).solo)
 
 
 def perform(table: Table, attempt: Attempt) -> None:
     target, scene = attempt.target, table.one(Scene)
     assert target
-    if target.role == "harm":
-        scene.once("mend", attempt.actor.id)
-    tormented = any(attempt.uses(torment.tag) for torment in TORMENTS.values())
+    opening = _makes_opening(attempt)
 
     def effect(points: int) -> str:
         return "" if _may_choose(attempt, points) else _describe(table, _shares(attempt, points))
@@ -41,6 +45,8 @@ def perform(table: Table, attempt: Attempt) -> None:
         table.teach(*[rules.TAGS] * (not target.strength), *[rules.SPLIT] * (len(shares) > 1))
         for tag, share in shares:
             tags.shift(table, tag, share)
+    if any(tag.role == "harm" for tag in (target, *(tag for tag, _ in shares))):
+        scene.once("mend", attempt.actor.id)
     result = _result(table, attempt) if points else line(table, f"failure/{scene.nature}")
     advanced = points and target.role == "progress" and not tags.full(target)
     if target.role == "progress":
@@ -48,18 +54,27 @@ def perform(table: Table, attempt: Attempt) -> None:
     tell(table, "outcome", result, told, PARAGRAPH, _next_beat(table) if advanced else "")
     end_turn(table, attempt.actor, attempt.helper)
     if isinstance(attempt.actor, Haunter):
-        scene.opening = attempt.actor.id if tormented else ""
+        scene.opening = attempt.actor.id if opening else ""
     closing.settle(table)
 
 
 def end_turn(world: World, roller: Actor, helper: Actor | None = None) -> None:
     scene = world.one(Scene)
-    scene.acted += [helper.id] if helper and helper.id not in scene.acted else []
+    scene.acted += [helper.id] if isinstance(helper, Ally) else []  # a Haunter has paid already
     scene.acted += [] if scene.shield else [roller.id]  # a free turn is not one's own
     scene.shield = ""
     scene.helped.pop(roller.id, None)
     scene.hindered.pop(roller.id, None)
     world.one(Script).offered = ""
+
+
+def _makes_opening(attempt: Attempt) -> bool:
+    """A free turn makes none, or two Grotesques could trade them for ever."""
+    roller = attempt.actor
+    if not isinstance(roller, Haunter) or roller.archetype != "grotesque":
+        return False
+    torment = tags.advantage(attempt.world, roller.id, TORMENTS[roller.abilities[0]].tag)
+    return torment in attempt.bearing() and not attempt.world.one(Scene).shield
 
 
 def _shares(attempt: Attempt, points: int) -> Shares:
@@ -81,7 +96,11 @@ def _others(attempt: Attempt) -> dict[str, tuple[Tag, bool]]:
     goal = attempt.world.find(Tag, tags.GOAL)
     if goal and attempt.world.one(Scene).kind == "clue" and not tags.full(goal):
         found[f"Add to {goal}"] = goal, False
-    return {label: aim for label, aim in found.items() if aim[0] is not attempt.target}
+    return {
+        label: (tag, lower)
+        for label, (tag, lower) in found.items()
+        if tag is not attempt.target and (tag.role != "harm" or _may_mend(attempt))
+    }
 
 
 def _may_choose(attempt: Attempt, points: int) -> bool:

@@ -68,8 +68,12 @@ def moment(table: Table, haunter: Haunter) -> list[Way]:
     return [way(line(table, f"arc/{haunter.arc.key}/{number}", haunter), str(number), "arc")]
 
 
-def is_ripe(haunter: Haunter) -> bool:
-    return haunter.arc.moments >= RIPE
+def is_ripe(world: World, haunter: Haunter) -> bool:
+    return haunter.arc.moments >= RIPE and may_conclude(world, haunter)
+
+
+def may_conclude(world: World, haunter: Haunter) -> bool:
+    return haunter.concluded < world.one(Ledger).session
 
 
 def claim(table: Table, text: str) -> None:
@@ -87,7 +91,8 @@ def claim(table: Table, text: str) -> None:
         _dilemma(table, haunter)
     else:
         options = {str(n): f"{trigger} (2 XP)" for n, trigger in unearned(haunter).items()}
-        options[END] = f"{arc.conclusion} (6 XP, and the Arc ends)"
+        if may_conclude(table, haunter):
+            options[END] = f"{arc.conclusion} (6 XP, and the Arc ends)"
         prompt = f"{arc.title}. Which of these has happened?"
         claimed = table.ask(
             Picks("triggers", prompt, [], options, seat=haunter.id, rule=rules.ARCS)
@@ -97,14 +102,17 @@ def claim(table: Table, text: str) -> None:
         arc.moments += 1
         _earn(table, haunter, TRIGGER_XP, arc.triggers[number - 1])
     if END in claimed:
+        haunter.concluded = table.one(Ledger).session
         _earn(table, haunter, CONCLUSION_XP, f"{arc.title} is concluded")
         _what_next(table, haunter)
 
 
 def check(world: World, text: str) -> None:
-    offered = world.one(Script).way("arc", text)
-    if (offered.trait if offered else text) in map(str, actor(world).arc.earned):
+    haunter, offered = actor(world), world.one(Script).way("arc", text)
+    if (offered.trait if offered else text) in map(str, haunter.arc.earned):
         raise rules.ARCS.forbids("That trigger has been earned in this game session.")
+    if not may_conclude(world, haunter) and (text == END or not unearned(haunter)):
+        raise rules.ONE_CONCLUSION.forbids(f"{haunter.short} has had it.")
 
 
 def new_session(table: Table, text: str = "") -> None:
@@ -138,7 +146,7 @@ def _what_next(table: Table, haunter: Haunter) -> None:
         "new": "A new Arc",
         "again": "The same Arc again",
     }
-    suggestion = "epilogue" if is_ripe(haunter) else "new"
+    suggestion = "epilogue" if haunter.arc.moments >= RIPE else "new"
     answer = table.ask(Choice("after_arc", "And now?", suggestion, options, seat=haunter.id))
     old = haunter.arc
     if answer == "epilogue":

@@ -68,9 +68,6 @@ class Attempt:
             if {self.trait, tags.ALL} & {*tag.helps, *tag.hinders} and tag != self.target
         ]
 
-    def uses(self, name: str) -> bool:
-        return any(tag.name == name for tag in self.bearing())
-
     @cached_property
     def helper(self) -> Actor | None:
         """Whoever has given their turn to this, or is standing by to."""

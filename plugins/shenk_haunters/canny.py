@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Choice, Table, World, fold, listing
+from shenk import GM, Choice, Table, World, fold, listing
 from shenk_haunters import actions, dice, reading, rules, urge
 from shenk_haunters.attempts import Attempt
 from shenk_haunters.book import EFFECTS, MASTERIES, MATTERS, MOST_URGE
@@ -72,7 +72,7 @@ def foresee(world: World, text: str) -> str:
     return f"{spell.label}: {sizes}"
 
 
-def cast(table: Table, text: str) -> None:
+def cast(table: Table, text: str, *, deliberate: bool = False) -> None:
     haunter, options = actor(table), {}
     if not text and (offered := table.one(Script).way("cast")):
         text = offered.action
@@ -98,6 +98,7 @@ def cast(table: Table, text: str) -> None:
     if question.forced() and not urge.agree(table, haunter, EFFECTS["trick"].urge):
         return
     spell = attempt(table, text, size := table.ask(question))
+    spell.deliberate = deliberate
     speak(table, haunter, text)
     table.teach(rules.MAGIC)
     table.one(Scene).once("cast", haunter.id)
@@ -105,7 +106,7 @@ def cast(table: Table, text: str) -> None:
         table.say("result", f"{urge.price(haunter, spell.urge)}.")
         trick = line(table, f"trick/{spell.trait.split()[-1]}", haunter)
         tell(table, "outcome", trick, urge.gain(table, haunter, spell.urge))
-    elif judged := judge(table, spell, settled=True):
+    elif judged := judge(table, spell, seat=haunter.id if deliberate else GM, settled=True):
         actions.perform(table, judged)
 
 

@@ -31,6 +31,8 @@ def begin(table: Table) -> Case:
     case.leads = table.random.sample(list(QUESTIONS)[1:], len(QUESTIONS) - 1)
     table.add(Culprit(id=id, person=people[card["foe"]]))
     case.lines = {lead: page(table, case, lead)["lead"] for lead in case.leads}
+    case.leads.insert(0, "what")  # the first scene, which the Urge may cut short
+    case.lines["what"] = "I go back to where it began."
     story = page(table, case, "story")
     for truth in QUESTIONS:
         table.add(Fact(subject=id, aspect=truth, text=story[truth], secret=True))

@@ -4,7 +4,7 @@ from shenk import GM, Choice, ShenkError, Table, World, identify
 from shenk_haunters import rules, tags, urge
 from shenk_haunters.book import URGE_BANDS
 from shenk_haunters.drafts import line, tell
-from shenk_haunters.state import Haunter, Scene, actor
+from shenk_haunters.state import Haunter, Options, Scene, actor
 
 NO = "none"
 
@@ -55,10 +55,14 @@ def _put(table: Table, haunter: Haunter, kind: str) -> None:
     tell(table, "complication", draft)
     table.teach(rules.COMPLICATIONS)
     tag, strength = tags.hindrance(table, haunter.id, name), 4 + rating
-    terms = [f"{rating} XP", tags.arrow(tag, strength), urge.price(haunter, rating)]
+    solo = table.one(Options).solo
+    terms = [f"{rating} XP", *[tags.arrow(tag, strength)] * solo, urge.price(haunter, rating)]
     prompt = f"Your {kind.title()}, {name}. Accept it? {', '.join(terms)}."
     if table.confirm("accept", prompt, seat=haunter.id):
         haunter.xp += rating
-        with tags.shown(table, f"XP {haunter.xp - rating} → {haunter.xp}."):
-            tags.shift(table, tag, strength)
+        table.say(
+            "result", f"XP {haunter.xp - rating} → {haunter.xp}.", rules=[rules.COMPLICATIONS]
+        )
+        with tags.shown(table, rules=[rules.COMPLICATION_TAG]):
+            tags.shift(table, tag, strength * solo)
         tell(table, "Urge", urge.gain(table, haunter, rating))

@@ -1,8 +1,10 @@
 """What a roll of 1 to 4 costs, and who pays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from shenk import GM, Choice, Form, Number, Rule, Table, Text, World
+from msgspec import structs
+
+from shenk import GM, Choice, Form, Number, Rule, Table, Text, World, fold
 from shenk_haunters import dice, rules, tags, urge
 from shenk_haunters.attempts import Attempt
 from shenk_haunters.drafts import line
@@ -21,6 +23,7 @@ from shenk_haunters.state import (
 
 FOE_DICE = {5: 4, 10: 6, 15: 8, 25: 12}
 HARMS = ("Wounded", "Shaken", "Drained", "Cursed")
+HAZARDS = ("Unwanted Attention", "Confusion")
 DELAY = 2
 KINDS = {
     "harm": "Harm: the foe's die goes on a Tag",
@@ -49,13 +52,16 @@ class Cost:
         amount = -(-self.amount // 2) if shielded else self.amount
         if isinstance(payer, Craft):
             return [(tags.harm(world, payer, "Worn"), amount)]
-        prepared = [tag for tag in self.attempt.bearing() if tag.lasts == "downtime"]
+        prepared = [tag for tag in self.attempt.bearing() if tag.helps and tag.lasts == "downtime"]
         wear = [(tag, -amount) for tag in prepared[:1]]
         if self.kind == "threat":
             return [(tag, amount) for tag in world.all(Tag) if tag.id == tags.THREAT] + wear
         if self.kind == "harm":
             return [(tags.harm(world, payer, self.name), amount), *wear]
-        return [(tags.hindrance(world, tags.SCENE, self.name), amount), *wear]
+        if world.one(Scene).open:
+            return [(tags.hindrance(world, tags.SCENE, self.name), amount), *wear]
+        # On a scene that is over it would cost nothing.
+        return [(tags.hindrance(world, payer.id, self.name, lasts="downtime"), amount), *wear]
 
     def describe(self, *, failed: bool) -> str:
         roller, payer = self.attempt.actor, self.payer(failed=failed)
@@ -125,19 +131,26 @@ def foe_die(world: World) -> int:
 def propose(table: Table, attempt: Attempt) -> Cost:
     scene, solo = table.one(Scene), table.one(Options).solo
     hazards = [tag.name for tag in tags.on(table, tags.SCENE) if tag.hinders]
+    hazards = [name for name in hazards if not _undoes(attempt, name)]
     clock = table.find(Tag, tags.THREAT) or (solo and not scene.open)
     written = not scene.did("cost", str(table.one(Script).beat))
     if (scene.harm and scene.open) or isinstance(attempt.actor, Ally):
-        kind, name = "harm", scene.harm or "Shaken"
+        kind, name = "harm", _harm(attempt)
     else:
         kind = "threat" if clock and (written or not hazards or not scene.open) else "complication"
-        name = hazards[0] if hazards else "Unwanted Attention"
+        name = next(name for name in (*hazards, *HAZARDS) if not _undoes(attempt, name))
     kinds = {key: label for key, label in KINDS.items() if clock or key != "threat"}
     fields = (
         Choice("kind", "What sort?", kind, kinds),
         Text("tag", "Which Tag, unless it is the threat?", name, NAME),
     )
-    kind, name = table.ask(Form.of("cost", "GM, the cost.", *fields, seat=GM)).values()
+
+    def check(answer: dict[str, str]) -> None:
+        if answer["kind"] != "threat" and _undoes(attempt, answer["tag"]):
+            raise rules.NO_UNDOING.forbids("Name another.")
+
+    form = Form.of("cost", "GM, the cost.", *fields, seat=GM)
+    kind, name = table.ask(replace(form, check=check)).values()
     sides = foe_die(table)
     if not table.one(Options).foe_dice:
         draft = DELAY if kind == "threat" else sides // 2
@@ -151,14 +164,26 @@ def propose(table: Table, attempt: Attempt) -> Cost:
 
 def warning(attempt: Attempt) -> str:
     """What a cost could lead to, if that is worth knowing before the roll."""
-    world, roller = attempt.world, attempt.actor
-    scene = world.one(Scene)
-    danger = scene.harm and scene.open and not attempt.craft and not scene.shield
-    if danger and tags.full(tags.harm(world, roller, scene.harm), foe_die(world)):
-        return "a cost could Take you Out"
-    threat = world.find(Tag, tags.THREAT)
-    if not (scene.harm and scene.open) and threat and tags.full(threat, DELAY):
-        return "a cost could lose the case"
-    if isinstance(roller, Haunter) and roller.archetype == "grotesque" and urge.crosses(roller, 1):
-        return f"a cost means {urge.price(roller, 1)}"
-    return ""
+    world, roller, risks = attempt.world, attempt.actor, []
+    scene, threat = world.one(Scene), world.find(Tag, tags.THREAT)
+    if scene.harm and scene.open:
+        hurt = tags.harm(world, roller, _harm(attempt))
+        if not (attempt.craft or scene.shield) and tags.full(hurt, foe_die(world)):
+            risks.append("could Take you Out")
+    elif threat and tags.full(threat, DELAY):
+        risks.append("could lose the case")
+    if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+        paid = structs.replace(roller, urge=urge.after(roller, attempt.urge))
+        if urge.crosses(paid, 1):
+            risks.append(f"means {urge.price(paid, 1)}")
+    return f"a cost {' and '.join(risks)}" if risks else ""
+
+
+def _harm(attempt: Attempt) -> str:
+    usual = attempt.world.one(Scene).harm or "Shaken"
+    return next(name for name in (usual, *HARMS) if not _undoes(attempt, name))
+
+
+def _undoes(attempt: Attempt, name: str) -> bool:
+    """Whether a cost on this Tag would take back what the roll did."""
+    return bool(attempt.lower and attempt.target and fold(attempt.target.name) == fold(name))

@@ -26,6 +26,8 @@ def check(world: World, text: str) -> str:
         raise rules.FAVOURS.forbids(f"{haunter.short} has only {held} in hand.")
     if key == "access" and not opens(world, haunter):
         raise rules.ACCESS.forbids(f"Yours, rolled at {haunter.favours[key]}, is no use here.")
+    if key == "sanctuary" and world.one(Scene).kind == "downtime":
+        raise rules.FAVOURS.forbids("You are safe already.")
     if key in ("counsel", "transportation") and world.one(Options).solo and not current_case(world):
         raise rules.FAVOURS.forbids(f"Keep {names[key]} for when there is a case.")
     return key

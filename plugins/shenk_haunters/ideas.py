@@ -127,7 +127,7 @@ def _for_the_arc(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
     ideas: Ideas = [(5, way.action, Step("arc", way.action)) for way in fresh]
     if arcs.unearned(haunter) and not ideas:
         ideas.append((0, "I claim an Arc trigger.", Step("arc")))
-    if scene.kind == "downtime" and arcs.is_ripe(haunter):
+    if scene.kind == "downtime" and arcs.is_ripe(table, haunter):
         ideas.append((6, "It is time that I faced it.", Step("arc", arcs.END)))
     return ideas
 
@@ -185,7 +185,7 @@ def _at_rest(table: Table, haunter: Haunter) -> Ideas:
     if not has_one and not scene.did("craft", haunter.id):
         ideas.append((3 * (haunter.dice["origin"] >= 10), "I craft something.", Step("craft")))
     for other in (table.get(Haunter, id) for id in scene.present if id != haunter.id):
-        keen = knacks.wanted(table, other) or arcs.is_ripe(other)
+        keen = knacks.wanted(table, other) or arcs.is_ripe(table, other)
         ideas.append((2 * bool(keen), f"Over to {other.short}.", Step("as", other.id)))
     return [*ideas, (1, "I am ready for what comes next.", Step("shenk"))]
 
@@ -197,10 +197,12 @@ def _arc_offers(haunter: Haunter, text: str) -> str:
 
 
 def _lead_offers(world: World, case: Case, lead: str) -> str:
-    if lead == trail.SHOWDOWN:
-        return "the showdown"
-    late = cases.is_lost(world, world.one(Options).threat_growth)
-    return f"{lead}?{' Too late: the threat would be full' * late}" if lead in case.leads else ""
+    if lead not in trail.ways_on(world, case):
+        return ""
+    late = " Too late: the threat would be full" * cases.is_lost(
+        world, trail.delay(world, case, lead)
+    )
+    return ("the showdown" + "." * bool(late) if lead == trail.SHOWDOWN else f"{lead}?") + late
 
 
 def _allowed(check: Callable[[World, str], object], world: World, text: str) -> bool:

@@ -23,6 +23,8 @@ def check(world: World, text: str) -> str:
         raise rules.KNACKS.forbids("This is not Downtime.")
     actions.check_standing(world)
     key = identify(text, {key: knack.name for key, knack in KNACKS.items()}) if text else ""
+    if world.one(Scene).did("knack", haunter.id, key):
+        raise rules.ONE_ATTEMPT.forbids(refusal(world, haunter, key))
     if reason := refusal(world, haunter, key) if key else "":
         raise rules.KNACKS.forbids(reason)
     if not on_offer(world, haunter):
@@ -76,7 +78,7 @@ def buy(table: Table, text: str) -> None:
         )
     name, price, _ = KNACKS[key]
     table.one(Scene).once("knack", haunter.id, key)
-    table.teach(rules.KNACKS)
+    table.teach(rules.KNACKS, rules.ONE_ATTEMPT)
     bought = f"{name}, for XP {haunter.xp} → {haunter.xp - price}."
     with tags.shown(table):
         points, told = rolling.roll(table, attempt(table, haunter), lambda points: bought)

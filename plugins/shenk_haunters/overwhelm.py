@@ -26,8 +26,9 @@ def take_over(table: Table, id: str) -> None:
 def give_in(table: Table, haunter: Haunter) -> None:
     """The player says who pays, and then plays it out."""
     victim = newcomer(table, f"someone who met {haunter.short} on a bad night")
+    slots = {"stranger": victim.name, "person": victim.short}
     cards = {
-        price: draw(table, f"urge/{haunter.archetype}/{price}", haunter, person=victim.name)
+        price: draw(table, f"urge/{haunter.archetype}/{price}", haunter, **slots)
         for price in ("bond", "case")
     }
     threat, solo = table.find(Tag, tags.THREAT), table.one(Options).solo
@@ -44,10 +45,6 @@ def give_in(table: Table, haunter: Haunter) -> None:
     speak(table, haunter, card["choice"])
     if price == "bond":
         table.remove(victim)
-    else:
-        card = {field: text.replace(victim.name, victim.short) for field, text in card.items()} | {
-            field: card[field] for field in ("frame", "fallout")
-        }
     if solo:
         with tags.shown(table):
             if price == "bond":

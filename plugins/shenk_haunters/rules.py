@@ -19,7 +19,7 @@ KNACK_COUNT = Rule(
 COMPLICATION_CHOICE = Rule(
     "Taking Complications", "book", "Up to two, of different types, each rated 1, 3 or 5."
 )
-ARRAYS = Rule("Trait dice", "book", "The four dice of one array go to your four Traits.")
+ARRAYS = Rule("Trait dice", "ruling", "The four dice of one array go to your four Traits.")
 
 ROLL = Rule(
     "The roll",
@@ -65,7 +65,14 @@ COSTS = Rule(
     "In danger a cost adds the foe's die to a harmful Tag. Otherwise it feeds the threat, or a "
     "Scene Tag turns against you.",
 )
-MENDING = Rule("Mending", "solo procedure", "Each character has one roll a scene against harm.")
+NO_UNDOING = Rule(
+    "Costs and success", "ruling", "A cost never lands on the Tag that the roll lowers."
+)
+MENDING = Rule(
+    "Mending",
+    "solo procedure",
+    "Each character has one roll a scene against harm, and none in Downtime.",
+)
 ROUNDS = Rule("Rounds", "solo procedure", "Each character and ally has one turn a round.")
 WEAR = Rule(
     "Wear",
@@ -79,6 +86,7 @@ URGE = Rule(
     "It lingers from 1, intrudes from 5 and shows from 10. At 15 it takes over. Nothing lowers it "
     "but going through with that.",
 )
+NO_ESCAPE = Rule("Urge 15", "ruling", "Its scene is played to the end.")
 TEMPTATION = Rule(
     "Temptation",
     "solo procedure",
@@ -125,11 +133,17 @@ COMPLICATIONS = Rule(
     "ruling",
     "Accept one for its rating in XP and in Urge. Declining is free. Each comes once a scene.",
 )
+COMPLICATION_TAG = Rule(
+    "A Complication's Tag",
+    "solo procedure",
+    "It is against you for the scene, at 4 more than the rating.",
+)
 ARCS = Rule(
     "Arcs",
-    "ruling",
+    "book",
     "Each of your Arc's triggers earns 2 XP once a game session, and its conclusion earns 6.",
 )
+ONE_CONCLUSION = Rule("Concluding", "ruling", "You may conclude one Arc in a game session.")
 CRAFTING = Rule(
     "Crafting",
     "book",
@@ -144,10 +158,12 @@ DOWNTIME = Rule(
     "A safe scene between cases. Your Tags fade, Preparation ends and allies go home.",
 )
 KNACKS = Rule(
-    "Knacks",
+    "Knacks", "book", "In Downtime, pay the XP for a Knack of your Bond's, and roll the Bond."
+)
+ONE_ATTEMPT = Rule(
+    "Asking again",
     "ruling",
-    "In Downtime, pay the XP for a Knack of your Bond's and roll the Bond: one attempt each. "
-    "If you Fail, you keep the XP.",
+    "You have one attempt at each Knack in a Downtime. If you Fail, you keep the XP.",
 )
 FAVOURS = Rule(
     "Favours",

@@ -90,6 +90,7 @@ class Haunter(Actor, kw_only=True):
     favours: dict[str, int] = {}  # narrative Knacks bought and not yet used, with their rolls
     complications: dict[str, Complication] = {}  # by type
     xp: int = 0
+    concluded: int = 0  # the game session in which they last concluded an Arc
     colour: dict[str, str] = {}  # lines and names that suit this monster alone
     tally: dict[str, int] = {}  # Knacks bought, and times overcome and recovered
     fate: Literal["", "epilogue", "death"] = ""
@@ -216,6 +217,7 @@ class Case(Record):
     leads: list[str] = []  # the truths that still have a scene
     lines: dict[str, str] = {}  # and the words that lead to each
     interrupted: bool = False  # by something from before
+    faced: bool = False  # the foe, in a showdown
     moves: int = 0  # that the foe has made
     scenes: int = 0
     outcome: Literal["", "won", "lost"] = ""

@@ -19,7 +19,7 @@ ALL = "all"
 
 def draft(world: World, on: str, name: str, role: Any, **fields: Any) -> Tag:
     """The Tag of this name that is in play, or one at 0 that `shift` will put there."""
-    id = f"{on}/{fold(name)}"
+    id = f"{on}/{role}/{fold(name)}"
     fields.setdefault("limit", world.one(Options).threshold)
     return world.find(Tag, id) or Tag(id=id, name=name, on=on, role=role, **fields)
 
@@ -29,9 +29,9 @@ def harm(world: World, victim: Actor | Craft, name: str) -> Tag:
     return draft(world, victim.id, name, "harm", limit=limit, hinders=[ALL], lasts="on")
 
 
-def hindrance(world: World, on: str, name: str) -> Tag:
-    """It steps every roll down until the scene ends, and Takes nobody Out."""
-    return draft(world, on, name, "scene", hinders=[ALL])
+def hindrance(world: World, on: str, name: str, **more: Any) -> Tag:
+    """It steps every roll down, and Takes nobody Out."""
+    return draft(world, on, name, "scene", hinders=[ALL], **more)
 
 
 def advantage(world: World, on: str, name: str, helps: Sequence[str] = (ALL,), **more: Any) -> Tag:

@@ -44,14 +44,18 @@ def suggested(world: World, case: Case) -> str:
     return ways[0]
 
 
+def delay(world: World, case: Case, lead: str) -> int:
+    """Going straight for the foe is in time, once. Anything else adds to the threat."""
+    return 0 if lead == SHOWDOWN and not case.faced else world.one(Options).threat_growth
+
+
 def follow(table: Table, case: Case, focus: Haunter, lead: str) -> None:
-    """Going straight for the foe is always in time. Anything else gives them a move."""
-    if lead == SHOWDOWN:
-        _showdown(table, case, focus)
-        return
-    cases.advance(table, tags.THREAT, table.one(Options).threat_growth)
+    cases.advance(table, tags.THREAT, delay(table, case, lead))
     if cases.is_lost(table):
         cases.end(table, case, won=False)
+        return
+    if lead == SHOWDOWN:
+        _showdown(table, case, focus)
         return
     if not cases.foe_acts(table, case, focus) and table.random.random() < 0.3:
         tell(table, "cutaway", line(table, f"meanwhile/{focus.bond}", focus))
@@ -85,6 +89,7 @@ def _come_back(table: Table, case: Case, focus: Haunter) -> bool:
 
 def _showdown(table: Table, case: Case, focus: Haunter) -> None:
     """What the characters have learned, and have not, becomes Tags."""
+    case.faced = True
     if "where" not in cases.known(table, case):
         tell(table, "search", line(table, "stumble", focus, culprit=cases.culprit(table, case)))
     forewarned = "who" in cases.known(table, case) or _guess(table, case, focus)

@@ -36,6 +36,8 @@ def shenk(table: Table, text: str) -> None:
         if not table.confirm("leave", f"Leave {scene.obstacle} behind?{cold}", seat=scene.actor):
             return
         closing.lose(table)
+        if scene.kind == trail.SHOWDOWN and not lead:
+            return  # or the suggested way on would lead straight back in
     party, case = haunters(table), current_case(table)
     focus = table.get(Haunter, next_focus(table, [haunter.id for haunter in party]))
     if overcome := next(filter(urge.overcome, party), None):

@@ -43,6 +43,9 @@ def gain(table: Table, haunter: Haunter, points: int) -> str:
     haunter.urge = after(haunter, points)
     if points:
         table.teach(rules.URGE)
+    if points and haunter.archetype == "grotesque" and crosses(haunter, 1):
+        # Any roll can bring it, so the warning cannot wait for a choice.
+        table.say("aside", f"One more cost, {haunter.short}, means {price(haunter, 1)}.")
     own = haunter.colour.pop(f"urge {band(haunter.urge)}", "") if crossed else ""
     return own and PARAGRAPH + own
 
@@ -53,7 +56,7 @@ def overcome(haunter: Haunter) -> bool:
 
 def check_composed(world: World, text: str = "") -> None:
     if world.one(Scene).kind == "urge" and world.one(Scene).open:
-        raise rules.URGE.forbids("It has you until you see this through.")
+        raise rules.NO_ESCAPE.forbids("It has you.")
 
 
 def colour(table: Table, haunter: Haunter) -> str:

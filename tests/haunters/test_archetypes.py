@@ -77,7 +77,7 @@ def test_a_grotesque_takes_half_of_a_free_turns_cost_rounded_up():
     play = free_turn()
     first, second = play.party
     play.say("take")
-    assert (play.tag(f"{first.id}/wounded"), play.tag(f"{second.id}/wounded")) == (3, 0)
+    assert (play.tag(f"{first.id}/harm/wounded"), play.tag(f"{second.id}/harm/wounded")) == (3, 0)
     assert (play.tag("progress"), play.party[0].urge) == (8, 0)
     assert play.decision.seat == second.id  # who still has a turn of their own
 
@@ -85,7 +85,7 @@ def test_a_grotesque_takes_half_of_a_free_turns_cost_rounded_up():
 def test_an_ally_who_fails_on_a_free_turn_takes_the_whole_cost():
     play = free_turn()
     play.say("fail")
-    assert [play.tag(f"{haunter.id}/wounded") for haunter in play.party] == [0, 5]
+    assert [play.tag(f"{haunter.id}/harm/wounded") for haunter in play.party] == [0, 5]
 
 
 def test_a_free_turn_needs_the_torment_and_comes_once():
@@ -101,7 +101,7 @@ def test_henchmen_can_take_the_free_turn():
     play = resting("henchmen", archetype="grotesque")
     play.say("/knack henchmen", "5")
     on_next_case(play, threshold=25).say(HIT, "5", "5", "/grant", "1", "12")
-    assert (play.tag(f"{play.haunter.id}/wounded"), len(play.allies)) == (6, 1)
+    assert (play.tag(f"{play.haunter.id}/harm/wounded"), len(play.allies)) == (6, 1)
 
 
 def roused(**options):
@@ -165,3 +165,31 @@ def test_the_player_can_say_that_a_circumstance_is_here():
 def test_the_gm_brings_a_savages_circumstances_into_some_scenes():
     shown = [Haunting(seed, archetype="savage").events for seed in range(20)]
     assert 4 < sum("Savage abilities apply" in str(list(map(str, one))) for one in shown) < 18
+
+
+def test_a_free_turn_makes_no_opening_of_its_own():
+    play = facing("grotesque", 25, players=2)
+    play.say(HIT, "5", "/grant", HIT, "5")
+    assert "A free turn (book)" in play.refused("/grant")
+
+
+def test_a_tag_named_after_a_torment_makes_no_opening():
+    play = facing("savage", 25, players=2).put("Grotesque Body", 5, "advantage")
+    play.say(HIT, "5")
+    assert "A free turn (book)" in play.refused("/grant")
+
+
+def test_a_grotesque_is_told_when_the_next_cost_would_cross_a_band():
+    play = facing("grotesque", 25).rig(urge=13).put("Wounded", 3)
+    assert "One more cost" in play.say(HIT, "1", "1", "take")
+    preview = play.decision.preview(play.decision.read(HIT))
+    assert "could Take you Out and means Urge 14 → 15" in preview
+
+
+def test_a_spell_that_is_set_up_with_roll_can_be_split():
+    play = facing("canny", 25).put("Wounded", 4)
+    play.say("/roll I cast an illusion of fire", "major")
+    play.campaign.answer(play.decision.suggestion)
+    play.say("14")
+    play.campaign.answer({"tag": "Take from Wounded-4", "points": 4})
+    assert (play.tag("Wounded"), play.tag("progress"), play.haunter.urge) == (0, 11, 8)

@@ -144,7 +144,7 @@ def test_each_arc_trigger_earns_two_xp_once_a_game_session():
     play = facing()
     play.say("/arc", "1, 2")
     assert play.haunter.xp == 4
-    assert "Arcs (ruling)" in play.refused("/arc 1")
+    assert "Arcs (book)" in play.refused("/arc 1")
     play.say("/session", "/arc 1")
     assert play.haunter.xp == 6
 
@@ -154,7 +154,7 @@ def test_leaving_the_program_does_not_end_a_game_session(tmp_path):
     play.say("/arc 2")
     play.log.close()
     play = Haunting(path=tmp_path / "save.jsonl")
-    assert "Arcs (ruling)" in play.refused("/arc 2")
+    assert "Arcs (book)" in play.refused("/arc 2")
     play.say("/abandon", "yes", "/shenk")
     assert play.key == "session"
     play.log.close()
@@ -216,3 +216,40 @@ def test_without_the_solo_procedures_a_human_gm_frames_each_scene():
     assert "Cracked-1" in play.say("A golem fills the door.")
     assert (play.tag("Dust"), play.tag("threat")) == (6, 0)
     assert "↓ Dust-6" in play.say("I hit it", "")
+
+
+def test_leaving_the_showdown_gives_a_pause_and_going_back_takes_time():
+    play = knowing("who", "where")
+    play.say("/shenk showdown")
+    scenes, threat = play.stage().case.scenes, play.tag("threat")
+    play.say("/shenk", "yes")
+    assert (play.key, play.case.scenes, play.tag("threat")) == ("turn", scenes, threat)
+    play.say("/shenk showdown")
+    assert (play.scene.open, play.tag("threat")) == (True, threat + 2)
+    play.stage().put("threat", 13).say("/shenk", "yes")
+    back = next(step for step in play.decision.ideas.values() if step.text == "showdown")
+    assert "Too late" in play.decision.preview(back)
+    play.say("/shenk showdown")
+    assert play.case.outcome == "lost"
+
+
+def test_a_first_scene_that_the_urge_cuts_short_can_be_played_again():
+    play = facing("canny", 25).rig(urge=14)
+    play.say("/cast", "minor", "5", "/shenk", "bond")
+    play.stage().say(HIT, "9", "/shenk what")
+    assert (play.scene.topic, play.scene.open) == ("what", True)
+
+
+def test_an_arc_concludes_once_a_game_session():
+    play = facing()
+    play.say("/arc end", "", "again")
+    assert "Concluding (ruling)" in play.refused("/arc end")
+    play.say("/session", "/arc end", "", "again")
+    assert play.haunter.xp == 12
+
+
+def test_the_last_one_standing_can_retire():
+    play = facing(threshold=25, players=2).put("Wounded", 14)
+    play.say(HIT, "1", "1", "take", "no", "/retire", "yes")
+    play.until("turn")
+    assert (play.decision.seat, play.scene.open) == (play.haunter.id, False)

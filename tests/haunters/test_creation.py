@@ -90,7 +90,7 @@ def test_the_five_arrays():
         ("savage", "arc", "Nobody's Arc", "Choosing an Arc (book)"),
         ("savage", "knacks", "1 2 3 4 5", "Bonds (book)"),
         ("savage", "rating", "2", "Taking Complications (book)"),
-        ("savage", "array", "d20 d20 d20 d20", "Trait dice (book)"),
+        ("savage", "array", "d20 d20 d20 d20", "Trait dice (ruling)"),
     ],
 )
 def test_an_illegal_build_is_refused_with_its_rule(archetype, key, answer, rule):
@@ -100,7 +100,7 @@ def test_an_illegal_build_is_refused_with_its_rule(archetype, key, answer, rule)
 def test_a_die_is_assigned_only_once():
     play = building(until="array")
     play.say("d16 d8 d6 d6", "d16")
-    assert "Trait dice (book)" in play.refused("d16")
+    assert "Trait dice (ruling)" in play.refused("d16")
 
 
 def test_two_complications_are_the_most_and_their_types_differ():

@@ -64,7 +64,7 @@ def test_harm_falls_at_downtime(recovery, left):
 
 def test_respite_is_two_rolls_divided_among_harmful_tags():
     play = resting("respite", bond="companion").put("Wounded", 9).put("Shaken", 6)
-    assert "Downtime (ruling)" in play.refused("I patch myself up")
+    assert "Mending (solo procedure)" in play.refused("I patch myself up")
     play.say("/knack respite", "7")
     assert play.decision.pool.die.name == "d8"  # the plain Bond, where the first was a d10
     play.say("1")
@@ -119,7 +119,7 @@ def test_an_ally_takes_their_own_turn_until_their_threshold(knack, sides, thresh
     play.say(HIT, "5")
     assert play.decision.pool.die.name == f"d{sides}"
     play.say("2", "4")
-    assert (play.key, play.tag("progress"), play.tag(f"{ally.id}/wounded")) == ("turn", 8, 4)
+    assert (play.key, play.tag("progress"), play.tag(f"{ally.id}/harm/wounded")) == ("turn", 8, 4)
     assert f"Taken Out: {ally.name}" in play.say("I punch it", "5", "1", "11")
     assert play.allies == []
 
@@ -192,3 +192,22 @@ def test_transportation_wins_back_time():
     play = on_next_case(bought("transportation")).put("threat", 9)
     play.say("/use")
     assert (play.tag("threat"), play.haunter.favours) == (5, {})
+
+
+def test_sanctuary_is_not_wasted_on_downtime():
+    play = resting("sanctuary")
+    play.say("/knack sanctuary", "5")
+    assert "safe already" in play.refused("/use sanctuary")
+
+
+def test_a_knack_is_asked_for_once_in_a_downtime():
+    play = resting("henchmen")
+    play.say("/knack henchmen", "5")
+    assert "Asking again (ruling)" in play.refused("/knack henchmen")
+
+
+def test_with_no_threat_to_feed_a_cost_in_downtime_follows_you():
+    play = facing(solo="off").rig(knacks=["counsel"], xp=5, bond="affiliation")
+    play.say(HIT, "9", "/downtime", "/knack counsel", "1", "4", "take")
+    play.say("/shenk")
+    assert play.tag("Unwanted Attention") == 4

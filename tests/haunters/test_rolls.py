@@ -8,6 +8,7 @@ import pytest
 
 from haunting import HIT, Haunting, facing
 from kit import shenk
+from shenk import Illegal
 from shenk_haunters import dice
 
 
@@ -246,7 +247,7 @@ def test_undoing_and_rolling_another_way_gives_the_same_die():
         ("/grant", "A free turn (book)"),
         ("/sense", "Circumstances (book)"),
         ("/craft", "Crafting (book)"),
-        ("/knack", "Knacks (ruling)"),
+        ("/knack", "Knacks (book)"),
         ("/downtime", "Downtime (ruling)"),
         ("/use counsel", "Favours (solo procedure)"),
         ("/aid", "Helping (book)"),
@@ -281,3 +282,50 @@ def test_odds_on_the_command_line():
     assert Fraction(stepped["strong"]) == Fraction(11, 20)
     refused = shenk("odds", "haunters", "--die", "d7")
     assert (refused.returncode, "d4, d6, d8" in refused.stderr) == (1, True)
+
+
+def test_a_cost_never_takes_back_what_the_roll_mended():
+    play = facing().put("Wounded", 4)
+    play.say("I patch myself up", "3", "6", "take")
+    assert (play.tag("Wounded"), play.tag("Shaken")) == (1, 6)
+
+
+def test_a_human_gm_cannot_put_the_cost_on_the_tag_that_is_lowered():
+    play = facing(gm="human").put("Wounded", 4)
+    play.say("I patch myself up")
+    play.campaign.answer(play.decision.suggestion)
+    play.say("3")
+    with pytest.raises(Illegal, match="Costs and success"):
+        play.campaign.answer({"kind": "harm", "tag": "wounded"})
+
+
+def test_part_of_a_ten_can_mend_but_counts_as_the_roll_against_harm():
+    play = facing(threshold=25).put("Wounded", 4).put("High Ground", 1, "advantage")
+    play.say(f"/roll {HIT}")
+    play.campaign.answer(play.decision.suggestion)
+    play.say("10")
+    play.campaign.answer({"tag": "Take from Wounded-4", "points": 3})
+    assert (play.tag("Wounded"), play.tag("progress")) == (1, 8)
+    assert "Mending" in play.refused("I patch myself up")
+    play.say(f"/roll {HIT}")
+    play.campaign.answer(play.decision.suggestion)
+    play.say("10")
+    with pytest.raises(Illegal):
+        play.campaign.answer({"tag": "Take from Wounded-1", "points": 1})
+
+
+def test_a_tag_of_your_own_called_wounded_is_not_your_wounds():
+    play = facing().put("Wounded", 1, "advantage")
+    play.say(HIT, "1", "3", "take")
+    assert play.tag(f"{play.haunter.id}/harm/wounded") == 3
+    assert play.tag(f"{play.haunter.id}/help/wounded") == 1
+
+
+def test_help_given_at_the_end_of_a_round_costs_only_that_turn():
+    play = facing(threshold=25, players=2)
+    first, second = play.party
+    play.say(HIT, "5", "/aid")
+    assert play.decision.seat == first.id
+    assert "helping" in play.say(HIT)
+    play.say("5")
+    assert play.decision.seat == second.id

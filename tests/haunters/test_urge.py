@@ -85,7 +85,7 @@ def test_urge_fifteen_is_a_scene_that_must_be_won_to_reset_it(archetype, price):
     assert ARCHETYPES[archetype].urge in play.say(price)
     assert f"urge/{archetype}/{price}" in play.campaign.history.state["_drawn"]
     for escape in ("/shenk", "I leave", "/abandon"):
-        assert "Urge (book)" in play.refused(escape)
+        assert "Urge 15 (ruling)" in play.refused(escape)
     assert play.haunter.urge == 15
     see_through(play)
     assert play.haunter.urge == 0
@@ -167,3 +167,9 @@ def test_declining_a_complication_is_free():
 def test_a_grotesques_cost_in_downtime_can_bring_on_solace():
     play = resting("access", archetype="grotesque").rig(urge=14)
     assert "Urge 15: Solace" in play.say("/knack access", "1", "take")
+
+
+def test_without_the_solo_procedures_a_complication_is_only_xp_and_urge():
+    play = facing(solo="off").rig(complications={"bane": Complication("Silver", 3)})
+    play.say("/complication", "yes")
+    assert (play.haunter.xp, play.haunter.urge, play.tag("Silver")) == (3, 3, 0)
