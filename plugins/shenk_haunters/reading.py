@@ -21,7 +21,8 @@ _METHODS = {
     r"hypnoti|mesmeri|entranc|enthral|seduc|sing\b|lull|beguil": ("mesmerizing",),
     r"attack|punch|hit\b|kick|stab\b|bite|claw|slash|kill|fight|strike|shoot|tear\b|rip\b"
     r"|maul|cut\b": ("deadly",),
-    r"smash|break|grab|tackl|wrestl|throw|lift|shove|charge|force|seize|pin\b": (
+    r"smash|break|grab|tackl|wrestl|throw|lift|shove|charge|force|seize|pin\b|wrench|wrest\b|yank"
+    r"|drag|haul|slam|crush|strangl|choke|knock (him|her|it|them)": (
         "deadly",
         "unrelenting",
     ),

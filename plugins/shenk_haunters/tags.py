@@ -121,8 +121,9 @@ def _note(world: World, tag: Tag) -> str:
     notes = [f"of {tag.limit}"] * (tag.role == "harm")
     notes += [holder.short] if holder and not alone else []
     steps = band(tag.strength) * (not isinstance(holder, Craft))
+    label = holder.label if isinstance(holder, Actor) else str.title
     for sign, traits in (("↑", tag.helps), ("↓", tag.hinders)):
         if steps and traits:
-            which = "every roll" if ALL in traits else listing(map(str.title, traits))
+            which = "every roll" if ALL in traits else listing(map(label, traits))
             notes.append(f"{sign}{steps} {which}")
     return " · ".join(notes) or "no step below 5"

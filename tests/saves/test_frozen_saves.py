@@ -26,7 +26,8 @@ def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
 
 def test_a_save_whose_state_was_edited_into_nonsense_gives_no_traceback(tmp_path):
     path = tmp_path / "edited.jsonl"
-    path.write_bytes(SAVES[0].read_bytes().replace(b'"wrath":', b'"born":"x","wrath":'))
+    save = Path(__file__).with_name("format-1-rats-ended.jsonl")
+    path.write_bytes(save.read_bytes().replace(b'"wrath":', b'"born":"x","wrath":'))
     before = path.read_bytes()
     result = shenk("play", path)
     assert (result.returncode, path.read_bytes()) == (1, before)
