@@ -17,6 +17,7 @@ from shenk_haunters import (
     favours,
     ideas,
     knacks,
+    meaning,
     overwhelm,
     party,
     savage,
@@ -39,7 +40,7 @@ GAME = Game(
     options=Options,
     moves=[
         Move("begin", creation.begin),
-        Action("act", acting.act, check=acting.check),
+        Action("act", meaning.act, check=acting.check),
         Move("shenk", turns.shenk, "End the scene; name a lead to follow it", turns.check_shenk),
         Action("roll", acting.roll, "Set a roll up yourself", acting.set_up),
         Action("tag", acting.tag, "Roll to create a Tag, or to move one", acting.check_tag),

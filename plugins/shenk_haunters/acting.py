@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from shenk import Illegal, Table, World
+from shenk import Choice, Illegal, Table, World
 from shenk_haunters import actions, canny, reading, rolling, rules, urge
-from shenk_haunters.attempts import Attempt, aims
+from shenk_haunters.attempts import NONE, Attempt, aims, traits
 from shenk_haunters.drafts import line, speak
 from shenk_haunters.judging import judge, new_tag
-from shenk_haunters.state import NAME, Haunter, Scene, Script, actor
+from shenk_haunters.state import NAME, Haunter, Options, Scene, Script, actor
 
 TEMPTED = 2
 
@@ -26,12 +26,12 @@ def check(world: World, text: str) -> None:
 def foresee(world: World, text: str) -> str:
     haunter = actor(world)
     if reading.is_leaving(text):
-        return "leaves the scene"
+        return "leaves the scene" if world.one(Scene).open else ""
     if canny.is_spell(world, haunter, text):
         return canny.foresee(world, text)
     attempt = reading.read(world, haunter, text)
     if not attempt.target:
-        return "no roll"
+        return "no roll" if world.one(Scene).open else ""
     aim = "" if attempt.target.role == "progress" else f"{attempt.target.name}: "
     return aim + rolling.foresee(attempt)
 
@@ -42,7 +42,7 @@ def act(table: Table, text: str) -> None:
         canny.cast(table, text)
         return
     speak(table, haunter, text)
-    if reading.is_leaving(text):
+    if reading.is_leaving(text) and table.one(Scene).open:
         table.then("shenk")
         return
     offered, scene = table.one(Script).way("act", text), table.one(Scene)
@@ -52,9 +52,24 @@ def act(table: Table, text: str) -> None:
     if scene.open or draft.target:
         attempt = judge(table, draft, brief="" if offered else brief)
         if attempt:
-            actions.perform(table, attempt)
+            actions.perform(table, attempt if offered else _second_opinion(table, attempt))
             return
     _reply(table, haunter, text)
+
+
+def _second_opinion(table: Table, attempt: Attempt) -> Attempt:
+    """A GM can misread prose, and in solo play the player judges what is relevant."""
+    if attempt.trait != NONE or attempt.lower or not table.one(Options).solo:
+        return attempt
+    question = Choice(
+        "relevant",
+        "No Trait of yours seems to apply. Does one?",
+        NONE,
+        traits(table, attempt.actor),
+        seat=attempt.actor.seat,
+        preview=lambda trait: rolling.foresee(replace(attempt, trait=trait)),
+    )
+    return replace(attempt, trait=table.ask(question))
 
 
 def set_up(world: World, text: str) -> Attempt:
@@ -125,7 +140,9 @@ def indulge(table: Table, text: str) -> None:
 def _reply(table: Table, haunter: Haunter, text: str) -> None:
     scene, lull = table.one(Scene), reading.lull(text)
     look = table.one(Script).card.get("look")
-    if lull == "yes or no":
+    if lull == "may I":
+        draft = "You can try."
+    elif lull == "yes or no":
         draft = line(table, f"reply/{table.random.choice(['yes', 'no'])}", haunter)
     elif look and (lull or scene.open) and scene.once("look"):
         draft = look
@@ -134,3 +151,5 @@ def _reply(table: Table, haunter: Haunter, text: str) -> None:
         draft = line(table, f"reply/{when}", haunter)
     brief = f"Answer what {haunter.name} just did or asked. Settle nothing. One to three sentences."
     table.narrate("reply", draft, brief)
+    if not scene.open and scene.once("nudge"):
+        table.say("aside", "Stay as long as you like. To move on, give one of the numbers.")

@@ -32,7 +32,9 @@ _WORDS = {
 def is_spell(world: World, haunter: Haunter, text: str) -> bool:
     if haunter.archetype != "canny" or world.one(Script).way("act", text) or reading.lull(text):
         return False
-    return bool(re.search(_SPELL, fold(text)))
+    own = "|".join(_WORDS[keyword] for keyword in haunter.abilities)
+    implied = re.search(rf"\b({own})", fold(text)) and not reading.is_mundane(text)
+    return bool(re.search(_SPELL, fold(text)) or (implied and world.one(Scene).open))
 
 
 def offer(table: Table, haunter: Haunter) -> Way:

@@ -56,8 +56,9 @@ def _put(table: Table, haunter: Haunter, kind: str) -> None:
     table.teach(rules.COMPLICATIONS)
     tag, strength = tags.hindrance(table, haunter.id, name), 4 + rating
     solo = table.one(Options).solo
-    terms = [f"{rating} XP", *[tags.arrow(tag, strength)] * solo, urge.price(haunter, rating)]
-    prompt = f"Your {kind.title()}, {name}. Accept it? {', '.join(terms)}."
+    terms = [f"{tags.arrow(tag, strength)} against you in this scene"] * solo
+    price = ", and ".join([*terms, urge.price(haunter, rating)])
+    prompt = f"Your {kind.title()}, {name}. Accept it for {rating} XP? It means {price}."
     if table.confirm("accept", prompt, seat=haunter.id):
         haunter.xp += rating
         table.say(

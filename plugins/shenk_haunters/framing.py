@@ -78,7 +78,12 @@ def trouble(table: Table, focus: Haunter) -> None:
         Choice("kind", "It is a", card["kind"], {k: k for k in ("person", "creature", "thing")}),
         Choice("threshold", "Its Threshold:", card["threshold"], thresholds),
         Text("progress", "The Tag that Takes it Out:", card["progress"], NAME),
-        Choice("harm", "It leaves you", card.get("harm", "none"), {h: h for h in ("none", *HARMS)}),
+        Choice(
+            "harm",
+            "The harm that it does:",
+            card.get("harm", "none"),
+            {h: h for h in ("none", *HARMS)},
+        ),
         Text("tag", "A Scene Tag, and its strength:", card["tag"], LINE),
     )
     own = table.ask(Form.of("trouble", "GM, the scene.", *fields, seat=GM))

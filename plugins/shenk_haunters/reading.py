@@ -2,12 +2,12 @@
 
 import re
 
-from shenk import Named, World, fold, keywords, mentioned
+from shenk import Illegal, Named, World, fold, keywords, mentioned
 from shenk_haunters import rules, tags
 from shenk_haunters.attempts import NONE, Attempt, aims, traits
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.judging import new_tag
-from shenk_haunters.state import NAME, Craft, Haunter, Scene, Script, Tag, Way, contact
+from shenk_haunters.state import NAME, Craft, Haunter, Scene, Script, Tag, Way, company, contact
 
 # What the words do, and the Traits or Origin skills that can do it.
 _METHODS = {
@@ -22,11 +22,12 @@ _METHODS = {
     r"attack|punch|hit\b|kick|stab\b|bite|claw|slash|kill|fight|strike|shoot|tear\b|rip\b"
     r"|maul|cut\b": ("deadly",),
     r"smash|break|grab|tackl|wrestl|throw|lift|shove|charge|force|seize|pin\b|wrench|wrest\b|yank"
-    r"|drag|haul|slam|crush|strangl|choke|knock (him|her|it|them)": (
+    r"|drag|haul|slam|crush|strangl|choke|knock (?!on|at)|rush|lunge|(run|leap) at": (
         "deadly",
         "unrelenting",
     ),
-    r"endur|withstand|resist|hold\b|push|wade|chase|climb|brace|outlast|shield": ("unrelenting",),
+    r"endur|withstand|resist|hold\b|push|wade|chase|climb|brace|outlast|shield"
+    r"|(won't|not|never) give (up|in)": ("unrelenting",),
     r"charm|persuad|convinc|coax|flatter|lie\b|bluff|sooth|calm|reassur|plead|ask\b|talk|tell\b"
     r"|question|offer|promise|reason": ("mesmerizing", "talk"),
     r"brib|haggl|buy\b|stand a round": ("streets", "talk"),
@@ -41,6 +42,7 @@ _MEND = (
     r"\b(patch|bandage|bind|tend|heal|mend|steady|calm|collect|compose) (up )?(myself|my )"
     r"|^(i )?rest\b|catch my breath"
 )
+_TEND = r"\b(patch|bandage|tend|heal|mend|treat|steady|comfort)\b"
 _BUILD = (
     r"\b(?:build|set up|rig up|rig|prepare|create|lay) (?:an?|some) ((?:\w+ )??\w+)"
     r"(?= (?:of|to|for|in|on|at|with|and|from|across|out|against)\b|\W*$|[,.])"
@@ -82,6 +84,9 @@ def target(world: World, haunter: Haunter, text: str) -> tuple[Tag | None, bool]
             return tag, down
     if re.search(_MEND, said) and (hurt := tags.worst(world, haunter.id)):
         return hurt, True
+    for patient in mentioned(text, company(world)) if re.search(_TEND, said) else ():
+        if hurt := tags.worst(world, patient.id):
+            return hurt, True
     if not world.one(Scene).open:
         return None, False
     if built := re.search(_BUILD, said):
@@ -92,10 +97,22 @@ def target(world: World, haunter: Haunter, text: str) -> tuple[Tag | None, bool]
 def lull(text: str) -> str:
     """The sort of reply that harmless words get, if these are harmless."""
     said = fold(text)
-    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
-        return "yes or no" if re.match(_YES_OR_NO, said) else "look"
-    busy = any(re.search(rf"\b({verbs})", said) for verbs in _METHODS)
-    return "look" if re.match(_IDLE, said) and not busy else ""
+    if is_question(text):
+        if re.match(r"(can|could|may) (i|we) (?!see|hear|smell|tell)", said):
+            return "may I"
+        searching = re.search(r"\b(any|some)(thing|where)\b", said)
+        return "yes or no" if re.match(_YES_OR_NO, said) and not searching else "look"
+    return "look" if re.match(_IDLE, said) and not is_mundane(text) else ""
+
+
+def is_question(text: str) -> bool:
+    """Put to the GM, and not to someone in the story."""
+    return text.endswith("?") and not fold(text).startswith(("i ", '"', "“"))
+
+
+def is_mundane(text: str) -> bool:
+    """Whether the words say how a thing is done, by a Trait."""
+    return any(re.search(rf"\b({verbs})", fold(text)) for verbs in _METHODS)
 
 
 def is_leaving(text: str) -> bool:
@@ -107,6 +124,10 @@ def check(world: World, haunter: Haunter, text: str) -> None:
     said = fold(text)
     if re.search(r"\b(lower|reduce|remove|heal|clear|reset) (my |the )?urge\b", said):
         raise rules.URGE.forbids("No roll can do that.")
+    if re.match(r"i (patch|bandage|heal) (up )?myself( up)?\W*$", said) and not tags.worst(
+        world, haunter.id
+    ):
+        raise Illegal(f"{haunter.short} is not hurt.")
     for craft in mentioned(text, world.all(Craft)):
         if craft.id not in traits(world, haunter):
             raise rules.EXPERT_CRAFT.forbids(f"{craft.name} is not {haunter.short}'s.")

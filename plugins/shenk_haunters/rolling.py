@@ -89,7 +89,7 @@ def _reroll_price(world: World, attempt: Attempt) -> int | None:
 
 
 def _choose(table: Table, haunter: Haunter, cost: costs.Cost | None, reroll: int | None) -> str:
-    options = {"take": "Take it"}
+    options = {"take": "Yes, take it"}
     if cost:
         same = cost.describe(failed=True) == cost.describe(failed=False)
         price = "the same cost" if same else cost.describe(failed=True)

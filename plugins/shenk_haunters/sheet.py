@@ -222,10 +222,15 @@ def _titles(keys: Iterable[str]) -> dict[str, str]:
     return {key: key.title() for key in keys}
 
 
+_TITLES = (
+    *("the", "a", "old", "mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord"),
+    *("father", "mother", "sister", "brother", "aunt", "uncle", "captain", "saint", "madame"),
+)
+
+
 def _short(name: str) -> str:
-    titles = ("the", "a", "old", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "father", "sister")
     first = name.split()[0]
-    return name if fold(first).strip(".") in titles else first.rstrip(",")
+    return name if fold(first).strip(".") in _TITLES else first.rstrip(",")
 
 
 def _check_keywords(keywords: list[str]) -> None:

@@ -32,7 +32,7 @@ URGES = {"canny": "obsessed with", "grotesque": "finds Solace at", "savage": "th
 
 def status(world: World) -> str:
     if not (haunter := world.find(Haunter, world.one(Scene).actor)):
-        return "Making a monster"
+        return "Setting the scene" if world.all(Haunter) else "Making a monster"
     if haunter.fate:
         return f"{haunter.short} {FATES[haunter.fate]}"
     parts = [haunter.short, f"Urge {haunter.urge}/{MOST_URGE}", f"XP {haunter.xp}"]

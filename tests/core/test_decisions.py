@@ -141,3 +141,15 @@ def test_options_that_are_numbers_can_be_given_as_themselves():
 @pytest.mark.parametrize(("value", "cells"), [(0, 0), (1, 1), (13, 6), (24, 9), (25, 10), (30, 10)])
 def test_a_bar_is_empty_only_at_zero_and_full_only_at_its_end(value, cells):
     assert bar(value, 25) == "█" * cells + "░" * (10 - cells)
+
+
+def test_menus_take_answers_as_people_give_them():
+    assert (
+        Choice("k", "?", "yes", {"yes": "Yes", "no": "No"}).read("No thanks, I send her home")
+        == "no"
+    )
+    traits = Picks("k", "?", [], {"unseen": "Unseen", "deadly": "Deadly"})
+    assert traits.read("unseen and deadly") == ["unseen", "deadly"]
+    assert Picks("k", "?", [], {"f": "Flesh and Blood"}).read("flesh and blood") == ["f"]
+    with pytest.raises(Illegal, match="Did you mean Build your own"):
+        Choice("k", "?", "a", {"a": "Quick", "b": "Build your own"}).read("build my own")

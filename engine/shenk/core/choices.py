@@ -31,7 +31,8 @@ class Choice(Decision[str]):
         return len(self.options) == 1 and not self.verbs
 
     def _parse(self, text: str) -> str:
-        return _option(text, self.options)
+        said = re.match(r"(yes|no)(,| thank| please)", fold(text))
+        return _option(said[1] if said and self.options == YES_NO else text, self.options)
 
     def _validate(self, value: Any) -> str:
         return _offered(msgspec.convert(value, str), self.options)
@@ -73,7 +74,10 @@ class Picks(Decision[list[str]]):
     def _parse(self, text: str) -> list[str]:
         if fold(text) in ("none", "-"):
             return []
-        items = re.split(r"[\s,]+" if re.fullmatch(r"[\d\s,]+", text) else r"[,\n]", text)
+        between = r"[\s,]+" if re.fullmatch(r"[\d\s,]+", text) else r"[,\n]"
+        if not any(" and " in label for label in self.options.values()):
+            between += r"|\band\b"
+        items = re.split(between, text)
         return [_option(item.strip(), self.options) for item in items if item.strip()]
 
     def _validate(self, value: Any) -> list[str]:

@@ -77,8 +77,9 @@ def identify(text: str, labels: Mapping[str, str]) -> str:
             raise Illegal(
                 f"{quote(text)} could mean {listing(map(labels.__getitem__, found), 'or')}."
             )
-    near = get_close_matches(typed[:40], labels, n=1)
-    guess = f" Did you mean {labels[near[0]]}?" if near else ""
+    spellings = {form: key for key, forms in names.items() for form in forms}
+    near = get_close_matches(typed[:40], spellings, n=1)
+    guess = f" Did you mean {labels[spellings[near[0]]]}?" if near else ""
     raise Illegal(f"{quote(text)} is not on offer.{guess}")
 
 
