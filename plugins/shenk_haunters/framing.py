@@ -141,7 +141,7 @@ def _bring(table: Table, party: Sequence[Haunter]) -> list[str]:
 def _show(table: Table, party: Sequence[Haunter]) -> None:
     scene = table.one(Scene)
     people = mentioned(table.one(Script).card["frame"], table.all(Person))
-    notes = [f"{person.name} is {person.role}." for person in people if scene.topic != "what"]
+    notes = [f"{person.name}: {person.role}." for person in people if scene.topic != "what"]
     for haunter in party:
         if heightened(table, haunter):
             here = [CIRCUMSTANCES.get(c, c) for c in haunter.abilities if c in scene.circumstances]
