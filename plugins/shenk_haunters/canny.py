@@ -81,11 +81,7 @@ def cast(table: Table, text: str, *, deliberate: bool = False) -> None:
     for size, (_, die, price) in EFFECTS.items():
         spell = attempt(table, text, size)
         if spell.target or not die:
-            roll = (
-                f"d{spell.sides}, {dice.in_words(spell.sides).partition(' · ')[0]}"
-                if die
-                else "no roll"
-            )
+            roll = f"d{spell.sides}, {dice.in_brief(spell.sides)}" if die else "no roll"
             options[size] = f"{size.title()}: {roll}. {urge.price(haunter, price)}"
     draft = suggested_size(table, text)
     question = Choice(

@@ -95,8 +95,9 @@ class Cost:
     @property
     def _tormented(self) -> Haunter | None:
         roller = self.attempt.actor
-        grotesque = isinstance(roller, Haunter) and roller.archetype == "grotesque"
-        return roller if isinstance(roller, Haunter) and grotesque and roller.urge < 15 else None
+        if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+            return None if urge.overcome(roller) else roller
+        return None
 
     def _draft(self, table: Table, payer: Actor | Craft) -> str:
         roller, scene, script = self.attempt.actor, table.one(Scene), table.one(Script)

@@ -35,9 +35,12 @@ def odds(sides: int) -> dict[str, Fraction]:
     return {name: bands.get(number, Fraction()) for number, name in enumerate(BANDS)}
 
 
+def in_brief(sides: int) -> str:
+    return f"no cost {percent(1 - odds(sides)['cost'])}"
+
+
 def in_words(sides: int) -> str:
-    cost = odds(sides)["cost"]
-    return f"no cost {percent(1 - cost)} · at a cost {percent(cost)}"
+    return f"{in_brief(sides)} · at a cost {percent(odds(sides)['cost'])}"
 
 
 def parse(text: str) -> int:

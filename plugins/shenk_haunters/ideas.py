@@ -135,7 +135,7 @@ def _for_the_arc(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
 def _afterwards(table: Table, haunter: Haunter) -> Ideas:
     case, ideas = current_case(table), []
     hurt, mend = tags.worst(table, haunter.id), reading.read(table, haunter, MEND)
-    if hurt and mend.target and allowed(acting.check, table, MEND):
+    if hurt and mend.target and _allowed(acting.check, table, MEND):
         ideas.append(
             (4.0 * (hurt.strength >= dice.CLEAN and mend.sides >= 8), MEND, Step(text=MEND))
         )
@@ -155,7 +155,7 @@ def _afterwards(table: Table, haunter: Haunter) -> Ideas:
         if "counsel" in haunter.favours:
             words = f"I put a question to {contact(table, haunter).short}."
             ideas.append((3, words, Step("use", "counsel")))
-        if allowed(savage.check_sense, table, ""):
+        if _allowed(savage.check_sense, table, ""):
             eager = haunter.tally.get("sensed", 0) < len(table.all(Case))
             ideas.append((2.0 * eager, "I let my senses loose on the place.", Step("sense")))
     if (
@@ -205,7 +205,7 @@ def _lead_offers(world: World, case: Case, lead: str) -> str:
     return ("the showdown" + "." * bool(late) if lead == trail.SHOWDOWN else f"{lead}?") + late
 
 
-def allowed(check: Callable[[World, str], object], world: World, text: str) -> bool:
+def _allowed(check: Callable[[World, str], object], world: World, text: str) -> bool:
     try:
         check(world, text)
     except Illegal:

@@ -4,7 +4,7 @@ import re
 
 from shenk import GM, Choice, Person, Step, Table, World, fold, keywords, mentioned
 from shenk_haunters import acting, cases, ideas, party, reading, trail
-from shenk_haunters.state import Haunter, Scene, actor, company, current_case
+from shenk_haunters.state import Scene, actor, current_case
 
 STAY = "stay"
 SURE = 2
@@ -20,25 +20,11 @@ _GOING = r"\b(go|head|follow|visit|track|trace|find|investigate|move on|set (off
 
 
 def act(table: Table, text: str) -> None:
-    step = _for_a_friend(table, text) if table.one(Scene).open else _between_scenes(table, text)
-    if step:
+    read = party.for_a_friend if table.one(Scene).open else _between_scenes
+    if step := read(table, text):
         table.then(step.move, step.text)
     else:
         acting.act(table, text)
-
-
-def _for_a_friend(world: World, text: str) -> Step | None:
-    others = [one for one in company(world) if one is not actor(world)]
-    for other in mentioned(text, others):
-        names = "|".join(re.escape(fold(name)) for name in (other.name, *other.aliases))
-        if re.match(rf"i (help|aid|assist|back up) ({names})\b", fold(text)):
-            return (
-                Step("aid", other.id) if ideas.allowed(party.check_sway, world, other.id) else None
-            )
-        if isinstance(other, Haunter) and re.match(rf"(i let|over to) ({names})\b", fold(text)):
-            move = "as" if ideas.allowed(party.check_as, world, other.id) else "aid"
-            return Step(move, other.id) if not world.one(Scene).shield else None
-    return None
 
 
 def _between_scenes(table: Table, text: str) -> Step | None:

@@ -1,10 +1,16 @@
 """More than one in a scene: rounds, help, allies' turns, and the Grotesque's free turn."""
 
-from shenk import Illegal, Table, World, named
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from shenk import Illegal, Step, Table, World, fold, mentioned, named
 from shenk_haunters import actions, rules, tags
 from shenk_haunters.attempts import Attempt
 from shenk_haunters.judging import judge
 from shenk_haunters.state import Actor, Ally, Haunter, Scene, Tag, actor, company, haunters
+
+A = TypeVar("A", bound=Actor)
 
 
 def pass_the_turn(table: Table) -> None:
@@ -33,11 +39,30 @@ def ally_acts(table: Table, id: str) -> None:
 
 
 def other(world: World, text: str) -> Actor:
-    """Someone else in the scene. If there is only one, they need not be named."""
+    """Someone else in the scene."""
     others = [one for one in company(world) if one is not actor(world)]
     if not others:
         raise rules.HELPING.forbids("Nobody else is here.")
-    return others[0] if len(others) == 1 and not text else named(text, others)
+    return _one_of(others, text)
+
+
+def _one_of(candidates: Sequence[A], text: str) -> A:
+    """If there is only one, they need not be named."""
+    return candidates[0] if len(candidates) == 1 and not text else named(text, candidates)
+
+
+def for_a_friend(world: World, text: str) -> Step | None:
+    """The step for words that help someone, or leave it to them."""
+    scene, said = world.one(Scene), fold(text)
+    if not scene.open or scene.shield:
+        return None
+    for friend in mentioned(text, (one for one in company(world) if one is not actor(world))):
+        names = "|".join(re.escape(fold(name)) for name in (friend.name, *friend.aliases))
+        if re.match(rf"i (help|aid|assist|back up) ({names})\b", said):
+            return Step("aid", friend.id)
+        if isinstance(friend, Haunter) and re.match(rf"(i let|over to) ({names})\b", said):
+            return Step("aid" if friend.id in scene.acted else "as", friend.id)
+    return None
 
 
 def check_sway(world: World, text: str) -> None:
@@ -82,7 +107,7 @@ def check_order(world: World, text: str) -> Ally:
     allies = world.all(Ally)
     if not allies:
         raise rules.KNACKS.forbids("You have no Henchmen or Guardian.")
-    return allies[0] if len(allies) == 1 and not text else named(text, allies)
+    return _one_of(allies, text)
 
 
 def order(table: Table, text: str) -> None:
@@ -99,7 +124,7 @@ def check_grant(world: World, text: str) -> Actor:
     allies = [one for one in company(world) if one.id != scene.opening]
     if not allies:
         raise rules.FREE_TURN.forbids("No ally is here.")
-    return allies[0] if len(allies) == 1 and not text else named(text, allies)
+    return _one_of(allies, text)
 
 
 def grant(table: Table, text: str) -> None:

@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
 def foresee(attempt: Attempt) -> str:
     """The working and the odds, for before the player commits."""
-    parts = [str(attempt), dice.in_words(attempt.sides).partition(" · ")[0]]
+    parts = [str(attempt), dice.in_brief(attempt.sides)]
     if attempt.urge and isinstance(attempt.actor, Haunter):
         parts.append(urge.price(attempt.actor, attempt.urge))
     return " · ".join(filter(None, [*parts, costs.warning(attempt)]))
