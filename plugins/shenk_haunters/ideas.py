@@ -13,6 +13,7 @@ from shenk_haunters import (
     downtime,
     favours,
     knacks,
+    party,
     reading,
     rolling,
     savage,
@@ -67,6 +68,8 @@ def turn(table: Table) -> Turn:
 def foresee(world: World, step: Step) -> str:
     haunter, text = actor(world), step.text
     match step.move:
+        case "act" if friendly := party.for_a_friend(world, text):
+            return "no roll: you help" if friendly.move == "aid" else "no roll: they go first"
         case "act":
             return acting.foresee(world, text)
         case "cast":

@@ -73,6 +73,7 @@ def test_a_craft_can_be_made_in_your_own_words():
 def test_a_friend_can_be_left_to_it_or_helped(words, helped):
     play = facing(players=2)
     friend = play.party[1]
+    assert "no roll" in play.decision.foresee(play.decision.read(words.format(friend.short)))
     play.say(words.format(friend.short))
     assert (play.decision.seat, friend.id in play.scene.helped) == (friend.id, helped)
 
