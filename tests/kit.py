@@ -6,8 +6,9 @@ import sys
 from contextlib import contextmanager
 
 from shenk import Fact, Seating, World, facts
+from shenk.campaign.consulting import Audience
 from shenk.campaign.log import FileLog
-from shenk.campaign.loop import Audience, Campaign
+from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
@@ -32,7 +33,9 @@ class Play(Audience):
         self.log = FileLog(path, log) if path else log
         seating = Seating(gm=gm) if isinstance(gm, str) else gm
         self.events, self.streamed = [], []
-        self.campaign = Campaign(self.log, registry, Seats(registry.gm(seating), not auto_dice))
+        self.campaign = Campaign(
+            self.log, registry, Seats(registry.gm(seating), not auto_dice, seating)
+        )
         self.campaign.audience = self
         self.campaign.resume()
 

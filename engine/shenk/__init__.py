@@ -2,6 +2,7 @@
 
 from shenk.campaign.hookspecs import hookimpl
 from shenk.campaign.seats import Briefing, GameMaster, Seating
+from shenk.campaign.settings import config_folder
 from shenk.core.amounts import Number, Spread
 from shenk.core.choices import Choice, Picks
 from shenk.core.contests import Odds, prevail
@@ -9,23 +10,37 @@ from shenk.core.decisions import GM, PLAYER, Decision, Verb
 from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
-from shenk.core.game import Game, View
+from shenk.core.game import Command, Game, View
 from shenk.core.moves import Move, Step, Turn
-from shenk.core.prose import Form, Lines, Text
+from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
+from shenk.core.prose import Form, Lines, Passage, Text
+from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
 from shenk.core.state import Record, World
-from shenk.core.story import Fact, Named, Person, Thread, facts, mentioned, named, new_id
+from shenk.core.story import Fact, Named, Person, Place, Thread, facts, mentioned, named, new_id
 from shenk.core.table import Table
-from shenk.core.text import bar, capital, clean, fold, identify, keywords, listing, plural
+from shenk.core.text import (
+    bar,
+    capital,
+    clean,
+    fold,
+    identify,
+    keywords,
+    listing,
+    plural,
+    restates,
+    sentences,
+)
 from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
 
 __all__ = [
-    "GM", "PLAYER", "Briefing", "Choice", "Decision", "Die", "Event", "Fact", "Form",
-    "Game", "GameMaster", "Illegal", "Lines", "Move", "Named", "Number", "Odds", "Person", "Picks",
-    "Pool", "Present", "Record", "Roll", "Rule", "Seating", "ShenkError", "Spotlight", "Spread",
-    "Step", "Table", "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World",
-    "bar", "capital", "chances", "clean", "facts", "fold", "hookimpl", "identify", "keywords",
-    "listing", "mentioned", "named", "new_id", "next_focus", "percent", "plural", "prevail",
-    "shenk",
+    "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Command", "Decision", "Die", "Event", "Fact",
+    "Forgotten", "Form", "Game", "GameMaster", "Illegal", "Lines", "Move", "Named", "Note",
+    "Number", "Odds", "Passage", "Person", "Picks", "Place", "Pool", "Present", "Record", "Roll",
+    "Rule", "Safety", "Seating", "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table",
+    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "bar", "capital",
+    "chances", "clean", "config_folder", "facts", "fold", "hookimpl", "identify", "keywords",
+    "known", "listing", "mentioned", "named", "new_id", "next_focus", "percent", "plural",
+    "prevail", "restates", "sentences", "shenk",
 ]  # fmt: skip

@@ -1,12 +1,19 @@
-"""A GM played by any model that `llm` can reach."""
+"""A GM played by any model that `llm` can reach. It is imported only by those who use it."""
 
-from shenk import GameMaster, Seating, hookimpl
+from shenk import Command, GameMaster, Seating, hookimpl
 
 
 @hookimpl
 def shenk_gm(seating: Seating) -> GameMaster | None:
     if seating.gm != "model":
         return None
-    from shenk_llm.gm import ModelGM  # only those who choose a model pay for importing it
+    from shenk_llm.gm import ModelGM
 
     return ModelGM(seating)
+
+
+@hookimpl
+def shenk_slash_commands(gm: GameMaster | None) -> list[Command]:
+    from shenk_llm.commands import commands
+
+    return commands(gm)

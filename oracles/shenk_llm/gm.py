@@ -1,48 +1,144 @@
 """The model in the GM's seat. It only ever proposes: the engine checks each answer."""
 
+import re
 import time
 from contextlib import closing
 from typing import Any
 
-from shenk import Briefing, Decision, GameMaster, Seating
-from shenk_llm import prompting, replies
-from shenk_llm.client import Client, Unreachable
+from shenk import Briefing, Decision, GameMaster, Passage, Seating, ShenkError, Summary, Text
+from shenk_llm import choosing, screen
+from shenk_llm.client import Client
+from shenk_llm.knowledge import Knowledge
+from shenk_llm.memory import Memory
+from shenk_llm.models import Unreachable
+from shenk_llm.prompting import Prompt, clip
+from shenk_llm.style import Style
+from shenk_llm.telling import Telling
 
 PATIENCE = 2
-REST_SECONDS = 120
+FIRST_REST, LONGEST_REST = 2, 32  # minutes
 
 
 class ModelGM(GameMaster):
     def __init__(self, seating: Seating) -> None:
-        self._client = Client(seating)
+        self._seating, self._client = seating, Client(seating)
         self.name = f"model {self._client.name}"
+        self.memory = Memory(seating.budget)
         self._misses = 0
-        self._resting_until = 0.0
+        self._resting_until = self._deadline = 0.0
+
+    def check(self) -> None:
+        self._client.load()
 
     def takes(self, decision: Decision[Any]) -> bool:
-        return super().takes(decision) and time.monotonic() >= self._resting_until
+        asked = super().takes(decision) and bool(choosing.fields_of(decision))
+        return asked and time.monotonic() >= self._resting_until
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         try:
-            answer = self._ask(decision, briefing)
+            self._client.load()
+            self._deadline = time.monotonic() + self._seating.timeout
+            if isinstance(decision, Text) and not decision.longest:
+                answer = self._tell(_passage(decision), briefing)
+            else:
+                answer = self._choose(decision, Knowledge(briefing))
         except Unreachable as error:
             self._misses += 1
             if self._misses < PATIENCE:
                 raise
-            self._resting_until = time.monotonic() + REST_SECONDS
-            raise Unreachable(f"{error} It will be tried again in two minutes.") from None
-        self._misses = 0
+            minutes = min(LONGEST_REST, FIRST_REST * 2 ** (self._misses - PATIENCE))
+            self._resting_until = time.monotonic() + 60 * minutes
+            raise Unreachable(f"{error} It is left alone for {minutes} minutes.") from None
+        self._misses = self._resting_until = 0
         return answer
 
-    def _ask(self, decision: Decision[Any], briefing: Briefing) -> Any:
-        is_prose = prompting.is_prose(decision)
-        schema = None if is_prose else replies.schema(replies.fields_of(decision))
-        system, prompt = prompting.system(briefing), prompting.prompt(decision, briefing)
-        with closing(self._client.reply(system, prompt, schema)) as chunks:
-            if not is_prose:
-                return replies.answer(decision, chunks)
-            said = ""
-            for sentences in replies.prose(chunks, decision.suggestion):
-                briefing.stream(sentences)
-                said += sentences
-            return said
+    def _choose(self, decision: Decision[Any], known: Knowledge) -> Any:
+        draft = choosing.draft(decision)
+        prompt = self._prompt(
+            known, "choice", decision, draft=draft, questions=choosing.questions(decision)
+        )
+        with closing(
+            self._client.reply(prompt, choosing.schema(decision), self._deadline)
+        ) as reply:
+            return choosing.answer(decision, reply, known.safety)
+
+    def _tell(self, passage: Passage, briefing: Briefing) -> str:
+        """What has been shown stands. A fault gets one more try from there, and then the draft."""
+        known, style = Knowledge(briefing), Style.of(briefing.world)
+        aside = passage.key == "ask"
+        wanted = 5 if aside else style.sentences(passage)
+        telling = Telling(passage, _screen(passage, known, aside), briefing.stream, wanted)
+        scene = len(known.headings)
+        unsummed = scene > 1 and not known.world.find(Summary, str(scene - 1))
+        loose = [thread.text for thread in known.threads if thread.noted]
+        fault = ""
+        for _ in range(2):
+            prompt = self._prompt(
+                known,
+                "ask" if aside else "prose",
+                passage,
+                draft=passage.suggestion,
+                sentences=wanted,
+                told=telling.told,
+                fault=fault,
+                summarise=passage.opens_scene and unsummed,
+                thread=loose[scene % len(loose)] if loose and passage.opens_scene else "",
+            )
+            if not (fault := self._hear(telling, prompt)):
+                break
+            self._seating.used["Sentences screened out"] += 1
+            if telling.told and not passage.untold(telling.told):  # enough has been said
+                break
+        if fault or not telling.told:
+            telling.show(passage.untold(telling.told))
+        elif style.english and not passage.improvise and passage.key != "retell":
+            telling.show(telling.missed())
+        last = known.past[known.headings[-2] : known.headings[-1]] if scene > 1 else ()
+        for note in () if fault else telling.proposals(" ".join(map(known.line, last))):
+            if telling.screen.fault(note.text) != "numbers":
+                briefing.note(note)
+        return telling.told
+
+    def _hear(self, telling: Telling, prompt: Prompt) -> str:
+        try:
+            with closing(self._client.reply(prompt, None, self._deadline)) as reply:
+                return telling.hear(reply, lambda: self._client.stopped)
+        except (ShenkError, KeyboardInterrupt):
+            if not (telling.whole and telling.told):
+                raise
+        telling.notes = telling.notes.rpartition("\n")[0]
+        return ""
+
+    def _prompt(
+        self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
+    ) -> Prompt:
+        budget, used, cap = self._seating.budget, self._seating.used, self._seating.cap
+        brief, said = clip(decision.brief, budget / 8), clip(known.said, budget / 12)
+        cue = f"{brief} {values['draft']}"
+        prompt = self.memory.prompt(
+            known, template, cue, decision=decision, brief=brief, said=said, **values
+        )
+        if cap and used["in"] + used["out"] + prompt.size > cap:
+            self._resting_until = float("inf")
+            raise ShenkError(f"The cap of {cap:,} tokens is reached. /model cap N raises it.")
+        return prompt
+
+
+def _passage(text: Text) -> Passage:
+    if isinstance(text, Passage):
+        return text
+    return Passage(text.key, text.prompt, text.suggestion, seat=text.seat, brief=text.brief)
+
+
+def _screen(passage: Passage, known: Knowledge, aside: bool) -> screen.Screen:
+    if aside:
+        return screen.Screen(safety=known.safety, in_story=False)
+    return screen.Screen(
+        safety=known.safety,
+        names=[name for one in known.characters for name in (one.name, one.short)],
+        granted=f"{known.said} {passage.suggestion}",
+        outcome=passage.outcome,
+        averted=passage.averted,
+        statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),
+        english=Style.of(known.world).english,
+    )

@@ -1,67 +1,92 @@
-"""Building a prompt. What changes least comes first, so that a server can reuse its work."""
+"""The templates that make a prompt, and a player's own in their place."""
 
-import json
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+import re
+import traceback
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from jinja2 import PackageLoader, StrictUndefined
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
-from shenk import Briefing, Decision, Event, Fact, facts, fold
-from shenk_llm import replies
+import shenk_prompts
+from shenk import ShenkError, config_folder
 
-STORY_KINDS = ("scene", "narration", "player", "stakes")
-STORY_CHARACTERS = 6_000
-PASSAGE_CHARACTERS = 1_500
-MOST_FACTS = 8
+BUILT_IN = Path(shenk_prompts.__file__).parent
+BYTES_A_TOKEN = 3.6  # English runs nearer 4, and other languages lower
 
 
-@cache
-def _templates() -> SandboxedEnvironment:
-    return SandboxedEnvironment(
-        loader=PackageLoader("shenk_prompts", "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def tokens(text: str) -> int:
+    """An estimate, since every model cuts text its own way."""
+    return int(len(text.encode("utf-8", "replace")) / BYTES_A_TOKEN + 0.999)
 
 
-def system(briefing: Briefing) -> str:
-    return _templates().get_template("system.j2").render(game=briefing.game)
+def clip(text: str, most: float) -> str:
+    """The text, or as much of it as fits in that many tokens."""
+    if tokens(text) <= most:
+        return text
+    return text.encode()[: max(0, int(most * BYTES_A_TOKEN) - 3)].decode(errors="ignore") + "…"
 
 
-def prompt(decision: Decision[Any], briefing: Briefing) -> str:
-    template = _templates().get_template("prose.j2" if is_prose(decision) else "choice.j2")
-    fields = replies.fields_of(decision)
-    return template.render(
-        sheet="\n".join(map(str, briefing.game.sheet(briefing.world))),
-        story=_recent(briefing.story),
-        facts=_relevant(facts(briefing.world), f"{decision.brief} {decision.suggestion}"),
-        decision=decision,
-        fields=fields,
-        draft=json.dumps({field.key: field.suggestion for field in fields}, ensure_ascii=False),
-        schema=replies.schema(fields)["properties"],
-    )
+class Prompt(NamedTuple):
+    """`examples` are made-up turns, the player's and the model's by turns."""
+
+    system: str
+    examples: list[str]
+    task: str
+
+    def __str__(self) -> str:
+        return "\n\n".join([self.system, *self.examples, self.task])
+
+    @property
+    def size(self) -> int:
+        return tokens(str(self))
 
 
-def is_prose(decision: Decision[Any]) -> bool:
-    return decision.kind == "text"
+class Templates:
+    def __init__(self) -> None:
+        self.own = config_folder() / "prompts"
+        self._use(self.own, BUILT_IN)
+
+    def render(self, name: str, /, **values: Any) -> str:
+        """A fault in one of the player's templates is reported once. The built-in ones go on."""
+        try:
+            text = self._jinja.get_template(f"{name}.j2").render(values)
+        except Exception as error:
+            self._use(BUILT_IN)
+            raise ShenkError(
+                f"{self._where(error, name)}: {_what(error)}. Until it is mended and you give "
+                "/model retry, the built-in templates are used."
+            ) from None
+        return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    def opening(self, **values: Any) -> Prompt:
+        """What every prompt starts with."""
+        turns = re.split(r"(?m)^---+ *$", self.render("examples", **values))
+        examples = [turn.strip() for turn in turns[: len(turns) // 2 * 2]]
+        return Prompt(self.render("system", **values), examples, "")
+
+    def _use(self, *folders: Path) -> None:
+        self._jinja = SandboxedEnvironment(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+
+    def _where(self, error: Exception, name: str) -> str:
+        frames = [
+            f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(".j2")
+        ]
+        if isinstance(error, TemplateSyntaxError):
+            return f"{error.filename}, line {error.lineno}"
+        if frames:
+            return f"{frames[-1].filename}, line {frames[-1].lineno}"
+        return str(self.own / f"{name}.j2")
 
 
-def _recent(story: Sequence[Event]) -> list[str]:
-    passages = [event.text[:PASSAGE_CHARACTERS] for event in story if event.kind in STORY_KINDS]
-    while sum(map(len, passages)) > STORY_CHARACTERS:
-        del passages[0]
-    return passages
-
-
-def _relevant(true: list[Fact], task: str) -> list[str]:
-    """The newest facts about whatever the task names."""
-    words = f" {fold(task)} "
-    about = [
-        fact.text
-        for fact in true
-        if not fact.secret and any(len(w) > 3 and f" {w}" in words for w in fact.subject.split("-"))
-    ]
-    return about[-MOST_FACTS:]
+def _what(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "it is not saved as UTF-8"
+    if isinstance(error, TemplateNotFound):
+        return f"there is no template {error.name}"
+    return str(getattr(error, "message", None) or error).rstrip(".")[:200]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 
-from shenk import Record, ShenkError, Table
+from shenk import Record, Safety, ShenkError, Table, sentences
 from shenk_tables.markdown import Tables
 
 _SLOT = re.compile(r"\{([\w/-]+)\}")
@@ -32,8 +33,19 @@ class Draw:
         if len(drawn.rows) >= len(rows):
             drawn.rows = drawn.rows[-1:] if len(rows) > 1 else []  # never twice running
         index = self._table.random.choice([i for i in range(len(rows)) if i not in drawn.rows])
-        drawn.rows.append(index)
+        if (safety := Safety.of(self._table)).any and self._barred(rows[index], safety):
+            # The next that is clear, which leaves every other draw as it would have been.
+            others = [*range(index, len(rows)), *range(index)]
+            index = min(others, key=lambda i: (self._barred(rows[i], safety), i in drawn.rows))
+        drawn.rows += [index] * (index not in drawn.rows)
         return {column: self._fill(text) for column, text in rows[index].items()}
+
+    def _barred(self, row: Mapping[str, str], safety: Safety) -> int:
+        """How many of its sentences are barred, counting the tables under its `key`."""
+        under = f"{row['key']}/" if "key" in row else None
+        pages = (rows for name, rows in self._tables.items() if under and name.startswith(under))
+        cells = (cell for one in chain([row], *pages) for cell in one.values())
+        return sum(safety.bars(s) for cell in cells for s in sentences(_SLOT.sub("", cell)))
 
     def _fill(self, text: str) -> str:
         """One pass, so that braces in what a player typed are never read as slots."""

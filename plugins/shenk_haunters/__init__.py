@@ -25,7 +25,7 @@ from shenk_haunters import (
     views,
 )
 from shenk_haunters.book import MOST_URGE
-from shenk_haunters.state import Haunter, Options
+from shenk_haunters.state import Craft, Haunter, Options, haunters
 from shenk_haunters.temperaments import TEMPERAMENTS, figures
 
 if TYPE_CHECKING:
@@ -96,6 +96,8 @@ GAME = Game(
         "what they notice as it climbs to 15. Each case has a fixed truth that you are not told: "
         "never invent a clue or a culprit. Keep it concrete, eerie and humane."
     ),
+    characters=haunters,
+    others=lambda world: [*(one for one in world.all(Haunter) if one.fate), *world.all(Craft)],
     temperaments=TEMPERAMENTS,
     figures=figures,
 )

@@ -51,15 +51,27 @@ def act(table: Table, text: str) -> None:
     brief = f"{haunter.name} says or does this: {text[:1000]}\nWhich Trait is rolled, if any?"
     if scene.open or draft.target:
         attempt = judge(table, draft, brief="" if offered else brief)
+        if attempt and not offered:
+            attempt = _second_opinion(table, draft, attempt)
         if attempt:
-            actions.perform(table, attempt if offered else _second_opinion(table, attempt))
+            actions.perform(table, attempt)
             return
     _reply(table, haunter, text)
 
 
-def _second_opinion(table: Table, attempt: Attempt) -> Attempt:
+def _second_opinion(table: Table, foreseen: Attempt, attempt: Attempt) -> Attempt | None:
     """A GM can misread prose, and in solo play the player judges what is relevant."""
-    if attempt.trait != NONE or attempt.lower or not table.one(Options).solo:
+    if not table.one(Options).solo:
+        return attempt
+    if (attempt.trait, attempt.target) != (foreseen.trait, foreseen.target):
+        assert attempt.target
+        prompt = f"The GM calls for a roll. {attempt.target.name}: {rolling.foresee(attempt)}"
+        answers = {"roll": "Roll it", "amend": "Set it up myself", "no": "No roll after all"}
+        answer = table.ask(Choice("called", prompt, "roll", answers, seat=attempt.actor.seat))
+        if answer == "amend":
+            return judge(table, attempt, seat=attempt.actor.seat)
+        return attempt if answer == "roll" else None
+    if attempt.trait != NONE or attempt.lower:
         return attempt
     question = Choice(
         "relevant",
@@ -149,7 +161,6 @@ def _reply(table: Table, haunter: Haunter, text: str) -> None:
     else:
         when = "look" if scene.open else "downtime" if scene.kind == "downtime" else "after"
         draft = line(table, f"reply/{when}", haunter)
-    brief = f"Answer what {haunter.name} just did or asked. Settle nothing. One to three sentences."
-    table.narrate("reply", draft, brief)
+    table.narrate("reply", draft, "Nothing is won or lost by it.", improvise=draft != look)
     if not scene.open and scene.once("nudge"):
         table.say("aside", "Stay as long as you like. To move on, give one of the numbers.")

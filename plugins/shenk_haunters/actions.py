@@ -4,7 +4,7 @@ from shenk import Choice, Form, Number, Table, World, capital
 from shenk_haunters import closing, dice, rolling, rules, tags, urge
 from shenk_haunters.attempts import Attempt, aims
 from shenk_haunters.book import TORMENTS
-from shenk_haunters.drafts import PARAGRAPH, line, tell
+from shenk_haunters.drafts import PARAGRAPH, line, tell_roll
 from shenk_haunters.state import Actor, Ally, Haunter, Options, Scene, Script, Tag, actor
 
 Shares = list[tuple[Tag, int]]
@@ -51,7 +51,7 @@ def perform(table: Table, attempt: Attempt) -> None:
     advanced = points and target.role == "progress" and not tags.full(target)
     if target.role == "progress":
         scene.once("beat", str(table.one(Script).beat))
-    tell(table, "outcome", result, told, PARAGRAPH, _next_beat(table) if advanced else "")
+    tell_roll(table, points, result, told, PARAGRAPH, _next_beat(table) if advanced else "")
     end_turn(table, attempt.actor, attempt.helper)
     if isinstance(attempt.actor, Haunter):
         scene.opening = attempt.actor.id if opening else ""

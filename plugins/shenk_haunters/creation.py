@@ -2,10 +2,15 @@
 
 from shenk import PLAYER, Choice, Illegal, Number, Table, World
 from shenk_haunters import views
+from shenk_haunters.describing import describe
 from shenk_haunters.sheet import Sheet
 from shenk_haunters.state import MOST_PLAYERS, Options, Scene, haunters
 
-STARTS = {"quick": "Quick start: a monster is rolled for you", "build": "Build your own"}
+STARTS = {
+    "quick": "Quick start: a monster is rolled for you",
+    "build": "Build your own",
+    "describe": "Describe your monster in a sentence, for a model to draft",
+}
 
 
 def begin(table: Table, text: str) -> None:
@@ -22,7 +27,9 @@ def begin(table: Table, text: str) -> None:
         if options.players > 1 and options.solo:
             prompt = "Have the GM run cases? If not, you frame scenes yourselves."
             options.solo = table.confirm("solo", prompt, seat=PLAYER)
-    if not (guided or text):
+    if start == "describe":
+        describe(table).enrol()
+    elif not (guided or text):
         _audition(table)
     while len(haunters(table)) < options.players:
         _show(table, Sheet(table, guided)).enrol()
@@ -35,8 +42,9 @@ def check_join(world: World, text: str) -> None:
 
 
 def join(table: Table, text: str) -> None:
-    guided = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
-    haunter, scene = _show(table, Sheet(table, guided == "build")).enrol(), table.one(Scene)
+    start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
+    sheet = describe(table) if start == "describe" else _show(table, Sheet(table, start == "build"))
+    haunter, scene = sheet.enrol(), table.one(Scene)
     if len(haunters(table)) == 1:
         scene.actor = haunter.id
         table.then("shenk")

@@ -1,6 +1,6 @@
 """Drawing from the tables, for the scene in play."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from shenk import Person, Table, capital, fold, new_id
 from shenk_haunters.state import Haunter, Scene, Way, contact, everyone
@@ -39,9 +39,20 @@ def items(text: str) -> list[str]:
 
 def tell(table: Table, key: str, *parts: str, kind: str = "narration") -> None:
     """Have the GM say what has been decided."""
+    if draft := _joined(parts):
+        table.narrate(key, draft, "Keep every name and clue.", kind)
+
+
+def tell_roll(table: Table, points: int, *parts: str) -> None:
+    """The same, for what came of an attempt."""
+    brief = "Make it the result of what the player did. Keep every name and clue."
+    if draft := _joined(parts):
+        table.narrate("outcome", draft, brief, outcome="success" if points else "failure")
+
+
+def _joined(parts: Iterable[str]) -> str:
     paragraphs = (text.strip() for text in " ".join(filter(None, parts)).split(PARAGRAPH))
-    if draft := PARAGRAPH.join(filter(None, paragraphs)):
-        table.narrate(key, draft, "Tell this, and stop where the player must act.", kind)
+    return PARAGRAPH.join(filter(None, paragraphs))
 
 
 def speak(table: Table, haunter: Haunter, text: str) -> None:

@@ -1,8 +1,9 @@
 """Making one Haunter. A quick one is a guided one who takes every suggestion."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from shenk import (
     Choice,
@@ -32,12 +33,18 @@ URGES = {
 
 @dataclass
 class Sheet:
-    """A Haunter who is not in the game until `enrol` is called."""
+    """A Haunter who is not in the game until `enrol` is called.
+
+    `wishes` take the suggestions' places, where they are legal: by question, in the order asked.
+    """
 
     table: Table
     guided: bool
+    wishes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.asked: list[Decision[Any]] = []
+        self.answers: dict[str, list[Any]] = {}
         options = self.table.one(Options)
         kinds = {key: f"The {key.title()}: {kind.about}" for key, kind in ARCHETYPES.items()}
         archetype = self._choose("archetype", "Which Archetype?", options.archetype, kinds)
@@ -76,7 +83,13 @@ class Sheet:
         return haunter
 
     def _ask(self, decision: Decision[T]) -> T:
-        return self.table.ask(decision) if self.guided else decision.suggestion
+        given = self.answers.setdefault(decision.key, [])
+        with suppress(LookupError, Illegal):
+            wish = decision.accept(self.wishes[decision.key][len(given)])
+            decision = replace(decision, suggestion=wish)
+        self.asked.append(decision)
+        given.append(answer := self.table.ask(decision) if self.guided else decision.suggestion)
+        return answer
 
     def _choose(self, key: str, prompt: str, wanted: str, options: Mapping[str, str]) -> str:
         draft = wanted if wanted in options else self.table.random.choice(list(options))

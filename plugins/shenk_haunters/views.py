@@ -1,8 +1,10 @@
 """What can be looked at from any prompt: the sheet, the Tags, the case, the people, the odds."""
 
 from shenk import (
+    NOTED,
     Event,
     Person,
+    Place,
     Thread,
     World,
     bar,
@@ -48,7 +50,8 @@ def sheet(world: World, text: str) -> list[Event]:
     events = []
     for haunter in shown:
         events.append(character(haunter, contact(world, haunter).name))
-        events[-1].rows.extend(["Fallout", fact.text] for fact in facts(world, haunter.id))
+        fallout = (fact for fact in facts(world, haunter.id) if fact.aspect != NOTED)
+        events[-1].rows.extend(["Fallout", fact.text] for fact in fallout)
     rows = [
         [capital(craft.name), f"d{craft.die}, Threshold {craft.threshold}"]
         for craft in world.all(Craft)
@@ -152,6 +155,7 @@ def _record(world: World, case: Case) -> str:
 
 def people(world: World, text: str) -> list[Event]:
     rows = [[person.name, person.role] for person in world.all(Person)]
+    rows += [[place.name, place.about] for place in world.all(Place)]
     threads = [["·", thread.text] for thread in world.all(Thread) if thread.open]
     return [Event("view", "People", rows), *[Event("view", "Unfinished", threads)] * bool(threads)]
 

@@ -16,7 +16,7 @@ from shenk_rats import (
     turns,
     views,
 )
-from shenk_rats.state import Options, Rat
+from shenk_rats.state import Hatred, Options, Rat, players
 from shenk_rats.temperaments import TEMPERAMENTS, figures
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ GAME = Game(
         "a Change. Rats are people, not animals, and have no other powers. Keep the story close, "
         "concrete and human, and make every consequence a complication."
     ),
+    characters=players,
+    others=lambda world: [*(r for r in world.all(Rat) if r.rival or r.fate), *world.all(Hatred)],
     temperaments=TEMPERAMENTS,
     figures=figures,
 )

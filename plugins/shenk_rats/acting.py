@@ -52,8 +52,8 @@ def act(table: Table, text: str) -> None:
     scene.stakes, scene.lulls = None, scene.lulls + 1
     slots = {"hatred": table.get(Hatred, scene.hatreds[0]).name}
     draft = line(table, f"reply/{lull or scene.outcome or 'wait'}", rat, **slots)
-    brief = f"Answer what {rat.name} just did or asked. Settle nothing. One to three sentences."
-    table.narrate("reply", to_you(rat, words.familiar(table, draft)), brief)
+    draft = to_you(rat, words.familiar(table, draft))
+    table.narrate("reply", draft, "Nothing is won or lost by it.", improvise=True)
 
 
 def call_for_contest(table: Table, text: str) -> None:
@@ -89,7 +89,13 @@ def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
         ),
         Text("win", "Win, and…", draft.win, FACT, brief=clause.format("get in unseen")),
         Text("lose", "Lose, and…", draft.lose, FACT, brief=clause.format("are thrown out")),
-        Picks("applies", "What applies, besides Ability?", draft.applies, pools),
+        Picks(
+            "applies",
+            "What applies, besides Ability?",
+            draft.applies,
+            pools,
+            brief="those that bear on it, if any",
+        ),
         Picks("hatreds", "Which hatreds are involved?", draft.hatreds, held),
         Picks("against", "Which other Rats take a side?", draft.against, others),
     ]

@@ -2,6 +2,7 @@
 
 from shenk import PLAYER, Choice, Illegal, Number, Table, Text, World
 from shenk_rats import rules, views, web
+from shenk_rats.describing import describe, word_links
 from shenk_rats.drafts import FACT
 from shenk_rats.sheet import Sheet
 from shenk_rats.state import (
@@ -18,7 +19,11 @@ from shenk_rats.state import (
 from shenk_rats.state import players as living_players
 from shenk_rats.weaving import edit_web
 
-STARTS = {"quick": "Quick start: a Rat is rolled for you", "build": "Build your own"}
+STARTS = {
+    "quick": "Quick start: a Rat is rolled for you",
+    "build": "Build your own",
+    "describe": "Describe your Rat in a sentence, for a model to draft",
+}
 
 
 def begin(table: Table, text: str) -> None:
@@ -37,7 +42,10 @@ def begin(table: Table, text: str) -> None:
         if options.players > 1 and options.solo:
             prompt = "Add rival Rats and the other aids to solo play? A group can do without."
             options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
-    rats = [] if guided or text else [_audition(table).enrol()]
+    if start == "describe":
+        _choose_setting(table)
+    first = describe if start == "describe" else _audition
+    rats = [] if guided or text else [first(table).enrol()]
     rats += [Sheet(table, guided).enrol() for _ in range(options.players - len(rats))]
     rivals = options.rivals if options.solo else 0
     prompt = "Write the rival Rats yourself? If not, they are rolled."
@@ -45,14 +53,15 @@ def begin(table: Table, text: str) -> None:
         guided and rivals > 0 and table.confirm("rivals", prompt, seat=PLAYER, suggestion=False)
     )
     rats += [Sheet(table, by_hand, rival=True).enrol() for _ in range(rivals)]
-    _join_web(table, rats, guided=guided, seen=0 if guided or text else 1)
+    _join_web(table, rats, start, seen=int(start == "quick" and not text))
     table.then("shenk")
 
 
 def join(table: Table, text: str) -> None:
     """A new player's Rat enters the same web."""
-    guided = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS)) == "build"
-    _join_web(table, [Sheet(table, guided).enrol()], guided=guided)
+    start = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS))
+    sheet = describe(table) if start == "describe" else Sheet(table, start == "build")
+    _join_web(table, [sheet.enrol()], start)
 
 
 def check_join(world: World, text: str) -> None:
@@ -68,7 +77,7 @@ def replace_rivals(table: Table) -> None:
             rat.waiting = False  # only their killer is left to make a Change
     rivals = [rat for rat in table.all(Rat) if rat.rival and (rat.waiting or not rat.fate)]
     if options.solo and len(rivals) < options.rivals:
-        _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], guided=False)
+        _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], "quick")
 
 
 def _settle_in(table: Table, name: str) -> None:
@@ -109,10 +118,12 @@ def _show(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
         table.say(event.kind, event.text, event.rows)
 
 
-def _join_web(table: Table, rats: list[Rat], *, guided: bool, seen: int = 0) -> None:
+def _join_web(table: Table, rats: list[Rat], start: str, seen: int = 0) -> None:
     before = {link.id for link in table.all(Link)}
     web.weave(table, rats)
-    if guided:
+    if start == "describe":
+        word_links(table, rats[0])
+    if start != "quick":
         table.teach(rules.WEB)
         edit_web(table, settled=before)
     for rat in rats[seen:]:

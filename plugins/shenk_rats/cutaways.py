@@ -34,10 +34,7 @@ def cut_away(table: Table, rival: Rat) -> None:
         aim = f"{rival.name} means to {line(table, 'aim', theirs=theirs.name)}."
         table.add(Thread(id=rival.id, subject=rival.id, text=aim))
         draft = f"{aim}\n\n{draft}"
-    brief = (
-        f"Cut away to {rival.name}, another Rat, who is about to go back to {year} to "
-        f"{row['undo']}. Use the third person. Stop before they go. Three or four sentences."
-    )
+    brief = f"It is {rival.name}'s scene, so use the third person. Stop before they go back."
     table.narrate("scene", words.to_you(rat, words.shorten(table, draft)), brief, kind="scene")
     plan = words.to_you(rat, f"{rival.short} goes back to {year}, to {row['undo']}.")
     table.say("stakes", plan, rules=[rules.RIVALS])

@@ -120,7 +120,7 @@ def _close(table: Table, rat: Rat, end: str) -> None:
     draft = to_you(
         rat, line(table, f"farewell/{rat.fate if rat.fate in ('hate', 'love') else 'other'}", rat)
     )
-    table.narrate("farewell", draft, f"Close {rat.name}'s story, in two or three sentences.")
+    table.narrate("farewell", draft, f"Close {rat.name}'s story.")
     if table.confirm(
         "new-rat", "Bring a new Rat into the same web?", seat=PLAYER, suggestion=False
     ):

@@ -4,6 +4,7 @@ import msgspec
 
 from shenk import (
     Fact,
+    Forgotten,
     Person,
     Spotlight,
     Table,
@@ -42,10 +43,7 @@ def frame(table: Table, rat: Rat) -> None:
     if recalled := "\n\n".join(filter(None, recollection)):
         table.say("narration", words.run_on(to_you(rat, words.shorten(table, recalled))))
     draft = to_you(rat, words.shorten(table, drama))
-    brief = (
-        f"Open a scene for {rat.name}, who hates {hatred.name}. Stop at the moment when they must "
-        "act. Four or five sentences."
-    )
+    brief = "It opens a new scene. Stop at the moment when the player must act."
     text = table.narrate("scene", draft, brief, kind="scene")
     if len(keywords(text) & keywords(drama)) < len(keywords(drama)) / 4:  # not the drafted trouble
         scene.obstacle = msgspec.convert(draw(table, "press/open", rat), Obstacle)
@@ -105,7 +103,8 @@ def _news(table: Table, rat: Rat) -> list[Fact]:
 
 def _echo(table: Table, true: list[Fact]) -> str:
     """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
-    sound = (fact for fact in true if not fact.unsettled and fact.aspect != "unwritten")
+    void = {one.text for one in table.all(Forgotten)}
+    sound = (f for f in true if not f.unsettled and f.aspect != "unwritten" and f.text not in void)
     fresh = [fact for fact in sound if not table.find(Echoed, fact.id)]
     if not fresh:
         return ""

@@ -80,11 +80,8 @@ class Narration:
             draft = draft if rat is self.rat else f"I get my way, and {self.rat.short} does not."
             speak(self.table, rat, "narration", f"How does it turn out, {rat.short}?", draft)
             return
-        brief = (
-            f"{self.rat.name} has lost the contest. The result is fixed: {stake} "
-            "Tell that defeat in two or three sentences."
-        )
-        self.table.narrate("result", draft, brief)
+        brief = f"The player has lost, and this is fixed: {stake}"
+        self.table.narrate("result", draft, brief, outcome="failure", averted=self.stakes.win)
 
     def _leave_mark(self, won: bool, text: str) -> None:
         """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""

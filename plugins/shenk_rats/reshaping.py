@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from shenk import GM, Fact, Form, Number, Picks, Table, Text, Timeline
+from shenk import GM, NOTED, Fact, Form, Number, Picks, Table, Text, Timeline
 from shenk_rats import deaths, descriptors, rules, words
 from shenk_rats.claims import Claims, replace
 from shenk_rats.dice import gm_roll
@@ -69,6 +69,7 @@ class Reshaping:
             reserved += [id for id, fact in loose.items() if self.ripples.owner(fact) in others][:1]
         if succeeds >= 4:
             home = [id for id, fact in loose.items() if fact.subject == self.felt_by.id]
+            home = [id for id in home if loose[id].aspect != NOTED]
             home += [LOVE] if LOVE in options and not self.rat.rival else []
             # A blank keeps the Succeed back for something new.
             reserved.append(
@@ -77,7 +78,12 @@ class Reshaping:
         draft = [id for id in loose if id not in reserved][: succeeds - len(reserved)]
         draft += filter(None, reserved)
         prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
-        return self.table.ask(Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM))
+        brief = (
+            f"{self._brief()}\nWhich {succeeds} of these would be otherwise today because of it?"
+        )
+        return self.table.ask(
+            Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM, brief=brief)
+        )
 
     def _word(
         self, targets: Mapping[str, Fact], twists: list[str], *, love: bool
@@ -92,7 +98,10 @@ class Reshaping:
             brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
             draft = line(self.table, "twist", self.felt_by)
             fields.append(Text(key, "Something new:", draft, FACT, brief=brief))
-        brief = self._brief() if fields else ""
+        brief = (
+            f"{self._brief()}\nSay what else is different today because of it. Make each a "
+            "surprising complication, in the third person and the present tense."
+        )
         if love:
             fields.append(Text(LOVE, f"{self.rat.short}'s Love:", self._roll(LOVE, LOVE), FACT))
         fields += map(self._profession, self._employable())
@@ -105,9 +114,7 @@ class Reshaping:
         nailed = " ".join(fact.text for fact in self.claims.made) or "nothing."
         return (
             f"{self.rat.name} went back to {self.intent.year} to do this: {self.intent.act}. "
-            f"Now true, and never to be contradicted: {nailed}\n"
-            "Say what else is different today because of it. Make each a surprising complication, "
-            "in the third person and the present tense."
+            f"Now true, and never to be contradicted: {nailed}"
         )
 
     def _employable(self) -> list[Rat]:
@@ -173,9 +180,6 @@ class Reshaping:
         fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))
         self.table.add(Echoed(id=fact.id))
         name = "arrival" if rat is self.rat else "echo/changed"
-        brief = (
-            f"The past has changed, and only {rat.name} remembers the old one. Show them finding "
-            f"that this has always been true: {fact.text} Two or three sentences."
-        )
+        brief = "The past has just changed, and everyone else takes this to have always been so."
         draft = line(self.table, name, fact=words.told(self.table, fact))
         self.table.narrate("aftermath", words.run_on(draft), brief)

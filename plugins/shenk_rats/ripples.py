@@ -1,6 +1,6 @@
 """How a Change spreads along the web: which facts it reaches first, and what they might become."""
 
-from shenk import Fact, Table, Timeline, listing
+from shenk import NOTED, Fact, Forgotten, Table, Timeline, listing
 from shenk_rats import web
 from shenk_rats.drafts import line, new_home
 from shenk_rats.state import Hatred, Link, Rat, kind_of
@@ -27,15 +27,18 @@ class Ripples:
             far = sum(map(self._far, ends)) / len(ends)
             # What a hatred is comes before what hangs on it, and what was once nailed comes last.
             far += 0.4 * (fact.aspect != "standing") + 0.6 * self._table.random.random()
-            return fact.nailed, fact.unsettled != self._present, not fact.unsettled, far
+            last = fact.nailed or fact.aspect == NOTED  # the tables cannot tell what follows
+            return last, fact.unsettled != self._present, not fact.unsettled, far
 
         gone = {rat.id for rat in self._table.all(Rat) if rat.fate}
         loose = (fact for fact in Timeline(self._table).loose() if fact.subject not in gone)
+        void = {one.text for one in self._table.all(Forgotten)}
+        loose = (fact for fact in loose if fact.text not in void)
         return sorted((fact for fact in loose if fact.aspect not in BEYOND_THE_GM), key=rank)
 
     def owner(self, fact: Fact) -> Rat | None:
         """The Rat whose life a fact is part of. A link is nobody's."""
-        if fact.subject in self.felt_by.hatreds:
+        if fact.subject in self.felt_by.hatreds or fact.aspect == NOTED:
             return self.felt_by
         hatred = self._table.find(Hatred, fact.subject)
         return self._table.find(Rat, hatred.rat if hatred else fact.subject)
@@ -48,6 +51,8 @@ class Ripples:
     def caption(self, fact: Fact) -> str:
         """How the Change reached a fact, and what the fact is about."""
         table = self._table
+        if fact.aspect == NOTED:
+            return "It follows"
         if not (owner := self.owner(fact)):
             ends = table.get(Link, fact.subject).ends
             return f"Along the web: {listing(table.get(Hatred, end).name for end in ends)}"

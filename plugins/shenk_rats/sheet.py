@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from shenk import (
     Choice,
@@ -31,6 +31,16 @@ CHALLENGE_PER_HATE = 5
 RIVAL_HATE = 3
 
 
+class Wishes(NamedTuple):
+    """All of a Rat that is words. A hatred is its name, its kind and its reason."""
+
+    name: str
+    age: int
+    love: str
+    profession: str
+    hatreds: list[tuple[str, str, str]]
+
+
 @dataclass
 class Sheet:
     """A Rat who is not in the game until `enrol` is called."""
@@ -38,6 +48,7 @@ class Sheet:
     table: Table
     guided: bool
     rival: bool = False
+    wishes: Wishes | None = None
     hatreds: list[tuple[Hatred, Mapping[str, str]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -79,6 +90,8 @@ class Sheet:
         return Timeline(self.table).add(fact)
 
     def _ask(self, decision: Decision[T]) -> T:
+        if self.wishes and decision.key in Wishes._fields:
+            return decision.accept(getattr(self.wishes, decision.key))
         return self.table.ask(decision) if self.guided else decision.suggestion
 
     def _typed_or_rolled(self, key: str, prompt: str, name: str) -> tuple[str, Mapping[str, str]]:
@@ -118,6 +131,9 @@ class Sheet:
             most = max(least, options.max_hate)
             kinds = "a person or group, an idea, an object, an activity or a place"
             self.table.say("aside", f"Name {least} to {most} hatreds. Each is {kinds}.")
+        for name, kind, reason in self.wishes.hatreds if self.wishes else ():
+            if not self._taken(name := words.as_theirs(self.rat, name)):
+                self._add_hatred(self._stock(name, kind) | {"reason": reason})
         while len(self.hatreds) < most:
             row = self._roll_hatred()
             verbs = {"roll": "suggest another", "edit": "take this one, and write its reason"}

@@ -7,6 +7,7 @@ from shenk import (
     Fact,
     Illegal,
     Person,
+    Place,
     Pool,
     Thread,
     World,
@@ -73,12 +74,12 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
         ["Hate", str(len(hatreds)), listing(hatred.name for hatred in hatreds)],
     ]
     erased = {f.subject for f in world.all(Fact) if f.aspect == "reason" and f.until}
+    reasons = {f.subject: f.text for f in reversed(world.all(Fact)) if f.aspect == "reason"}
     rows = []
     for hatred in hatreds:
-        lead = f"{capital(hatred.name)}: " * (not mentioned(hatred.reason, [hatred]))
-        rows.append(
-            ["·", lead + hatred.reason + " [erased, but not forgotten]" * (hatred.id in erased)]
-        )
+        reason = reasons.get(hatred.id, hatred.reason)
+        lead = f"{capital(hatred.name)}: " * (not mentioned(reason, [hatred]))
+        rows.append(["·", lead + reason + " [erased, but not forgotten]" * (hatred.id in erased)])
     if released := [world.get(Hatred, id).name for id in rat.released]:
         rows.append(["", f"Let go: {listing(released)}."])
     title = f"{rat.name}, {setting.year - rat.born}{fate} · {setting.name}, {setting.year}"
@@ -117,6 +118,7 @@ def web_of_hatred(world: World, text: str) -> list[Event]:
 
 def cast(world: World, text: str) -> list[Event]:
     people = [[person.name, person.role] for person in world.all(Person) if not person.secret]
+    people += [[place.name, place.about] for place in world.all(Place)]
     threads = [["·", t.text] for t in world.all(Thread) if t.open and not t.secret]
     events = [Event("view", "The cast" if people else "Nobody has appeared yet.", people)]
     return events + [Event("view", "Unfinished", threads)] * bool(threads)

@@ -1,10 +1,9 @@
 """Letting the players rework a newly woven web."""
 
-from shenk import Choice, Illegal, Table, Text, World, mentioned
+from shenk import Choice, Illegal, Table, Text, World
 from shenk_rats import rules, web
 from shenk_rats.drafts import FACT
 from shenk_rats.state import Hatred, Link
-from shenk_rats.words import sentence
 
 
 def edit_web(table: Table, settled: set[str]) -> None:
@@ -43,11 +42,8 @@ def edit_web(table: Table, settled: set[str]) -> None:
             fact = web.connect(table, table.get(Hatred, a), table.get(Hatred, b))
         else:
             fact = web.description(table, table.get(Link, pick("Reword which?", links())))
-        text = table.ask(Text("description", "How are they linked?", fact.text, FACT))
-        ends = [table.get(Hatred, end) for end in table.get(Link, fact.subject).ends]
-        # Scenes quote the description alone, so it has to say what it is about.
-        lead = f"{ends[0].name} and {ends[1].name}: " * (len(mentioned(text, ends)) < 2)
-        fact.text = sentence(lead + text)
+        question = Text("description", "How are they linked?", fact.text, FACT)
+        web.reword(table, fact, table.ask(question))
         counts = [len(web.links_of(table, hatred.id)) for hatred in table.all(Hatred)]
         if action == "add" and max(counts) > 2 * min(counts):
             table.say(

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from shenk import Fact, Table, Timeline, World, facts
+from shenk import Fact, Table, Timeline, World, facts, mentioned
 from shenk_rats.drafts import line
 from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of
+from shenk_rats.words import sentence
 
 
 def neighbours(world: World, hatred: str) -> list[str]:
@@ -18,6 +19,13 @@ def links_of(world: World, hatred: str) -> list[Link]:
 
 def description(world: World, link: Link) -> Fact:
     return facts(world, link.id)[-1]
+
+
+def reword(world: World, fact: Fact, text: str) -> None:
+    """Scenes quote a link's description alone, so it has to say what it is about."""
+    ends = [world.get(Hatred, end) for end in world.get(Link, fact.subject).ends]
+    lead = f"{ends[0].name} and {ends[1].name}: " * (len(mentioned(text, ends)) < 2)
+    fact.text = sentence(lead + text)
 
 
 def distances(world: World, starts: Iterable[str]) -> dict[str, int]:

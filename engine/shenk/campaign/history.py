@@ -1,12 +1,14 @@
 """The log as a tree, and the state at the end of the branch being played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from shenk.campaign.log import Entry, Log
-from shenk.core.events import Event
-from shenk.core.state import Inverse, State, apply, revert
+from shenk.core.events import PROSE, Event
+from shenk.core.state import Inverse, Patch, State, apply, revert
 
 
 class History:
@@ -18,10 +20,12 @@ class History:
         self.branch: list[Entry] = []
         self.undone: list[int] = []  # the heads that redo returns to, latest last
         self._inverses: dict[int, Inverse] = {}  # for each entry on the branch
+        self._rewordings: list[tuple[int, str]] = []  # those on the branch
         self._unsaved: list[Entry] = []
         head = 0
         for entry in log.entries:
             head = self._follow(entry, head)
+            apply(self.state, entry.lasting or [])
         self._go(head)
 
     @property
@@ -36,6 +40,21 @@ class History:
         """Add a line, inside `saving`."""
         self._unsaved.append(entry)
         self._go(self._follow(entry, self.head))
+
+    def settle(self, patch: Patch) -> None:
+        """Save a change that no undo takes back. Its line is on no branch."""
+        self.log.append([replace(self.entry(), lasting=patch)])
+        apply(self.state, patch)
+
+    @contextmanager
+    def visiting(self, id: int) -> Iterator[None]:
+        """Look at things as they stood at an earlier line."""
+        head = self.head
+        try:
+            self._go(id)
+            yield
+        finally:
+            self._go(head)
 
     @contextmanager
     def saving(self) -> Iterator[list[Entry]]:
@@ -57,21 +76,26 @@ class History:
         """The lines since the last move closed, oldest first."""
         return list(takewhile(lambda entry: entry.patch is None, reversed(self.branch)))[::-1]
 
-    def story(self, scenes: int) -> list[Event]:
-        """What was shown in the last few scenes."""
-        events: list[Event] = []
-        for event in self.shown_backwards():
-            events.append(event)
-            scenes -= event.kind == "heading"
-            if not scenes:
-                break
-        return events[::-1]
+    def shown(self, pending: Sequence[Event] = ()) -> list[Event]:
+        """All that the branch has shown and then `pending`, in the words that now stand."""
+        events = [*(event for entry in self.branch for event in entry.shown), *pending]
+        wordings = dict(self._rewordings)
+        for number, at in enumerate(at for at, event in enumerate(events) if event.kind in PROSE):
+            if number in wordings:
+                events[at] = replace(events[at], text=wordings[number])
+        return events
+
+    def reworded(self, last: list[Event], pending: Sequence[Event]) -> list[Event]:
+        """The last of those events, at no cost if nothing has been reworded."""
+        return self.shown(pending)[-len(last) :] if self._rewordings and last else last
 
     def shown_backwards(self) -> Iterator[Event]:
         return (event for entry in reversed(self.branch) for event in reversed(entry.shown))
 
     def _follow(self, entry: Entry, head: int) -> int:
         """The head after this line, keeping track of what can be redone."""
+        if entry.lasting:
+            return head
         if entry.jump == "undo":
             self.undone.append(head)
         elif entry.jump == "redo":
@@ -93,7 +117,17 @@ class History:
             ahead.append(entry)
             target = entry.parent
         while self.head != target:
-            revert(self._inverses.pop(self.branch.pop().id))
+            left = self.branch.pop()
+            revert(self._inverses.pop(left.id))
+            if left.rewords:
+                self._rewordings.pop()
         for entry in reversed(ahead):
             self._inverses[entry.id] = apply(self.state, entry.patch or [])
             self.branch.append(entry)
+            if entry.rewords:
+                self._rewordings.append(entry.rewords)
+
+
+def last_scenes(events: Sequence[Event], count: int) -> list[Event]:
+    headings = [at for at, event in enumerate(events) if event.kind == "heading"]
+    return list(events[headings[-count] if len(headings) >= count else 0 :])

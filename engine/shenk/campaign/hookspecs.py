@@ -1,12 +1,12 @@
 """The hooks that a plugin may implement. Plugins are found by the entry point group `shenk`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import pluggy
 
 from shenk.campaign.seats import GameMaster, Seating
-from shenk.core.game import Game
+from shenk.core.game import Command, Game
 from shenk.core.table import Row, Table
 
 if TYPE_CHECKING:
@@ -31,6 +31,11 @@ def shenk_draw(
     game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
 ) -> Row | None:
     """Draw a row from a random table, for `Table.draw`. It must be as pure as a move."""
+
+
+@hookspec
+def shenk_slash_commands(gm: GameMaster | None) -> Sequence[Command] | None:
+    """Add commands to play, in any game. `gm` is None if a person sits there."""
 
 
 @hookspec

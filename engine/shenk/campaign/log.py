@@ -12,6 +12,7 @@ import msgspec
 
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
+from shenk.core.notes import Note
 from shenk.core.state import Patch
 
 FORMAT = 1
@@ -27,7 +28,7 @@ class Header(msgspec.Struct, frozen=True):
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
-    """Any later line: an answer (`key`), the close of a move (`patch`), a `jump`, or a note."""
+    """Any later line: an answer (`key`), the close of a move (`patch`), a `jump`, or an aside."""
 
     id: int
     parent: int
@@ -40,6 +41,10 @@ class Entry(msgspec.Struct, omit_defaults=True):
     move: str = ""
     patch: Patch | None = None
     jump: Literal["undo", "redo", "restart"] | None = None  # play goes on from `parent`
+    notes: list[Note] = []  # what the GM proposed with this answer, taken when the move closes
+    rewords: tuple[int, str] | None = None  # a passage of the branch, by number, and its new words
+    vetoes: int = 0  # the line whose notes are not to be taken
+    lasting: Patch | None = None  # settings, which hold on every branch
 
 
 class Log:

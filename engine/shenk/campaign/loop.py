@@ -1,30 +1,24 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
+from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.history import History
 from shenk.campaign.log import Entry, Log
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.run import Answerer, Outdated, Run
-from shenk.campaign.seats import HUMAN, TABLES, Answer, Briefing, GameMaster, Seats
+from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.game import Game
-from shenk.core.state import World
+from shenk.core.game import Command, Game
+from shenk.core.state import World, diff
 
 Jump = Literal["undo", "redo", "restart"]
-
-
-class Audience:
-    """Whoever is watching. This one looks away."""
-
-    def show(self, event: Event) -> None:
-        """Something has happened, and is already on disk."""
-
-    def stream(self, text: str) -> None:
-        """More of the GM's prose has arrived. All of it will follow as an event."""
 
 
 def game_of(log: Log, plugins: Plugins) -> Game:
@@ -46,8 +40,7 @@ class Campaign:
         self.history = History(log)
         self.seats = seats
         self.audience = Audience()
-        self._plugins = plugins
-        self._consulted = False
+        self.plugins = plugins
         self._run = Run(self.game, plugins, self.history, seats.at_once)
 
     @property
@@ -63,6 +56,10 @@ class Campaign:
     def unanswered(self) -> list[Event]:
         """What has been shown since the last answer. It is saved with the next."""
         return self._run.shown
+
+    def past(self) -> list[Event]:
+        """Everything shown on this branch, in the words that now stand."""
+        return self.history.shown(self.unanswered)
 
     def shown_backwards(self) -> Iterator[Event]:
         """Everything shown on this branch, latest first."""
@@ -82,11 +79,45 @@ class Campaign:
     def note(self, text: str) -> None:
         """Write in the journal, without answering anything."""
         event = Event("note", text)
-        with self.history.saving():
-            entry = self.history.entry()
-            entry.by, entry.shown = HUMAN, [event]
-            self.history.add(entry)
+        self.write(shown=[event])
         self.audience.show(event)
+
+    def write(self, **fields: Any) -> None:
+        """Save a line of the player's that answers nothing."""
+        if fields.get("patch") and any(entry.key for entry in self.history.open_move()):
+            raise Illegal("That changes the record, so it must wait for “What do you do?”.")
+        with self.history.saving():
+            self.history.add(replace(self.history.entry(), by=HUMAN, **fields))
+
+    def command(self, command: Command, text: str) -> None:
+        """Run a command on the state as the last move left it, and save what it changes."""
+        world = World(self.history.state)
+        with faults():
+            events = command.run(world, text)
+        if (patch := diff(world)) and command.lasting:
+            self.history.settle(patch)
+        elif patch:
+            self.write(patch=patch, move=command.name)
+        for event in events:
+            self.audience.show(event)
+        if patch:
+            self.resume()
+
+    def rewind(self, id: int, notice: str) -> None:
+        """Play on afresh from an earlier line."""
+        self._play(jump=("restart", id), notice=notice)
+
+    def asked(self, entry: Entry) -> Decision[Any] | None:
+        """The decision that a line answered, if the rules would still ask it."""
+        with self.history.visiting(entry.parent), suppress(Outdated), faults():
+            (run := self._new_run(lambda decision, world: None)).play()
+            if run.decision and run.decision.key == entry.key:
+                return run.decision
+        return None
+
+    def consult(self, gm: GameMaster, decision: Decision[Any]) -> tuple[Answer, ShenkError | None]:
+        """The GM's answer, or else the draft and what went wrong."""
+        return consult(gm, decision, self.game, self.world, self.past(), self.audience)
 
     def undo(self) -> None:
         """Go back to before the last thing that a person said."""
@@ -115,8 +146,15 @@ class Campaign:
         self, answer: Answer | None = None, jump: tuple[Jump, int] | None = None, notice: str = ""
     ) -> None:
         self._advance(answer, jump, notice)
+        told = away = False  # one notice, and one vain wait, for each thing that the player says
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
-            self._advance(self._consult(gm, self.decision))
+            answer, trouble = Answer(self.decision.suggestion, TABLES), None
+            if not away:
+                answer, trouble = self.consult(gm, self.decision)
+                away = bool(trouble) and not isinstance(trouble, Illegal)
+            news = trouble and (away or not told)
+            self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
+            told |= bool(trouble)
 
     def _advance(
         self, answer: Answer | None, jump: tuple[Jump, int] | None = None, notice: str = ""
@@ -138,14 +176,15 @@ class Campaign:
                 self.history.add(close)
             if added and added[-1].key is not None:
                 added[-1].digest = run.digest()
-        self._run = run
+        seen, self._run = self._run.shown, run
         # What led up to the answer just given has been shown already.
-        events += [event for entry in added[bool(answer) :] for event in entry.shown]
-        for event in events + run.shown:
+        new = [event for entry in added[bool(answer) :] for event in entry.shown]
+        new += run.shown if added or run.shown != seen else []
+        for event in events + self.history.reworded(new, run.shown):
             self.audience.show(event)
 
     def _new_run(self, seats: Answerer) -> Run:
-        return Run(self.game, self._plugins, self.history, seats)
+        return Run(self.game, self.plugins, self.history, seats)
 
     def _jump(self, jump: Jump, target: int) -> None:
         self.history.add(Entry(self.history.entry().id, target, jump=jump))
@@ -161,22 +200,3 @@ class Campaign:
         except Outdated:
             return True
         return answers[-1].digest not in ("", run.digest())
-
-    def _consult(self, gm: GameMaster, decision: Decision[Any]) -> Answer:
-        if not self._consulted:
-            self._consulted = True
-            self.audience.show(Event("aside", f"Waiting for {gm.name}. Ctrl-C takes the draft."))
-        briefing = Briefing(
-            game=self.game,
-            world=self.world,
-            story=[*self.history.story(scenes=2), *self._run.shown],
-            stream=self.audience.stream,
-        )
-        try:
-            return Answer(decision.accept(gm.answer(decision, briefing)), gm.name)
-        except ShenkError as error:
-            trouble = str(error)
-        except KeyboardInterrupt:
-            trouble = "Stopped."
-        self.audience.show(Event("notice", f"{trouble} The table GM carries on."))
-        return Answer(decision.suggestion, TABLES)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -13,13 +14,20 @@ from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Answer
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
-from shenk.core.events import Event
+from shenk.core.events import Event, Rule
 from shenk.core.game import Game, play_move
+from shenk.core.notes import take
 from shenk.core.state import World, diff
 from shenk.core.table import Flow, Row, Table
+from shenk.core.timeline import Timeline
 
 T = TypeVar("T")
 Answerer = Callable[[Decision[Any], World], Answer | None]
+NOTES = Rule(
+    "The record",
+    "solo procedure",
+    "+ marks what the GM will remember. /veto rejects the passage, and /forget one line of it.",
+)
 
 
 class Outdated(Exception):
@@ -50,6 +58,7 @@ class Run:
             return None
         if self._recorded:
             raise Outdated
+        self._take_notes()
         entry = self._history.entry()
         entry.move, entry.shown, entry.patch = move, self.shown, diff(self.table)
         return entry
@@ -73,6 +82,7 @@ class Run:
             entry = self._history.entry()
             entry.key, entry.value = decision.key, msgspec.to_builtins(value)
             entry.seat, entry.by, entry.shown = decision.seat, answer.by, self.shown
+            entry.notes = list(answer.notes)
             self._history.add(entry)
         else:
             self.decision = decision
@@ -90,3 +100,19 @@ class Run:
         if row is None:
             raise ShenkError(f"There is no table called {name}.")
         return row
+
+    def _take_notes(self) -> None:
+        """At the close of the move, so that no rule's reckoning is disturbed."""
+        entries = self._history.open_move()
+        vetoed = {entry.vetoes for entry in entries}
+        notes = [note for entry in entries if entry.id not in vetoed for note in entry.notes]
+        if notes and Timeline(self.table).number > Timeline(World(self._history.state)).number:
+            # They may describe the present that this very move erased.
+            notes = [note for note in notes if note.kind not in ("fact", "thread")]
+        taken = []
+        for note in notes:
+            with suppress(Illegal):
+                taken.append(take(self.table, note, self._game.everyone(self.table)))
+        if rows := [["+", words] for words in taken if words]:
+            self.show(Event("noted", "", rows))
+            self.table.teach(NOTES)

@@ -1,37 +1,55 @@
 """Who answers a decision: a person, the dice, or a GM."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.events import Event
 from shenk.core.game import Game
+from shenk.core.notes import Note
 from shenk.core.state import World
 
 HUMAN = "human"
+MODEL = "model"
 TABLES = "tables"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Seating:
-    """Who was asked for in the GM's seat. It is never saved in a campaign."""
+    """Who was asked for in the GM's seat. It is never saved in a campaign.
+
+    `budget` is the most tokens in a prompt, and `cap`, unless 0, the most in a sitting. A GM adds
+    its `calls`, its tokens `in` and `out`, and whatever else it would have shown, to `used`.
+    `from_command_line` says whether `base_url` was given there, and not by `/model`.
+    """
 
     gm: str = TABLES
     model: str | None = None
     base_url: str | None = None
     timeout: float = 120
+    budget: int = 6000
+    cap: int = 0
+    from_command_line: bool = True
+    used: Counter[str] = field(default_factory=Counter, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
-    """What a GM knows. `stream` shows prose as it comes; the answer must then be that prose."""
+    """What a GM knows: `story` is the last two scenes, and `past` all that this branch has shown.
+
+    `stream` shows prose as it comes; the answer must then be that prose. `note` proposes
+    something for the record, which is checked when the move closes.
+    """
 
     game: Game
     world: World
     story: Sequence[Event]
     stream: Callable[[str], None]
+    past: Sequence[Event] = ()
+    note: Callable[[Note], None] = lambda note: None
 
 
 class GameMaster(ABC):
@@ -45,12 +63,19 @@ class GameMaster(ABC):
 
     @abstractmethod
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
-        """A legal answer. On a `ShenkError` the player is told, and the draft stands."""
+        """A legal answer. On a `ShenkError` the player is told, and the draft stands.
+
+        Unless it is `Illegal`, the GM is not asked again until the player has spoken.
+        """
+
+    def check(self) -> None:  # noqa: B027
+        """Raise a `ShenkError` if it is plain already that this GM could not answer."""
 
 
 class Answer(NamedTuple):
     value: Any
     by: str
+    notes: Sequence[Note] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +84,7 @@ class Seats:
 
     gm: GameMaster | None
     physical_dice: bool = False
+    seating: Seating = field(default_factory=Seating)
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
         """The answer, unless somebody must be waited for."""

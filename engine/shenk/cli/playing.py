@@ -12,15 +12,18 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from shenk.campaign.log import FileLog, Log
 from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import TABLES, Seating, Seats
+from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
+from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
 from shenk.cli import home, reports
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
+from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
 
@@ -30,11 +33,14 @@ _OPTIONS = [
     click.option(
         "--timeout",
         type=click.FloatRange(0, 86_400, min_open=True),
-        default=Seating.timeout,
         metavar="SECONDS",
-        help="How long the model has for each answer.",
+        help=f"How long the model has for each answer. Default: {Seating.timeout}.",
     ),
-    click.option("--gm", metavar="tables|model|human", help="Who is the GM. Default: tables."),
+    click.option(
+        "--gm",
+        metavar="tables|model|human",
+        help="Who is the GM. Default: the last choice of /model, or tables.",
+    ),
     click.option(
         "--dice",
         type=click.Choice(["auto", "ask"], case_sensitive=False),
@@ -58,7 +64,7 @@ class Play:
 
     model: str | None
     base_url: str | None
-    timeout: float
+    timeout: float | None
     gm: str | None
     dice: str
     plain: bool
@@ -66,11 +72,21 @@ class Play:
 
     def __post_init__(self) -> None:
         self.plugins = Plugins()
-        gm = self.gm or ("model" if self.model is not None or self.base_url else TABLES)
-        seating = Seating(
-            gm=gm.lower(), model=self.model, base_url=self.base_url, timeout=self.timeout
-        )
-        self.seats = Seats(self.plugins.gm(seating), physical_dice=self.dice == "ask")
+        seating = self._seating()
+        self.seats = Seats(self.plugins.gm(seating), self.dice == "ask", seating)
+
+    def _seating(self) -> Seating:
+        """The options come first, and then what `/model` was last told."""
+        try:
+            last = chosen()
+        except ShenkError as error:
+            click.echo(clean(str(error)), err=True)
+            last = Chosen()
+        if given := self.model is not None or self.base_url is not None:
+            last.model, last.base_url = self.model, self.base_url
+        last.timeout = self.timeout or last.timeout
+        gm = self.gm or (MODEL if given or last.model else TABLES)
+        return Seating(gm=gm.lower(), from_command_line=given, **asdict(last))
 
     @cached_property
     def terminal(self) -> Terminal:

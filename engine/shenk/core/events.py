@@ -7,6 +7,9 @@ import msgspec
 
 from shenk.core.errors import Illegal
 
+PROSE = ("scene", "narration")
+"""The kinds of event in which the GM tells the story."""
+
 
 class Event(msgspec.Struct, omit_defaults=True, frozen=True):
     """Something shown. `rows` is a grid under the text, and `why` is what `/why` prints.

@@ -1,6 +1,7 @@
 """A game, as the engine sees it, and one pass of the turn loop."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,13 +9,18 @@ from random import Random
 from typing import Any
 
 from shenk.core.decisions import Decision
+from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.moves import Move, Step, Turn
+from shenk.core.notes import Curtain
+from shenk.core.safety import Safety
 from shenk.core.state import Record, World
+from shenk.core.story import Named, Person, Place
 from shenk.core.table import Due, Flow, Table, make_move
 from shenk.core.tracks import Track
 
 BEGIN = "begin"
+SHENK = Step("shenk")
 
 Temperament = Callable[[Decision[Any], Random], Any]
 """A simulated player: the answer that they give to a decision."""
@@ -29,6 +35,20 @@ class View:
     help: str
 
 
+@dataclass(frozen=True)
+class Command:
+    """A slash command that is no move. What it changes in the world is saved.
+
+    A change to the story can be undone, and is made between moves. A `lasting` one is a setting:
+    it is made at any prompt, outlives undo, and must keep to records that no move changes.
+    """
+
+    name: str
+    run: Callable[[World, str], Sequence[Event]]
+    help: str
+    lasting: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """Everything that a game gives the engine.
@@ -37,7 +57,9 @@ class Game:
     prose. `turn` says who acts between moves and what Enter does. Before a turn is offered,
     `meanwhile` may make a move due or end the campaign. The view `sheet` goes into recaps and
     prompts. `figures` are what a simulation measures at the end of a campaign: samples, by name.
-    `version` rises when older code could no longer read the game's state.
+    `characters` are the players' own, for whom no GM may act, and `others` are whatever else
+    has a name, apart from the cast. `version` rises when older code could no longer read the
+    game's state.
     """
 
     name: str
@@ -52,6 +74,8 @@ class Game:
     tracks: Sequence[Track[Any]] = ()
     tables: Sequence[Path] = ()
     guidance: str = ""
+    characters: Callable[[World], Sequence[Named]] = lambda world: ()
+    others: Callable[[World], Sequence[Named]] = lambda world: ()
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
     figures: Callable[[World], Mapping[str, Sequence[float]]] = lambda world: {}
     version: int = 1
@@ -63,6 +87,10 @@ class Game:
     def sheet(self, world: World) -> list[Event]:
         """The characters as they stand."""
         return [e for view in self.views if view.name == "sheet" for e in view.show(world, "")]
+
+    def everyone(self, world: World) -> list[Named]:
+        """All that prose can name and a fact can be about."""
+        return [*self.characters(world), *self.others(world), *world.all(Person), *world.all(Place)]
 
 
 def play_move(game: Game, table: Table) -> str:
@@ -83,4 +111,27 @@ def _choose(game: Game, table: Table) -> Step:
             rule(table, step.text)
 
     commands = {move.name: move.help for move in game.moves if move.help}
-    return table.ask(replace(game.turn(table), moves=commands, check=check))
+    turn = _keep_clear(replace(game.turn(table), moves=commands, check=check), Safety.of(table))
+    curtain = table.find(Curtain, Curtain.collection)
+    if curtain and curtain.closed == table.one(Flow).closed and turn.suggestion.move != SHENK.move:
+        with suppress(Illegal):
+            turn = _suggest(turn, turn.accept(SHENK), "shenk: the GM would end the scene here")
+    return table.ask(turn)
+
+
+def _keep_clear(turn: Turn, safety: Safety) -> Turn:
+    """Offer nothing that is barred."""
+    if not safety.any:
+        return turn
+    turn = replace(turn, ideas={w: step for w, step in turn.ideas.items() if not safety.bars(w)})
+    if turn.suggestion not in turn.ideas.values() and safety.bars(turn.suggestion.text):
+        for words, step in {**turn.ideas, "shenk, on to the next scene": SHENK}.items():
+            with suppress(Illegal):
+                return _suggest(turn, turn.accept(step), words)
+    return turn
+
+
+def _suggest(turn: Turn, step: Step, words: str) -> Turn:
+    listed = not turn.ideas or step in turn.ideas.values()
+    ideas = turn.ideas if listed else {**turn.ideas, words: step}
+    return replace(turn, suggestion=step, why=words, ideas=ideas)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
 
 import msgspec
 
 from shenk.core.decisions import Decision, typed
 from shenk.core.errors import Illegal
-from shenk.core.text import fold, listing, plural, quote
+from shenk.core.text import fold, keywords, listing, plural, quote, sentences
 
 SKIP = "-"
 
@@ -39,6 +39,36 @@ class Text(Decision[str]):
 
     def _legal(self) -> dict[str, Any]:
         return {"longest": self.longest}
+
+
+Outcome = Literal["", "success", "failure"]
+
+
+@dataclass(frozen=True)
+class Passage(Text):
+    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out.
+
+    With `improvise` the draft is only a stand-in, for a GM who cannot think of anything.
+    """
+
+    _: KW_ONLY
+    opens_scene: bool = False
+    outcome: Outcome = ""
+    averted: str = ""
+    improvise: bool = False
+
+    def untold(self, told: str) -> str:
+        """What to add from the draft, when a telling has broken off."""
+        if not told:
+            return self.suggestion
+        said = keywords(told)
+        rest = (
+            s
+            for s in sentences(self.suggestion)
+            if len(keywords(s) - said) > len(keywords(s) & said)
+        )
+        untold = "" if self.improvise else "".join(rest).strip()
+        return untold and f" {untold}"
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,13 @@ class Person(Named):
     secret: bool = False
 
 
+class Place(Named):
+    """Somewhere that the story has been."""
+
+    collection = "places"
+    about: str = ""
+
+
 class Fact(Record):
     """One thing that is true, or was in a present that has since been erased."""
 

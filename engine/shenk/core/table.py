@@ -13,11 +13,14 @@ from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
-from shenk.core.prose import Text
+from shenk.core.prose import Outcome, Passage
+from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
 
 T = TypeVar("T")
 Row = Mapping[str, str]
+UNFADED = ("player", "heading", "result", "roll", "tags", "view", "rule")
+"""Events that are the players' own words, or that play cannot do without."""
 
 
 class Due(msgspec.Struct):
@@ -99,7 +102,9 @@ class Table(World):
         rules: Sequence[Rule] = (),
     ) -> None:
         """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
-        self._host.show(Event(kind, text, [list(row) for row in rows], [*why, *map(str, rules)]))
+        fade = str if kind in UNFADED else Safety.of(self).fade
+        cells = [list(map(fade, row)) for row in rows]
+        self._host.show(Event(kind, fade(text), cells, [*why, *map(str, rules)]))
         self.teach(*rules)
 
     def teach(self, *rules: Rule) -> None:
@@ -110,10 +115,31 @@ class Table(World):
                 taught.append(rule.name)
                 self.say("rule", str(rule))
 
-    def narrate(self, key: str, draft: str, brief: str, kind: str = "narration") -> str:
-        """Have the GM speak, starting from a draft."""
-        text = self.ask(Text(key, f"GM, the {key}:", draft, seat=GM, brief=brief))
-        self.say(kind, text)
+    def narrate(
+        self,
+        key: str,
+        draft: str,
+        brief: str,
+        kind: str = "narration",
+        *,
+        outcome: Outcome = "",
+        averted: str = "",
+        improvise: bool = False,
+    ) -> str:
+        """Have the GM speak, starting from a draft. `Passage` explains the keywords."""
+        faded = Safety.of(self).fade(draft)
+        passage = Passage(
+            key,
+            f"GM, the {key}:",
+            faded,
+            seat=GM,
+            brief=brief if faded == draft else "",  # so that no model fills the gap
+            opens_scene=kind == "scene",
+            outcome=outcome,
+            averted=averted,
+            improvise=improvise,
+        )
+        self._host.show(Event(kind, text := self.ask(passage)))
         return text
 
     def then(self, move: str, text: str = "") -> None:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import pairwise
 
 from shenk.core.errors import Illegal
 
@@ -19,6 +21,10 @@ _DULL = {
     *("worke", "your"),
 }
 BAR = "█░"
+_SENTENCE_END = re.compile(
+    r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?…]["”’')*_»]{0,3}(?=\s+[^\sa-z])"""
+    r"|[\u3002\uff01\uff1f][」』”]?(?![」』”])|\S(?=[ ]{0,3}\n\s*\S)"
+)
 
 
 def clean(text: str) -> str:
@@ -38,6 +44,24 @@ def fold(text: str) -> str:
 def keywords(text: str) -> set[str]:
     """The words worth matching on, cut to their stems."""
     return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _DULL
+
+
+def sentences(text: str) -> list[str]:
+    """Each with the space before it, so that they join up again. The last may be unfinished."""
+    ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(ends) if start < end]
+
+
+def restates(text: str, statement: str) -> bool:
+    """Whether a text has most of a statement's telling words."""
+    telling = _keywords(statement)
+    if len(telling) < 3:
+        whole = fold(statement).strip(".")
+        return bool(whole) and f" {whole} " in f" {fold(text).strip('.')} "
+    return 3 * len(telling & _keywords(text)) > 2 * len(telling)
+
+
+_keywords = lru_cache(maxsize=50_000)(keywords)
 
 
 def capital(text: str) -> str:

@@ -1,16 +1,20 @@
 """One table of slash commands drives dispatch, help and completion in every front end."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
+from shenk.campaign import revising
 from shenk.campaign.loop import Campaign
+from shenk.core import corrections
 from shenk.core.decisions import typed
 from shenk.core.errors import Illegal, faults
 from shenk.core.events import Event
-from shenk.core.game import View
+from shenk.core.game import Command, View
 from shenk.core.moves import Move
-from shenk.core.text import identify
+from shenk.core.text import fold, identify
+from shenk.frontends import seating
 from shenk.journal.recap import recap
 
 BARE = ("help", "quit", "undo", "redo")
@@ -21,28 +25,48 @@ class Quit(Exception):
     """The player is leaving."""
 
 
-@dataclass(frozen=True)
-class Command:
+class Slash(NamedTuple):
     help: str
     run: Callable[[Campaign, str], Sequence[Event] | None]
 
 
-def commands(campaign: Campaign) -> dict[str, Command]:
-    """The game's moves and views, then what every game has."""
+def commands(campaign: Campaign) -> dict[str, Slash]:
+    """The game's moves and views, what every game has, and then those for handling the GM."""
+    playing = _playing(campaign)
+    return playing | {name: c for name, c in _handling(campaign).items() if name not in playing}
+
+
+def _playing(campaign: Campaign) -> dict[str, Slash]:
     game = campaign.game
     return {
-        **{move.name: Command(move.help, partial(_move, move)) for move in game.moves if move.help},
-        **{view.name: Command(view.help, partial(_view, view)) for view in game.views},
-        "why": Command("The arithmetic and rules behind the last result", _why),
-        "recap": Command("The sheet and this scene, again", _recap),
-        "note": Command("Write in the journal", _note),
-        "undo": Command("Take back your last answer", lambda campaign, _: campaign.undo()),
-        "redo": Command("Take back an undo", lambda campaign, _: campaign.redo()),
-        "cancel": Command(
-            "Back out, before dice are rolled", lambda campaign, _: campaign.cancel()
-        ),
-        "help": Command("This list", _help),
-        "quit": Command("Leave. Every answer is already saved", _quit),
+        **{move.name: Slash(move.help, partial(_move, move)) for move in game.moves if move.help},
+        **{view.name: Slash(view.help, partial(_view, view)) for view in game.views},
+        "why": Slash("The arithmetic and rules behind the last result", _why),
+        "recap": Slash("The sheet and this scene, again", _recap),
+        "note": Slash("Write in the journal", _note),
+        "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
+        "redo": Slash("Take back an undo", lambda campaign, _: campaign.redo()),
+        "cancel": Slash("Back out, before dice are rolled", lambda campaign, _: campaign.cancel()),
+        "help": Slash("This list", _help),
+        "quit": Slash("Leave. Every answer is already saved", _quit),
+    }
+
+
+def _handling(campaign: Campaign) -> dict[str, Slash]:
+    def slashed(commands: Iterable[Command]) -> dict[str, Slash]:
+        return {one.name: Slash(one.help, partial(_command, one)) for one in commands}
+
+    added = campaign.plugins.hook.shenk_slash_commands(gm=campaign.seats.gm)
+    return {
+        "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
+        "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
+        "veto": Slash("Reject the GM's last passage", revising.veto),
+        **slashed(corrections.commands(campaign.game)),
+        "model": Slash("Choose a model as GM, or set its limits", seating.model),
+        "ask": Slash("Talk to the model, out of character", revising.ask),
+        "retell": Slash("The last passage in other words; add a direction", revising.retell),
+        "usage": Slash("The model's calls and tokens", seating.usage),
+        **slashed(chain(*added)),
     }
 
 
@@ -52,13 +76,20 @@ def is_command(text: str) -> bool:
 
 def run_command(campaign: Campaign, text: str) -> None:
     name, *rest = typed(text).removeprefix("/").split(maxsplit=1) or ["help"]
-    table = commands(campaign)
+    table, playing = commands(campaign), _playing(campaign)
+    # A short form that means one of the game's own commands keeps that meaning.
+    if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
+        table = playing
     try:
         name = identify(f"/{name}", {name: f"/{name}" for name in table})
     except Illegal as error:
         raise Illegal(f"{error} /help lists the commands.") from None
     for event in table[name].run(campaign, "".join(rest)) or ():
         campaign.audience.show(event)
+
+
+def _command(command: Command, campaign: Campaign, text: str) -> None:
+    campaign.command(command, text)
 
 
 def _move(move: Move, campaign: Campaign, text: str) -> None:
@@ -88,7 +119,7 @@ def _why(campaign: Campaign, text: str) -> list[Event]:
 
 
 def _recap(campaign: Campaign, text: str) -> list[Event]:
-    return recap(campaign.game, campaign.history) + campaign.unanswered
+    return recap(campaign.game, campaign.history, campaign.unanswered)
 
 
 def _note(campaign: Campaign, text: str) -> None:
@@ -98,8 +129,15 @@ def _note(campaign: Campaign, text: str) -> None:
 
 
 def _help(campaign: Campaign, text: str) -> list[Event]:
-    rows = [[f"/{name}", command.help] for name, command in commands(campaign).items()]
-    events = [Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows)]
+    playing, rows = _playing(campaign), {"Play": [], "GM": list[list[str]]()}
+    for name, command in commands(campaign).items():
+        rows["Play" if name in playing else "GM"].append([f"/{name}", command.help])
+    events = [
+        Event(
+            "view", "Type what you do or choose. Enter alone takes the suggestion.", rows["Play"]
+        ),
+        Event("view", "The GM, and the record", rows["GM"]),
+    ]
     if decision := campaign.decision:
         events.append(Event("aside", f"For this question: {decision.allowed()}"))
     return events

@@ -1,19 +1,25 @@
 """Events laid out for a terminal. Nothing here reads markup, so text stays text."""
 
-import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
-from rich.console import Console
+from rich.console import Console, Group
+from rich.live import Live
+from rich.spinner import Spinner
 from rich.text import Text
 
-from shenk.core.events import Event
-from shenk.frontends.screen import PROSE, Screen
+from shenk.core.events import PROSE, Event
+from shenk.core.text import clean
+from shenk.frontends.screen import Screen
 
 WIDEST = 100
 # Only bold, dim and the terminal's own palette, so that light and dark themes both work.
 STYLES = {
     "aside": "dim",
+    "noted": "dim",
     "rule": "dim italic",
     "note": "italic",
     "player": "italic",
@@ -35,8 +41,7 @@ class RichScreen(Screen):
         super().__init__()
         self.console = Console(highlight=False, markup=False, emoji=False)
         self._last = ""  # the kind of event above, or nothing after a blank line
-        self._line = ""  # the streamed line so far,
-        self._word = ""  # and the word that may still grow
+        self._line = ""  # the streamed line that may still grow
 
     @property
     def width(self) -> int:
@@ -47,6 +52,19 @@ class RichScreen(Screen):
         if self._last:
             self.console.print()
         self._last = ""
+
+    @contextmanager
+    def waiting(self, name: str) -> Iterator[None]:
+        """A spinner, under the line that is being written."""
+        spinner, began = Spinner("dots", style="dim"), time.monotonic()
+
+        def frame() -> Group:
+            words = f"{time.monotonic() - began:.0f} s · Ctrl-C takes the draft · {clean(name)}"
+            spinner.text = Text(set_cell_size(words, self.width - 2), "dim")
+            return Group(*[Text(self._line)] * bool(self._line), spinner)
+
+        with Live(console=self.console, get_renderable=frame, transient=True, refresh_per_second=8):
+            yield
 
     def _draw(self, event: Event) -> None:
         kind = event.kind
@@ -68,7 +86,7 @@ class RichScreen(Screen):
         if event.kind == "answer":
             return self._last in ("question", "answer", "error")
         if self._last in PROSE:
-            return event.kind == "aside"
+            return event.kind in ("aside", "noted")
         continues = event.kind == self._last and not event.text
         return continues or event.kind in (*INDENTED, "warning", "notice", "error")
 
@@ -92,13 +110,11 @@ class RichScreen(Screen):
         return [line.plain for line in Text(text).wrap(self.console, width)]
 
     def _write(self, text: str, *, first: bool) -> None:
-        """Wrap as the words arrive. The last waits until it is known to be whole."""
+        """Wrap as the words arrive. A line is printed once it is full."""
         if first:
             self.gap()
-        *words, self._word = re.split(r"(?<=\s)|(?<=[.!?])\Z", self._word + text)
-        for word in words:
-            if self._line and cell_len(self._line + word.rstrip()) > self.width:
-                word = f"\n{word}"
-            self._line = (self._line + word).rpartition("\n")[2]
-            self.console.out(word, end="")
+        *paragraphs, rest = (self._line + text).split("\n")
+        *full, self._line = self._wrap(rest, self.width)
+        for line in [*(line for one in paragraphs for line in self._wrap(one, self.width)), *full]:
+            self.console.out(line.rstrip())
         self._last = "narration"

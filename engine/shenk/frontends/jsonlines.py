@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.loop import Audience, Campaign
+from shenk.campaign.consulting import Audience
+from shenk.campaign.loop import Campaign
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
@@ -40,7 +41,8 @@ class JsonLines(Audience):
             self._pose(campaign)
 
     def show(self, event: Event) -> None:
-        _write({"type": "event", **msgspec.to_builtins(event), "text": str(event)})
+        if text := str(event):  # a vetoed passage has none
+            _write({"type": "event", **msgspec.to_builtins(event), "text": text})
 
     def _pose(self, campaign: Campaign) -> None:
         if not (decision := campaign.decision):

@@ -17,6 +17,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 from rich.cells import cell_len
 
+from shenk.campaign.revising import last_passage
+from shenk.campaign.seats import HUMAN, TABLES
 from shenk.core.choices import Choice
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal
@@ -29,6 +31,7 @@ from shenk.frontends.terminal import Terminal, guidance
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
 KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
+ANYTHING = Text("anything", "", "…", brief="A GM who would not take this is away.")
 
 
 class Repl(Terminal, Completer):
@@ -63,7 +66,11 @@ class Repl(Terminal, Completer):
         if decision and decision.kind == "turn":
             self.screen.gap()
         try:
-            return self._session.prompt(self._message)
+            text = self._session.prompt(self._message)
+            if self.campaign and text.strip().lower() == "/edit":
+                passage = clean(last_passage(self.campaign).event.text)
+                text = self._session.prompt(self._message, default=f"/edit {passage}")
+            return text
         except KeyboardInterrupt:
             if self._midway:
                 raise
@@ -179,8 +186,9 @@ class Repl(Terminal, Completer):
             return [("", " shenk")]
         width = self.screen.console.width - 1
         left = " " + clean(campaign.game.status(campaign.world))
-        gm = campaign.seats.gm.name if campaign.seats.gm else "human"
-        for right in (f"GM: {clean(gm)}  /help", "/help", ""):
+        gm = campaign.seats.gm
+        name = (gm.name if gm.takes(ANYTHING) else TABLES) if gm else HUMAN
+        for right in (f"GM: {clean(name)}  /help", "/help", ""):
             if (spare := width - cell_len(left + right)) >= 2:
                 return [("", left + " " * spare + right)]
         return [("", "\n ".join(textwrap.wrap(left.replace("  ", " "), width - 1)))]

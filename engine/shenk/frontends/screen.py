@@ -5,12 +5,18 @@ import sys
 import textwrap
 from abc import ABC, abstractmethod
 
-from shenk.campaign.loop import Audience
-from shenk.core.events import Event
+from shenk.campaign.consulting import Audience
+from shenk.core.events import PROSE, Event
 from shenk.core.text import BAR, clean
 
-PROSE = ("scene", "narration")
-LEADS = {"warning": "! ", "error": "! ", "notice": "* ", "note": "Note: ", "rule": "Rule. "}
+LEADS = {
+    "warning": "! ",
+    "error": "! ",
+    "notice": "* ",
+    "note": "Note: ",
+    "gm": "GM: ",
+    "rule": "Rule. ",
+}
 SIGNS = {" → ": " to ", " · ": ", ", "−": "-", "↑ ": "up ", "↑": "up ", "↓ ": "down ", "↓": "down "}
 
 
@@ -19,21 +25,27 @@ class Screen(Audience, ABC):
 
     def __init__(self) -> None:
         self.live = True
-        self._streamed = ""
+        self._streamed = ""  # the passage that is on the screen, ahead of its event
+        self._writing = False
 
     def show(self, event: Event) -> None:
-        streamed, self._streamed = self._streamed, ""
-        if streamed:
+        if self._writing:
             self._write("\n", first=False)
-        if event.kind in PROSE and event.text == streamed.strip():
+            self._writing = False
+        if event.kind != "notice":  # which may come between a passage and its event
+            streamed, self._streamed = self._streamed.strip(), ""
+            if streamed and event.text == streamed:
+                return
+        if not str(event):  # it was vetoed
             return
         if event.kind != "player" or not self.live:
             rows = [[clean(cell) for cell in row] for row in event.rows]
             self._draw(Event(event.kind, LEADS.get(event.kind, "") + clean(event.text), rows))
 
     def stream(self, text: str) -> None:
-        self._write(clean(text), first=not self._streamed)
-        self._streamed += text
+        self._write(clean(text), first=not self._writing)
+        self._streamed = self._streamed * self._writing + text
+        self._writing = True
 
     @abstractmethod
     def _draw(self, event: Event) -> None: ...

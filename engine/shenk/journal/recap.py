@@ -1,8 +1,9 @@
 """Where a campaign stands."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from shenk.campaign.history import History
+from shenk.campaign.history import History, last_scenes
 from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.scenes import Spotlight
@@ -10,9 +11,10 @@ from shenk.core.state import World, public
 from shenk.core.table import Flow
 
 
-def recap(game: Game, history: History) -> list[Event]:
+def recap(game: Game, history: History, pending: Sequence[Event] = ()) -> list[Event]:
     """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
-    story = [event for event in history.story(scenes=1) if event.kind not in ("rule", "shenk")]
+    scene = last_scenes(history.shown(pending), 1)
+    story = [event for event in scene if event.kind not in ("rule", "shenk") and str(event)]
     if not story:
         return []
     begun = story[0].kind == "heading"

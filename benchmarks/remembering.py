@@ -1,0 +1,171 @@
+"""What a model is sent over a long campaign: `python benchmarks/remembering.py`.
+
+The model is a stand-in, reached through llm, that hands back each draft. A player's line is any
+answer of theirs, and a turn is an answer to "what do you do?".
+"""
+
+import os
+import re
+import tempfile
+from contextlib import contextmanager
+from itertools import pairwise, product
+from os.path import commonprefix
+from random import Random
+from typing import NamedTuple
+
+from llm.plugins import pm
+
+import llm
+from shenk import Fact, Illegal, Present, Seating, Spotlight, facts
+from shenk.campaign.loop import Campaign
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import Seats
+from shenk.campaign.start import new_log
+from shenk.frontends.commands import run_command
+from shenk_llm.prompting import tokens
+
+GIVEN = ["Ansel", "Berit", "Corvin", "Dagny", "Emeric"]
+PLACES = ["Skerry Light", "Tallow Yard", "Umber Wharf", "Vetch Lane", "Wicken Fen"]
+THINGS = ["lantern", "accordion", "thimble", "barometer", "key"]
+FAMILIES = ["Quill", "Ravensby", "Sorrel", "Thackray", "Ullathorne", "Vane", "Wetherall", "Yeo"]
+TRAITS = ["cannot swim", "owes the grocer", "keeps bees", "was once a priest", "hides a limp"]
+PLANTED = {
+    **{
+        f"I ask after {given} {family}.": f"{given} {family} {TRAITS[n % 7 % 5]}."
+        for n, (given, family) in enumerate(product(GIVEN, FAMILIES))
+    },
+    **{f"What do I know of {place}?": f"{place} floods at every spring tide." for place in PLACES},
+    **{f"I think about the {thing}.": f"The brass {thing} came from a wreck." for thing in THINGS},
+}
+"""What the player says later, and the fact that it should call up."""
+PROSE = ["I look around.", "I ask who else has been here.", "I push past and grab what I came for."]
+
+
+class Sent(NamedTuple):
+    text: str
+    present: int
+    untrue: list[str]  # erased facts, where the prompt gives them as true
+
+
+class Echo(llm.Model):
+    """It can neither stream nor take a schema."""
+
+    model_id = "echo"
+
+    def __init__(self, hear):
+        self.hear = hear
+
+    def execute(self, prompt, stream, response, conversation):
+        text = "\n\n".join(part.text for message in prompt.messages for part in message.parts)
+        yield self.hear(text) or re.split(r"\n(?:Draft|If it helps|A guess[^:]*): ", text)[-1]
+
+    @llm.hookimpl
+    def register_models(self, register):
+        register(self)
+
+
+@contextmanager
+def echoing(hear):
+    pm.register(model := Echo(hear))
+    try:
+        yield
+    finally:
+        pm.unregister(model)
+
+
+class Evening:
+    """A campaign that never ends, played by Enter with prose of the player's own at one turn in three."""
+
+    def __init__(self, game, budget, seed=1):
+        plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget)
+        log = new_log(plugins.game(game), seed, {}, quick=True)
+        self.campaign = Campaign(log, plugins, Seats(plugins.gm(seating), seating=seating))
+        self.sent, self.lines, self.turns, self.random = [], 0, 0, Random(seed)
+
+    @property
+    def scene(self):
+        return self.campaign.world.one(Spotlight).scene
+
+    def hear(self, text):
+        world = self.campaign.world
+        true = {fact.text for fact in facts(world)}
+        given = given_as_true(text)
+        untrue = [
+            f.text for f in world.all(Fact) if f.until and f.text in given and f.text not in true
+        ]
+        self.sent.append(Sent(text, len(world.all(Present)), untrue))
+
+    def say(self, text):
+        self.lines += 1
+        self.turns += self.campaign.decision.key == "turn"
+        self.campaign.answer(self.campaign.decision.read(text))
+
+    def play(self, scenes):
+        while self.scene < scenes or self.campaign.decision.key != "turn":
+            key = self.campaign.decision.key
+            own = key == "turn" and self.random.random() < 1 / 3
+            try:
+                self.say(self.random.choice(PROSE) if own else GOING_ON.get(key, ""))
+            except Illegal:
+                self.say("")
+
+    def plant(self):
+        for n, fact in enumerate(PLANTED.values()):
+            self.play(1 + n // 10)
+            run_command(self.campaign, f"/remember {fact}")
+
+    def recalled(self):
+        """How many planted facts are given as true once the player brings up their subject."""
+        found = 0
+        for words, fact in PLANTED.items():
+            before = len(self.sent)
+            self.say(words)
+            found += any(fact in given_as_true(sent.text) for sent in self.sent[before:][:1])
+            self.campaign.undo()
+        return found
+
+    def reuse(self):
+        """The share of prompt text that starts the prompt before it, apart from after a Change."""
+        pairs = [(a.text, b.text) for a, b in pairwise(self.sent) if a.present == b.present]
+        return sum(len(commonprefix(pair)) for pair in pairs) / sum(len(b) for _, b in pairs)
+
+
+GOING_ON = {"new-rat": "yes"}
+
+
+def given_as_true(prompt):
+    """The prompt without the parts that are marked as belonging to an erased present."""
+    marked = r"(?m)^# (Erased|Scenes from before).*\n(- .*\n)*|^Before the past.*|.*\[erased, but.*"
+    return re.sub(marked, "", prompt)
+
+
+def measure(game, budget, scenes=500):
+    evening = Evening(game, budget)
+    with echoing(evening.hear):
+        evening.campaign.resume()
+        evening.plant()
+        evening.play(205)
+        sent, lines, turns = list(evening.sent), evening.lines, evening.turns
+        recalled = evening.recalled()
+        evening.sent, evening.lines, evening.turns = sent, lines, turns
+        evening.play(scenes)
+    calls = len(evening.sent)
+    return {
+        "calls a line": round(calls / evening.lines, 2),
+        "calls a turn": round(calls / evening.turns, 2),
+        "prefix reused": round(evening.reuse(), 3),
+        "largest prompt": max(tokens(sent.text) for sent in evening.sent),
+        "planted facts recalled": recalled,
+        "erased facts given as true": sum(len(sent.untrue) for sent in evening.sent),
+    }
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(SHENK_HOME=folder, LLM_USER_PATH=folder)
+        for game, budget in product(("rats", "haunters"), (6000, 3000)):
+            print(game, budget, measure(game, budget), flush=True)
+
+
+if __name__ == "__main__":
+    main()

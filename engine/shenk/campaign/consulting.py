@@ -1,0 +1,71 @@
+"""Putting a decision to a GM who takes time, and may fail."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from shenk.campaign.history import last_scenes
+from shenk.campaign.seats import TABLES, Answer, Briefing, GameMaster
+from shenk.core.decisions import Decision
+from shenk.core.errors import ShenkError, faults
+from shenk.core.events import Event
+from shenk.core.game import Game
+from shenk.core.notes import Note
+from shenk.core.prose import Passage
+from shenk.core.state import World
+
+MOST_NOTES = 8
+
+
+class Audience:
+    """Whoever is watching. This one looks away."""
+
+    _has_waited = False
+
+    def show(self, event: Event) -> None:
+        """Something has happened, and is already on disk."""
+
+    def stream(self, text: str) -> None:
+        """More of the GM's prose has arrived. All of it will follow as an event."""
+
+    @contextmanager
+    def waiting(self, name: str) -> Iterator[None]:
+        """The GM is thinking, for as long as this lasts."""
+        if not self._has_waited:
+            self._has_waited = True
+            self.show(Event("aside", f"Waiting for {name}. Ctrl-C takes the draft."))
+        yield
+
+
+def consult(
+    gm: GameMaster,
+    decision: Decision[Any],
+    game: Game,
+    world: World,
+    past: Sequence[Event],
+    audience: Audience,
+) -> tuple[Answer, ShenkError | None]:
+    """The answer, and the trouble if there was any. Prose that has been shown stands."""
+    told: list[str] = []
+    notes: list[Note] = []
+
+    def stream(text: str) -> None:
+        told.append(text)
+        audience.stream(text)
+
+    story = last_scenes(past, 2)
+    briefing = Briefing(
+        game=game, world=world, story=story, past=past, stream=stream, note=notes.append
+    )
+    try:
+        with faults(), audience.waiting(gm.name):
+            value = decision.accept(gm.answer(decision, briefing))
+        return Answer(value, gm.name, notes[:MOST_NOTES]), None
+    except ShenkError as error:
+        trouble = error
+    except KeyboardInterrupt:
+        trouble = ShenkError("Stopped.")
+    if not ("".join(told).strip() and isinstance(decision, Passage)):
+        return Answer(decision.suggestion, TABLES), trouble
+    stream(decision.untold("".join(told)))
+    return Answer("".join(told), gm.name), trouble

@@ -1,0 +1,52 @@
+"""The player's config folder, and the choice of model that is remembered there."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from platformdirs import user_config_path
+
+from shenk.campaign.seats import Seating
+from shenk.core.errors import ShenkError
+
+LEAST_BUDGET = 2000
+
+
+class Chosen(msgspec.Struct, omit_defaults=True):
+    """What `/model` was last told. There is no key in it."""
+
+    model: str | None = None
+    base_url: str | None = None
+    timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = Seating.timeout
+    budget: Annotated[int, msgspec.Meta(ge=LEAST_BUDGET, le=1_000_000)] = Seating.budget
+    cap: Annotated[int, msgspec.Meta(ge=0)] = Seating.cap
+
+
+def config_folder() -> Path:
+    """Where a player keeps their settings and their own templates."""
+    home = os.environ.get("SHENK_HOME")
+    return Path(home).expanduser() if home else user_config_path("shenk", appauthor=False)
+
+
+def chosen() -> Chosen:
+    path = config_folder() / "model.json"
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Chosen)
+    except (FileNotFoundError, NotADirectoryError):
+        return Chosen()
+    except (OSError, ValueError, RecursionError) as error:
+        raise ShenkError(f"Cannot read {path}: {error}. /model writes it anew.") from None
+
+
+def choose(**changes: object) -> None:
+    path = config_folder() / "model.json"
+    try:
+        before = chosen()
+    except ShenkError:
+        before = Chosen()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(msgspec.json.encode(msgspec.structs.replace(before, **changes)))
+    except OSError as error:
+        raise ShenkError(f"That holds for now, but cannot be saved to {path}: {error}.") from None

@@ -1,0 +1,130 @@
+"""The commands by which a player corrects the record, and says what to keep out of it."""
+
+import re
+from functools import partial
+
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+from shenk.core.game import Command, Game
+from shenk.core.notes import LONGEST, NOTED, Forgotten, known, noted, remember
+from shenk.core.prose import Text
+from shenk.core.safety import Safety
+from shenk.core.scenes import Spotlight
+from shenk.core.state import Record, World
+from shenk.core.story import Fact, Thread
+from shenk.core.text import fold, listing, plural, quote
+
+SHOWN = 15
+MOST_TOPICS, LONGEST_TOPIC = 100, 80
+TOPICS = {
+    "lines": ("Lines, which never come up", "Name what must never come up"),
+    "veils": ("Veils, which happen out of sight", "Name what happens only out of sight"),
+}
+
+
+def commands(game: Game) -> list[Command]:
+    return [
+        Command("remember", partial(_remember, game), "Put a fact on the record"),
+        Command("fact", _fact, "List or search the facts, or reword one by its number"),
+        Command("forget", _forget, "Take a fact off the record"),
+        *(
+            Command(kind, partial(_topics, kind), help, lasting=True)
+            for kind, (_, help) in TOPICS.items()
+        ),
+    ]
+
+
+def forget(world: World, record: Record, words: str) -> None:
+    """A fact of the game's own stays in the state, where its rules may need it."""
+    world.add(Forgotten(text=words))
+    if not isinstance(record, Fact) or (record.aspect == NOTED and not record.nailed):
+        world.remove(record)
+    for thread in world.all(Thread):
+        thread.open &= thread.text != words
+
+
+def _remember(game: Game, world: World, text: str) -> list[Event]:
+    if not text:
+        raise Illegal("Write the fact after the command: /remember The porter has a glass eye.")
+    text = Text("fact", "", "", LONGEST).accept(text)
+    _recall(world, text)
+    fact = next((fact for fact in known(world) if fact.text == text), None)
+    if not fact:
+        fact = remember(world, text, game.everyone(world))
+        if re.search(r"\b(I|[Mm]y|me)\b", text):
+            mine = [one.id for one in game.characters(world)]
+            focus = world.one(Spotlight).focus
+            fact.by = focus if focus in mine else "".join(mine[:1])
+    return [Event("aside", f"Remembered, as fact {fact.id}.")]
+
+
+def _fact(world: World, text: str) -> list[Event]:
+    if not (correction := re.fullmatch(r"(?s)(\d+)[:.]?\s+(.+)", text)):
+        found = _facts(world, text)
+        title = plural(len(found), "fact") + f", the latest {SHOWN}" * (len(found) > SHOWN)
+        how = (
+            "/fact WORDS searches. /fact NUMBER NEW WORDS rewords one, and /forget NUMBER drops it."
+        )
+        return [Event("view", title, [[f.id, f.text] for f in found[-SHOWN:]]), Event("aside", how)]
+    fact = next((fact for fact in known(world) if fact.id == correction[1]), None)
+    if not fact:
+        raise Illegal(f"There is no fact {correction[1]}. /fact lists them.")
+    old, fact.text = fact.text, Text("fact", "", "", LONGEST).accept(correction[2])
+    world.add(Forgotten(text=old))
+    _recall(world, fact.text)
+    for thread in world.all(Thread):
+        thread.text = fact.text if thread.text == old else thread.text
+    return [Event("view", f"Fact {fact.id}", [["was", old], ["now", fact.text]])]
+
+
+def _forget(world: World, text: str) -> list[Event]:
+    if not text:
+        raise Illegal("Say which, by its number or some of its words. /fact lists them.")
+    found: list[tuple[Record, str]] = [(fact, fact.text) for fact in _facts(world, text)]
+    found += [p for p in noted(world) if not isinstance(p[0], Fact) and _has(p[1], text)]
+    found = [pair for pair in found if fold(pair[1]) == fold(text)] or found
+    if not found:
+        raise Illegal(f"Nothing on the record matches {quote(text)}. /fact lists the facts.")
+    if len(found) > 1:
+        some = [f"{r.id} {quote(w)}" if isinstance(r, Fact) else quote(w) for r, w in found[:5]]
+        raise Illegal(f"That matches {len(found)}, such as {listing(some)}. Say which.")
+    record, words = found[0]
+    forget(world, record, words)
+    kept = " The game's own pages still list it." * bool(world.find(type(record), record.id))
+    return [Event("aside", f"Forgotten: {words}{kept}")]
+
+
+def _facts(world: World, text: str) -> list[Fact]:
+    numbered = [fact for fact in known(world) if fact.id == text]
+    return numbered or [f for f in known(world) if _has(f.text, text) and not text.isdecimal()]
+
+
+def _has(words: str, wanted: str) -> bool:
+    return all(word in fold(words) for word in fold(wanted).split())
+
+
+def _recall(world: World, text: str) -> None:
+    for forgotten in world.all(Forgotten):
+        if forgotten.text == text:
+            world.remove(forgotten)
+
+
+def _topics(kind: str, world: World, text: str) -> list[Event]:
+    """`/lines spiders, drowning` adds, `/lines drop spiders` takes away, and `none` clears."""
+    topics: list[str] = getattr(world.one(Safety) if text else Safety.of(world), kind)
+    dropping = re.match(r"(?i)(drop|remove) ", text)
+    named = re.split(r"[,;\n]|\b(?:and|or)\b", fold(text[dropping.end() if dropping else 0 :]))
+    for topic in filter(None, (topic.strip(" .\"'“”") for topic in named)):
+        if topic == "none":
+            topics.clear()
+        elif dropping and topic not in topics:
+            raise Illegal(f"{quote(topic)} is not among the {kind}.")
+        elif dropping:
+            topics.remove(topic)
+        elif topic not in topics:
+            topics.append(Text("topic", "", "", LONGEST_TOPIC).accept(topic))
+        if len(topics) > MOST_TOPICS:
+            raise Illegal(f"A campaign takes up to {MOST_TOPICS} {kind}.")
+    how = f"/{kind} spiders, drowning adds some, and /{kind} drop spiders takes one away."
+    title = f"{TOPICS[kind][0]}: {listing(topics) or 'none'}."
+    return [Event("view", title), *[Event("aside", how)] * (not text)]

@@ -1,0 +1,151 @@
+"""All that the model may be told, read from the branch in play. No secret is among it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from shenk import (
+    NOTED,
+    Briefing,
+    Event,
+    Fact,
+    Forgotten,
+    Named,
+    Person,
+    Place,
+    Present,
+    Safety,
+    Summary,
+    Thread,
+    known,
+    restates,
+    sentences,
+)
+from shenk_llm.prompting import clip
+
+STORY = ("heading", "scene", "narration", "player", "truth")
+SUMMARY_TOKENS = 70
+
+
+class Item(NamedTuple):
+    """One line for a prompt. `noted` ones were put on the record on purpose."""
+
+    text: str
+    subject: str = ""
+    noted: bool = False
+
+
+class Knowledge:
+    def __init__(self, briefing: Briefing) -> None:
+        self.game, self.world = briefing.game, briefing.world
+        self.past = briefing.past or briefing.story
+        self.safety = Safety.of(self.world)
+        self.everyone = [
+            one for one in self.game.everyone(self.world) if not getattr(one, "secret", False)
+        ]
+        self.characters = self.game.characters(self.world)
+        self._forgotten = [one.text for one in self.world.all(Forgotten)]
+        self.headings = [at for at, event in enumerate(self.past) if event.kind == "heading"]
+
+    @cached_property
+    def facts(self) -> list[Item]:
+        return self._items(known(self.world))
+
+    @cached_property
+    def erased(self) -> list[Item]:
+        """What a Change took away, the latest last."""
+        void = {*self._forgotten, *(fact.text for fact in known(self.world))}
+        gone = [f for f in self.world.all(Fact) if f.until and not f.secret and f.text not in void]
+        return self._items(sorted(gone, key=lambda fact: fact.until or 0))
+
+    @cached_property
+    def names(self) -> list[Item]:
+        described: list[tuple[Named, str]]
+        described = [(one, one.role) for one in self.everyone if isinstance(one, Person)]
+        described += [(one, one.about) for one in self.everyone if isinstance(one, Place)]
+        items = (Item(f"{one.name}: {about}", one.id) for one, about in described)
+        return [item for item in items if not self.safety.crosses(item.text)]
+
+    @cached_property
+    def threads(self) -> list[Item]:
+        threads = (t for t in self.world.all(Thread) if t.open and not t.secret)
+        items = (Item(t.text, t.subject, t.id.startswith(NOTED)) for t in threads)
+        return [item for item in items if not self.safety.crosses(item.text)]
+
+    @cached_property
+    def sheet(self) -> list[str]:
+        lines = "\n".join(map(str, self.game.sheet(self.world))).split("\n")
+        kept = (self.kept(" ".join(re.sub(r"[█░·]", "", line).split())) for line in lines)
+        return [line for line in kept if line and not line.endswith(" ?")]
+
+    @cached_property
+    def remade(self) -> int:
+        """Where in the past the latest Change took hold. What came before may not be so now."""
+        if not (presents := self.world.all(Present)):
+            return 0
+        scene = presents[-1].scene
+        start, end = ([0, *self.headings, len(self.past)] + [len(self.past)] * scene)[scene:][:2]
+        marks = [at for at in range(start, end) if self.past[at].kind == "reshape"]
+        return marks[-1] if len(marks) >= sum(one.scene == scene for one in presents) else end
+
+    @cached_property
+    def said(self) -> str:
+        """The last thing that a player said in this scene."""
+        scene = self.past[max(self.headings, default=0) :]
+        return next((event.text for event in reversed(scene) if event.kind == "player"), "")
+
+    def kept(self, text: str) -> str:
+        """Without the sentences that are over a line, or that say a forgotten thing again."""
+        if not (self._forgotten or self.safety.any):
+            return text
+        return "".join(
+            sentence
+            for sentence in sentences(text)
+            if not (self.safety.crosses(sentence) or _says(sentence, self._forgotten))
+        ).strip()
+
+    def still(self, text: str) -> str:
+        """For words from long ago: without what has been erased since, too."""
+        erased = [item.text for item in self.erased]
+        return "".join(s for s in sentences(self.kept(text)) if not _says(s, erased)).strip()
+
+    def line(self, event: Event) -> str:
+        """An event as it stands in the story, or nothing if it is mechanics."""
+        text = " ".join(self.kept(event.text).split()) if event.kind in STORY else ""
+        return text and {"heading": "## ", "player": "> "}.get(event.kind, "") + text
+
+    def summaries(self, end: int) -> Iterator[tuple[int, str]]:
+        """Where each scene before `end` starts, and what happened in it, the latest first."""
+        for number, start in reversed(list(enumerate(self.headings, 1))):
+            if start >= end:
+                continue
+            if start < self.remade < end:  # a Change parts a scene in two
+                yield self.remade, self._summary(start, self.past[self.remade : end])
+                end = self.remade
+            written = self.world.find(Summary, str(number))
+            yield start, self._summary(start, self.past[start:end], written)
+            end = start
+
+    def _summary(self, start: int, events: Sequence[Event], written: Summary | None = None) -> str:
+        """The model's own, or else how the scene opened and how it ended."""
+        told = [e.text for e in events if e.kind in STORY[1:] and e.text]
+        opening = next((e.text for e in events if e.kind == "scene"), "")
+        parts = dict.fromkeys([opening, *told[-1:]])
+        gist = " ".join(clip(self.still(part), SUMMARY_TOKENS / 2) for part in parts)
+        text = clip(self.still(written.text), SUMMARY_TOKENS) if written else gist
+        return text.strip() and " ".join(f"{self.kept(self.past[start].text)}: {text}".split())
+
+    def _items(self, facts: Sequence[Fact]) -> list[Item]:
+        names = {one.id: one.short for one in self.everyone}
+
+        def item(fact: Fact) -> Item:
+            claimed = fact.by in names and re.search(r"\b(I|[Mm]y|me)\b", fact.text)
+            text = f"{names[fact.by]} says: {fact.text}" if claimed else fact.text
+            return Item(text, fact.subject, fact.aspect == NOTED)
+
+        return [item(fact) for fact in facts if not self.safety.crosses(fact.text)]
+
+
+def _says(sentence: str, statements: Sequence[str]) -> bool:
+    return any(restates(sentence, statement) for statement in statements)

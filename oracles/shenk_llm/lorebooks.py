@@ -1,0 +1,161 @@
+"""Reading lore: Markdown notes, SillyTavern lorebooks and character cards, known by content."""
+
+import base64
+import json
+import re
+import struct
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from shenk import Illegal, clean, plural
+
+LARGEST_FILE = 20_000_000  # a card is mostly picture
+MOST_TEXT = 2_000_000
+PNG = b"\x89PNG\r\n\x1a\n"
+LOGIC = ("any", "not all", "none", "all")
+CARD_FIELDS = ("description", "personality", "scenario")
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """It is called up by any of `keys`, with `needs` of `also`. A higher `order` goes first."""
+
+    title: str
+    text: str
+    keys: list[str] = []
+    also: list[str] = []
+    needs: str = "any"
+    constant: bool = False
+    order: float = 100
+
+
+def read(path: Path) -> tuple[list[Entry], list[str]]:
+    """A file's entries, and remarks on whatever could not be kept."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise Illegal(f"{path.name} is over the limit of {LARGEST_FILE // 1_000_000} MB.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise Illegal(f"Cannot read {path}: {error.strerror}.") from None
+    text = _decode(_card_in(data, path) if data.startswith(PNG) else data, path).strip()
+    remarks: list[str] = []
+    if path.suffix.lower() == ".json" or re.match(r'\{\s*"|\[\s*\{', text):
+        entries = _tavern(_json(text, path), path, remarks)
+    else:
+        entries = _notes(clean(text))
+    if sum(len(entry.text) for entry in entries) > MOST_TEXT:
+        raise Illegal(f"{path.name} is over the limit of {MOST_TEXT:,} characters of lore.")
+    return entries, remarks
+
+
+def _decode(data: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    if (match := from_bytes(data, cp_isolation=likely, threshold=0.5).best()) is None:
+        raise Illegal(f"{path.name} is no text, lorebook or PNG card. Save it as UTF-8 text.")
+    return str(match).removeprefix("\ufeff")
+
+
+def _card_in(png: bytes, path: Path) -> bytes:
+    found, at = {}, len(PNG)
+    while at + 8 <= len(png):
+        size, kind = struct.unpack_from(">I4s", png, at)
+        if kind == b"tEXt":
+            keyword, _, text = png[at + 8 : at + 8 + size].partition(b"\0")
+            found[keyword.lower()] = text
+        at += size + 12
+    try:
+        return base64.b64decode(found.get(b"ccv3") or found[b"chara"])
+    except (KeyError, ValueError):
+        raise Illegal(f"{path.name} is a picture with no character card in it.") from None
+
+
+def _json(text: str, path: Path) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Illegal(f"{path.name}, line {error.lineno}, is not JSON: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise Illegal(f"{path.name} is nested too deeply, or holds too long a number.") from None
+
+
+def _tavern(data: Any, path: Path, remarks: list[str]) -> list[Entry]:
+    top = _fields(data)
+    card = _fields(top.get("data")) or top
+    book = card if "entries" in card else _fields(card.get("character_book"))
+    name = _words(card.get("name")) if book is not card else ""
+    described = "\n".join(filter(None, (_words(card.get(field)) for field in CARD_FIELDS)))
+    if "entries" not in book and not (name and described):
+        raise Illegal(f"{path.name} has neither a lorebook's entries nor a card's description.")
+    listed = book.get("entries")
+    rows = list(map(_fields, listed if isinstance(listed, list) else _fields(listed).values()))
+    used = [row for row in rows if not _yes(row.get("disable")) and _yes(row.get("enabled", True))]
+    entries = [Entry(name, described, _aliases(name))] * bool(name and described)
+    entries += [entry for entry in map(_entry, used) if entry.text]
+    for entry in entries:
+        who = name or "the narrator"
+        entry.text = re.sub(r"(?i)\{\{char\}\}|<bot>", who.replace("\\", r"\\"), entry.text)
+    patterns = sum(key.startswith("/") for entry in entries for key in entry.keys + entry.also)
+    counts = {
+        "Left out, being switched off": len(rows) - len(used),
+        "Left out, being empty": sum(not _words(row.get("content")) for row in used),
+    }
+    remarks += [f"{why}: {plural(n, 'entry', 'entries')}." for why, n in counts.items() if n]
+    remarks += [f"Regular expressions are not run: {plural(patterns, 'key')}."] * bool(patterns)
+    return entries
+
+
+def _entry(row: dict[str, Any]) -> Entry:
+    keys = _keys(row.get("key", row.get("keys")))
+    logic = str(row.get("selectiveLogic", _fields(row.get("extensions")).get("selectiveLogic")))
+    also = _keys(row.get("keysecondary", row.get("secondary_keys")))
+    order = str(row.get("order", row.get("insertion_order")))
+    return Entry(
+        title=(_words(row.get("comment") or row.get("name")) or "".join(keys[:1]))[:80],
+        text=_words(row.get("content")),
+        keys=keys,
+        also=also if _yes(row.get("selective", True)) else [],
+        needs=LOGIC[int(logic)] if logic in ("1", "2", "3") else LOGIC[0],
+        constant=_yes(row.get("constant")),
+        order=float(order) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", order) else 100,
+    )
+
+
+def _notes(text: str) -> list[Entry]:
+    """An entry for each heading, called up by that heading and by a line `Keys: a, b`."""
+    front = re.match(r"(?s)---\n(.*?)\n---(\n|\Z)", text)
+    text = re.sub(r"(?m)^(\S.*)\n(?:={3,}|-{3,}) *$", r"# \1", text[front.end() if front else 0 :])
+    opening, *sections = re.split(r"(?m)^ *#{1,6}[ \xa0]+(.+)$", text)
+    entries = [Entry("", part.strip()) for part in re.split(r"\n\s*\n", opening) if part.strip()]
+    for heading, body in zip(sections[::2], sections[1::2], strict=True):
+        title = heading.strip(" \xa0#*_:")[:80]
+        listed = re.search(r"(?im)^\W*(?:keys|aliases)\W*:\W*?(\w.*)$", body)
+        keys = _keys(listed[1]) if listed else []
+        if body := (body.replace(listed[0], "") if listed else body).strip():
+            always = "always" in map(str.lower, keys)
+            entries.append(Entry(title, body, [*_aliases(title), *keys], constant=always))
+    return entries
+
+
+def _aliases(name: str) -> list[str]:
+    bare = re.sub(r"(?i)^(the|an?) ", "", name)
+    return list(dict.fromkeys([bare, *(w for w in bare.split() if len(w) > 2 and w[0].isupper())]))
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _words(value: Any) -> str:
+    return clean(str(value)).strip() if isinstance(value, str | int | float) else ""
+
+
+def _keys(value: Any) -> list[str]:
+    keys = value if isinstance(value, list) else _words(value).split(",")
+    return list(filter(None, map(_words, keys)))
+
+
+def _yes(value: Any) -> bool:
+    return str(value).lower() in ("true", "1", "yes")

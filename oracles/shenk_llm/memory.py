@@ -1,0 +1,200 @@
+"""Fitting what is known into a prompt.
+
+A server reuses its work on any prefix that it has seen. So every kind of call starts with the same
+background, which only grows at its end, and whatever changes comes last. The background is cut
+back rarely, in one large step, and made afresh as soon as anything in it is untrue.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from shenk import Event, ShenkError, mentioned
+from shenk_llm import lore
+from shenk_llm.knowledge import Item, Knowledge
+from shenk_llm.prompting import Prompt, Templates, clip, tokens
+from shenk_llm.recall import Cue, pieces
+from shenk_llm.style import Style
+
+SHARES = {
+    "lore": 0.12,
+    "facts": 0.18,
+    "erased facts": 0.03,
+    "names": 0.05,
+    "summaries": 0.12,
+    "sheet": 0.18,
+    "story": 0.16,
+    "recalled facts": 0.08,
+    "recalled names": 0.02,
+    "threads": 0.02,
+    "older passages": 0.03,
+    "recalled lore": 0.15,
+}
+"""The most that each part may take of the budget. The story grows into all that they leave."""
+MOST_NEWS = 10
+
+
+@dataclass
+class Snapshot:
+    """How things stood when the background was made, and the facts that have come up since."""
+
+    parts: dict[str, list[str]]
+    seen: set[Item]
+    remade: int
+    start: int = 0  # where in the past its story starts
+    sheet: list[str] = field(default_factory=list)
+    basis: Sequence[Event] = ()  # the past that the sheet went with
+    news: list[tuple[int, str]] = field(default_factory=list)
+
+
+class Memory:
+    def __init__(self, budget: int) -> None:
+        self.budget, self.templates = budget, Templates()
+        self.last: Prompt | None = None
+        self.left_out: dict[str, list[str]] = {}
+        self._snapshot: Snapshot | None = None
+        self._room = 0.0
+
+    def prompt(self, known: Knowledge, template: str, cue: str, **values: Any) -> Prompt:
+        """The background, what the player's words and `cue` call to mind, and then the task."""
+        values |= {"game": known.game, "style": Style.of(known.world), "safety": known.safety}
+        opening, task = self.templates.opening(**values), self.templates.render(template, **values)
+        # First as it stands, then with less story, and then with less of everything.
+        for step, scale in enumerate((1, 1, 1, 0.6, 0.3, 0)):
+            self._room, self.left_out = scale * (self.budget - opening.size), defaultdict(list)
+            snapshot = self._take(known, afresh=step > 1, cut_back=step > 0)
+            background = self._background(known, snapshot)
+            recalled = self._recall(known, snapshot, cue)
+            parts = [
+                self.templates.render("background", **values, **background),
+                self.templates.render("recalled", **values, **recalled),
+                task,
+            ]
+            prompt = opening._replace(task="\n\n".join(filter(None, parts)))
+            if prompt.size <= self.budget:
+                self.last = prompt
+                return prompt
+        raise ShenkError(f"That does not fit the prompt. Try /model budget {2 * prompt.size}.")
+
+    def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> Snapshot:
+        true = {
+            "lore": [Item(text) for text in lore.constant(known)],
+            "facts": known.facts,
+            "erased facts": known.erased,
+            "names": known.names,
+        }
+        snapshot = self._snapshot
+        if afresh or not snapshot or not _holds(snapshot, known, true, cut_back):
+            snapshot, cut_back = self._snap(known, true), True
+        if cut_back:
+            snapshot.start, snapshot.basis = self._start(known), known.past
+            snapshot.sheet = self._fit("sheet", known.sheet)
+        new = [item for item in known.facts if item not in snapshot.seen]
+        snapshot.news += [(len(known.past), item.text) for item in new]
+        snapshot.seen.update(new)
+        sent = {*snapshot.sheet, *(text for _, text in snapshot.news)}
+        sent.update(*snapshot.parts.values())
+        for part, items in true.items():
+            self.left_out[part] = [item.text for item in items if item.text not in sent]
+        self._snapshot = snapshot
+        return snapshot
+
+    def _snap(self, known: Knowledge, true: dict[str, list[Item]]) -> Snapshot:
+        """What is on the sheet comes first, and then the newest. Each keeps its place in order."""
+        near = {one.id for one in mentioned(" ".join(known.sheet), known.everyone)}
+        parts = {}
+        for part, items in true.items():
+            ranked = sorted(items, key=lambda item: item.subject in near)
+            chosen = set(self._fit(part, [item.text for item in reversed(ranked)]))
+            parts[part] = list(dict.fromkeys(i.text for i in items if i.text in chosen))
+        return Snapshot(parts, {*known.facts, *true["lore"]}, known.remade)
+
+    def _start(self, known: Knowledge) -> int:
+        """As far back as the story's share reaches, but to no erased present."""
+        start, room = len(known.past), SHARES["story"] * self._room
+        while start > known.remade and (room := room - tokens(self._line(known, start - 1))) >= 0:
+            start -= 1
+        return start
+
+    def _line(self, known: Knowledge, at: int) -> str:
+        return clip(known.line(known.past[at]), SHARES["story"] * self._room / 1.5)
+
+    def _background(self, known: Knowledge, snapshot: Snapshot) -> dict[str, list[str]]:
+        story = [(at, 1, self._line(known, at)) for at in range(snapshot.start, len(known.past))]
+        story += [(at, 0, f"(Now true: {text})") for at, text in snapshot.news]
+        latest = int(SHARES["summaries"] * self._room / 30)
+        summaries = [pair for pair in islice(known.summaries(snapshot.start), latest) if pair[1]]
+        chosen = self._fit("summaries", [text for _, text in summaries])
+        summaries = [pair for pair in reversed(summaries) if pair[1] in chosen]
+        first = summaries[0][0] if summaries else snapshot.start
+        self.left_out["summaries"] = [known.past[at].text for at in known.headings if at < first]
+        return {
+            **{part.split()[0]: lines for part, lines in snapshot.parts.items()},
+            "before": [text for at, text in summaries if at < known.remade],
+            "earlier": [text for at, text in summaries if at >= known.remade],
+            "sheet": [line for line in map(known.kept, snapshot.sheet) if line],
+            "story": [line for *_, line in sorted(story) if line],
+        }
+
+    def _recall(self, known: Knowledge, snapshot: Snapshot, task: str) -> dict[str, Any]:
+        cue = Cue(known.said, task, known.everyone, known.characters)
+
+        def recalled(part: str, items: Iterable[Item], source: str = "") -> list[str]:
+            unsent = set(self.left_out[source])
+            texts = [i.text for i in cue.ranked(items) if not source or i.text in unsent]
+            chosen = self._fit(part, texts)
+            self.left_out[source] = [text for text in self.left_out[source] if text not in chosen]
+            return chosen
+
+        older = {
+            Item(piece): at
+            for at, event in enumerate(known.past[: snapshot.start])
+            if event.kind in ("scene", "narration", "player")
+            for piece in pieces(event.text)
+        }
+        passages = {known.still(item.text): older[item] for item in cue.ranked(older)[:3]}
+        chosen = self._fit("older passages", list(filter(None, passages)))
+        shapes = set(map(_shape, snapshot.sheet))
+        changed = [line for line in known.sheet if _shape(line) not in shapes]
+        return {
+            "status": known.game.status(known.world),
+            "changed": self._fit("sheet", changed, SHARES["sheet"] / 4),
+            "facts": recalled("recalled facts", known.facts, "facts"),
+            "names": recalled("recalled names", known.names, "names"),
+            "threads": recalled("threads", known.threads),
+            "before": [text for text in chosen if passages[text] < known.remade],
+            "earlier": [text for text in chosen if passages[text] >= known.remade],
+            "lore": self._fit("recalled lore", lore.called_up(known, task, cue)),
+        }
+
+    def _fit(self, part: str, texts: Sequence[str], share: float = 0) -> list[str]:
+        """As many as the part has room for, in order. The rest are noted for /context."""
+        chosen, room = [], (share or SHARES[part]) * self._room
+        for text in texts:
+            if (size := tokens(text) + 1) <= room:
+                chosen.append(text)
+                room -= size
+            else:
+                self.left_out[part].append(text)
+        return chosen
+
+
+def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], tidy: bool) -> bool:
+    """Whether all of it is still true, on this branch. When tidying, it must be fresh as well."""
+    now = {part: {item.text for item in items} for part, items in true.items()}
+    return (
+        snapshot.remade == known.remade
+        and known.past[: len(snapshot.basis)] == snapshot.basis
+        and all(now[part].issuperset(lines) for part, lines in snapshot.parts.items())
+        and now["facts"].issuperset(text for _, text in snapshot.news)
+        and snapshot.seen.issuperset(true["lore"])
+        and not (tidy and len(snapshot.news) > MOST_NEWS)
+    )
+
+
+def _shape(line: str) -> str:
+    """A line of the sheet without its numbers, which the status line keeps up to date."""
+    return re.sub(r"\d+", "", line)

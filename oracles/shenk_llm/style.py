@@ -1,0 +1,42 @@
+"""How the model is to write."""
+
+from shenk import Event, Illegal, Passage, Record, Text, World, identify, sentences
+
+LENGTHS = {"short": 0.6, "medium": 1.0, "long": 1.8}
+EXAMPLES = {"tone": "dry and wintry, like a ghost story", "language": "French", "length": "short"}
+LONGEST = 300
+
+
+class Style(Record):
+    collection = "_style"
+    tone: str = ""
+    language: str = ""
+    length: str = "medium"
+
+    @classmethod
+    def of(cls, world: World) -> "Style":
+        return world.find(cls, cls.collection) or cls()
+
+    @property
+    def english(self) -> bool:
+        return not self.language or "english" in self.language.lower()
+
+    def sentences(self, passage: Passage) -> int:
+        """How many to ask for. A model keeps to a count better than to a word."""
+        usual = 3 if passage.improvise else min(9, max(2, len(sentences(passage.suggestion))))
+        return round(usual * LENGTHS.get(self.length, 1) + 0.2)
+
+
+def set_style(what: str, world: World, text: str) -> list[Event]:
+    if text.lower() in ("none", "default", "off"):
+        setattr(world.one(Style), what, getattr(Style(), what))
+    elif text and what == "length":
+        try:
+            world.one(Style).length = identify(text, {length: length for length in LENGTHS})
+        except Illegal:
+            raise Illegal("The length is short, medium or long.") from None
+    elif text:
+        setattr(world.one(Style), what, Text(what, "", "", LONGEST).accept(text))
+    now = getattr(Style.of(world), what).rstrip(".") or "the game's own"
+    how = Event("aside", f"/{what} {EXAMPLES[what]} sets it, and /{what} default puts it back.")
+    return [Event("view", f"The model's {what}: {now}."), *[how] * (not text)]

@@ -1,0 +1,89 @@
+"""The English that the screen goes by."""
+
+import re
+
+_NUMBER = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty)"
+
+
+def _any(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?<!\w)(?:{'|'.join(phrases)})(?!\w)")
+
+
+MECHANICS = _any(
+    r"\d*d(?:4|6|8|10|12|16|20|100)",
+    r"[+−]\d+|\(-\d+|DC|HP|XP",
+    rf"roll(?:s|ed)? (?:an? |of )?(?:natural )?{_NUMBER}(?! (?!and|against|on|for|to)[a-z]+)",
+    r"(?:roll|make) (?:me )?an? (?:\w+ )?(?:check|roll|save)|roll (?:for|the dice)",
+    r"your (?:\w+ )?(?:roll|dice)|dice (?:show|come up|say)|saving throw",
+    rf"{_NUMBER} (?:\w+ )?(?:damage|successes|dice|experience)|(?:hit|experience) points?",
+    rf"{_NUMBER} points? of|(?:gain|lose|take)s? (?:\d+(?! [a-z]+s\b)|{_NUMBER} points?)",
+    r"critical (?:hit|success|failure)|(?:bonus|penalty|advantage) (?:to|on) your next",
+)
+STATISTIC = rf"\bNAME\b\W{{1,3}}(?:\w+ ){{0,3}}?{_NUMBER}\b|\b{_NUMBER} (?:more )?NAME\b"
+
+CHATTER = _any(
+    r"as an ai|language model|game master|the player's character",
+    r"^\W*(?:sure|certainly|of course|okay)\W+(?:here|i)|^\W*here(?:'s| is) (?:the|a|my) re\w+",
+    r"I(?:'m| am) (?:sorry|unable)|I (?:can't|cannot) (?:help|assist|continue)",
+)
+
+SUCCESS = _any(
+    r"you (?:have |finally )?(?:succeed(?:ed)?|win|won|prevail|triumph|did it)|successfully",
+    r"(?:it|plan|trick|bluff|gambit|ruse|words?|lie) (?:works?|succeeds?)|pays off",
+    r"you (?:manage to|get (?:away|through|your way|what you))",
+    r"your victory|victory is yours|in your favou?r|is a success|believes you",
+    r"backs down|gives in|gives way|relents|yields|lets you (?:in|through|pass|go)",
+)
+FAILURE = _any(
+    r"you (?:have )?(?:fail(?:ed)?|miss)|to no (?:avail|effect)|in vain|comes? to nothing",
+    r"(?:it|attempt|efforts?|plan|trick|spell|blow) (?:fails?|miss(?:es)?|fizzles?|falls? flat)",
+    r"(?:does|did)(?:n't| not) (?:work|budge)|(?:will not|won't|refuses to) budge",
+    r"ha(?:s|ve) no effect|nothing happens|(?:it is|it's) no (?:use|good)",
+    r"unmoved|unaffected|unharmed|unimpressed",
+)
+DENIAL = _any(r"\w+n't|not|no|never|nobody|almost|nearly|if|would|might|think")
+
+DEED = (
+    r"(?:^\W*|[,;:—”]\s*|\b(?:[Aa]nd|[Bb]ut|[Tt]hen|[Ss]o|[Aa]s|[Ww]hile|[Ff]inally) )(?:WHO)"
+    r"(?:'ve| have| has|'re| are| is)?(?: \w+ly| then| just| also| even| still| now| soon)*"
+    r"(?: can't help but| cannot help but| finds? \w+self)? (?P<verb>[a-z]+)\b(?!')(?![^.!]*\?)"
+)
+"""The player's character as the subject of a clause, and the verb that follows."""
+
+_EMOTION = (
+    "anger|angry|rage|fury|furious|temper|fear|afraid|dread|terror|panic|guilt|guilty|shame|ashamed"
+    "|pity|sorry|relief|relieved|satisfaction|satisfied|pride|proud|joy|happy|glad|hope|sad|sadness"
+    "|grief|sorrow|regret|hatred|disgust|unease|uneasy|anxiety|anxious|nervous|frustration|resolve"
+    "|frustrated|determination|determined|excitement|excited|curiosity|curious|sympathy|gratitude"
+    "|grateful|despair|triumph|embarrassed|confident|terrified|longing|envy|pang|calm|peace"
+)
+FEELING = re.compile(
+    rf"(?i)\b(?:(?:you|yourself) (?:\w+ ){{0,3}}?(?:feel|are|fill)"
+    rf"|you're|feeling|fills? you|leaves? you)(?: [\w']+){{0,5}}? ({_EMOTION})\b"
+    rf"|\byour ({_EMOTION})\b|\b({_EMOTION}) (?:\w+ ){{1,3}}(?:over|through|in|inside|within) you\b"
+)
+
+PASSIVE = """
+    a able about alone already among an appear are arrive at back be been before belong both by can
+    cannot catch come could did do does down end enter face feel find for from get glimpse had has
+    have hear here in inside is know land learn left lie lose may meet might miss must near need
+    never no not note notice observe of off on out outside owe pass past reach receive recognise
+    recognize remain see seem sense should sit smell spot stand still stumble taste the there to too
+    two under up wait wake was watch were who will with would approach look listen and or nearly
+    almost make slip fall lurch stagger last first next third held told given shown taken caught
+"""
+"""What may follow "you" and leave the player's choices alone: seeing, being and being done to."""
+
+ALIKE = """\
+say tell ask answer reply shout whisper mutter murmur call add explain demand speak insist snap cry
+go walk head move step cross leave follow enter run hurry
+look study examine search inspect peer scan glance gaze stare read check turn survey
+take grab seize snatch pull hold lift pick grip
+hit strike punch attack lunge tear swing kick throw slam"""
+"""Each line's verbs may stand for one another. The first line is speech."""
+
+IRREGULAR = {
+    "said": "say", "told": "tell", "went": "go", "goes": "go", "took": "take", "saw": "see",
+    "heard": "hear", "felt": "feel", "found": "find", "stood": "stand", "sat": "sit", "ran": "run",
+    "knew": "know", "came": "come", "got": "get", "made": "make", "lost": "lose", "seen": "see",
+}  # fmt: skip

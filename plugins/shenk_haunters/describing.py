@@ -1,0 +1,61 @@
+"""A Haunter from one sentence: the GM picks and words what it can, and the player edits it."""
+
+from dataclasses import replace
+from typing import Any
+
+from shenk import GM, Choice, Form, Table, Text
+from shenk_haunters import views
+from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
+from shenk_haunters.sheet import Sheet
+from shenk_haunters.state import LINE
+
+EXAMPLE = "A drowned ferryman who still meets the last boat, and dotes on his granddaughter"
+DRAFTED = {
+    "name": "a name",
+    "concept_is": "what they are, in a line that starts with a small letter",
+    "traits": "",
+    "keywords": "at least one Mastery and one Matter",
+    "torment": "",
+    "circumstances": "",
+    "urge_is": "a short phrase",
+    "origin_is": "a short phrase",
+    "bond_is": "the people or person who tie them to humanity, in a short phrase",
+}
+"""The questions of guided creation that the GM answers, and what each needs besides its prompt."""
+
+
+def describe(table: Table) -> Sheet:
+    about = table.ask(Text("concept", "What is your monster, in a sentence?", EXAMPLE, LINE))
+    brief = f"Make a monster. The player describes it so: {about}\nKeep all that the player says."
+    kinds: dict[str, Any] = {"archetype": ARCHETYPES, "origin": ORIGINS, "bond": BONDS}
+    fields = [
+        Choice(
+            key,
+            f"{key.title()}:",
+            table.random.choice(list(options)),
+            {name: option.about for name, option in options.items()},
+            brief="whichever fits best",
+        )
+        for key, options in kinds.items()
+    ]
+    chosen = table.ask(Form.of("kind", "GM, the kind of monster.", *fields, seat=GM, brief=brief))
+    rolled = Sheet(table, guided=False, wishes={key: [value] for key, value in chosen.items()})
+    asked = [
+        replace(question, brief=f"{question.prompt} {DRAFTED[question.key]}", verbs={})
+        for question in rolled.asked
+        if question.key in DRAFTED
+    ]
+    form = Form.of("concept", "GM, the monster.", *asked, seat=GM, brief=brief)
+    if (drafted := table.ask(form)) == form.suggestion:
+        table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")
+        sheet = rolled
+    else:
+        wishes = {key: [value] for key, value in (chosen | drafted).items()}
+        sheet = Sheet(table, guided=False, wishes=wishes | {"contact": [rolled.contact[0]]})
+    answers = {"go": "Begin", "edit": "Edit it, a question at a time"}
+    while True:
+        event = views.character(sheet.haunter, sheet.contact[0])
+        table.say(event.kind, event.text, event.rows)
+        if table.ask(Choice("go", "Ready?", "go", answers)) == "go":
+            return sheet
+        sheet = Sheet(table, guided=True, wishes=sheet.answers)

@@ -1,0 +1,84 @@
+"""A Rat from one sentence: the GM drafts all that is words, and the player edits it."""
+
+from dataclasses import replace
+from typing import Any
+
+from shenk import GM, PLAYER, Choice, Decision, Form, Illegal, Number, Table, Text, fold
+from shenk_rats import web, words
+from shenk_rats.drafts import FACT, NAME
+from shenk_rats.names import given_name
+from shenk_rats.sheet import Sheet, Wishes
+from shenk_rats.state import KINDS, Hatred, Link, Options, Rat, Setting
+
+EXAMPLE = "A night-shift nurse who hates the landlord who evicted her mother"
+
+
+def describe(table: Table) -> Sheet:
+    about = table.ask(Text("concept", "Who is your Rat, in a sentence?", EXAMPLE, FACT))
+    fields = _fields(Sheet(table, guided=False))
+    brief = (
+        f"Make a character for this setting: {table.one(Setting).name}. "
+        f"The player describes them so: {about}\nKeep all that the player says. Invent the rest."
+    )
+    form = Form.of("concept", "GM, the Rat.", *fields, seat=GM, brief=brief)
+    drafted = table.ask(form)
+    if drafted == form.suggestion:
+        table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")
+    fields = [replace(field, suggestion=drafted[field.key]) for field in fields]
+
+    def check(answers: dict[str, Any]) -> None:
+        if fold(short := given_name(answers["name"])) in (fold(r.short) for r in table.all(Rat)):
+            raise Illegal(f"Another Rat goes by {short}. Choose a name apart.")
+
+    answers = table.ask(Form.of("sheet", "Your Rat.", *fields, seat=PLAYER, check=check))
+    # A reason that is still as it was rolled has the rolled name in it.
+    rolled_as, short = given_name(form.suggestion["name"]), given_name(answers["name"])
+    hatreds = [
+        (
+            answers[f"hatred-{n}"],
+            answers[f"kind-{n}"],
+            words.sentence(answers[f"reason-{n}"].replace(rolled_as, short)),
+        )
+        for n in range(1, table.one(Options).hate + 1)
+    ]
+    love = answers["love"].replace(rolled_as, short)
+    wishes = Wishes(answers["name"], answers["age"], love, answers["profession"], hatreds)
+    return Sheet(table, guided=False, wishes=wishes)
+
+
+def word_links(table: Table, rat: Rat) -> None:
+    """The GM says how this Rat's own hatreds are tied together."""
+    links = [link for link in table.all(Link) if set(link.ends) <= set(rat.hatreds)]
+    facts = {f"link-{n}": web.description(table, link) for n, link in enumerate(links, 1)}
+    ends = {
+        key: [table.get(Hatred, end) for end in table.get(Link, fact.subject).ends]
+        for key, fact in facts.items()
+    }
+    fields = [
+        Text(key, f"{a.name} and {b.name}:", facts[key].text, FACT, brief=f"{a.name} and {b.name}")
+        for key, (a, b) in ends.items()
+    ]
+    brief = "Tie each pair together with one concrete sentence that names them both."
+    for key, text in table.ask(
+        Form.of("links", "GM, the web.", *fields, seat=GM, brief=brief)
+    ).items():
+        web.reword(table, facts[key], text)
+
+
+def _fields(rolled: Sheet) -> list[Decision[Any]]:
+    rat, year = rolled.rat, rolled.table.one(Setting).year
+    fields: list[Decision[Any]] = [
+        Text("name", "Name:", rat.name, NAME, brief="a given name and a surname"),
+        Number("age", "Age:", year - rat.born, 10, 100, brief="in years"),
+        Text("profession", "Profession:", rat.trade, NAME, brief="their trade, in a word or two"),
+        Text("love", "Love:", rat.loves, NAME, brief="the one person or thing that they love"),
+    ]
+    for n, (hatred, _) in enumerate(rolled.hatreds, 1):
+        what = "a person, by name" if n == 1 else "another person, group, place or thing"
+        why = "one sentence: what it did to them"
+        fields += [
+            Text(f"hatred-{n}", f"Hatred {n}:", hatred.name, NAME, brief=f"what they hate: {what}"),
+            Choice(f"kind-{n}", "Its kind:", hatred.kind, KINDS, brief="which sort that is"),
+            Text(f"reason-{n}", "Why:", hatred.reason, FACT, brief=why),
+        ]
+    return fields
