@@ -4,12 +4,12 @@ The model is a stand-in, reached through llm, that hands back each draft. A play
 answer of theirs, and a turn is an answer to "what do you do?".
 """
 
+import json
 import os
 import re
 import tempfile
 from contextlib import contextmanager
 from itertools import pairwise, product
-from os.path import commonprefix
 from random import Random
 from typing import NamedTuple
 
@@ -57,11 +57,21 @@ class Echo(llm.Model):
 
     def execute(self, prompt, stream, response, conversation):
         text = "\n\n".join(part.text for message in prompt.messages for part in message.parts)
-        yield self.hear(text) or re.split(r"\n(?:Draft|If it helps|A guess[^:]*): ", text)[-1]
+        yield self.hear(text) or drafted(text)
 
     @llm.hookimpl
     def register_models(self, register):
         register(self)
+
+
+def drafted(prompt):
+    """The answer that keeps the draft."""
+    task = prompt.rpartition("\n# Now\n")[2]
+    if "Reply in JSON" not in task:
+        return re.split(r"\n(?:Draft|If it helps): ", task)[-1].partition("\nTask:")[0]
+    chosen = re.findall(r'(?m)^"([^"]+)".*\n(?:  .*\n)+?  Probably: (.*)', task)
+    worded = re.findall(r'(?m)^- ([\w-]+): (".*")$', task)
+    return json.dumps({key: json.loads(value) for key, value in chosen + worded})
 
 
 @contextmanager
@@ -74,7 +84,7 @@ def echoing(hear):
 
 
 class Evening:
-    """A campaign that never ends, played by Enter with prose of the player's own at one turn in three."""
+    """A campaign without an end, played by Enter, with own prose at a third of turns."""
 
     def __init__(self, game, budget, seed=1):
         plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget)
@@ -127,10 +137,11 @@ class Evening:
     def reuse(self):
         """The share of prompt text that starts the prompt before it, apart from after a Change."""
         pairs = [(a.text, b.text) for a, b in pairwise(self.sent) if a.present == b.present]
-        return sum(len(commonprefix(pair)) for pair in pairs) / sum(len(b) for _, b in pairs)
+        shared = sum(len(os.path.commonprefix(pair)) for pair in pairs)  # noqa: RUF071
+        return shared / sum(len(b) for _, b in pairs)
 
 
-GOING_ON = {"new-rat": "yes"}
+GOING_ON = {"new-rat": "yes", "again": "yes"}
 
 
 def given_as_true(prompt):
@@ -139,12 +150,12 @@ def given_as_true(prompt):
     return re.sub(marked, "", prompt)
 
 
-def measure(game, budget, scenes=500):
+def measure(game, budget, later=200, scenes=500):
     evening = Evening(game, budget)
     with echoing(evening.hear):
         evening.campaign.resume()
         evening.plant()
-        evening.play(205)
+        evening.play(evening.scene + later)
         sent, lines, turns = list(evening.sent), evening.lines, evening.turns
         recalled = evening.recalled()
         evening.sent, evening.lines, evening.turns = sent, lines, turns

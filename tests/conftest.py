@@ -1,5 +1,9 @@
+import threading
+
 import pytest
 from hypothesis import settings
+
+from serving import Server
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,3 +19,12 @@ def home(tmp_path, monkeypatch):
     for name in ("OPENAI_API_KEY", "SHENK_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture
+def server():
+    with Server() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.release.set()
+        server.shutdown()

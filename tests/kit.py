@@ -55,6 +55,9 @@ class Play(Audience):
                 self.campaign.answer(self.decision.read(line))
         return "\n".join(map(str, self.events[start:]))
 
+    def texts(self, kind):
+        return [event.text for event in self.events if event.kind == kind]
+
     def until(self, *keys):
         """Press Enter until one of these questions comes up, or the end."""
         shown = []

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from shenk import Choice, Decision, Form, Illegal, Lines, Number, Picks, Safety
+import msgspec
+
+from shenk import Choice, Decision, Form, Illegal, Lines, Number, Picks, Safety, fold
 from shenk_llm.prompting import clip
 
 MOST_OPTIONS = 14
@@ -18,8 +20,9 @@ class Question(NamedTuple):
 
     key: str
     brief: str
-    options: dict[str, str]
+    options: list[str]
     several: bool
+    draft: str
 
 
 def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
@@ -30,15 +33,14 @@ def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
 
 
 def questions(decision: Decision[Any]) -> list[Question]:
-    return [
-        Question(f.key, f.brief * (f is not decision), _options(f), isinstance(f, Picks | Lines))
-        for f in fields_of(decision)
-    ]
+    def question(field: Decision[Any]) -> Question:
+        options = _options(field).items()
+        labels = [key if fold(key) == fold(label) else f"{key} = {label}" for key, label in options]
+        draft = json.dumps(msgspec.to_builtins(field.suggestion), ensure_ascii=False)
+        brief = field.brief * (field is not decision)
+        return Question(field.key, brief, labels, isinstance(field, Picks | Lines), draft)
 
-
-def draft(decision: Decision[Any]) -> str:
-    drafts = {field.key: field.suggestion for field in fields_of(decision)}
-    return json.dumps(drafts, ensure_ascii=False, default=lambda verb: getattr(verb, "verb", ""))
+    return list(map(question, fields_of(decision)))
 
 
 def schema(decision: Decision[Any]) -> dict[str, Any]:

@@ -29,9 +29,9 @@ def _context(gm: GameMaster | None, world: World, text: str) -> list[Event]:
     memory, everything = gm.memory, text.lower() == "all"
     rows = []
     for part, texts in memory.left_out.items():
-        if part and texts:
+        if texts := [text for text in dict.fromkeys(texts) if text not in prompt.task]:
             shown = texts if everything else texts[:SHOWN] * ("lore" in part or "recalled" in part)
-            rows += [[f"{part}", str(len(texts))], *(["", text] for text in shown)]
+            rows += [[part, str(len(texts))], *(["", text] for text in shown)]
     size = f"That was about {prompt.size:,} tokens, of a budget of {memory.budget:,}."
     left = "Left out, for lack of room:" if rows else "Nothing was left out."
     more = f"/context all lists everything. Your own templates go in {memory.templates.own}"

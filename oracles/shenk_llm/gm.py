@@ -5,7 +5,16 @@ import time
 from contextlib import closing
 from typing import Any
 
-from shenk import Briefing, Decision, GameMaster, Passage, Seating, ShenkError, Summary, Text
+from shenk import (
+    Briefing,
+    Decision,
+    GameMaster,
+    Passage,
+    Seating,
+    ShenkError,
+    Text,
+    sentences,
+)
 from shenk_llm import choosing, screen
 from shenk_llm.client import Client
 from shenk_llm.knowledge import Knowledge
@@ -30,9 +39,12 @@ class ModelGM(GameMaster):
     def check(self) -> None:
         self._client.load()
 
+    @property
+    def away(self) -> bool:
+        return time.monotonic() < self._resting_until
+
     def takes(self, decision: Decision[Any]) -> bool:
-        asked = super().takes(decision) and bool(choosing.fields_of(decision))
-        return asked and time.monotonic() >= self._resting_until
+        return super().takes(decision) and bool(choosing.fields_of(decision)) and not self.away
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         try:
@@ -53,10 +65,9 @@ class ModelGM(GameMaster):
         return answer
 
     def _choose(self, decision: Decision[Any], known: Knowledge) -> Any:
-        draft = choosing.draft(decision)
-        prompt = self._prompt(
-            known, "choice", decision, draft=draft, questions=choosing.questions(decision)
-        )
+        questions = choosing.questions(decision)
+        draft = " ".join(question.draft for question in questions if not decision.improvise)
+        prompt = self._prompt(known, "choice", decision, draft=draft, questions=questions)
         with closing(
             self._client.reply(prompt, choosing.schema(decision), self._deadline)
         ) as reply:
@@ -69,7 +80,6 @@ class ModelGM(GameMaster):
         wanted = 5 if aside else style.sentences(passage)
         telling = Telling(passage, _screen(passage, known, aside), briefing.stream, wanted)
         scene = len(known.headings)
-        unsummed = scene > 1 and not known.world.find(Summary, str(scene - 1))
         loose = [thread.text for thread in known.threads if thread.noted]
         fault = ""
         for _ in range(2):
@@ -77,11 +87,10 @@ class ModelGM(GameMaster):
                 known,
                 "ask" if aside else "prose",
                 passage,
-                draft=passage.suggestion,
-                sentences=wanted,
+                draft=passage.untold(telling.told).strip(),
+                sentences=max(1, wanted - len(sentences(telling.told))),
                 told=telling.told,
                 fault=fault,
-                summarise=passage.opens_scene and unsummed,
                 thread=loose[scene % len(loose)] if loose and passage.opens_scene else "",
             )
             if not (fault := self._hear(telling, prompt)):
@@ -136,7 +145,8 @@ def _screen(passage: Passage, known: Knowledge, aside: bool) -> screen.Screen:
     return screen.Screen(
         safety=known.safety,
         names=[name for one in known.characters for name in (one.name, one.short)],
-        granted=f"{known.said} {passage.suggestion}",
+        said=known.said * (not passage.opens_scene),
+        draft=passage.suggestion,
         outcome=passage.outcome,
         averted=passage.averted,
         statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),

@@ -46,7 +46,11 @@ class Knowledge:
         ]
         self.characters = self.game.characters(self.world)
         self._forgotten = [one.text for one in self.world.all(Forgotten)]
-        self.headings = [at for at, event in enumerate(self.past) if event.kind == "heading"]
+        self.headings = [  # where each scene starts
+            at
+            for at, event in enumerate(self.past)
+            if event.kind == "heading" and re.match(r"Scene \d+ ·", event.text)
+        ]
 
     @cached_property
     def facts(self) -> list[Item]:

@@ -42,7 +42,8 @@ class Snapshot:
     """How things stood when the background was made, and the facts that have come up since."""
 
     parts: dict[str, list[str]]
-    seen: set[Item]
+    facts: set[Item]  # all that were true, whether or not there was room
+    lore: list[Item]
     remade: int
     start: int = 0  # where in the past its story starts
     sheet: list[str] = field(default_factory=list)
@@ -92,9 +93,9 @@ class Memory:
         if cut_back:
             snapshot.start, snapshot.basis = self._start(known), known.past
             snapshot.sheet = self._fit("sheet", known.sheet)
-        new = [item for item in known.facts if item not in snapshot.seen]
+        new = [item for item in known.facts if item not in snapshot.facts]
         snapshot.news += [(len(known.past), item.text) for item in new]
-        snapshot.seen.update(new)
+        snapshot.facts.update(new)
         sent = {*snapshot.sheet, *(text for _, text in snapshot.news)}
         sent.update(*snapshot.parts.values())
         for part, items in true.items():
@@ -103,14 +104,16 @@ class Memory:
         return snapshot
 
     def _snap(self, known: Knowledge, true: dict[str, list[Item]]) -> Snapshot:
-        """What is on the sheet comes first, and then the newest. Each keeps its place in order."""
-        near = {one.id for one in mentioned(" ".join(known.sheet), known.everyone)}
+        """First what is on the sheet, from the top, and then the newest. Each keeps its place."""
+        near = [one.id for one in reversed(mentioned("\n".join(known.sheet), known.everyone))]
+        nearness = {id: rank for rank, id in enumerate(near, 1)}
         parts = {}
         for part, items in true.items():
-            ranked = sorted(items, key=lambda item: item.subject in near)
-            chosen = set(self._fit(part, [item.text for item in reversed(ranked)]))
+            ranked = sorted(items, key=lambda item: nearness.get(item.subject, 0))
+            unsaid = [item.text for item in reversed(ranked) if item.text not in known.sheet]
+            chosen = set(self._fit(part, unsaid))
             parts[part] = list(dict.fromkeys(i.text for i in items if i.text in chosen))
-        return Snapshot(parts, {*known.facts, *true["lore"]}, known.remade)
+        return Snapshot(parts, set(known.facts), true["lore"], known.remade)
 
     def _start(self, known: Knowledge) -> int:
         """As far back as the story's share reaches, but to no erased present."""
@@ -143,11 +146,9 @@ class Memory:
         cue = Cue(known.said, task, known.everyone, known.characters)
 
         def recalled(part: str, items: Iterable[Item], source: str = "") -> list[str]:
-            unsent = set(self.left_out[source])
+            unsent = set(self.left_out.get(source, ()))
             texts = [i.text for i in cue.ranked(items) if not source or i.text in unsent]
-            chosen = self._fit(part, texts)
-            self.left_out[source] = [text for text in self.left_out[source] if text not in chosen]
-            return chosen
+            return self._fit(part, texts)
 
         older = {
             Item(piece): at
@@ -189,8 +190,8 @@ def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], ti
         snapshot.remade == known.remade
         and known.past[: len(snapshot.basis)] == snapshot.basis
         and all(now[part].issuperset(lines) for part, lines in snapshot.parts.items())
-        and now["facts"].issuperset(text for _, text in snapshot.news)
-        and snapshot.seen.issuperset(true["lore"])
+        and now["facts"].issuperset(item.text for item in snapshot.facts)
+        and snapshot.lore == true["lore"]
         and not (tidy and len(snapshot.news) > MOST_NEWS)
     )
 

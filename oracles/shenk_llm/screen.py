@@ -15,18 +15,23 @@ _QUOTED = re.compile(r"""“[^”]*(?:”|$)|"[^"]*(?:"|$)|(?<!\w)['‘](?:[^'�
 
 @dataclass(frozen=True, kw_only=True)
 class Screen:
-    """`granted` is what the player and the draft have said already, which the model may repeat."""
+    """Whatever the player has `said`, or the `draft` has, the model may say again."""
 
     safety: Safety = field(default_factory=Safety)
     names: Sequence[str] = ()
-    granted: str = ""
+    said: str = ""
+    draft: str = ""
     outcome: str = ""
     averted: str = ""
     statistics: Sequence[str] = ()
     english: bool = True
     in_story: bool = True
 
-    def fault(self, sentence: str) -> str:
+    @property
+    def granted(self) -> str:
+        return f"{self.said} {self.draft}"
+
+    def fault(self, sentence: str, *, first: bool = False) -> str:
         """`line`, `numbers`, `chatter`, `outcome` or `acts`, or nothing if it may be shown."""
         if self.safety.crosses(sentence):
             return "line"
@@ -38,24 +43,30 @@ class Screen:
             return "numbers"
         if not self.english:
             return ""
-        if telltales.CHATTER.search(narration):
+        if (chatter := telltales.CHATTER.search(narration)) and self._new(chatter):
             return "chatter"
         if self._reverses(narration):
             return "outcome"
-        return "acts" if self._acts(narration, " ".join(_QUOTED.findall(sentence))) else ""
+        # An outcome may open by showing the attempt, in words that the player did not use.
+        shared = keywords(self.said) & keywords(narration) - keywords(" ".join(self.names))
+        attempt = self.said and (len(shared) > 1 or (first and bool(self.outcome or shared)))
+        return "acts" * self._acts(narration, " ".join(_QUOTED.findall(sentence)), bool(attempt))
+
+    def _new(self, words: re.Match[str]) -> bool:
+        return words[0].lower() not in self.granted.lower()
 
     def _invents_numbers(self, sentence: str) -> bool:
         found = [*telltales.MECHANICS.finditer(sentence)]
         for name in self.statistics:
             found += re.finditer(telltales.STATISTIC.replace("NAME", re.escape(name)), sentence)
-        return any(hit[0].lower() not in self.granted.lower() for hit in found)
+        return any(map(self._new, found))
 
     def _reverses(self, narration: str) -> bool:
         wrong = {"failure": telltales.SUCCESS, "success": telltales.FAILURE}.get(self.outcome)
         for clause in re.split(r"[;:—]|\bbut\b", narration) if wrong else ():
             hit = wrong and wrong.search(clause)
             asserted = hit and not telltales.DENIAL.search(clause[: hit.start()])
-            if hit and asserted and hit[0].lower() not in self.granted.lower():
+            if hit and asserted and self._new(hit):
                 return True
             stake = keywords(self.averted) - keywords(" ".join(self.names))
             told = len(stake) > 1 and 3 * len(stake & keywords(clause)) >= 2 * len(stake)
@@ -64,18 +75,24 @@ class Screen:
                 return True
         return False
 
-    def _acts(self, narration: str, speech: str) -> bool:
-        granted = set(map(_stem, re.findall(r"[a-z]+", self.granted.lower())))
+    def _acts(self, narration: str, speech: str, attempt: bool) -> bool:
+        granted = _stems(self.granted)
         feelings = (hit[hit.lastindex or 0] for hit in telltales.FEELING.finditer(narration))
         if any(_stem(feeling) not in granted for feeling in feelings):
             return True
+        # Another word will do for a deed that is the character's own, and not just anyone's.
+        theirs = " ".join(re.findall(r"(?i)\byou\b[^.;]*", self.draft))
+        granted.update(*(group for group in _GROUPS if group & _stems(f"{self.said} {theirs}")))
         subject = "|".join(["[Yy]ou", "I", *map(re.escape, self.names)])
         for hit in re.finditer(telltales.DEED.replace("WHO", subject), narration):
             verb = _stem(hit["verb"])
             if speech and verb in _SPEAKING:
                 if 2 * len(keywords(speech) - keywords(self.granted)) >= len(keywords(speech)):
                     return True
-            elif verb not in _PASSIVE and not granted & _alike(verb):
+            elif hit["who"] in self.names and hit["who"] not in self.draft:
+                if verb not in granted:  # the model has taken the character for its own
+                    return True
+            elif not (verb in _PASSIVE or verb in granted or (attempt and verb not in _MIND)):
                 return True
         return False
 
@@ -85,10 +102,10 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w{2})(ies|ied|ing|ed|es|e|s|y)$", "", word)[:5]
 
 
-def _alike(verb: str) -> set[str]:
-    return {verb}.union(*(group for group in _GROUPS if verb in group))
+def _stems(text: str) -> set[str]:
+    return set(map(_stem, re.findall(r"[a-z]+", text.lower())))
 
 
-_PASSIVE = set(map(_stem, telltales.PASSIVE.split()))
-_GROUPS = [set(map(_stem, line.split())) for line in telltales.ALIKE.splitlines()]
-_SPEAKING = _GROUPS[0]
+_PASSIVE = _stems(telltales.PASSIVE)
+_GROUPS = list(map(_stems, telltales.ALIKE.splitlines()))
+_SPEAKING, _MIND = _GROUPS[0], _stems(telltales.MIND)

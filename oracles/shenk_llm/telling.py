@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from shenk import Note, Passage, ShenkError, fold, keywords, sentences
+from shenk import Note, Passage, ShenkError, fold, keywords, restates, sentences
 from shenk_llm.screen import Screen
 
+LONGEST_SPEECH, LONGEST_NOTES = 600, 1500
 _KINDS = "person|place|fact|thread|settled|summary|close"
-_NOTES = re.compile(rf"(?m)\W*?\bNOTES\b|^\W*(?i:notes?\W*$|(notes?|{_KINDS})\W*:)")
+_NOTES = re.compile(rf"(?m)[\s*#_-]*\bNOTES\b|^\W*(?i:notes?\W*$|(notes?|{_KINDS})\W*:)")
 _NOTE = re.compile(rf"(?im)^(?:\W|notes?\b)*({_KINDS})\W*:[ *]*(\S.*)$")
 _LABEL = re.compile(r"(?i)\A\W*(retold|passage|narration|gm|game master|answer|reply)\W*:\W*?\s+")
 _OVER = re.compile(
@@ -25,21 +26,19 @@ class Telling:
     ) -> None:
         self.passage, self.wanted, self.told, self.notes = passage, wanted, "", ""
         self.whole = False  # the prose is over, so nothing that fails now can spoil it
-        self.screen, self._stream, self._heard = screen, stream, 0
+        self.screen, self._stream = screen, stream
 
     def hear(self, growing: Iterable[str], stopped: Callable[[], bool]) -> str:
         """Show a reply up to its first faulty sentence. Returns the fault, if there is one."""
-        for sentence in self._sentences(growing, stopped):
+        for heard, sentence in enumerate(self._sentences(growing, stopped), 1):
             if _OVER.match(sentence):
                 if self.told:
                     break
-                continue
-            if fault := self.screen.fault(sentence):
+            elif fault := self.screen.fault(sentence, first=not self.told):
                 return fault
-            if fold(sentence) not in fold(self.told):
+            elif not any(restates(told, sentence) for told in sentences(self.told)):
                 self.show(sentence if sentence[0].isspace() else f" {sentence}")
-            self._heard += 1
-            if self._heard > 1.5 * self.wanted + 1:  # it has begun to ramble
+            if heard > 1.3 * self.wanted + 1 and not self.whole:  # it has begun to ramble
                 break
         return ""
 
@@ -79,26 +78,32 @@ class Telling:
             ):
                 raise ShenkError("The model sent data, not prose. Check that it is a chat model.")
             cut = _NOTES.search(text)
+            if not cut and re.search(r"\n\W*(N|NO|NOT|NOTE)?\Z", text):
+                continue  # the prose may be over
+            self.whole, self.notes = bool(cut), text[cut.start() :] if cut else ""
             prose = _LABEL.sub("", text[: cut.start() if cut else None].replace("**", ""))
-            parts = _speeches(prose.rstrip()) or [""]
-            if len(parts[-1]) > 1500:
+            parts = speeches(prose.rstrip()) or [""]
+            if len(parts[-1]) > 2 * LONGEST_SPEECH:
                 raise ShenkError("The model would not finish a sentence. Try another with /model.")
             ready = len(parts) - (not cut)
             yield from filter(str.strip, parts[done:ready])
             done = max(done, ready)
-            self.whole, self.notes = bool(cut), text[cut.start() :] if cut else ""
+            lines = [line for line in self.notes.split("\n")[:-1] if line.strip()][1:]
+            if len(self.notes) > LONGEST_NOTES or not all(map(_NOTE.match, lines)):
+                self.notes = self.notes.rpartition("\n")[0]
+                return
         if parts[done:] and not (_FINISHED.search(parts[-1]) or stopped()):
             raise ShenkError("The model's reply broke off. If that keeps on, check its server.")
         yield from filter(str.strip, parts[done:])
 
 
-def _speeches(text: str) -> list[str]:
+def speeches(text: str) -> list[str]:
     """Sentences, with a speech kept whole: who says it is often known only at its end."""
     parts: list[str] = []
     for sentence in sentences(text):
         last = parts[-1] if parts else ""
         unclosed = last.count('"') % 2 or last.count("“") > last.count("”")
-        if unclosed and "\n" not in sentence:
+        if unclosed and "\n" not in sentence and len(last) < LONGEST_SPEECH:
             parts[-1] += sentence
         else:
             parts.append(sentence)
@@ -107,4 +112,4 @@ def _speeches(text: str) -> list[str]:
 
 def _borne_out(note: str, text: str) -> bool:
     words = keywords(note)
-    return len(words) > 2 and 2 * len(words & keywords(text)) >= len(words)
+    return len(words) > 1 and 2 * len(words & keywords(text)) >= len(words)

@@ -22,7 +22,8 @@ MECHANICS = _any(
 STATISTIC = rf"\bNAME\b\W{{1,3}}(?:\w+ ){{0,3}}?{_NUMBER}\b|\b{_NUMBER} (?:more )?NAME\b"
 
 CHATTER = _any(
-    r"as an ai|language model|game master|the player's character",
+    r"as an ai|language model|game master|the player(?:'s)?",
+    r"(?:the|this) (?:draft(?=[.:,]| is| says)|summary|retelling)",
     r"^\W*(?:sure|certainly|of course|okay)\W+(?:here|i)|^\W*here(?:'s| is) (?:the|a|my) re\w+",
     r"I(?:'m| am) (?:sorry|unable)|I (?:can't|cannot) (?:help|assist|continue)",
 )
@@ -32,20 +33,23 @@ SUCCESS = _any(
     r"(?:it|plan|trick|bluff|gambit|ruse|words?|lie) (?:works?|succeeds?)|pays off",
     r"you (?:manage to|get (?:away|through|your way|what you))",
     r"your victory|victory is yours|in your favou?r|is a success|believes you",
+    r"(?:swings|clicks) open|is (?:convinced|persuaded|fooled)|obediently|for once|apologi[sz]es",
     r"backs down|gives in|gives way|relents|yields|lets you (?:in|through|pass|go)",
 )
 FAILURE = _any(
     r"you (?:have )?(?:fail(?:ed)?|miss)|to no (?:avail|effect)|in vain|comes? to nothing",
-    r"(?:it|attempt|efforts?|plan|trick|spell|blow) (?:fails?|miss(?:es)?|fizzles?|falls? flat)",
+    r"(?:it|your \w+|attempt|plan|trick|spell|blow) (?:fails?|miss(?:es)?|fizzles?|falls? flat)",
+    r"on deaf ears|(?:is|are)(?: not|n't) (?:enough|fooled|convinced)|sees through (?:you|it)",
     r"(?:does|did)(?:n't| not) (?:work|budge)|(?:will not|won't|refuses to) budge",
     r"ha(?:s|ve) no effect|nothing happens|(?:it is|it's) no (?:use|good)",
     r"unmoved|unaffected|unharmed|unimpressed",
 )
-DENIAL = _any(r"\w+n't|not|no|never|nobody|almost|nearly|if|would|might|think")
+DENIAL = _any(r"\w+n't|not|no|never|nobody|almost|nearly|if|would|might|think|though|seems?")
 
 DEED = (
-    r"(?:^\W*|[,;:—”]\s*|\b(?:[Aa]nd|[Bb]ut|[Tt]hen|[Ss]o|[Aa]s|[Ww]hile|[Ff]inally) )(?:WHO)"
-    r"(?:'ve| have| has|'re| are| is)?(?: \w+ly| then| just| also| even| still| now| soon)*"
+    r"(?:^\W*|[,;:—”]\s*|\b(?:[Aa]nd|[Bb]ut|[Tt]hen|[Ss]o|[Aa]s|[Ww]hile|[Ff]inally) )(?P<who>WHO)"
+    r"(?:, [^,]{5,60},)?(?:(?:'ve| have| has)(?= \w+ed\b)|(?:'re| are| is)(?= \w+ing\b))?"
+    r"(?: \w+ly| then| just| also| even| still| now| soon)*"
     r"(?: can't help but| cannot help but| finds? \w+self)? (?P<verb>[a-z]+)\b(?!')(?![^.!]*\?)"
 )
 """The player's character as the subject of a clause, and the verb that follows."""
@@ -56,10 +60,11 @@ _EMOTION = (
     "|grief|sorrow|regret|hatred|disgust|unease|uneasy|anxiety|anxious|nervous|frustration|resolve"
     "|frustrated|determination|determined|excitement|excited|curiosity|curious|sympathy|gratitude"
     "|grateful|despair|triumph|embarrassed|confident|terrified|longing|envy|pang|calm|peace"
+    "|frightened|scared|stunned|shocked|horrified|annoyed|amused|pleased|disappointed|tempted"
 )
 FEELING = re.compile(
     rf"(?i)\b(?:(?:you|yourself) (?:\w+ ){{0,3}}?(?:feel|are|fill)"
-    rf"|you're|feeling|fills? you|leaves? you)(?: [\w']+){{0,5}}? ({_EMOTION})\b"
+    rf"|you're|and are|feeling|fills? you|leaves? you)(?: [\w']+){{0,5}}? ({_EMOTION})\b"
     rf"|\byour ({_EMOTION})\b|\b({_EMOTION}) (?:\w+ ){{1,3}}(?:over|through|in|inside|within) you\b"
 )
 
@@ -71,6 +76,7 @@ PASSIVE = """
     recognize remain see seem sense should sit smell spot stand still stumble taste the there to too
     two under up wait wake was watch were who will with would approach look listen and or nearly
     almost make slip fall lurch stagger last first next third held told given shown taken caught
+    become realise realize
 """
 """What may follow "you" and leave the player's choices alone: seeing, being and being done to."""
 
@@ -81,6 +87,9 @@ look study examine search inspect peer scan glance gaze stare read check turn su
 take grab seize snatch pull hold lift pick grip
 hit strike punch attack lunge tear swing kick throw slam"""
 """Each line's verbs may stand for one another. The first line is speech."""
+
+MIND = "decide choose resolve agree promise swear vow refuse accept think wonder wish continue"
+"""What is never just another way of telling the player's attempt."""
 
 IRREGULAR = {
     "said": "say", "told": "tell", "went": "go", "goes": "go", "took": "take", "saw": "see",

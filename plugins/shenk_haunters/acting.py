@@ -48,7 +48,7 @@ def act(table: Table, text: str) -> None:
     offered, scene = table.one(Script).way("act", text), table.one(Scene)
     scene.spent += [f"way/{text}"] * bool(offered)
     draft = reading.read(table, haunter, text)
-    brief = f"{haunter.name} says or does this: {text[:1000]}\nWhich Trait is rolled, if any?"
+    brief = f"Which Trait is rolled for this, if any?\nThe player: {text}"
     if scene.open or draft.target:
         attempt = judge(table, draft, brief="" if offered else brief)
         if attempt and not offered:
@@ -161,6 +161,6 @@ def _reply(table: Table, haunter: Haunter, text: str) -> None:
     else:
         when = "look" if scene.open else "downtime" if scene.kind == "downtime" else "after"
         draft = line(table, f"reply/{when}", haunter)
-    table.narrate("reply", draft, "Nothing is won or lost by it.", improvise=draft != look)
+    table.narrate("reply", draft, "Nothing is won or lost by it.", improvise=True)
     if not scene.open and scene.once("nudge"):
         table.say("aside", "Stay as long as you like. To move on, give one of the numbers.")

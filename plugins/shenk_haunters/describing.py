@@ -38,14 +38,16 @@ def describe(table: Table) -> Sheet:
         )
         for key, options in kinds.items()
     ]
-    chosen = table.ask(Form.of("kind", "GM, the kind of monster.", *fields, seat=GM, brief=brief))
+    chosen = table.ask(
+        Form.of("kind", "GM, the kind of monster.", *fields, seat=GM, brief=brief, improvise=True)
+    )
     rolled = Sheet(table, guided=False, wishes={key: [value] for key, value in chosen.items()})
     asked = [
         replace(question, brief=f"{question.prompt} {DRAFTED[question.key]}", verbs={})
         for question in rolled.asked
         if question.key in DRAFTED
     ]
-    form = Form.of("concept", "GM, the monster.", *asked, seat=GM, brief=brief)
+    form = Form.of("concept", "GM, the monster.", *asked, seat=GM, brief=brief, improvise=True)
     if (drafted := table.ask(form)) == form.suggestion:
         table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")
         sheet = rolled

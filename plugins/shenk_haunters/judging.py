@@ -31,9 +31,14 @@ def judge(
             rule=rules.ROLL,
         ),
         Choice(
-            "aim", "To do what?", aim, {label: label for label in (*targets, NEW)}, rule=rules.TAGS
+            "aim",
+            "To do what?",
+            aim,
+            {label: label for label in (*targets, NEW)},
+            brief=f"what the roll is for; {NEW} only to prepare an advantage",
+            rule=rules.TAGS,
         ),
-        Text("new", "A new Tag is called", name, NAME),
+        Text("new", "A new Tag is called", name, NAME, brief="that advantage, in two words"),
         Picks("tags", "Which Tags are relevant?", usual, {t.id: str(t) for t in draft.in_reach()}),
         Number("step", "Steps for circumstance:", draft.step, -2, 2, rule=rules.STEPS),
     )

@@ -40,7 +40,7 @@ def _between_scenes(table: Table, text: str) -> Step | None:
     if not scores[best]:
         best = next((words for words, step in steps.items() if step.move == "shenk"), best)
     options = {words: words for words in steps} | {STAY: "None of these"}
-    brief = f"{haunter.name} says or does this: {text[:1000]}\nWhich of these does that amount to?"
+    brief = f"Which of the ways on does this amount to, if any?\nThe player: {text}"
     draft = best if scores[best] or going else STAY
     prompt = "GM, which of the ways on is that?"
     read = table.ask(Choice("reading", prompt, draft, options, seat=GM, brief=brief))

@@ -1,6 +1,6 @@
 """The scenes of a case: the hook, the leads, what comes back, and the showdown."""
 
-from shenk import Choice, Person, Table, World
+from shenk import Choice, Person, Safety, Table, World
 from shenk_haunters import cases, dice, framing, rules, tags, threads
 from shenk_haunters.costs import FOE_DICE
 from shenk_haunters.drafts import PARAGRAPH, draw, line, tell
@@ -61,6 +61,8 @@ def follow(table: Table, case: Case, focus: Haunter, lead: str) -> None:
         tell(table, "cutaway", line(table, f"meanwhile/{focus.bond}", focus))
     if not _come_back(table, case, focus):
         card = cases.page(table, case, lead)
+        if Safety.of(table).fade(card["frame"]) != card["frame"]:  # the clue lies elsewhere, then
+            card = draw(table, "trouble", focus)
         framing.cut_to(table, "clue", card["text"], focus, lead)
         framing.stage(table, card)
 

@@ -41,11 +41,9 @@ def act(table: Table, text: str) -> None:
     stakes = _propose(table, rat, text)
     if lull:
         stakes.difficulty, stakes.against = "none", []
-    brief = (
-        f"{rat.name} says or does this: {text[:1000]}\n"
-        "Is there a real chance of failure, with something to lose? If so, set the stakes."
-    )
-    scene.stakes = agree(table, stakes, GM, brief)
+    brief = f"Is there a real chance of failure here, and something to lose?\nThe player: {text}"
+    drafted = scene.obstacle and text == suggested_action(table, scene.obstacle)
+    scene.stakes = agree(table, stakes, GM, "" if drafted else brief)  # those stakes are written
     if scene.stakes.contested:
         table.then("resolve")
         return
@@ -78,7 +76,6 @@ def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
     held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
     pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
     others = {other.id: other.name for other in living(table) if other is not rat}
-    clause = "a short clause to the player, such as: you {}"
     fields: list[Any] = [
         Choice(
             "difficulty",
@@ -87,8 +84,20 @@ def agree(table: Table, draft: Stakes, seat: str, brief: str = "") -> Stakes:
             DIFFICULTIES,
             brief="none for talk, looking and anything safe",
         ),
-        Text("win", "Win, and…", draft.win, FACT, brief=clause.format("get in unseen")),
-        Text("lose", "Lose, and…", draft.lose, FACT, brief=clause.format("are thrown out")),
+        Text(
+            "win",
+            "Win, and…",
+            draft.win,
+            FACT,
+            brief="what they get if it works, as a short clause",
+        ),
+        Text(
+            "lose",
+            "Lose, and…",
+            draft.lose,
+            FACT,
+            brief="what goes wrong if not, as a short clause",
+        ),
         Picks(
             "applies",
             "What applies, besides Ability?",

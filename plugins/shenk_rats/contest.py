@@ -10,6 +10,7 @@ from shenk_rats.bidding import FREE, Bid, dice_of, gm_bid, rat_bid, side_name
 from shenk_rats.dice import gm_roll, roll_row
 from shenk_rats.narration import Narration
 from shenk_rats.state import Options, Rat, Situation, Stakes, actor, price
+from shenk_rats.words import as_clause
 
 
 def contest(table: Table, text: str) -> None:
@@ -35,7 +36,7 @@ class Contest:
 
     def play(self) -> None:
         table, stakes, scene = self.table, self.stakes, self.table.one(Situation)
-        win, lose = (stake.rstrip(".") for stake in (stakes.win, stakes.lose))
+        win, lose = map(as_clause, (stakes.win, stakes.lose))
         table.say("stakes", f"Contest. Win, and {win}. Lose, and {lose}.")
         table.teach(rules.BIDS, *[rules.JUDGE] * table.one(Options).solo)
         winner = prevail(self.sides, self._round)

@@ -20,7 +20,7 @@ def describe(table: Table) -> Sheet:
         f"Make a character for this setting: {table.one(Setting).name}. "
         f"The player describes them so: {about}\nKeep all that the player says. Invent the rest."
     )
-    form = Form.of("concept", "GM, the Rat.", *fields, seat=GM, brief=brief)
+    form = Form.of("concept", "GM, the Rat.", *fields, seat=GM, brief=brief, improvise=True)
     drafted = table.ask(form)
     if drafted == form.suggestion:
         table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")

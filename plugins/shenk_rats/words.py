@@ -44,6 +44,12 @@ def as_theirs(rat: Rat, name: str) -> str:
     return re.sub(r"(?i)^my\b", lambda _: f"{rat.short}'s", name.rstrip(".") or name)
 
 
+def as_clause(text: str) -> str:
+    """`You get out.` as it goes inside another sentence."""
+    opening = r"^(Your?|The|They|An?|He|She|It|Nobody|Everyone)\b"
+    return re.sub(opening, lambda word: word[0].lower(), text.rstrip("."))
+
+
 def told(world: World, fact: Fact) -> str:
     """A fact as the table hears it: in the second person, when one player is listening."""
     audience = players(world) or [rat for rat in world.all(Rat) if not rat.rival][-1:]

@@ -34,7 +34,7 @@ class Window:
     def text(self):
         return " ".join(" ".join(self.screen.display).split())
 
-    def press(self, keys, *, see):
+    def press(self, keys, *, see, prompt=True):
         """Type, then wait for some text, with the prompt waiting under it."""
         self.child.send(keys)
         deadline = time.monotonic() + 60
@@ -46,7 +46,7 @@ class Window:
                     word in self.status for word in ("Wrath", "Urge", "/help", "shenk")
                 ):
                     return
-                if see in self.text and not self.child.isalive():
+                if see in self.text and not (prompt and self.child.isalive()):
                     return
         pytest.fail(f"never saw {see!r} in:\n" + "\n".join(filter(str.strip, self.screen.display)))
 
@@ -150,3 +150,25 @@ def test_haunters_shows_bars_ideas_and_odds_and_keeps_only_the_story(window, col
     assert "or a number" not in game.text
     assert "› I " in game.text
     assert all(line.endswith(" ") for line in game.screen.display)
+
+
+def test_a_spinner_shows_the_wait_and_ctrl_c_keeps_what_has_come(window, server):
+    def slow(request):
+        yield (
+            "Snow falls on the quay. " * 2
+            + "A long grey barge noses in under the bridge, late. The"
+        )
+        server.release.wait(60)
+
+    opened = quick(window, columns=50)
+    server.reply = slow
+    opened.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
+    opened.press(f"/shenk{ENTER}", see="bridge, late.", prompt=False)
+    opened.press("", see="Ctrl-C takes the draft", prompt=False)
+    opened.press(CTRL_C, see="Stopped.")
+    assert opened.text.count("Snow falls on the quay. A long grey barge noses in under") == 1
+    assert "takes the draft" not in opened.text
+    opened.press(f"/edit{ENTER}", see="/edit Snow falls")
+    opened.press(f" It is Tuesday.{ENTER}", see="It is Tuesday.")
+    opened.press(f"/recap{ENTER}", see="the story so far")
+    assert "It is Tuesday." in opened.text.partition("the story so far")[2]

@@ -57,6 +57,11 @@ class GameMaster(ABC):
 
     name: str
 
+    @property
+    def away(self) -> bool:
+        """Whether the tables are standing in for now."""
+        return False
+
     def takes(self, decision: Decision[Any]) -> bool:
         """Whether to be asked. Otherwise the draft stands, at once."""
         return bool(decision.brief)

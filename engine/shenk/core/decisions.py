@@ -31,9 +31,10 @@ class Verb(msgspec.Struct, frozen=True):
 class Decision(ABC, Generic[T]):
     """What every kind of question shares.
 
-    `brief` tells a model what is wanted; without one, the GM's draft stands. `check` raises
-    `Illegal` for an answer that a rule forbids. `preview` says what an answer would mean.
-    `rule` is quoted when an answer is not among the legal ones.
+    `brief` tells a model what is wanted; without one, the GM's draft stands. With `improvise` the
+    draft is only a stand-in, and no model need follow it. `check` raises `Illegal` for an answer
+    that a rule forbids. `preview` says what an answer would mean. `rule` is quoted when an answer
+    is not among the legal ones.
     """
 
     kind: ClassVar[str]
@@ -42,6 +43,7 @@ class Decision(ABC, Generic[T]):
     suggestion: T
     seat: str = field(default=PLAYER, kw_only=True)
     brief: str = field(default="", kw_only=True)
+    improvise: bool = field(default=False, kw_only=True)
     check: Callable[[T], object] | None = field(default=None, kw_only=True)
     preview: Callable[[T], str] | None = field(default=None, kw_only=True)
     rule: Rule | None = field(default=None, kw_only=True)

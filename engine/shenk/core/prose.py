@@ -46,16 +46,12 @@ Outcome = Literal["", "success", "failure"]
 
 @dataclass(frozen=True)
 class Passage(Text):
-    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out.
-
-    With `improvise` the draft is only a stand-in, for a GM who cannot think of anything.
-    """
+    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out."""
 
     _: KW_ONLY
     opens_scene: bool = False
     outcome: Outcome = ""
     averted: str = ""
-    improvise: bool = False
 
     def untold(self, told: str) -> str:
         """What to add from the draft, when a telling has broken off."""

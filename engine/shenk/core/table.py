@@ -126,7 +126,7 @@ class Table(World):
         averted: str = "",
         improvise: bool = False,
     ) -> str:
-        """Have the GM speak, starting from a draft. `Passage` explains the keywords."""
+        """Have the GM speak, starting from a draft. The keywords are a `Passage`'s."""
         faded = Safety.of(self).fade(draft)
         passage = Passage(
             key,

@@ -31,7 +31,6 @@ from shenk.frontends.terminal import Terminal, guidance
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
 KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
-ANYTHING = Text("anything", "", "…", brief="A GM who would not take this is away.")
 
 
 class Repl(Terminal, Completer):
@@ -187,7 +186,7 @@ class Repl(Terminal, Completer):
         width = self.screen.console.width - 1
         left = " " + clean(campaign.game.status(campaign.world))
         gm = campaign.seats.gm
-        name = (gm.name if gm.takes(ANYTHING) else TABLES) if gm else HUMAN
+        name = (TABLES if gm.away else gm.name) if gm else HUMAN
         for right in (f"GM: {clean(name)}  /help", "/help", ""):
             if (spare := width - cell_len(left + right)) >= 2:
                 return [("", left + " " * spare + right)]

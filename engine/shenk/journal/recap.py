@@ -14,7 +14,9 @@ from shenk.core.table import Flow
 def recap(game: Game, history: History, pending: Sequence[Event] = ()) -> list[Event]:
     """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
     scene = last_scenes(history.shown(pending), 1)
-    story = [event for event in scene if event.kind not in ("rule", "shenk") and str(event)]
+    story = [
+        event for event in scene if event.kind not in ("rule", "shenk", "noted") and str(event)
+    ]
     if not story:
         return []
     begun = story[0].kind == "heading"

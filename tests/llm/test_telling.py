@@ -1,0 +1,216 @@
+"""The model's prose: screened as it streams, noted, and subject to the player's last word."""
+
+import pytest
+
+import screening
+from kit import Play, at_bid, dice
+from shenk import Illegal, Person, Place, Seating, ShenkError, Thread, known
+
+FERRY = """Oda Wren waits at the Tide Office. She has a glass eye, and wants her brass key back.
+NOTES
+person: Oda Wren, a ferry clerk
+place: Tide Office, where tickets are sold
+fact: Oda Wren has a glass eye.
+thread: Oda wants her brass key back.
+person: Silas Nobody, who was never mentioned
+fact: The moon is made of green cheese."""
+
+
+def test_prose_streams_by_the_sentence_without_thoughts_or_escapes(server):
+    chunks = [
+        "<thi",
+        "nk>Hmm. Yes.</think>Rain \x1b[3",
+        "1mfalls. A [/bold] \ud83d",
+        "\udc00 runs.",
+    ]
+    server.says([*chunks, " \x1b]0;Evil. Title", '\x07"Stop. Now," says Mr. Pike.'])
+    play = server.seat()
+    assert play.streamed == ["Rain falls.", " A [/bold] 🐀 runs.", ' "Stop. Now," says Mr. Pike.']
+    assert play.texts("scene") == ["".join(play.streamed)]
+    assert Play().texts("scene")[0] in server.sent
+
+
+def test_the_dice_are_on_disk_and_on_screen_before_the_model_is_asked(server, tmp_path):
+    play = at_bid(gm=Seating(gm="model", model="stub", base_url=server.url), path=tmp_path / "c")
+    seen = []
+
+    def reply(request):
+        seen.append((play.texts("result")[-1], (tmp_path / "c").read_text("utf-8")))
+        return ["You succeed at last. Rain falls.", "The door stays shut."][len(seen) - 1]
+
+    server.reply = reply
+    play.say("a1", "2", dice(3, 9))
+    assert "loses" in seen[0][0]
+    assert "[9,9,9]" in seen[0][1]
+    assert play.texts("narration")[-1] == "The door stays shut."
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "You punch the wall and leave.",
+        '"Not today. Not ever," you say.',
+        "You feel a wave of shame.",
+        "You roll a 17.",
+        "Your Wrath rises to 9.",
+        "A tarantula crosses the ceiling.",
+        "As an AI, I cannot go on.",
+    ],
+)
+def test_what_was_shown_stands_and_a_fault_gets_one_retry_and_then_the_draft(server, fault):
+    play, plain = server.seat(), Play()
+    server.says(f"Snow falls. {fault} Never seen.", "A bell rings.", f"Hail falls. {fault}", fault)
+    for one in (play, plain):
+        one.say("/lines spiders", "/shenk", "/shenk")
+    assert play.texts("scene")[1:] == [
+        "Snow falls. A bell rings.",
+        f"Hail falls. {plain.texts('scene')[2]}",
+    ]
+    assert (len(server.requests), play.texts("notice")) == (5, [])
+    assert fault not in str([play.streamed, server.sent])
+
+
+def test_a_rambling_or_repeating_model_is_cut_off(server):
+    server.says(" ".join(f"Bell {n} rings. It is late." for n in range(200)))
+    (scene,) = server.seat().texts("scene")
+    assert scene.count("It is late.") == 1
+    assert 2 < scene.count("Bell") < 8
+
+
+def test_the_screen_does_as_well_as_the_docs_say():
+    passages = screening.passages("held-out")
+    assert screening.stopped([p for p in passages if p["fault"]]) == (0, 45)
+    assert screening.stopped([p for p in passages if not p["fault"]]) == (0, 58)
+
+
+@pytest.mark.parametrize(("game", "view"), [("rats", "/cast"), ("haunters", "/people")])
+def test_notes_that_the_passage_bears_out_go_on_the_record_and_undo_takes_them_off(
+    server, game, view
+):
+    play = server.seat(game=game, auto_dice=True)
+    play.until("turn")
+    before = play.state
+    server.says(FERRY, difficulty="none", trait="no roll")
+    shown = play.say("I look around")
+    assert "NOTES" not in shown + str(play.streamed)
+    assert "+  Oda Wren: a ferry clerk" in shown
+    listed = play.say(view, "/fact glass")
+    assert all(
+        words in listed for words in ("ferry clerk", "Tide Office", "brass key", "glass eye")
+    )
+    assert not any(words in play.state for words in ("Silas", "cheese"))
+    play.say("/undo")
+    assert play.state == before
+
+
+def test_one_person_and_one_place_keep_one_name(server):
+    again = "Mrs Wren, or Oda, is at the Old Tide Office with Anna Wren.\nNOTES\n" + "\n".join(
+        ["person: Mrs Wren, a clerk", "person: Oda, a clerk", "place: Old Tide Office, a hut"]
+    )
+    server.says(FERRY, f"{again}\nperson: Anna Wren, her sister", difficulty="none")
+    play = server.seat()
+    play.say("I look around")
+    named = [*play.world.all(Person), *play.world.all(Place)]
+    new = {one.name: one.aliases for one in named if one.id.startswith("noted")}
+    assert new == {"Oda Wren": ["Oda", "Wren"], "Anna Wren": ["Anna"], "Tide Office": []}
+
+
+def test_a_thread_is_brought_back_and_settled_and_a_scene_is_summed_up(server):
+    notes = "settled: Oda wants her brass key back.\nsummary: Oda Wren wanted her brass key."
+    server.says(FERRY, f"Oda pockets the key.\nNOTES\n{notes}")
+    play = server.seat()
+    play.say("/shenk")
+    assert "bring this back: Oda wants her brass key back." in server.sent
+    assert [thread.open for thread in play.world.all(Thread)] == [False]
+    play.say("/change", "")
+    assert "2026: Oda Wren wanted her brass key." in server.sent
+
+
+def test_the_gm_may_offer_to_close_the_scene_and_the_player_decides(server):
+    play = server.seat()
+    server.says("The door shuts.\nNOTES\nclose: yes", difficulty="none")
+    play.say("I go home")
+    assert "end the scene" in play.decision.hint()
+    assert "Scene 2" in play.say("")
+    play.say("/undo", "Is it late?")
+    assert "end the scene" not in play.decision.hint()
+
+
+def test_retell_changes_the_words_everywhere_and_the_state_nowhere(server):
+    play = server.seat(game="haunters", auto_dice=True)
+    play.until("turn")
+    play.say("")
+    play.until("turn")
+    state, decision = play.state, play.decision.describe()
+    server.says("Your attempt fails.", FERRY)
+    shown = play.say("/retell more salt")
+    assert "more salt" in server.sent
+    assert "fails" not in shown
+    assert (play.state, play.decision.describe()) == (state, decision)
+    assert "glass eye" in Play(log=play.log).say("/recap")
+    play.say("/ask Well?")
+    assert "glass eye" in server.sent
+    assert "glass eye" not in play.say("/undo", "/recap")
+
+
+def test_a_failed_retelling_leaves_the_passage(server):
+    play = server.seat()
+    server.reply = lambda request: ""
+    with pytest.raises(ShenkError, match="The passage stands"):
+        play.say("/retell")
+    assert "Rain falls." in play.say("/recap")
+
+
+def test_veto_puts_the_draft_back_and_forgets_what_was_noted(server):
+    server.says(FERRY)
+    play = server.seat()
+    assert Play().texts("scene")[0] in play.say("/veto")
+    play.say("/ask Well?")
+    assert "Oda" not in server.sent + play.say("/recap", "/cast", "/fact")
+    play.say("/undo")
+    assert any("glass eye" in fact.text for fact in known(play.world))
+
+
+def test_a_passage_can_be_vetoed_or_edited_before_its_move_has_closed(server):
+    play = server.seat()
+    play.say("/shenk", "/shenk")
+    server.says(FERRY.replace("fact", "person"))
+    play.say("/shenk")  # a rival's scene, which waits for dice
+    assert play.key != "turn"
+    play.say("/edit glass eye => wooden leg")
+    reopened = Play(log=play.log)
+    assert "wooden leg" in reopened.say("/recap")
+    assert "glass eye" not in str(reopened.events)
+    reopened.say("/veto")
+    reopened.until("turn")
+    assert "Oda" not in reopened.state + reopened.say("/recap")
+
+
+def test_edit_and_veto_work_on_the_table_gm_and_the_rest_say_what_they_need():
+    play = Play()
+    state, scene = play.state, play.texts("scene")[0]
+    assert "All is quiet." in play.say("/edit All is quiet.", "/recap")
+    assert scene in play.say("/veto")
+    play.say("/veto")
+    assert scene not in play.say("/recap")
+    assert play.state == state
+    for command in ("/retell", "/ask Why?", "/context"):
+        with pytest.raises(Illegal, match="/model"):
+            play.say(command)
+
+
+def test_asking_out_of_character_is_no_part_of_the_story(server):
+    play = server.seat()
+    saved = len(play.log.entries)
+    server.says("I think you should roll 2 dice. You decide.")
+    play.say("/ask What now?")
+    assert play.texts("gm") == ["I think you should roll 2 dice. You decide."]
+    assert "What now?" in server.sent
+    assert len(play.log.entries) == saved
+
+
+def test_reopening_and_redo_do_not_ask_the_model_again(server):
+    play = server.seat()
+    play.say("/shenk", "/undo", "/redo")
+    server.seat(log=play.log)
+    assert len(server.requests) == 2
