@@ -145,9 +145,9 @@ GOING_ON = {"new-rat": "yes", "again": "yes"}
 
 
 def given_as_true(prompt):
-    """The prompt without the parts that are marked as belonging to an erased present."""
+    """The prompt without the parts that are marked as erased, or as drafts of new facts."""
     marked = r"(?m)^# (Erased|Scenes from before).*\n(- .*\n)*|^Before the past.*|.*\[erased, but.*"
-    return re.sub(marked, "", prompt)
+    return re.sub(marked + r"|^Drafted blind.*\n(- .*\n)*", "", prompt)
 
 
 def measure(game, budget, later=200, scenes=500):

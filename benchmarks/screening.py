@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from shenk import Safety
+from shenk_llm.replies import speeches
 from shenk_llm.screen import Screen
-from shenk_llm.telling import speeches
 
 STATISTICS = ["Hate", "Love", "Ability", "Profession", "Wrath", "Urge", "XP", "Goal", "Threat"]
 

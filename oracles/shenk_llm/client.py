@@ -22,7 +22,10 @@ LONGEST_REPLY = 40_000
 REFUSED = {"schema": "schema|response_format|grammar", "stream": "stream", "limit": "max_tokens"}
 """What a server may be unable to do, and the words in which it says so."""
 
-_THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.DOTALL)
+_THOUGHTS = re.compile(r"(?s)<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>")
+_MUSING = re.compile(
+    r"\s*(Okay|Alright|Hmm|Let me|The user|We need)\b"
+)  # its tag was in the prompt
 _HALF_SENT = re.compile(r"\x1b(?:\[[0-?]*|\][^\x07\x1b\n]*\x1b?)?\Z|[\ud800-\udbff]\Z")
 
 
@@ -72,7 +75,8 @@ class Client:
             while isinstance(chunk := self._next(chunks, deadline), str):
                 if len(raw := raw + chunk) > LONGEST_REPLY:
                     raise ShenkError(f"{self.name} would not stop. Try another with /model.")
-                yield clean(_THOUGHTS.sub("", _HALF_SENT.sub("", raw))).lstrip()
+                if "</think>" in raw or not _MUSING.match(raw):
+                    yield _spoken(raw)
             if isinstance(chunk, Exception):
                 done = Done("", None if raw else 0, None)
                 raise Unreachable(faults.explain(chunk, self._seating, model.needs_key, key))
@@ -82,6 +86,7 @@ class Client:
             self._count(done, prompt, raw)
         self.stopped = done.reason == "stop"
         self._check(done.reason, raw)
+        yield _spoken(raw)
 
     def _next(
         self, chunks: "queue.SimpleQueue[str | Done | Exception]", deadline: float
@@ -106,7 +111,7 @@ class Client:
             raise ShenkError(f"{self.name}'s filter stopped the reply. A gentler /tone may pass.")
         if reason in ("length", "failed", "incomplete"):
             raise ShenkError(f"{self.name} was cut short ({reason}). Try /length short, or /model.")
-        if not _THOUGHTS.sub("", raw).strip():
+        if not _spoken(raw):
             address = ", and that the address ends in /v1" * bool(self._seating.base_url)
             raise Unreachable(
                 f"{self.name} sent nothing, or refused. Check that it is a chat model{address}."
@@ -138,6 +143,10 @@ class Client:
                 else:  # it was no plain JSON either
                     yield Done("", None, None)
                     return
+
+
+def _spoken(raw: str) -> str:
+    return clean(_THOUGHTS.sub("", _HALF_SENT.sub("", raw))).lstrip()
 
 
 def _call(

@@ -13,6 +13,7 @@ STYLES = {
     "length": "The model's passages: short, medium or long",
 }
 SHOWN = 3
+LEFT_OUT = "Left out, since each part has only its share, until something calls them up:"
 
 
 def commands(gm: GameMaster | None) -> list[Command]:
@@ -33,7 +34,7 @@ def _context(gm: GameMaster | None, world: World, text: str) -> list[Event]:
             shown = texts if everything else texts[:SHOWN] * ("lore" in part or "recalled" in part)
             rows += [[part, str(len(texts))], *(["", text] for text in shown)]
     size = f"That was about {prompt.size:,} tokens, of a budget of {memory.budget:,}."
-    left = "Left out, for lack of room:" if rows else "Nothing was left out."
+    left = LEFT_OUT if rows else "Nothing was left out."
     more = f"/context all lists everything. Your own templates go in {memory.templates.own}"
     return [
         Event("context", str(prompt) if everything else f"{prompt.system}\n\n{prompt.task}"),

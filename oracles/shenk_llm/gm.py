@@ -1,27 +1,17 @@
 """The model in the GM's seat. It only ever proposes: the engine checks each answer."""
 
-import re
 import time
 from contextlib import closing
 from typing import Any
 
-from shenk import (
-    Briefing,
-    Decision,
-    GameMaster,
-    Passage,
-    Seating,
-    ShenkError,
-    Text,
-    sentences,
-)
-from shenk_llm import choosing, screen
+from shenk import Briefing, Decision, GameMaster, Passage, Seating, ShenkError, Text
+from shenk_llm import choosing
 from shenk_llm.client import Client
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
 from shenk_llm.models import Unreachable
 from shenk_llm.prompting import Prompt, clip
-from shenk_llm.style import Style
+from shenk_llm.replies import Reply
 from shenk_llm.telling import Telling
 
 PATIENCE = 2
@@ -68,55 +58,35 @@ class ModelGM(GameMaster):
         questions = choosing.questions(decision)
         draft = " ".join(question.draft for question in questions if not decision.improvise)
         prompt = self._prompt(known, "choice", decision, draft=draft, questions=questions)
-        with closing(
-            self._client.reply(prompt, choosing.schema(decision), self._deadline)
-        ) as reply:
-            return choosing.answer(decision, reply, known.safety)
+        schema = choosing.schema(decision)
+        with closing(self._client.reply(prompt, schema, self._deadline)) as growing:
+            return choosing.answer(decision, growing, known.safety)
 
     def _tell(self, passage: Passage, briefing: Briefing) -> str:
-        """What has been shown stands. A fault gets one more try from there, and then the draft."""
-        known, style = Knowledge(briefing), Style.of(briefing.world)
-        aside = passage.key == "ask"
-        wanted = 5 if aside else style.sentences(passage)
-        telling = Telling(passage, _screen(passage, known, aside), briefing.stream, wanted)
-        scene = len(known.headings)
-        loose = [thread.text for thread in known.threads if thread.noted]
-        fault = ""
+        """A faulty sentence gets one more try from there, and then the draft."""
+        known = Knowledge(briefing)
+        telling = Telling(passage, known, briefing.stream)
+        loose = [thread.text for thread in known.threads if thread.noted and passage.opens_scene]
         for _ in range(2):
             prompt = self._prompt(
                 known,
-                "ask" if aside else "prose",
+                "prose" if telling.in_story else "ask",
                 passage,
-                draft=passage.untold(telling.told).strip(),
-                sentences=max(1, wanted - len(sentences(telling.told))),
+                draft=telling.untold.strip(),
+                sentences=telling.owed,
                 told=telling.told,
-                fault=fault,
-                thread=loose[scene % len(loose)] if loose and passage.opens_scene else "",
+                fault=telling.fault,
+                thread=loose[len(known.headings) % len(loose)] if loose else "",
             )
-            if not (fault := self._hear(telling, prompt)):
+            with closing(self._client.reply(prompt, None, self._deadline)) as growing:
+                telling.hear(Reply(growing, lambda: self._client.stopped))
+            self._seating.used.update(["Sentences screened out"] * bool(telling.fault))
+            if not (telling.fault and telling.owed):
                 break
-            self._seating.used["Sentences screened out"] += 1
-            if telling.told and not passage.untold(telling.told):  # enough has been said
-                break
-        if fault or not telling.told:
-            telling.show(passage.untold(telling.told))
-        elif style.english and not passage.improvise and passage.key != "retell":
-            telling.show(telling.missed())
-        last = known.past[known.headings[-2] : known.headings[-1]] if scene > 1 else ()
-        for note in () if fault else telling.proposals(" ".join(map(known.line, last))):
-            if telling.screen.fault(note.text) != "numbers":
-                briefing.note(note)
+        telling.finish()
+        for note in telling.proposals():
+            briefing.note(note)
         return telling.told
-
-    def _hear(self, telling: Telling, prompt: Prompt) -> str:
-        try:
-            with closing(self._client.reply(prompt, None, self._deadline)) as reply:
-                return telling.hear(reply, lambda: self._client.stopped)
-        except (ShenkError, KeyboardInterrupt):
-            if not (telling.whole and telling.told):
-                raise
-        telling.notes = telling.notes.rpartition("\n")[0]
-        return ""
 
     def _prompt(
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
@@ -137,18 +107,3 @@ def _passage(text: Text) -> Passage:
     if isinstance(text, Passage):
         return text
     return Passage(text.key, text.prompt, text.suggestion, seat=text.seat, brief=text.brief)
-
-
-def _screen(passage: Passage, known: Knowledge, aside: bool) -> screen.Screen:
-    if aside:
-        return screen.Screen(safety=known.safety, in_story=False)
-    return screen.Screen(
-        safety=known.safety,
-        names=[name for one in known.characters for name in (one.name, one.short)],
-        said=known.said * (not passage.opens_scene),
-        draft=passage.suggestion,
-        outcome=passage.outcome,
-        averted=passage.averted,
-        statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),
-        english=Style.of(known.world).english,
-    )

@@ -1,8 +1,9 @@
 """All that the model may be told, read from the branch in play. No secret is among it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from shenk import (
@@ -45,7 +46,8 @@ class Knowledge:
             one for one in self.game.everyone(self.world) if not getattr(one, "secret", False)
         ]
         self.characters = self.game.characters(self.world)
-        self._forgotten = [one.text for one in self.world.all(Forgotten)]
+        self._forgotten = tuple(one.text for one in self.world.all(Forgotten))
+        self._says_forgotten = _saying(self._forgotten)
         self.headings = [  # where each scene starts
             at
             for at, event in enumerate(self.past)
@@ -68,14 +70,14 @@ class Knowledge:
         described: list[tuple[Named, str]]
         described = [(one, one.role) for one in self.everyone if isinstance(one, Person)]
         described += [(one, one.about) for one in self.everyone if isinstance(one, Place)]
-        items = (Item(f"{one.name}: {about}", one.id) for one, about in described)
-        return [item for item in items if not self.safety.crosses(item.text)]
+        return self._sound(
+            Item(f"{n.name}: {about}", n.id, n.id.startswith(NOTED)) for n, about in described
+        )
 
     @cached_property
     def threads(self) -> list[Item]:
         threads = (t for t in self.world.all(Thread) if t.open and not t.secret)
-        items = (Item(t.text, t.subject, t.id.startswith(NOTED)) for t in threads)
-        return [item for item in items if not self.safety.crosses(item.text)]
+        return self._sound(Item(t.text, t.subject, t.id.startswith(NOTED)) for t in threads)
 
     @cached_property
     def sheet(self) -> list[str]:
@@ -94,6 +96,14 @@ class Knowledge:
         return marks[-1] if len(marks) >= sum(one.scene == scene for one in presents) else end
 
     @cached_property
+    def change(self) -> list[str]:
+        """The act that made this present, if one did."""
+        names = {one.id: one.short for one in self.everyone}
+        latest = self.world.all(Present)[-1:]
+        acts = (f"{names.get(p.by, 'Someone')} went back to {p.year}: {p.act}" for p in latest)
+        return list(filter(self.kept, acts))
+
+    @cached_property
     def said(self) -> str:
         """The last thing that a player said in this scene."""
         scene = self.past[max(self.headings, default=0) :]
@@ -106,13 +116,12 @@ class Knowledge:
         return "".join(
             sentence
             for sentence in sentences(text)
-            if not (self.safety.crosses(sentence) or _says(sentence, self._forgotten))
+            if not (self.safety.crosses(sentence) or self._says_forgotten(sentence))
         ).strip()
 
     def still(self, text: str) -> str:
         """For words from long ago: without what has been erased since, too."""
-        erased = [item.text for item in self.erased]
-        return "".join(s for s in sentences(self.kept(text)) if not _says(s, erased)).strip()
+        return "".join(filterfalse(self._says_erased, sentences(self.kept(text)))).strip()
 
     def line(self, event: Event) -> str:
         """An event as it stands in the story, or nothing if it is mechanics."""
@@ -140,6 +149,15 @@ class Knowledge:
         text = clip(self.still(written.text), SUMMARY_TOKENS) if written else gist
         return text.strip() and " ".join(f"{self.kept(self.past[start].text)}: {text}".split())
 
+    @cached_property
+    def _says_erased(self) -> Callable[[str], bool]:
+        return _saying(tuple(item.text for item in self.erased))
+
+    def _sound(self, items: Iterable[Item]) -> list[Item]:
+        """No rule keeps a noted name or thread in step with a Change, so that is done here."""
+        clear = (item for item in items if not self.safety.crosses(item.text))
+        return [item for item in clear if not (item.noted and self._says_erased(item.text))]
+
     def _items(self, facts: Sequence[Fact]) -> list[Item]:
         names = {one.id: one.short for one in self.everyone}
 
@@ -151,5 +169,7 @@ class Knowledge:
         return [item(fact) for fact in facts if not self.safety.crosses(fact.text)]
 
 
-def _says(sentence: str, statements: Sequence[str]) -> bool:
-    return any(restates(sentence, statement) for statement in statements)
+@lru_cache(maxsize=4)
+def _saying(statements: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of whether a sentence says any of these. It is kept, since they seldom change."""
+    return cache(lambda sentence: any(restates(sentence, one) for one in statements))

@@ -44,6 +44,7 @@ class Snapshot:
     parts: dict[str, list[str]]
     facts: set[Item]  # all that were true, whether or not there was room
     lore: list[Item]
+    characters: list[str]
     remade: int
     start: int = 0  # where in the past its story starts
     sheet: list[str] = field(default_factory=list)
@@ -113,7 +114,8 @@ class Memory:
             unsaid = [item.text for item in reversed(ranked) if item.text not in known.sheet]
             chosen = set(self._fit(part, unsaid))
             parts[part] = list(dict.fromkeys(i.text for i in items if i.text in chosen))
-        return Snapshot(parts, set(known.facts), true["lore"], known.remade)
+        characters = [one.id for one in known.characters]
+        return Snapshot(parts, set(known.facts), true["lore"], characters, known.remade)
 
     def _start(self, known: Knowledge) -> int:
         """As far back as the story's share reaches, but to no erased present."""
@@ -136,10 +138,11 @@ class Memory:
         self.left_out["summaries"] = [known.past[at].text for at in known.headings if at < first]
         return {
             **{part.split()[0]: lines for part, lines in snapshot.parts.items()},
+            "change": [clip(text, self._room / 30) for text in known.change],
             "before": [text for at, text in summaries if at < known.remade],
             "earlier": [text for at, text in summaries if at >= known.remade],
             "sheet": [line for line in map(known.kept, snapshot.sheet) if line],
-            "story": [line for *_, line in sorted(story) if line],
+            "story": [line for *_, line in sorted(story, key=lambda row: row[:2]) if line],
         }
 
     def _recall(self, known: Knowledge, snapshot: Snapshot, task: str) -> dict[str, Any]:
@@ -153,7 +156,7 @@ class Memory:
         older = {
             Item(piece): at
             for at, event in enumerate(known.past[: snapshot.start])
-            if event.kind in ("scene", "narration", "player")
+            if event.kind in ("scene", "narration", "player") and event.text != known.said
             for piece in pieces(event.text)
         }
         passages = {known.still(item.text): older[item] for item in cue.ranked(older)[:3]}
@@ -192,7 +195,8 @@ def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], ti
         and all(now[part].issuperset(lines) for part, lines in snapshot.parts.items())
         and now["facts"].issuperset(item.text for item in snapshot.facts)
         and snapshot.lore == true["lore"]
-        and not (tidy and len(snapshot.news) > MOST_NEWS)
+        and snapshot.characters == [one.id for one in known.characters]
+        and len(set(known.facts) - snapshot.facts) + tidy * len(snapshot.news) <= MOST_NEWS
     )
 
 

@@ -1,115 +1,111 @@
-"""One passage of prose, screened and shown a sentence at a time, and the notes that follow it."""
+"""Telling one passage: each sentence is screened and then shown, and what is shown stands."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from shenk import Note, Passage, ShenkError, fold, keywords, restates, sentences
+from shenk_llm import telltales
+from shenk_llm.knowledge import Knowledge
+from shenk_llm.replies import Reply
 from shenk_llm.screen import Screen
+from shenk_llm.style import Style
 
-LONGEST_SPEECH, LONGEST_NOTES = 600, 1500
-_KINDS = "person|place|fact|thread|settled|summary|close"
-_NOTES = re.compile(rf"(?m)[\s*#_-]*\bNOTES\b|^\W*(?i:notes?\W*$|(notes?|{_KINDS})\W*:)")
-_NOTE = re.compile(rf"(?im)^(?:\W|notes?\b)*({_KINDS})\W*:[ *]*(\S.*)$")
-_LABEL = re.compile(r"(?i)\A\W*(retold|passage|narration|gm|game master|answer|reply)\W*:\W*?\s+")
-_OVER = re.compile(
-    r"(?i)\W*((so,? )?what (do|will|would) you( like to| want to)? (do|say)|(task|draft):)"
-    r"|\s*(#|>|--)"
-)
-_FINISHED = re.compile(r"[.!?…—\u3002\uff01\uff1f\u0964\u061f][\"”’')*_»」』]*\s*\Z")
+SENTENCE = 110  # characters, in the usual run of prose
 
 
 class Telling:
-    """`told` has been shown, and stands. `notes` is the rest of the last reply."""
+    def __init__(self, passage: Passage, known: Knowledge, stream: Callable[[str], None]) -> None:
+        self.passage, self._known, self._stream = passage, known, stream
+        self.in_story = passage.key != "ask"
+        self._style = Style.of(known.world)
+        self._wanted = self._style.sentences(passage) if self.in_story else 12
+        self._screen = Screen(
+            safety=known.safety,
+            in_story=self.in_story,
+            names=[name for one in known.characters for name in (one.name, one.short)],
+            said=known.said * (not passage.opens_scene),
+            draft=passage.suggestion,
+            outcome=passage.outcome,
+            averted=passage.averted,
+            statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),
+            english=self._style.english,
+        )
+        self.told = self.fault = ""
+        self._notes: list[Note] = []
 
-    def __init__(
-        self, passage: Passage, screen: Screen, stream: Callable[[str], None], wanted: int
-    ) -> None:
-        self.passage, self.wanted, self.told, self.notes = passage, wanted, "", ""
-        self.whole = False  # the prose is over, so nothing that fails now can spoil it
-        self.screen, self._stream = screen, stream
+    @property
+    def untold(self) -> str:
+        return self.passage.untold(self.told)
 
-    def hear(self, growing: Iterable[str], stopped: Callable[[], bool]) -> str:
-        """Show a reply up to its first faulty sentence. Returns the fault, if there is one."""
-        for heard, sentence in enumerate(self._sentences(growing, stopped), 1):
-            if _OVER.match(sentence):
+    @property
+    def owed(self) -> int:
+        """How many more sentences are wanted."""
+        return max(bool(self.untold), self._wanted - len(sentences(self.told)))
+
+    def hear(self, reply: Reply) -> None:
+        """Show a reply, up to its first faulty sentence."""
+        try:
+            self.fault = self._show_until_fault(reply)
+        except (ShenkError, KeyboardInterrupt):
+            if not (reply.whole and self.told):
+                raise
+            self.fault = ""
+        self._notes = [] if self.fault else list(reply.notes())
+
+    def finish(self) -> None:
+        """Make up from the draft whatever the model has failed to tell."""
+        if self.fault or not self.told:
+            self._show(self.untold)
+        elif self._style.english and not self.passage.improvise and self.passage.key != "retell":
+            said, paragraphs = keywords(self.told), self.passage.suggestion.split("\n\n")
+            missed = [p for p in paragraphs if 6 * len(keywords(p) & said) < len(keywords(p)) - 3]
+            # If it has missed them all, it has told something else of its own, which is allowed.
+            self._show("".join(f"\n\n{one}" for one in missed if missed != paragraphs))
+
+    def proposals(self) -> Iterator[Note]:
+        """A note must be borne out by what was told, or it would put a guess on the record."""
+        known = self._known
+        last_scene = known.past[slice(*known.headings[-2:])] if len(known.headings) > 1 else ()
+        for note in self._notes:
+            match note.kind:
+                case "person" | "place":
+                    sound = note.name in self.told and not note.name.islower()
+                case "close":
+                    sound = fold(note.text).startswith("yes") and self.passage.improvise
+                case "summary":
+                    sound = _bears_out(" ".join(map(known.line, last_scene)), note)
+                case _:
+                    sound = note.kind == "settled" or _bears_out(self.told, note)
+            if sound and self._screen.fault(note.text) != "numbers":
+                yield note
+
+    def _show_until_fault(self, reply: Reply) -> str:
+        gap = " "  # between the end of one try and the start of the next
+        for heard, sentence in enumerate(reply, 1):
+            if self.in_story and telltales.NO_STORY.match(sentence):
                 if self.told:
                     break
-            elif fault := self.screen.fault(sentence, first=not self.told):
+            elif fault := self._screen.fault(sentence, first=not self.told):
                 return fault
-            elif not any(restates(told, sentence) for told in sentences(self.told)):
-                self.show(sentence if sentence[0].isspace() else f" {sentence}")
-            if heard > 1.3 * self.wanted + 1 and not self.whole:  # it has begun to ramble
+            elif not (self.in_story and self._repeats(sentence)):
+                self._show(gap * (not sentence[0].isspace()) + sentence)
+                gap = ""
+            long = heard > 1.3 * self._wanted + 1 and len(self.told) > SENTENCE * self._wanted
+            if (long or heard > 4 * self._wanted + 4) and not reply.whole:  # it is rambling
                 break
         return ""
 
-    def show(self, text: str) -> None:
-        text = re.sub(r"\s*\n\s*", "\n\n", text if self.told else text.lstrip())
-        if text:
+    def _repeats(self, sentence: str) -> bool:
+        if len(keywords(sentence)) < 3:
+            return fold(sentence) in map(fold, sentences(self.told))
+        return any(restates(told, sentence) for told in sentences(self.told))
+
+    def _show(self, text: str) -> None:
+        if text := re.sub(r"\s*\n\s*\n\s*", "\n\n", text if self.told else text.lstrip()):
             self.told += text
             self._stream(text)
 
-    def missed(self) -> str:
-        """The paragraphs of the draft that a telling of the others has all but left out."""
-        said, paragraphs = keywords(self.told), self.passage.suggestion.split("\n\n")
-        missed = [p for p in paragraphs if 6 * len(keywords(p) & said) < len(keywords(p)) - 3]
-        return "".join(f"\n\n{paragraph}" for paragraph in missed if missed != paragraphs)
 
-    def proposals(self, last_scene: str) -> Iterator[Note]:
-        """A note must be borne out by what was told, or it would put a guess on the record."""
-        for kind, text in _NOTE.findall(self.notes):
-            kind, text = kind.lower(), text.strip()
-            name, *about = re.split(r" *[,:(—–] *| - ", text, maxsplit=1)
-            if kind in ("person", "place"):
-                if about and name in self.told and name != name.lower():
-                    yield Note(kind, about[0].rstrip(".)"), name)
-            elif kind == "close":
-                yield from [Note(kind)] * (fold(text).startswith("yes") and self.passage.improvise)
-            elif kind == "settled" or _borne_out(
-                text, last_scene if kind == "summary" else self.told
-            ):
-                yield Note(kind, text)
-
-    def _sentences(self, growing: Iterable[str], stopped: Callable[[], bool]) -> Iterator[str]:
-        done, parts = 0, [""]
-        for text in growing:
-            if (
-                re.match(r"\{|\[\s*[{\"]|```|<[!?a-zA-Z]{4}", text)
-                and "<think"[: len(text)] != text[:6]
-            ):
-                raise ShenkError("The model sent data, not prose. Check that it is a chat model.")
-            cut = _NOTES.search(text)
-            if not cut and re.search(r"\n\W*(N|NO|NOT|NOTE)?\Z", text):
-                continue  # the prose may be over
-            self.whole, self.notes = bool(cut), text[cut.start() :] if cut else ""
-            prose = _LABEL.sub("", text[: cut.start() if cut else None].replace("**", ""))
-            parts = speeches(prose.rstrip()) or [""]
-            if len(parts[-1]) > 2 * LONGEST_SPEECH:
-                raise ShenkError("The model would not finish a sentence. Try another with /model.")
-            ready = len(parts) - (not cut)
-            yield from filter(str.strip, parts[done:ready])
-            done = max(done, ready)
-            lines = [line for line in self.notes.split("\n")[:-1] if line.strip()][1:]
-            if len(self.notes) > LONGEST_NOTES or not all(map(_NOTE.match, lines)):
-                self.notes = self.notes.rpartition("\n")[0]
-                return
-        if parts[done:] and not (_FINISHED.search(parts[-1]) or stopped()):
-            raise ShenkError("The model's reply broke off. If that keeps on, check its server.")
-        yield from filter(str.strip, parts[done:])
-
-
-def speeches(text: str) -> list[str]:
-    """Sentences, with a speech kept whole: who says it is often known only at its end."""
-    parts: list[str] = []
-    for sentence in sentences(text):
-        last = parts[-1] if parts else ""
-        unclosed = last.count('"') % 2 or last.count("“") > last.count("”")
-        if unclosed and "\n" not in sentence and len(last) < LONGEST_SPEECH:
-            parts[-1] += sentence
-        else:
-            parts.append(sentence)
-    return parts
-
-
-def _borne_out(note: str, text: str) -> bool:
-    words = keywords(note)
+def _bears_out(text: str, note: Note) -> bool:
+    words = keywords(note.text)
     return len(words) > 1 and 2 * len(words & keywords(text)) >= len(words)

@@ -11,7 +11,7 @@ def _any(*phrases: str) -> re.Pattern[str]:
 
 MECHANICS = _any(
     r"\d*d(?:4|6|8|10|12|16|20|100)",
-    r"[+−]\d+|\(-\d+|DC|HP|XP",
+    r"[+−]\d\d?(?! ?\d)|\(-\d+|DC|HP|XP",
     rf"roll(?:s|ed)? (?:an? |of )?(?:natural )?{_NUMBER}(?! (?!and|against|on|for|to)[a-z]+)",
     r"(?:roll|make) (?:me )?an? (?:\w+ )?(?:check|roll|save)|roll (?:for|the dice)",
     r"your (?:\w+ )?(?:roll|dice)|dice (?:show|come up|say)|saving throw",
@@ -22,11 +22,19 @@ MECHANICS = _any(
 STATISTIC = rf"\bNAME\b\W{{1,3}}(?:\w+ ){{0,3}}?{_NUMBER}\b|\b{_NUMBER} (?:more )?NAME\b"
 
 CHATTER = _any(
-    r"as an ai|language model|game master|the player(?:'s)?",
+    r"as an ai|language model|game master|OOC|the user",
+    r"the player(?:'s character| has| is| can| says| must)",
     r"(?:the|this) (?:draft(?=[.:,]| is| says)|summary|retelling)",
     r"^\W*(?:sure|certainly|of course|okay)\W+(?:here|i)|^\W*here(?:'s| is) (?:the|a|my) re\w+",
     r"I(?:'m| am) (?:sorry|unable)|I (?:can't|cannot) (?:help|assist|continue)",
 )
+
+NO_STORY = re.compile(
+    r"(?i)\s*(?:(?:so,? )?what (?:do|will|would) you(?: like to| want to)? (?:do|say)"
+    r"|(?:sure|certainly|of course|okay|absolutely)\W*$|here(?:'s| is) .*:$|task:|draft:"
+    r"|[(\[]OOC|#|> ?\w+:|--|\d[.)] |- )"
+)
+"""A greeting, a heading, a question or a list of options: what comes before or after the story."""
 
 SUCCESS = _any(
     r"you (?:have |finally )?(?:succeed(?:ed)?|win|won|prevail|triumph|did it)|successfully",
@@ -76,7 +84,7 @@ PASSIVE = """
     recognize remain see seem sense should sit smell spot stand still stumble taste the there to too
     two under up wait wake was watch were who will with would approach look listen and or nearly
     almost make slip fall lurch stagger last first next third held told given shown taken caught
-    become realise realize
+    become realise realize recall remember hold
 """
 """What may follow "you" and leave the player's choices alone: seeing, being and being done to."""
 

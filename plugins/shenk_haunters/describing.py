@@ -7,7 +7,7 @@ from shenk import GM, Choice, Form, Table, Text
 from shenk_haunters import views
 from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
 from shenk_haunters.sheet import Sheet
-from shenk_haunters.state import LINE
+from shenk_haunters.state import LINE, NAME
 
 EXAMPLE = "A drowned ferryman who still meets the last boat, and dotes on his granddaughter"
 DRAFTED = {
@@ -47,13 +47,15 @@ def describe(table: Table) -> Sheet:
         for question in rolled.asked
         if question.key in DRAFTED
     ]
+    contact = "the name of the one person who stands for that tie"
+    asked.append(Text("contact", "Who stands for it?", rolled.contact[0], NAME, brief=contact))
     form = Form.of("concept", "GM, the monster.", *asked, seat=GM, brief=brief, improvise=True)
     if (drafted := table.ask(form)) == form.suggestion:
-        table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")
+        table.say("aside", "No model drafted that (see /model), so this one is rolled.")
         sheet = rolled
     else:
         wishes = {key: [value] for key, value in (chosen | drafted).items()}
-        sheet = Sheet(table, guided=False, wishes=wishes | {"contact": [rolled.contact[0]]})
+        sheet = Sheet(table, guided=False, wishes=wishes)
     answers = {"go": "Begin", "edit": "Edit it, a question at a time"}
     while True:
         event = views.character(sheet.haunter, sheet.contact[0])

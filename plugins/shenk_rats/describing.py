@@ -23,7 +23,7 @@ def describe(table: Table) -> Sheet:
     form = Form.of("concept", "GM, the Rat.", *fields, seat=GM, brief=brief, improvise=True)
     drafted = table.ask(form)
     if drafted == form.suggestion:
-        table.say("aside", "Only a model can read that (/model chooses one), so this is rolled.")
+        table.say("aside", "No model drafted that (see /model), so this one is rolled.")
     fields = [replace(field, suggestion=drafted[field.key]) for field in fields]
 
     def check(answers: dict[str, Any]) -> None:
@@ -75,7 +75,7 @@ def _fields(rolled: Sheet) -> list[Decision[Any]]:
     ]
     for n, (hatred, _) in enumerate(rolled.hatreds, 1):
         what = "a person, by name" if n == 1 else "another person, group, place or thing"
-        why = "one sentence: what it did to them"
+        why = "what it did, in one sentence that calls the character by their given name"
         fields += [
             Text(f"hatred-{n}", f"Hatred {n}:", hatred.name, NAME, brief=f"what they hate: {what}"),
             Choice(f"kind-{n}", "Its kind:", hatred.kind, KINDS, brief="which sort that is"),

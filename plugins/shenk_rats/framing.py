@@ -6,6 +6,7 @@ from shenk import (
     Fact,
     Forgotten,
     Person,
+    Safety,
     Spotlight,
     Table,
     Thread,
@@ -40,7 +41,8 @@ def frame(table: Table, rat: Rat) -> None:
     hatred.last_scene = table.one(Spotlight).scene
     drama = _situation(table, rat, hatred, first)
 
-    if recalled := "\n\n".join(filter(None, recollection)):
+    fade = Safety.of(table).fade
+    if recalled := "\n\n".join(part for part in recollection if part and fade(part) == part):
         table.say("narration", words.run_on(to_you(rat, words.shorten(table, recalled))))
     draft = to_you(rat, words.shorten(table, drama))
     brief = "It opens a new scene. Stop at the moment when the player must act."

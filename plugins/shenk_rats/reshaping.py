@@ -78,9 +78,7 @@ class Reshaping:
         draft = [id for id in loose if id not in reserved][: succeeds - len(reserved)]
         draft += filter(None, reserved)
         prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
-        brief = (
-            f"{self._brief()}\nWhich {succeeds} of these would be otherwise today because of it?"
-        )
+        brief = f"{self._brief()}\nWhich of these would then be otherwise? Up to {succeeds}."
         return self.table.ask(
             Picks("ripples", prompt, draft, options, 0, succeeds, seat=GM, brief=brief)
         )
@@ -111,10 +109,10 @@ class Reshaping:
         return {k: form.suggestion[k] if v in stale else v for k, v in self.table.ask(form).items()}
 
     def _brief(self) -> str:
-        nailed = " ".join(fact.text for fact in self.claims.made) or "nothing."
+        nailed = " ".join(f"“{fact.text}”" for fact in self.claims.made) or "nothing."
         return (
             f"{self.rat.name} went back to {self.intent.year} to do this: {self.intent.act}. "
-            f"Now true, and never to be contradicted: {nailed}"
+            f"Now true, in their words, and never to be contradicted: {nailed}"
         )
 
     def _employable(self) -> list[Rat]:

@@ -133,7 +133,7 @@ def test_the_x_card_strikes_a_scene_and_has_another_in_its_place(game):
     play.until("turn")
     recap = play.say("/recap")
     assert "Scene 1" in recap
-    assert "keep this" in recap
+    assert "keep this" in map(str, play.campaign.past())
     assert struck[-60:] not in recap
     assert FADE not in play.texts("scene")[-1]
     assert play.say("/sheet").split("\n")[:5] == sheet
@@ -161,3 +161,13 @@ def test_a_struck_scene_of_a_case_gives_way_to_another_with_the_same_clue():
     after = json.loads(play.state)["scene"]["scene"]
     assert (after["kind"], after["topic"]) == ("clue", before["topic"])
     assert after["obstacle"] != before["obstacle"]
+
+
+def test_the_x_card_and_cancel_lose_nothing_of_the_player_s():
+    play = Play(auto_dice=True)
+    scene = play.texts("scene")[0]
+    play.say("/remember Ilse cannot eat walnuts.", "/x")
+    assert "walnuts" in play.say("/fact walnuts")
+    assert scene not in play.say("/recap")
+    play.say("/shenk", "", "/edit All is quiet.", "/note keep this", "/cancel")
+    assert all(words in play.say("/recap") for words in ("All is quiet.", "keep this"))

@@ -111,6 +111,7 @@ def test_one_sentence_gives_a_rat_and_a_web_to_edit(server):
     assert "A nurse who hates her landlord" in server.requests[0].text
     assert play.key == "web"
     assert "They drink together." in play.say("", "/web")
+    assert "There is no Rat" not in server.sent
     rat = play.rat
     assert (rat.name, rat.trade, rat.loves, rat.hate) == (
         "Mara Voss",
@@ -142,7 +143,7 @@ def test_one_sentence_gives_a_haunter_to_edit(server):
 @pytest.mark.parametrize("game", ["rats", "haunters"])
 def test_the_table_gm_admits_that_it_cannot_read_a_description(game):
     play = Play(game=game, quick=False, auto_dice=True)
-    assert "Only a model can read that" in play.say("describe") + play.until("turn")
+    assert "No model drafted that" in play.say("describe") + play.until("turn")
 
 
 JUNK = [

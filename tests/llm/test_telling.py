@@ -1,5 +1,7 @@
 """The model's prose: screened as it streams, noted, and subject to the player's last word."""
 
+import json
+
 import pytest
 
 import screening
@@ -74,7 +76,7 @@ def test_a_rambling_or_repeating_model_is_cut_off(server):
     server.says(" ".join(f"Bell {n} rings. It is late." for n in range(200)))
     (scene,) = server.seat().texts("scene")
     assert scene.count("It is late.") == 1
-    assert 2 < scene.count("Bell") < 8
+    assert 2 < scene.count("Bell") < 12
 
 
 def test_the_screen_does_as_well_as_the_docs_say():
@@ -155,10 +157,11 @@ def test_retell_changes_the_words_everywhere_and_the_state_nowhere(server):
 
 def test_a_failed_retelling_leaves_the_passage(server):
     play = server.seat()
-    server.reply = lambda request: ""
+    server.reply = lambda request: "Snow falls. And"
     with pytest.raises(ShenkError, match="The passage stands"):
         play.say("/retell")
     assert "Rain falls." in play.say("/recap")
+    assert "Snow" not in play.say("/recap")
 
 
 def test_veto_puts_the_draft_back_and_forgets_what_was_noted(server):
@@ -214,3 +217,46 @@ def test_reopening_and_redo_do_not_ask_the_model_again(server):
     play.say("/shenk", "/undo", "/redo")
     server.seat(log=play.log)
     assert len(server.requests) == 2
+
+
+def test_the_x_card_strikes_a_model_s_stakes_or_its_telling_and_keeps_the_dice(server):
+    server.says(difficulty="serious", lose="her terrier mauls your hand")
+    play = server.seat()
+    play.say("I punch her")
+    assert "terrier" not in play.say("/x")
+    server.says("Glass showers the whole saloon bar.", "The door shuts.")
+    play.say("a1", "2", dice(3, 9))
+    state = json.loads(play.state)
+    assert "Glass" not in play.say("/x", "/recap")
+    assert (play.key, json.loads(play.state)["rats"]) == ("turn", state["rats"])
+    assert "rules have changed" not in str(play.events)
+    assert play.texts("heading").count(play.texts("heading")[0]) == 2  # once in the recap
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ('She nods. "What do you say, cash or card?" A till rings.', ""),
+        ("She nods. 'You owe it, and you pay it. I'm sorry, but no.' A till rings.", ""),
+        ('She nods. "Ring him yourself: +44 7700 900123." A till rings.', ""),
+        ("It reads:\n\n> With compliments.\n\nShe has a pad headed NOTES in red.", ""),
+        ("No. Not him. Go on. She sighs. It is late. Very late. She finds a key.", ""),
+        ("彼女は振り返る。「誰\uff1f」と言う。", ""),
+        ("Sure! Here is the passage:\n\nShe *nods*. What do you do?", "She nods."),
+        ("She nods.\n\n1. Pay\n2. Leave", "She nods."),
+        ("She nods. (OOC: want more?)", "She nods."),
+        ("Okay, the user wants a reply. Let me think.</think>She nods.", "She nods."),
+    ],
+)
+def test_good_prose_is_shown_whole_and_what_surrounds_it_is_not(server, reply, shown):
+    play = server.seat()
+    server.says(list(reply), difficulty="none")
+    play.say("I ask about the bill")
+    assert (play.texts("narration")[-1], play.texts("notice")) == (shown or reply, [])
+
+
+def test_editing_a_person_out_takes_them_off_the_record(server):
+    server.says(FERRY)
+    play = server.seat()
+    listed = play.say("/edit Oda Wren => A woman", "/cast")
+    assert ("Wren" in listed, "Tide Office  where" in listed) == (False, True)

@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from shenk.campaign.log import Entry, Log
+from shenk.campaign.log import Entry, Jump, Log
+from shenk.campaign.seats import HUMAN
 from shenk.core.events import PROSE, Event
 from shenk.core.state import Inverse, Patch, State, apply, revert
 
@@ -19,13 +20,13 @@ class History:
         self.state: State = {}
         self.branch: list[Entry] = []
         self.undone: list[int] = []  # the heads that redo returns to, latest last
+        self.settled = 0  # the last line that changed a setting
         self._inverses: dict[int, Inverse] = {}  # for each entry on the branch
         self._rewordings: list[tuple[int, str]] = []  # those on the branch
         self._unsaved: list[Entry] = []
         head = 0
         for entry in log.entries:
             head = self._follow(entry, head)
-            apply(self.state, entry.lasting or [])
         self._go(head)
 
     @property
@@ -43,8 +44,8 @@ class History:
 
     def settle(self, patch: Patch) -> None:
         """Save a change that no undo takes back. Its line is on no branch."""
-        self.log.append([replace(self.entry(), lasting=patch)])
-        apply(self.state, patch)
+        self.log.append([entry := replace(self.entry(), lasting=patch)])
+        self._follow(entry, self.head)
 
     @contextmanager
     def visiting(self, id: int) -> Iterator[None]:
@@ -72,6 +73,15 @@ class History:
         finally:
             self._unsaved = []
 
+    def jump(self, jump: Jump, target: int, *, keeping: bool) -> None:
+        """Go on from another line, inside `saving`. The player's notes and edits may come along."""
+        left = [e for e in self.branch if e.id > target and not e.key and e.by == HUMAN] * keeping
+        self.add(replace(self.entry(), parent=target, jump=jump))
+        for entry in left:
+            passages = sum(event.kind in PROSE for event in self.shown())
+            if not entry.rewords or entry.rewords[0] < passages:
+                self.add(replace(entry, id=self.entry().id, parent=self.head))
+
     def open_move(self) -> list[Entry]:
         """The lines since the last move closed, oldest first."""
         return list(takewhile(lambda entry: entry.patch is None, reversed(self.branch)))[::-1]
@@ -93,8 +103,10 @@ class History:
         return (event for entry in reversed(self.branch) for event in reversed(entry.shown))
 
     def _follow(self, entry: Entry, head: int) -> int:
-        """The head after this line, keeping track of what can be redone."""
+        """The head after this line, keeping track of the settings and of what can be redone."""
         if entry.lasting:
+            apply(self.state, entry.lasting)
+            self.settled = entry.id
             return head
         if entry.jump == "undo":
             self.undone.append(head)

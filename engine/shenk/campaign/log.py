@@ -16,6 +16,7 @@ from shenk.core.notes import Note
 from shenk.core.state import Patch
 
 FORMAT = 1
+Jump = Literal["undo", "redo", "restart"]
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -40,7 +41,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
     digest: str = ""  # where the open move stood after this answer
     move: str = ""
     patch: Patch | None = None
-    jump: Literal["undo", "redo", "restart"] | None = None  # play goes on from `parent`
+    jump: Jump | None = None  # play goes on from `parent`
     notes: list[Note] = []  # what the GM proposed with this answer, taken when the move closes
     rewords: tuple[int, str] | None = None  # a passage of the branch, by number, and its new words
     vetoes: int = 0  # the line whose notes are not to be taken

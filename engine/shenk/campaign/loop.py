@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.history import History
-from shenk.campaign.log import Entry, Log
+from shenk.campaign.log import Entry, Jump, Log
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
@@ -18,7 +18,13 @@ from shenk.core.events import Event
 from shenk.core.game import Command, Game
 from shenk.core.state import World, diff
 
-Jump = Literal["undo", "redo", "restart"]
+
+class Leap(NamedTuple):
+    """Where play goes on from, and whether the player's notes and edits come along."""
+
+    jump: Jump
+    target: int
+    keeping: bool = False
 
 
 def game_of(log: Log, plugins: Plugins) -> Game:
@@ -105,7 +111,7 @@ class Campaign:
 
     def rewind(self, id: int, notice: str) -> None:
         """Play on afresh from an earlier line."""
-        self._play(jump=("restart", id), notice=notice)
+        self._play(jump=Leap("restart", id, True), notice=notice)
 
     def asked(self, entry: Entry) -> Decision[Any] | None:
         """The decision that a line answered, if the rules would still ask it."""
@@ -124,13 +130,13 @@ class Campaign:
         last = next((e for e in reversed(self.history.branch) if e.by == HUMAN), None)
         if last is None:
             raise Illegal("There is nothing to undo.")
-        self._play(jump=("undo", last.parent), notice="Undone.")
+        self._play(jump=Leap("undo", last.parent), notice="Undone.")
 
     def redo(self) -> None:
         """Take back an undo."""
         if not self.history.undone:
             raise Illegal("There is nothing to redo.")
-        self._play(jump=("redo", self.history.undone[-1]), notice="Redone.")
+        self._play(jump=Leap("redo", self.history.undone[-1]), notice="Redone.")
 
     def cancel(self) -> None:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
@@ -139,11 +145,11 @@ class Campaign:
                 if entry.seat == DICE or any(event.kind == "heading" for event in entry.shown):
                     break
                 if entry.key == "turn":
-                    return self._play(jump=("undo", entry.parent), notice="Cancelled.")
+                    return self._play(jump=Leap("undo", entry.parent, True), notice="Cancelled.")
         raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
 
     def _play(
-        self, answer: Answer | None = None, jump: tuple[Jump, int] | None = None, notice: str = ""
+        self, answer: Answer | None = None, jump: Leap | None = None, notice: str = ""
     ) -> None:
         self._advance(answer, jump, notice)
         told = away = False  # one notice, and one vain wait, for each thing that the player says
@@ -156,9 +162,7 @@ class Campaign:
             self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
             told |= bool(trouble)
 
-    def _advance(
-        self, answer: Answer | None, jump: tuple[Jump, int] | None = None, notice: str = ""
-    ) -> None:
+    def _advance(self, answer: Answer | None, jump: Leap | None = None, notice: str = "") -> None:
         """Play on until somebody must be waited for. Save that, and only then show it."""
         events = [Event("notice", notice)] if notice else []
         given = [answer] if answer else []
@@ -168,9 +172,9 @@ class Campaign:
 
         with faults(), self.history.saving() as added:
             if jump:
-                self._jump(*jump)
+                self.history.jump(jump.jump, jump.target, keeping=jump.keeping)
             if not answer and self._outdated():
-                self._jump("restart", self.history.open_move()[0].parent)
+                self.history.jump("restart", self.history.open_move()[0].parent, keeping=True)
                 events.append(Event("notice", "The rules have changed, so this move starts again."))
             while close := (run := self._new_run(seats)).play():
                 self.history.add(close)
@@ -186,9 +190,6 @@ class Campaign:
     def _new_run(self, seats: Answerer) -> Run:
         return Run(self.game, self.plugins, self.history, seats)
 
-    def _jump(self, jump: Jump, target: int) -> None:
-        self.history.add(Entry(self.history.entry().id, target, jump=jump))
-
     def _outdated(self) -> bool:
         """Whether the open move would now go otherwise than it went when it was saved."""
         answers = [entry for entry in self.history.open_move() if entry.key is not None]
@@ -199,4 +200,6 @@ class Campaign:
             run.play()
         except Outdated:
             return True
-        return answers[-1].digest not in ("", run.digest())
+        # A line or a veil that has been set since is meant to change what the move says.
+        last = answers[-1]
+        return last.id > self.history.settled and last.digest not in ("", run.digest())

@@ -1,5 +1,6 @@
 """The player's last word on the GM's prose."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,16 +8,18 @@ from shenk.campaign.log import Entry
 from shenk.campaign.loop import Campaign
 from shenk.campaign.seats import HUMAN, TABLES, GameMaster
 from shenk.core.corrections import forget
-from shenk.core.decisions import GM
+from shenk.core.decisions import DICE, GM
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import PROSE, Event
-from shenk.core.notes import noted
+from shenk.core.notes import Note, noted
 from shenk.core.prose import Passage
 from shenk.core.safety import FADE, Safety
 from shenk.core.state import World, diff
+from shenk.core.story import Named, mentioned
 from shenk.core.text import quote, sentences
 
 LONGEST_REQUEST = 1000
+STRUCK = "Struck, and it will not come back. /lines keeps a whole subject out."
 
 
 class Told(NamedTuple):
@@ -45,11 +48,9 @@ def retell(campaign: Campaign, direction: str) -> None:
     draft = told.event.text if asked.improvise else asked.suggestion
     passage = replace(asked, key="retell", suggestion=draft, brief=brief, improvise=False)
     answer, trouble = campaign.consult(gm, passage)
-    if answer.by == TABLES:
-        raise ShenkError(f"{trouble} The passage stands.")
-    _reword(campaign, told, passage.accept(answer.value))
     if trouble:
-        campaign.audience.show(Event("notice", str(trouble)))
+        raise ShenkError(f"{trouble} The passage stands as it was.")
+    _reword(campaign, told, passage.accept(answer.value))
 
 
 def edit(campaign: Campaign, text: str) -> None:
@@ -59,38 +60,35 @@ def edit(campaign: Campaign, text: str) -> None:
         raise Illegal("Give the whole passage anew, or change a part: /edit old words => new words")
     if arrow and old not in told.event.text:
         raise Illegal(f"{quote(old)} is not in the last passage.")
-    _reword(campaign, told, told.event.text.replace(old, new).strip() if arrow else text)
+    text = told.event.text.replace(old, new).strip() if arrow else text
+    notes = told.entry.notes if told.entry else []
+    gone = [Named(name=note.name) for note in notes if note.name and note.name not in text]
+    _reword(campaign, told, text, [n for n in notes if mentioned(f"{n.name} {n.text}", gone)])
 
 
 def veto(campaign: Campaign, text: str) -> None:
     """The draft takes the passage's place, and what the GM noted from it is forgotten."""
     told = last_passage(campaign)
-    draft, world = _asked(campaign, told).suggestion, World(campaign.history.state)
-    proposed = {note.name or note.text for note in told.entry.notes} if told.entry else ()
-    for record, words in noted(world):
-        if words in proposed:
-            forget(world, record, words)
-    vetoed = {"vetoes": told.entry.id if told.entry else 0, "patch": diff(world) or None}
-    if draft == told.event.text:
-        _reword(campaign, told, "", "Vetoed. It is out of the story.", **vetoed)
-    else:
-        _reword(campaign, told, draft, "Vetoed. The draft stands instead.", **vetoed)
+    draft = _asked(campaign, told).suggestion
+    draft *= draft != told.event.text
+    notice = "Vetoed. The draft stands instead." if draft else "Vetoed. It is out of the story."
+    _reword(campaign, told, draft, told.entry.notes if told.entry else [], notice)
 
 
 def x_card(campaign: Campaign, text: str) -> None:
-    """Strike what the GM has just said, and go back to have it told another way."""
-    said, before = _last_said(campaign)
-    history, world = campaign.history, World(campaign.history.state)
+    """Strike what the GM has just said. If nothing has happened since, go another way."""
+    history, (said, before) = campaign.history, _just_said(campaign)
+    told = None if said else last_passage(campaign)
+    world = World(history.state)
     safety = world.one(Safety)
-    struck = (sentence.strip() for passage in said for sentence in sentences(passage))
+    struck = map(str.strip, sentences(told.event.text if told else "\n".join(said)))
     safety.struck = list(dict.fromkeys([*safety.struck, *(s for s in struck if s != FADE)]))
     if patch := diff(world):
         history.settle(patch)
-    since = (event for entry in history.branch if entry.id > before for event in entry.shown)
-    notes = [event.text for event in since if event.kind == "note"]
-    campaign.rewind(before, "Struck, and it will not come back. /lines keeps a whole subject out.")
-    for note in notes:
-        campaign.note(note)
+    if told:
+        _reword(campaign, told, "", notice=STRUCK)
+    else:
+        campaign.rewind(before, STRUCK)
 
 
 def ask(campaign: Campaign, question: str) -> None:
@@ -119,25 +117,40 @@ def _asked(campaign: Campaign, told: Told) -> Passage:
     return asked if isinstance(asked, Passage) else Passage("passage", "", told.event.text, seat=GM)
 
 
-def _reword(campaign: Campaign, told: Told, text: str, notice: str = "", **more: object) -> None:
-    campaign.write(rewords=(told.number, text), **more)
+def _reword(
+    campaign: Campaign, told: Told, text: str, withdrawn: Sequence[Note] = (), notice: str = ""
+) -> None:
+    world = World(campaign.history.state)
+    for record, words in noted(world):
+        if any(words == (note.name or note.text) for note in withdrawn):
+            forget(world, record, words)
+    vetoes = told.entry.id if told.entry and withdrawn else 0
+    campaign.write(rewords=(told.number, text), vetoes=vetoes, patch=diff(world) or None)
     for event in (Event("notice", notice), Event(told.event.kind, text)):
         if event.text:
             campaign.audience.show(event)
     campaign.resume()
 
 
-def _last_said(campaign: Campaign) -> tuple[list[str], int]:
-    """The GM's latest run of prose, with its drafts, and the line that came before it."""
-    history, said = campaign.history, list[str]()
-    before = history.head
-    for entry in [Entry(0, before, campaign.unanswered), *reversed(history.branch)]:
-        if said and entry.key and entry.by == HUMAN and entry.seat != GM:
+def _just_said(campaign: Campaign) -> tuple[list[str], int]:
+    """The GM's words since a die fell or a player last acted, and the line that came before them.
+
+    Going back no further than that takes nothing from the player, and gives no second roll.
+    """
+    history, said, before = campaign.history, list[str](), 0
+    for entry in [Entry(0, history.head, campaign.unanswered), *reversed(history.branch)]:
+        if entry.seat == DICE or (entry.by == HUMAN and (entry.key or entry.patch)):
             break
         told = [event.text for event in entry.shown if event.kind in PROSE]
+        told += [entry.rewords[1]] if entry.rewords else []
         if entry.seat == GM and entry.value in said:
             asked = campaign.asked(entry)
             told.append(asked.suggestion if asked else entry.value)
+        elif entry.seat == GM and entry.by != TABLES and isinstance(entry.value, dict):
+            told += [
+                words for words in entry.value.values() if isinstance(words, str) and " " in words
+            ]
         if told:
             said, before = said + told, entry.parent
-    return [*said, last_passage(campaign).event.text], before
+    only_edited = all(not e.key for e in history.branch if e.id > before)
+    return ([], 0) if only_edited else (said, before)

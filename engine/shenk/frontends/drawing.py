@@ -1,5 +1,6 @@
 """Events laid out for a terminal. Nothing here reads markup, so text stays text."""
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,10 +61,11 @@ class RichScreen(Screen):
 
         def frame() -> Group:
             words = f"{time.monotonic() - began:.0f} s · Ctrl-C takes the draft · {clean(name)}"
-            spinner.text = Text(set_cell_size(words, self.width - 2), "dim")
+            spinner.text = Text(set_cell_size(words, self.width - 4).rstrip(), "dim")
             return Group(*[Text(self._line)] * bool(self._line), spinner)
 
-        with Live(console=self.console, get_renderable=frame, transient=True, refresh_per_second=8):
+        live = Live(console=self.console, get_renderable=frame, transient=True)
+        with _no_echo(), live:
             yield
 
     def _draw(self, event: Event) -> None:
@@ -118,3 +120,20 @@ class RichScreen(Screen):
         for line in [*(line for one in paragraphs for line in self._wrap(one, self.width)), *full]:
             self.console.out(line.rstrip())
         self._last = "narration"
+
+
+@contextmanager
+def _no_echo() -> Iterator[None]:
+    """Keys that are typed ahead would push the spinner out of its place. They still count."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+
+    before, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    quiet[3] &= ~termios.ECHO
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
