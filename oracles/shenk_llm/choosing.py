@@ -10,7 +10,7 @@ import msgspec
 from shenk import Choice, Decision, Form, Illegal, Lines, Number, Picks, Safety, fold
 from shenk_llm.prompting import clip
 
-MOST_OPTIONS = 14
+LONG_LIST, SHORT_LIST = 28, 14
 LABEL_TOKENS = 50
 CHARACTERS_A_FIELD = 1500
 
@@ -89,9 +89,8 @@ def _options(field: Decision[Any]) -> dict[str, str]:
     if not isinstance(field, Choice | Picks):
         return {}
     drafted = field.suggestion if isinstance(field.suggestion, list) else [field.suggestion]
-    first = list(field.options)[
-        : 2 * MOST_OPTIONS if len(field.options) <= 2 * MOST_OPTIONS else MOST_OPTIONS
-    ]
+    keys = list(field.options)
+    first = keys[:SHORT_LIST] if len(keys) > LONG_LIST else keys
     return {k: clip(v, LABEL_TOKENS) for k, v in field.options.items() if k in (*drafted, *first)}
 
 

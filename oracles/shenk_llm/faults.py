@@ -44,7 +44,7 @@ def too_slow(seating: Seating) -> str:
 
 def _said(error: Exception, key: str) -> str:
     body = getattr(error, "body", None)
-    text = str(isinstance(body, dict) and body.get("message")) if body else ""
-    text = text if text not in ("", "None", "False") else str(error) or type(error).__name__
+    message = body.get("message") if isinstance(body, dict) else None
+    text = str(message or error) or type(error).__name__
     text = re.sub(r"<[^>]*>", " ", text.replace(key, "…") if key else text)
     return " ".join(clean(text).split())[:160].rstrip(".")

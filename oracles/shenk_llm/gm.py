@@ -29,12 +29,11 @@ class ModelGM(GameMaster):
     def check(self) -> None:
         self._client.load()
 
-    @property
-    def away(self) -> bool:
+    def is_away(self) -> bool:
         return time.monotonic() < self._resting_until
 
     def takes(self, decision: Decision[Any]) -> bool:
-        return super().takes(decision) and bool(choosing.fields_of(decision)) and not self.away
+        return super().takes(decision) and bool(choosing.fields_of(decision)) and not self.is_away()
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         try:

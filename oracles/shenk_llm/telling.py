@@ -57,10 +57,17 @@ class Telling:
         if self.fault or not self.told:
             self._show(self.untold)
         elif self._style.english and not self.passage.improvise and self.passage.key != "retell":
-            said, paragraphs = keywords(self.told), self.passage.suggestion.split("\n\n")
-            missed = [p for p in paragraphs if 6 * len(keywords(p) & said) < len(keywords(p)) - 3]
-            # If it has missed them all, it has told something else of its own, which is allowed.
-            self._show("".join(f"\n\n{one}" for one in missed if missed != paragraphs))
+            self._show(self._missed())
+
+    def _missed(self) -> str:
+        """A small model tends to pick at a draft and wander off, which would lose the plot."""
+        said, draft = keywords(self.told), self.passage.suggestion
+        if not said & keywords(draft):  # it has told something else entirely, which is allowed
+            return ""
+        thin = (
+            p for p in draft.split("\n\n") if 4 * len(keywords(p) & said) < len(keywords(p)) - 3
+        )
+        return "".join(f"\n\n{paragraph}" for paragraph in thin)
 
     def proposals(self) -> Iterator[Note]:
         """A note must be borne out by what was told, or it would put a guess on the record."""
@@ -108,4 +115,4 @@ class Telling:
 
 def _bears_out(text: str, note: Note) -> bool:
     words = keywords(note.text)
-    return len(words) > 1 and 2 * len(words & keywords(text)) >= len(words)
+    return len(words) > 1 + (note.kind != "fact") and 2 * len(words & keywords(text)) >= len(words)

@@ -33,11 +33,12 @@ class Draw:
         if len(drawn.rows) >= len(rows):
             drawn.rows = drawn.rows[-1:] if len(rows) > 1 else []  # never twice running
         index = self._table.random.choice([i for i in range(len(rows)) if i not in drawn.rows])
+        drawn.rows.append(index)
         if (safety := Safety.of(self._table)).any and self._barred(rows[index], safety):
             # The next that is clear, which leaves every other draw as it would have been.
             others = [*range(index, len(rows)), *range(index)]
             index = min(others, key=lambda i: (self._barred(rows[i], safety), i in drawn.rows))
-        drawn.rows += [index] * (index not in drawn.rows)
+            drawn.rows += [index] * (index not in drawn.rows)
         return {column: self._fill(text) for column, text in rows[index].items()}
 
     def _barred(self, row: Mapping[str, str], safety: Safety) -> int:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from shenk import GM, PLAYER, Choice, Decision, Form, Illegal, Number, Table, Text, fold
+from shenk import GM, PLAYER, Choice, Decision, Form, Illegal, Number, Table, Text, fold, listing
 from shenk_rats import web, words
 from shenk_rats.drafts import FACT, NAME
 from shenk_rats.names import given_name
@@ -48,21 +48,15 @@ def describe(table: Table) -> Sheet:
 
 def word_links(table: Table, rat: Rat) -> None:
     """The GM says how this Rat's own hatreds are tied together."""
-    links = [link for link in table.all(Link) if set(link.ends) <= set(rat.hatreds)]
-    facts = {f"link-{n}": web.description(table, link) for n, link in enumerate(links, 1)}
-    ends = {
-        key: [table.get(Hatred, end) for end in table.get(Link, fact.subject).ends]
-        for key, fact in facts.items()
-    }
-    fields = [
-        Text(key, f"{a.name} and {b.name}:", facts[key].text, FACT, brief=f"{a.name} and {b.name}")
-        for key, (a, b) in ends.items()
-    ]
+    fields, links = [], [one for one in table.all(Link) if set(one.ends) <= set(rat.hatreds)]
+    for n, link in enumerate(links, 1):
+        pair = listing(table.get(Hatred, end).name for end in link.ends)
+        draft = web.description(table, link).text
+        fields.append(Text(f"link-{n}", f"{pair}:", draft, FACT, brief=pair))
     brief = "Tie each pair together with one concrete sentence that names them both."
-    for key, text in table.ask(
-        Form.of("links", "GM, the web.", *fields, seat=GM, brief=brief)
-    ).items():
-        web.reword(table, facts[key], text)
+    worded = table.ask(Form.of("links", "GM, the web.", *fields, seat=GM, brief=brief))
+    for link, text in zip(links, worded.values(), strict=True):
+        web.reword(table, web.description(table, link), text)
 
 
 def _fields(rolled: Sheet) -> list[Decision[Any]]:
@@ -71,11 +65,15 @@ def _fields(rolled: Sheet) -> list[Decision[Any]]:
         Text("name", "Name:", rat.name, NAME, brief="a given name and a surname"),
         Number("age", "Age:", year - rat.born, 10, 100, brief="in years"),
         Text("profession", "Profession:", rat.trade, NAME, brief="their trade, in a word or two"),
-        Text("love", "Love:", rat.loves, NAME, brief="the one person or thing that they love"),
+        Text("love", "Love:", rat.loves, NAME, brief="who or what they love most"),
     ]
     for n, (hatred, _) in enumerate(rolled.hatreds, 1):
-        what = "a person, by name" if n == 1 else "another person, group, place or thing"
-        why = "what it did, in one sentence that calls the character by their given name"
+        what = (
+            "a person: invent their full name"
+            if n == 1
+            else "another person, group, place or thing"
+        )
+        why = "a full sentence: what it once did to the character, naming them both"
         fields += [
             Text(f"hatred-{n}", f"Hatred {n}:", hatred.name, NAME, brief=f"what they hate: {what}"),
             Choice(f"kind-{n}", "Its kind:", hatred.kind, KINDS, brief="which sort that is"),

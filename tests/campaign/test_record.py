@@ -171,3 +171,9 @@ def test_the_x_card_and_cancel_lose_nothing_of_the_player_s():
     assert scene not in play.say("/recap")
     play.say("/shenk", "", "/edit All is quiet.", "/note keep this", "/cancel")
     assert all(words in play.say("/recap") for words in ("All is quiet.", "keep this"))
+
+
+def test_what_was_struck_bars_no_innocent_scrap():
+    safety = Safety(struck=["It was a hard night, and now the barge is burning.", "Too late."])
+    scraps = ["was", "now", "A hard night.", "Too late.", "The barge is burning all night."]
+    assert list(map(safety.crosses, scraps)) == [False, False, False, True, True]

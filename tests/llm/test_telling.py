@@ -260,3 +260,8 @@ def test_editing_a_person_out_takes_them_off_the_record(server):
     play = server.seat()
     listed = play.say("/edit Oda Wren => A woman", "/cast")
     assert ("Wren" in listed, "Tide Office  where" in listed) == (False, True)
+
+
+def test_a_telling_that_wanders_off_is_followed_by_the_draft(server):
+    server.says("Barry Noakes is happy.")
+    assert server.seat().texts("scene") == [f"Barry Noakes is happy.\n\n{Play().texts('scene')[0]}"]

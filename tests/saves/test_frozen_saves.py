@@ -33,3 +33,13 @@ def test_a_save_whose_state_was_edited_into_nonsense_gives_no_traceback(tmp_path
     assert (result.returncode, path.read_bytes()) == (1, before)
     assert "born" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_frozen_campaign_keeps_its_settings_its_rewordings_and_what_was_noted(tmp_path):
+    save = Path(__file__).with_name("format-1-rats-with-a-model.jsonl")
+    play = Play(path=Path(shutil.copy(save, tmp_path)))
+    shown = play.say("/recap", "/lines", "/tone", "/lore", "/cast", "/fact swim")
+    play.log.close()
+    kept = ("Sleet settles", "spiders", "dry", "harbour.md", "a ferry clerk", "I cannot swim.")
+    assert [words for words in kept if words not in shown] == []
+    assert "Tom Ash" not in shown

@@ -57,8 +57,7 @@ class GameMaster(ABC):
 
     name: str
 
-    @property
-    def away(self) -> bool:
+    def is_away(self) -> bool:
         """Whether the tables are standing in for now."""
         return False
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from shenk.core.state import Record, World
-from shenk.core.text import fold, restates, sentences
+from shenk.core.text import fold, keywords, restates, sentences
 
 FADE = "[The story looks away.]"
 _FILLER = {
@@ -34,9 +34,10 @@ class Safety(Record):
 
     def crosses(self, sentence: str) -> bool:
         """Whether it is over a line, or says again what was struck."""
-        return _touches(sentence, tuple(self.lines)) or any(
-            restates(struck, sentence) for struck in self.struck
-        )
+        if _touches(sentence, tuple(self.lines)) or sentence.strip() in self.struck:
+            return True
+        telling = self.struck and len(keywords(sentence)) > 2
+        return bool(telling) and any(restates(struck, sentence) for struck in self.struck)
 
     def bars(self, sentence: str) -> bool:
         """The tables cannot be discreet, so they keep clear of the veils as well."""

@@ -58,7 +58,8 @@ def restates(text: str, statement: str) -> bool:
     telling = _keywords(statement)
     if len(telling) < 3:
         whole = fold(statement).strip(".")
-        return bool(whole) and f" {whole} " in f" {fold(text).strip('.')} "
+        found = whole and whole in fold(text)
+        return bool(found and re.search(rf"(?<!\w){re.escape(whole)}(?!\w)", fold(text)))
     return 3 * len(telling & _keywords(text)) > 2 * len(telling)
 
 

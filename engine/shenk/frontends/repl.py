@@ -186,7 +186,7 @@ class Repl(Terminal, Completer):
         width = self.screen.console.width - 1
         left = " " + clean(campaign.game.status(campaign.world))
         gm = campaign.seats.gm
-        name = (TABLES if gm.away else gm.name) if gm else HUMAN
+        name = (TABLES if gm.is_away() else gm.name) if gm else HUMAN
         for right in (f"GM: {clean(name)}  /help", "/help", ""):
             if (spare := width - cell_len(left + right)) >= 2:
                 return [("", left + " " * spare + right)]
