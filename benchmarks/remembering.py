@@ -8,6 +8,7 @@ import json
 import os
 import re
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise, product
 from random import Random
@@ -174,8 +175,10 @@ def measure(game, budget, later=200, scenes=500):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SHENK_HOME=folder, LLM_USER_PATH=folder)
-        for game, budget in product(("rats", "haunters"), (6000, 3000)):
-            print(game, budget, measure(game, budget), flush=True)
+        runs = list(product(("rats", "haunters"), (6000, 3000)))
+        with ProcessPoolExecutor() as pool:
+            for run, figures in zip(runs, pool.map(measure, *zip(*runs, strict=True)), strict=True):
+                print(*run, figures, flush=True)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,8 @@ class Telling:
             elif not (self.in_story and self._repeats(sentence)):
                 self._show(gap * (not sentence[0].isspace()) + sentence)
                 gap = ""
-            long = heard > 1.3 * self._wanted + 1 and len(self.told) > SENTENCE * self._wanted
+            many = len(sentences(self.told)) > 1.3 * self._wanted + 1
+            long = many and len(self.told) > SENTENCE * self._wanted
             if (long or heard > 4 * self._wanted + 4) and not reply.whole:  # it is rambling
                 break
         return ""

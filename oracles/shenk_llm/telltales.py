@@ -23,7 +23,7 @@ STATISTIC = rf"\bNAME\b\W{{1,3}}(?:\w+ ){{0,3}}?{_NUMBER}\b|\b{_NUMBER} (?:more 
 
 CHATTER = _any(
     r"as an ai|language model|game master|OOC|the user",
-    r"the player(?:'s character| has| is| can| says| must)",
+    r"^the player|the player(?:'s character| has| is| can| says| must)",
     r"(?:the|this) (?:draft(?=[.:,]| is| says)|summary|retelling)",
     r"^\W*(?:sure|certainly|of course|okay)\W+(?:here|i)|^\W*here(?:'s| is) (?:the|a|my) re\w+",
     r"I(?:'m| am) (?:sorry|unable)|I (?:can't|cannot) (?:help|assist|continue)",

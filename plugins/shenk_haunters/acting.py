@@ -64,13 +64,7 @@ def _second_opinion(table: Table, foreseen: Attempt, attempt: Attempt) -> Attemp
     if not table.one(Options).solo:
         return attempt
     if (attempt.trait, attempt.target) != (foreseen.trait, foreseen.target):
-        assert attempt.target
-        prompt = f"The GM calls for a roll. {attempt.target.name}: {rolling.foresee(attempt)}"
-        answers = {"roll": "Roll it", "amend": "Set it up myself", "no": "No roll after all"}
-        answer = table.ask(Choice("called", prompt, "roll", answers, seat=attempt.actor.seat))
-        if answer == "amend":
-            return judge(table, attempt, seat=attempt.actor.seat)
-        return attempt if answer == "roll" else None
+        return _called_for(table, foreseen, attempt)
     if attempt.trait != NONE or attempt.lower:
         return attempt
     question = Choice(
@@ -82,6 +76,20 @@ def _second_opinion(table: Table, foreseen: Attempt, attempt: Attempt) -> Attemp
         preview=lambda trait: rolling.foresee(replace(attempt, trait=trait)),
     )
     return replace(attempt, trait=table.ask(question))
+
+
+def _called_for(table: Table, foreseen: Attempt, attempt: Attempt) -> Attempt | None:
+    """The GM wants another roll than the one whose odds the player saw."""
+    assert attempt.target
+    rolls: dict[str, Attempt | None] = {"roll": attempt, "shown": foreseen, "no": None}
+    answers = {"roll": "Roll it"}
+    if foreseen.target:
+        answers["shown"] = f"Instead, {foreseen.target.name}: {rolling.foresee(foreseen)}"
+    answers |= {"amend": "Set it up myself", "no": "No roll after all"}
+    prompt = f"The GM calls for a roll. {attempt.target.name}: {rolling.foresee(attempt)}"
+    draft = "no" if attempt.trait == NONE and not foreseen.target else "roll"
+    answer = table.ask(Choice("called", prompt, draft, answers, seat=attempt.actor.seat))
+    return rolls[answer] if answer in rolls else judge(table, attempt, seat=attempt.actor.seat)
 
 
 def set_up(world: World, text: str) -> Attempt:

@@ -11,7 +11,7 @@ from shenk_haunters.state import LINE, NAME
 
 EXAMPLE = "A drowned ferryman who still meets the last boat, and dotes on his granddaughter"
 DRAFTED = {
-    "name": "a name",
+    "name": "a given name and a surname",
     "concept_is": "what they are, in a line that starts with a small letter",
     "traits": "",
     "keywords": "at least one Mastery and one Matter",
@@ -47,7 +47,7 @@ def describe(table: Table) -> Sheet:
         for question in rolled.asked
         if question.key in DRAFTED
     ]
-    contact = "the name of the one person who stands for that tie"
+    contact = "a given name and a surname, for the one person who stands for that tie"
     asked.append(Text("contact", "Who stands for it?", rolled.contact[0], NAME, brief=contact))
     form = Form.of("concept", "GM, the monster.", *asked, seat=GM, brief=brief, improvise=True)
     if (drafted := table.ask(form)) == form.suggestion:

@@ -98,7 +98,9 @@ def test_in_haunters_a_roll_that_the_player_was_not_shown_is_put_to_them(server)
     assert "Bond d" in play.decision.prompt
     assert "Rain falls." in play.say("no")
     assert json.loads(play.state)["tags"] == json.loads(state)["tags"]
-    assert "Bond d" in play.say("I punch it", "")
+    assert "Bond d" not in play.say("I punch it", "instead")
+    play.say("/undo")
+    assert "Bond d" in play.say("")
     assert play.decision.kind == "dice"
 
 
