@@ -14,7 +14,7 @@ from shenk import Illegal, clean, plural
 LARGEST_FILE = 20_000_000  # a card is mostly picture
 MOST_TEXT = 2_000_000
 PNG = b"\x89PNG\r\n\x1a\n"
-LOGIC = ("any", "not all", "none", "all")
+LOGIC = {"0": "any", "1": "not all", "2": "none", "3": "all"}
 CARD_FIELDS = ("description", "personality", "scenario")
 
 
@@ -117,7 +117,7 @@ def _entry(row: dict[str, Any]) -> Entry:
         text=_words(row.get("content")),
         keys=keys,
         also=also if _yes(row.get("selective", True)) else [],
-        needs=LOGIC[int(logic)] if logic in ("1", "2", "3") else LOGIC[0],
+        needs=LOGIC.get(logic.removesuffix(".0"), "any"),
         constant=_yes(row.get("constant")),
         order=float(order) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", order) else 100,
     )

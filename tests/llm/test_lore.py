@@ -70,7 +70,7 @@ def test_notes_are_kept_in_the_campaign_and_sent_when_they_come_up(server, tmp_p
     [
         (0, [False, True, True]),
         (1, [True, True, False]),
-        (2, [True, False, False]),
+        (2.0, [True, False, False]),
         (3, [False, False, True]),
     ],
 )

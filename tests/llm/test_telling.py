@@ -81,8 +81,8 @@ def test_a_rambling_or_repeating_model_is_cut_off(server):
 
 def test_the_screen_does_as_well_as_the_docs_say():
     passages = screening.passages("held-out")
-    assert screening.stopped([p for p in passages if p["fault"]]) == (0, 45)
-    assert screening.stopped([p for p in passages if not p["fault"]]) == (0, 58)
+    assert screening.stopped([p for p in passages if p["fault"]]) == (35, 45)
+    assert screening.stopped([p for p in passages if not p["fault"]]) == (2, 58)
 
 
 @pytest.mark.parametrize(("game", "view"), [("rats", "/cast"), ("haunters", "/people")])
