@@ -62,7 +62,7 @@ class Telling:
     def _missed(self) -> str:
         """A small model tends to pick at a draft and wander off, which would lose the plot."""
         said, draft = keywords(self.told), self.passage.suggestion
-        if not said & keywords(draft):  # it has told something else entirely, which is allowed
+        if len(said & keywords(draft)) < 2:  # it has told something else, which is allowed
             return ""
         thin = (
             p for p in draft.split("\n\n") if 4 * len(keywords(p) & said) < len(keywords(p)) - 3

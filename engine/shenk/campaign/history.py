@@ -75,7 +75,10 @@ class History:
 
     def jump(self, jump: Jump, target: int, *, keeping: bool) -> None:
         """Go on from another line, inside `saving`. The player's notes and edits may come along."""
-        left = [e for e in self.branch if e.id > target and not e.key and e.by == HUMAN] * keeping
+        branch = self.branch if keeping else ()
+        left = [
+            entry for entry in branch if entry.id > target and entry.by == HUMAN and not entry.key
+        ]
         self.add(replace(self.entry(), parent=target, jump=jump))
         for entry in left:
             passages = sum(event.kind in PROSE for event in self.shown())
