@@ -1,4 +1,4 @@
-"""A GM played by any model that `llm` can reach. It is imported only by those who use it."""
+"""A GM played by any model that `llm` can reach. The rest of it is imported on first use."""
 
 from shenk import Command, GameMaster, Seating, hookimpl
 

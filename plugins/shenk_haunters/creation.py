@@ -1,7 +1,6 @@
 """Beginning a campaign, and Haunters who join it later."""
 
 from shenk import PLAYER, Choice, Illegal, Number, Table, World
-from shenk_haunters import views
 from shenk_haunters.describing import describe
 from shenk_haunters.sheet import Sheet
 from shenk_haunters.state import MOST_PLAYERS, Options, Scene, haunters
@@ -32,7 +31,7 @@ def begin(table: Table, text: str) -> None:
     elif not (guided or text):
         _audition(table)
     while len(haunters(table)) < options.players:
-        _show(table, Sheet(table, guided)).enrol()
+        Sheet(table, guided).show().enrol()
     table.say("aside", "/sheet, /case and /help work at any prompt.")
 
 
@@ -43,7 +42,7 @@ def check_join(world: World, text: str) -> None:
 
 def join(table: Table, text: str) -> None:
     start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
-    sheet = describe(table) if start == "describe" else _show(table, Sheet(table, start == "build"))
+    sheet = describe(table) if start == "describe" else Sheet(table, start == "build").show()
     haunter, scene = sheet.enrol(), table.one(Scene)
     if len(haunters(table)) == 1:
         scene.actor = haunter.id
@@ -56,13 +55,7 @@ def _audition(table: Table) -> None:
     """Roll monsters until the player likes one."""
     answers = {"go": "Begin", "another": "Roll another"}
     while True:
-        sheet = _show(table, Sheet(table, guided=False))
+        sheet = Sheet(table, guided=False).show()
         if table.ask(Choice("go", "Ready?", "go", answers)) == "go":
             sheet.enrol()
             return
-
-
-def _show(table: Table, sheet: Sheet) -> Sheet:
-    event = views.character(sheet.haunter, sheet.contact[0])
-    table.say(event.kind, event.text, event.rows)
-    return sheet

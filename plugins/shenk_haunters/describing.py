@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from shenk import GM, Choice, Form, Table, Text
-from shenk_haunters import views
 from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
 from shenk_haunters.sheet import Sheet
 from shenk_haunters.state import LINE, NAME
@@ -58,8 +57,7 @@ def describe(table: Table) -> Sheet:
         sheet = Sheet(table, guided=False, wishes=wishes)
     answers = {"go": "Begin", "edit": "Edit it, a question at a time"}
     while True:
-        event = views.character(sheet.haunter, sheet.contact[0])
-        table.say(event.kind, event.text, event.rows)
+        sheet.show()
         if table.ask(Choice("go", "Ready?", "go", answers)) == "go":
             return sheet
         sheet = Sheet(table, guided=True, wishes=sheet.answers)

@@ -18,7 +18,7 @@ from shenk import (
     fold,
     new_id,
 )
-from shenk_haunters import arcs, book, rules
+from shenk_haunters import arcs, book, rules, views
 from shenk_haunters.book import ARCHETYPES, ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
 from shenk_haunters.drafts import Card, draw, enter, is_free, items
 from shenk_haunters.state import LINE, NAME, Complication, Haunter, Options, everyone
@@ -81,6 +81,11 @@ class Sheet:
         table.add(haunter)
         haunter.contact = enter(table, *self.contact).id
         return haunter
+
+    def show(self) -> "Sheet":
+        event = views.character(self.haunter, self.contact[0])
+        self.table.say(event.kind, event.text, event.rows)
+        return self
 
     def _ask(self, decision: Decision[T]) -> T:
         given = self.answers.setdefault(decision.key, [])

@@ -4,7 +4,6 @@ import msgspec
 
 from shenk import (
     Fact,
-    Forgotten,
     Person,
     Safety,
     Spotlight,
@@ -13,6 +12,7 @@ from shenk import (
     Timeline,
     facts,
     keywords,
+    known,
     listing,
     mentioned,
     shenk,
@@ -30,7 +30,7 @@ def frame(table: Table, rat: Rat) -> None:
     first = rat.id not in table.one(Spotlight).last_scene
     shenk(table, rat.id, f"{rat.name} · {table.one(Setting).year}")
     hatred = _grab_hatred(table, rat)
-    known = table.all(Person)
+    met = table.all(Person)
     ally = choose_ally(table)
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     scene.foe = choose_foe(table, hatred)
@@ -54,7 +54,7 @@ def frame(table: Table, rat: Rat) -> None:
     notes = [f"Hatreds in play: {in_play}."]
     if scene.foe in text and not mentioned(text, [hatred]):  # or the tie would be a mystery
         notes.append(f"{scene.foe} is on the side of {words.yours(rat, hatred.name)}.")
-    if ally.short in text and ally not in known:
+    if ally.short in text and ally not in met:
         notes.append(f"{ally.short} is {ally.role}.")
     table.say("aside", " ".join(notes))
     if not rat.changed:
@@ -105,8 +105,8 @@ def _news(table: Table, rat: Rat) -> list[Fact]:
 
 def _echo(table: Table, true: list[Fact]) -> str:
     """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
-    void = {one.text for one in table.all(Forgotten)}
-    sound = (f for f in true if not f.unsettled and f.aspect != "unwritten" and f.text not in void)
+    tellable = {fact.id for fact in known(table) if not fact.unsettled}
+    sound = (fact for fact in true if fact.id in tellable and fact.aspect != "unwritten")
     fresh = [fact for fact in sound if not table.find(Echoed, fact.id)]
     if not fresh:
         return ""

@@ -1,6 +1,6 @@
 """How a Change spreads along the web: which facts it reaches first, and what they might become."""
 
-from shenk import NOTED, Fact, Forgotten, Table, Timeline, listing
+from shenk import NOTED, Fact, Table, Timeline, known, listing
 from shenk_rats import web
 from shenk_rats.drafts import line, new_home
 from shenk_rats.state import Hatred, Link, Rat, kind_of
@@ -31,9 +31,8 @@ class Ripples:
             return last, fact.unsettled != self._present, not fact.unsettled, far
 
         gone = {rat.id for rat in self._table.all(Rat) if rat.fate}
-        loose = (fact for fact in Timeline(self._table).loose() if fact.subject not in gone)
-        void = {one.text for one in self._table.all(Forgotten)}
-        loose = (fact for fact in loose if fact.text not in void)
+        open_to = {fact.id for fact in known(self._table) if fact.subject not in gone}
+        loose = (fact for fact in Timeline(self._table).loose() if fact.id in open_to)
         return sorted((fact for fact in loose if fact.aspect not in BEYOND_THE_GM), key=rank)
 
     def owner(self, fact: Fact) -> Rat | None:

@@ -95,8 +95,9 @@ def _forget(world: World, text: str) -> list[Event]:
 
 
 def _facts(world: World, text: str) -> list[Fact]:
-    numbered = [fact for fact in known(world) if fact.id == text]
-    return numbered or [f for f in known(world) if _has(f.text, text) and not text.isdecimal()]
+    true = known(world)
+    numbered = [fact for fact in true if fact.id == text]
+    return numbered or [fact for fact in true if _has(fact.text, text) and not text.isdecimal()]
 
 
 def _has(words: str, wanted: str) -> bool:

@@ -76,7 +76,8 @@ def is_command(text: str) -> bool:
 
 def run_command(campaign: Campaign, text: str) -> None:
     name, *rest = typed(text).removeprefix("/").split(maxsplit=1) or ["help"]
-    table, playing = commands(campaign), _playing(campaign)
+    playing = _playing(campaign)
+    table = playing if name in playing else commands(campaign)  # the rest load the model's code
     # A short form that means one of the game's own commands keeps that meaning.
     if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
         table = playing
@@ -129,14 +130,11 @@ def _note(campaign: Campaign, text: str) -> None:
 
 
 def _help(campaign: Campaign, text: str) -> list[Event]:
-    playing, rows = _playing(campaign), {"Play": [], "GM": list[list[str]]()}
-    for name, command in commands(campaign).items():
-        rows["Play" if name in playing else "GM"].append([f"/{name}", command.help])
+    rows = [[f"/{name}", command.help] for name, command in commands(campaign).items()]
+    own = len(_playing(campaign))
     events = [
-        Event(
-            "view", "Type what you do or choose. Enter alone takes the suggestion.", rows["Play"]
-        ),
-        Event("view", "The GM, and the record", rows["GM"]),
+        Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows[:own]),
+        Event("view", "The GM, and the record", rows[own:]),
     ]
     if decision := campaign.decision:
         events.append(Event("aside", f"For this question: {decision.allowed()}"))
