@@ -145,7 +145,7 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
             break
         other, fact = table.random.choice(ways)
         scene.hatreds.append(other)
-        if not table.find(Echoed, fact.id):
+        if not table.find(Echoed, fact.id) and fact in known(table):
             table.add(Echoed(id=fact.id))
             name, text = table.get(Hatred, other).name, told(table, fact)
             tangles.append(text if tangles else line(table, "tangle", other=name, fact=text))

@@ -28,7 +28,10 @@ def test_a_fact_that_the_rules_need_is_hidden_from_the_gm_and_not_deleted():
     texts = [fact.text for fact in known(play.world)]
     play.say(*(f"/forget {fact.id}" for fact in known(play.world)))
     assert (known(play.world), len(play.world.all(Fact))) == ([], len(texts))
-    assert "The present reshapes" in play.say("/shenk", "/change", "")
+    told = len(play.texts("narration"))
+    play.say("/shenk", "/shenk")
+    assert play.texts("narration")[told:] == []  # a scene would open by recalling some of them
+    assert "The present reshapes" in play.say("/change", "")
     play.until()
 
 
