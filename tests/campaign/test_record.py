@@ -23,8 +23,9 @@ def test_a_fact_is_remembered_reworded_and_forgotten_and_no_die_changes(game):
     assert play.say("", "") == plain.say("", "")
 
 
-def test_a_fact_that_the_rules_need_is_hidden_from_the_gm_and_not_deleted():
-    play = Play(auto_dice=True)
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_a_fact_that_the_rules_need_is_hidden_from_the_gm_and_not_deleted(seed):
+    play = Play(seed, auto_dice=True)
     texts = [fact.text for fact in known(play.world)]
     play.say(*(f"/forget {fact.id}" for fact in known(play.world)))
     assert (known(play.world), len(play.world.all(Fact))) == ([], len(texts))
