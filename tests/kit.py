@@ -15,6 +15,15 @@ from shenk.campaign.start import new_log
 from shenk.core.state import diff
 from shenk.frontends.commands import is_command, run_command
 from shenk_rats.state import Ledger, Rat, Situation
+from shenk_tables.library import library
+
+
+def tables_in(*paths):
+    """Each table's rows, by name."""
+    shelved = library(*paths)
+    names = [name for name in shelved.names if shelved.tables(name) != library().tables(name)]
+    return {n: [row.cells for table in shelved.tables(n) for row in table.rows] for n in names}
+
 
 SHENK = [sys.executable, "-m", "shenk"]
 

@@ -1,18 +1,22 @@
 """shenk's public API: all that a plugin may import. docs/architecture.md is the tour."""
 
 from shenk.campaign.hookspecs import hookimpl
+from shenk.campaign.opening import games, opened
 from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.campaign.settings import config_folder
 from shenk.core.amounts import Number, Spread
 from shenk.core.choices import Choice, Picks
 from shenk.core.contests import Odds, prevail
 from shenk.core.decisions import GM, PLAYER, Decision, Verb
+from shenk.core.decoding import decode
 from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
 from shenk.core.game import Command, Game, View
 from shenk.core.moves import Move, Step, Turn
+from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
+from shenk.core.oracles import Fitting, Oracle, Reading
 from shenk.core.prose import Form, Lines, Passage, Text
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
@@ -36,11 +40,12 @@ from shenk.core.tracks import Track
 
 __all__ = [
     "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Command", "Decision", "Die", "Event", "Fact",
-    "Forgotten", "Form", "Game", "GameMaster", "Illegal", "Lines", "Move", "Named", "Note",
-    "Number", "Odds", "Passage", "Person", "Picks", "Place", "Pool", "Present", "Record", "Roll",
-    "Rule", "Safety", "Seating", "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table",
-    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "bar", "capital",
-    "chances", "clean", "config_folder", "facts", "fold", "hookimpl", "identify", "keywords",
-    "known", "listing", "mentioned", "named", "new_id", "next_focus", "percent", "plural",
-    "prevail", "restates", "sentences", "shenk",
+    "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Illegal", "Lines", "Move", "Named",
+    "Notation", "Note", "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool",
+    "Present", "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError", "Spotlight",
+    "Spread", "Step", "Summary", "Table", "Text", "Thread", "Timeline", "Track", "Turn", "Verb",
+    "View", "World", "bar", "capital", "chances", "clean", "config_folder", "decode", "facts",
+    "fold", "games", "hookimpl", "identify", "keywords", "known", "listing", "mentioned", "named",
+    "new_id", "next_focus", "opened", "percent", "plural", "prevail", "restates", "sentences",
+    "shenk",
 ]  # fmt: skip

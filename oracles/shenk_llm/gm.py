@@ -4,8 +4,8 @@ import time
 from contextlib import closing
 from typing import Any
 
-from shenk import Briefing, Decision, GameMaster, Passage, Seating, ShenkError, Text
-from shenk_llm import choosing
+from shenk import Briefing, Decision, Fitting, GameMaster, Passage, Seating, ShenkError, Text
+from shenk_llm import choosing, fitting
 from shenk_llm.client import Client
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
@@ -39,7 +39,10 @@ class ModelGM(GameMaster):
         try:
             self._client.load()
             self._deadline = time.monotonic() + self._seating.timeout
-            if isinstance(decision, Text) and not decision.longest:
+            answer: Any
+            if isinstance(decision, Fitting):
+                answer = self._fit(decision, Knowledge(briefing))
+            elif isinstance(decision, Text) and not decision.longest:
                 answer = self._tell(_passage(decision), briefing)
             else:
                 answer = self._choose(decision, Knowledge(briefing))
@@ -52,6 +55,17 @@ class ModelGM(GameMaster):
             raise Unreachable(f"{error} It is left alone for {minutes} minutes.") from None
         self._misses = self._resting_until = 0
         return answer
+
+    def prompt(self, decision: Decision[Any], briefing: Briefing) -> str:
+        return str(self._advising(decision, Knowledge(briefing)))
+
+    def _fit(self, lines: Fitting, known: Knowledge) -> list[str]:
+        prompt = self._advising(lines, known)
+        with closing(self._client.reply(prompt, None, self._deadline)) as growing:
+            return fitting.answer(lines, growing, known.safety)
+
+    def _advising(self, lines: Decision[Any], known: Knowledge) -> Prompt:
+        return self._prompt(known, "oracle", lines, draft=" ".join(lines.suggestion))
 
     def _choose(self, decision: Decision[Any], known: Knowledge) -> Any:
         questions = choosing.questions(decision)

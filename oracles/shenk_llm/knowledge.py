@@ -25,7 +25,8 @@ from shenk import (
 )
 from shenk_llm.prompting import clip
 
-STORY = ("heading", "scene", "narration", "player", "truth")
+STORY = ("heading", "scene", "narration", "player", "truth", "oracle")
+LEADS = {"heading": "## ", "player": "> ", "oracle": "The oracle: "}
 SUMMARY_TOKENS = 70
 
 
@@ -126,7 +127,7 @@ class Knowledge:
     def line(self, event: Event) -> str:
         """An event as it stands in the story, or nothing if it is mechanics."""
         text = " ".join(self.kept(event.text).split()) if event.kind in STORY else ""
-        return text and {"heading": "## ", "player": "> "}.get(event.kind, "") + text
+        return text and LEADS.get(event.kind, "") + text
 
     def summaries(self, end: int) -> Iterator[tuple[int, str]]:
         """Where each scene before `end` starts, and what happened in it, the latest first."""
@@ -142,7 +143,7 @@ class Knowledge:
 
     def _summary(self, start: int, events: Sequence[Event], written: Summary | None = None) -> str:
         """The model's own, or else how the scene opened and how it ended."""
-        told = [e.text for e in events if e.kind in STORY[1:] and e.text]
+        told = [e.text for e in events if e.kind in STORY[1:-1] and e.text]
         opening = next((e.text for e in events if e.kind == "scene"), "")
         parts = dict.fromkeys([opening, *told[-1:]])
         gist = " ".join(clip(self.still(part), SUMMARY_TOKENS / 2) for part in parts)

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from shenk import Illegal, clean, plural
+from shenk import Illegal, clean, decode, plural
 
 LARGEST_FILE = 20_000_000  # a card is mostly picture
 MOST_TEXT = 2_000_000
@@ -50,12 +50,9 @@ def read(path: Path) -> tuple[list[Entry], list[str]]:
 
 
 def _decode(data: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    likely = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    if (match := from_bytes(data, cp_isolation=likely, threshold=0.5).best()) is None:
+    if (text := decode(data)) is None:
         raise Illegal(f"{path.name} is no text, lorebook or PNG card. Save it as UTF-8 text.")
-    return str(match).removeprefix("\ufeff")
+    return text
 
 
 def _card_in(png: bytes, path: Path) -> bytes:

@@ -63,7 +63,10 @@ class Memory:
     def prompt(self, known: Knowledge, template: str, cue: str, **values: Any) -> Prompt:
         """The background, what the player's words and `cue` call to mind, and then the task."""
         values |= {"game": known.game, "style": Style.of(known.world), "safety": known.safety}
-        opening, task = self.templates.opening(**values), self.templates.render(template, **values)
+        task = self.templates.render(template, **values)
+        opening = self.templates.opening(advising=template == "oracle", **values)
+        if template == "oracle" and not known.past:  # there is no campaign to remember
+            return opening._replace(task=task)
         # First as it stands, then with less story, and then with less of everything.
         for step, scale in enumerate((1, 1, 1, 0.6, 0.3, 0)):
             self._room, self.left_out = scale * (self.budget - opening.size), defaultdict(list)

@@ -59,8 +59,10 @@ class Templates:
             ) from None
         return re.sub(r"\n{3,}", "\n\n", text).strip()
 
-    def opening(self, **values: Any) -> Prompt:
-        """What every prompt starts with."""
+    def opening(self, *, advising: bool, **values: Any) -> Prompt:
+        """What a prompt starts with. For an oracle the model only advises, and is not the GM."""
+        if advising:
+            return Prompt(self.render("adviser", **values), [], "")
         turns = re.split(r"(?m)^---+ *$", self.render("examples", **values))
         examples = [turn.strip() for turn in turns[: len(turns) // 2 * 2]]
         return Prompt(self.render("system", **values), examples, "")

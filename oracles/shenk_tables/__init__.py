@@ -1,11 +1,15 @@
 """Random tables, and the GM that needs nothing else."""
 
 from collections.abc import Mapping
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from shenk import Briefing, Decision, Game, GameMaster, Seating, Table, hookimpl
+from shenk import Briefing, Command, Decision, Game, GameMaster, Seating, Table, hookimpl
 from shenk_tables.drawing import Draw
-from shenk_tables.markdown import read_tables
+from shenk_tables.shelf import Shelf
+
+if TYPE_CHECKING:
+    import click
 
 
 class TableGM(GameMaster):
@@ -29,4 +33,18 @@ def shenk_gm(seating: Seating) -> GameMaster | None:
 def shenk_draw(
     game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
 ) -> Mapping[str, str] | None:
-    return Draw(read_tables(*game.tables), table, slots, scope).row(name)
+    return Draw(Shelf.of(game, table), table, table.random, slots, scope).row(name)
+
+
+@hookimpl
+def shenk_slash_commands(game: Game) -> list[Command]:
+    from shenk_tables.commands import tables
+
+    return [Command("tables", partial(tables, game), "Add tables of your own", lasting=True)]
+
+
+@hookimpl
+def shenk_commands(cli: "click.Group") -> None:
+    from shenk_tables.cli import table
+
+    cli.add_command(table)

@@ -1,14 +1,18 @@
-"""Drawing a row and filling its slots."""
+"""Drawing for a game: a built-in table is a deck, whose rows have slots to fill."""
 
 import re
-from collections.abc import Mapping
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from random import Random
 
-from shenk import Record, Safety, ShenkError, Table, sentences
-from shenk_tables.markdown import Tables
+from shenk import Record, Safety, ShenkError, World, fold, sentences
+from shenk_tables import references
+from shenk_tables.books import RandomTable
+from shenk_tables.references import Reference
+from shenk_tables.rolling import Roll, result, sibling
+from shenk_tables.shelf import Card, Shelf, Siblings
+from shenk_tables.situations import Situation
 
-_SLOT = re.compile(r"\{([\w/-]+)\}")
-_NEW_SENTENCE = re.compile(r"""(?:[.!?]["”']?\s+["“']?|^["“']|\s["“])$""")
+_SLOT = re.compile(r"\{[\w/-]+\}")
 
 
 class Drawn(Record):
@@ -18,51 +22,65 @@ class Drawn(Record):
     rows: list[int] = []
 
 
-class Draw:
+class Draw(Roll):
     """One draw. A slot that is drawn for one column keeps its value in the others."""
 
-    def __init__(self, tables: Tables, table: Table, slots: Mapping[str, str], scope: str) -> None:
-        self._tables, self._table, self._slots, self._scope = tables, table, dict(slots), scope
+    def __init__(
+        self, shelf: Shelf, world: World, random: Random, slots: Mapping[str, str], scope: str
+    ) -> None:
+        super().__init__(random)
+        self._shelf, self._world, self._slots, self._scope = shelf, world, dict(slots), scope
+        self._situation = Situation(slots, shelf) if "situation" in slots else None
+        if self._situation and fold(slots.get("who", "\0")) not in fold(slots["situation"]):
+            self._slots |= {"who": who} if (who := self._situation.who()) else {}
 
     def row(self, name: str) -> dict[str, str] | None:
-        if name not in self._tables:
-            name = f"{self._scope}/{name}"
-        if not (rows := self._tables.get(name)):
-            return None
-        drawn = self._table.find(Drawn, name) or self._table.add(Drawn(id=name))
-        if len(drawn.rows) >= len(rows):
-            drawn.rows = drawn.rows[-1:] if len(rows) > 1 else []  # never twice running
-        index = self._table.random.choice([i for i in range(len(rows)) if i not in drawn.rows])
+        if (full := self._shelf.built_in(name, self._scope)) and (deck := self._shelf.deck(full)):
+            card = self._deal(full, deck)
+            return self.fill(card.row, card.cells, card.table, card.siblings)
+        return self.on(*own) if (own := self._shelf.own(name)) else None
+
+    def follow(self, one: Reference, table: RandomTable, siblings: Siblings | None) -> str:
+        if one.kind == "slot" and one.target in self._slots:
+            return self._slots[one.target]
+        if one.kind in ("dice", "again") or sibling(one, siblings):
+            return super().follow(one, table, siblings)
+        if one.kind == "table":
+            rows = [self.row(one.target.removeprefix("#")) for _ in range(one.times)]
+            return "; ".join(result(row) for row in rows if row) or one.label
+        if words := self._shelf.library.slots.get(one.target):
+            return words
+        if row := self.row(one.target):
+            return self._slots.setdefault(one.target, next(iter(row.values())))
+        if siblings is None:
+            raise ShenkError(f"A table uses {one.label}, which is neither a slot nor a table.")
+        return one.label
+
+    def _deal(self, name: str, deck: Sequence[Card]) -> Card:
+        drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))
+        lacking = {slot for slot, words in self._shelf.library.slots.items() if not words}
+        lacking -= self._slots.keys()
+        usable = [at for at, card in enumerate(deck) if not card.slots & lacking]
+        usable = usable or list(range(len(deck)))
+        if (spent := set(drawn.rows)).issuperset(usable):
+            # The latest stay out, so that no row comes twice in a short while.
+            spent = set(drawn.rows[len(drawn.rows) - len(usable) // 2 :])
+            drawn.rows = [at for at in drawn.rows if at in spent]
+        left = [at for at in usable if at not in spent]
+        suits = self._situation.suits if self._situation else lambda card: 1
+        (index,) = self.random.choices(left, [deck[at].weight * suits(deck[at]) for at in left])
         drawn.rows.append(index)
-        if (safety := Safety.of(self._table)).any and self._barred(rows[index], safety):
+        if (safety := Safety.of(self._world)).any and self._barred(deck[index], safety):
             # The next that is clear, which leaves every other draw as it would have been.
-            others = [*range(index, len(rows)), *range(index)]
-            index = min(others, key=lambda i: (self._barred(rows[i], safety), i in drawn.rows))
+            others = sorted(usable, key=lambda at: at < index)
+            index = min(others, key=lambda at: (self._barred(deck[at], safety), at in drawn.rows))
             drawn.rows += [index] * (index not in drawn.rows)
-        return {column: self._fill(text) for column, text in rows[index].items()}
+        return deck[index]
 
-    def _barred(self, row: Mapping[str, str], safety: Safety) -> int:
+    def _barred(self, card: Card, safety: Safety) -> int:
         """How many of its sentences are barred, counting the tables under its `key`."""
-        under = f"{row['key']}/" if "key" in row else None
-        pages = (rows for name, rows in self._tables.items() if under and name.startswith(under))
-        cells = (cell for one in chain([row], *pages) for cell in one.values())
+        pages = self._shelf.under(card.cells["key"]) if "key" in card.cells else ()
+        cells = (
+            references.shown(cell) for row in (card.row, *pages) for cell in row.cells.values()
+        )
         return sum(safety.bars(s) for cell in cells for s in sentences(_SLOT.sub("", cell)))
-
-    def _fill(self, text: str) -> str:
-        """One pass, so that braces in what a player typed are never read as slots."""
-
-        def value(slot: re.Match[str]) -> str:
-            words = self._value(slot[1])
-            before = text[: slot.start()]
-            # A cell with no full stop is a phrase, to go inside another sentence.
-            opens = _NEW_SENTENCE.search(before) if before else text[-1] in ".!?\"”'}"
-            return words[:1].upper() + words[1:] if opens else words
-
-        return _SLOT.sub(value, text)
-
-    def _value(self, slot: str) -> str:
-        if slot not in self._slots:
-            if (row := self.row(slot)) is None:
-                raise ShenkError(f"A table uses {{{slot}}}, which is neither a slot nor a table.")
-            self._slots[slot] = next(iter(row.values()))
-        return self._slots[slot]

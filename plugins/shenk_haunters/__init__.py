@@ -18,6 +18,7 @@ from shenk_haunters import (
     ideas,
     knacks,
     meaning,
+    oracles,
     overwhelm,
     party,
     savage,
@@ -90,6 +91,8 @@ GAME = Game(
         View("odds", views.odds, "The chances of each die, or of one: /odds d12"),
     ],
     tables=sorted((Path(__file__).parent / "tables").rglob("*.md")),
+    oracles=oracles.ORACLES,
+    slots=oracles.slots,
     guidance=(
         "The player is a monster who lives among people in a port city, some time in the last "
         "century, and looks into uncanny crimes. Their powers feed an Urge, which colours more of "
@@ -100,6 +103,7 @@ GAME = Game(
     others=lambda world: [*(one for one in world.all(Haunter) if one.fate), *world.all(Craft)],
     temperaments=TEMPERAMENTS,
     figures=figures,
+    version=2,
 )
 
 

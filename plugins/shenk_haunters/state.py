@@ -223,6 +223,12 @@ class Case(Record):
     outcome: Literal["", "won", "lost"] = ""
 
 
+class Visited(Record):
+    """A lead that has been followed before. The id has the case's, the lead and the place."""
+
+    collection = "_visited"
+
+
 class Culprit(Record):
     """Who is behind the case of the same id."""
 
@@ -235,7 +241,7 @@ class Echo(Record):
     """How the thread of the same id will come back."""
 
     collection = "_echoes"
-    kind: Literal["grudge", "amends", "nemesis", "favour"]
+    kind: Literal["grudge", "amends", "nemesis", "favour", "plea"]
     haunter: str = ""
     case: str = ""  # the one in which it began
 

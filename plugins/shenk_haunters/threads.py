@@ -7,9 +7,9 @@ from shenk_haunters import dice, tags
 from shenk_haunters.state import Echo, Haunter, Ledger, contact, haunters
 
 
-def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "") -> None:
+def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "") -> Echo:
     thread = table.add(Thread(subject=person.id, text=text))
-    table.add(Echo(id=thread.id, kind=kind, haunter=haunter, case=table.one(Ledger).case))
+    return table.add(Echo(id=thread.id, kind=kind, haunter=haunter, case=table.one(Ledger).case))
 
 
 def waiting(world: World, kind: str) -> list[tuple[Thread, Echo]]:

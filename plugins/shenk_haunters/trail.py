@@ -1,14 +1,17 @@
 """The scenes of a case: the hook, the leads, what comes back, and the showdown."""
 
+import re
+
 from shenk import Choice, Person, Safety, Table, World
 from shenk_haunters import cases, dice, framing, rules, tags, threads
 from shenk_haunters.costs import FOE_DICE
-from shenk_haunters.drafts import PARAGRAPH, draw, line, tell
-from shenk_haunters.state import Case, Haunter, Options, Scene, Tag
+from shenk_haunters.drafts import PARAGRAPH, Card, draw, line, tell
+from shenk_haunters.state import Case, Haunter, Options, Scene, Tag, Visited
 
 SHOWDOWN = "showdown"
 RETURNS_AFTER = 2
 MOST_READY = 10
+PLEADS = 0.5
 
 
 def open_case(table: Table, focus: Haunter) -> None:
@@ -23,8 +26,11 @@ def open_case(table: Table, focus: Haunter) -> None:
         friend, past = table.get(Person, thread.subject), table.get(Case, echo.case)
         tell(table, "favour", line(table, "favour", focus, person=friend.name, past=past.title))
         tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
+        if table.random.random() < PLEADS:
+            text = f"{friend.name} has done you a good turn, and wants one back."
+            threads.leave(table, "plea", friend, text).case = past.id
     table.say("tags", rows=tags.bars(table, tags.on(table, case.id)), rules=[rules.CASES])
-    framing.stage(table, first)
+    framing.stage(table, _visit(table, case, "what", first))
 
 
 def ways_on(world: World, case: Case) -> list[str]:
@@ -57,19 +63,41 @@ def follow(table: Table, case: Case, focus: Haunter, lead: str) -> None:
     if lead == SHOWDOWN:
         _showdown(table, case, focus)
         return
-    if not cases.foe_acts(table, case, focus) and table.random.random() < 0.3:
-        tell(table, "cutaway", line(table, f"meanwhile/{focus.bond}", focus))
+    wake = ""
+    if not cases.foe_acts(table, case, focus):
+        if table.random.random() < 0.3:
+            tell(table, "cutaway", line(table, f"meanwhile/{focus.bond}", focus))
+        else:
+            wake = _wake(table)
     if not _come_back(table, case, focus):
         card = cases.page(table, case, lead)
         if Safety.of(table).fade(card["frame"]) != card["frame"]:  # the clue lies elsewhere, then
             card = draw(table, "trouble", focus)
         framing.cut_to(table, "clue", card["text"], focus, lead)
-        framing.stage(table, card)
+        card = _visit(table, case, lead, card)
+        framing.stage(table, {**card, "frame": wake + PARAGRAPH + card["frame"]})
+
+
+def _wake(table: Table) -> str:
+    """How the last scene's outcome follows the Haunters into this one."""
+    last = table.one(Scene)
+    if last.kind not in ("clue", "return") or not last.outcome:
+        return ""
+    before = re.sub(r"^(The|An?) ", lambda article: article[0].lower(), last.place)
+    return line(table, "wake/won" if last.outcome == "won" else "wake/lost", before=before)
+
+
+def _visit(table: Table, case: Case, lead: str, card: Card) -> Card:
+    """A scene that was left unfinished is not told from the start again."""
+    if table.find(Visited, f"{case.id}/{lead}/{card['text']}"):
+        return {**card, "frame": line(table, "again", obstacle=card["obstacle"])}
+    table.add(Visited(id=f"{case.id}/{lead}/{card['text']}"))
+    return card
 
 
 def _come_back(table: Table, case: Case, focus: Haunter) -> bool:
     """Once in a case, something from before it gets in the way."""
-    kinds = ("nemesis", "amends", "grudge")
+    kinds = ("nemesis", "amends", "grudge", "plea")
     due = [
         pair for kind in kinds for pair in threads.waiting(table, kind) if pair[1].case != case.id
     ]
@@ -77,7 +105,7 @@ def _come_back(table: Table, case: Case, focus: Haunter) -> bool:
         return False
     case.interrupted, (thread, echo) = True, due[0]
     focus = table.find(Haunter, echo.haunter) or focus
-    if echo.kind != "amends" and cases.shelter(table, focus):
+    if echo.kind in ("nemesis", "grudge") and cases.shelter(table, focus):
         return False
     past, person = table.find(Case, echo.case), table.get(Person, thread.subject)
     card = draw(
@@ -110,7 +138,7 @@ def _showdown(table: Table, case: Case, focus: Haunter) -> None:
         edge = tags.advantage(table, tags.SCENE, cases.page(table, case, "story")["edge"])
         more.append((edge, dice.STRONG if limit > 15 else dice.CLEAN))
     table.one(Scene).wavering = "why" in cases.known(table, case)
-    framing.stage(table, card, *more)
+    framing.stage(table, _visit(table, case, SHOWDOWN, card), *more)
     reasons = {
         "Loose Ends is what the goal lacks.": more[0][1],
         f"{more[-1][0].name} is the weakness.": len(more) > 1,

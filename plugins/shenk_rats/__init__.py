@@ -12,6 +12,7 @@ from shenk_rats import (
     deaths,
     endings,
     hate,
+    oracles,
     presents,
     turns,
     views,
@@ -64,6 +65,9 @@ GAME = Game(
         View("odds", views.odds, "Chances: /odds 4 3 is your 4 dice against 3"),
     ],
     tables=sorted((Path(__file__).parent / "tables").rglob("*.md")),
+    oracles=oracles.ORACLES,
+    slots=oracles.slots,
+    scope=oracles.scope,
     guidance=(
         "The player is a Rat: an ordinary person whose hatreds let them go back and change the "
         "past, at the cost of the one thing they love. Only Rats remember how things were before "

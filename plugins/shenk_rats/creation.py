@@ -33,7 +33,7 @@ def begin(table: Table, text: str) -> None:
         "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
         "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
-    _settle_in(table, options.setting)
+    settle_in(table, options.setting)
     start = text or table.ask(Choice("start", "How will you begin?", "quick", STARTS))
     if guided := start == "build":
         _choose_setting(table)
@@ -80,7 +80,7 @@ def replace_rivals(table: Table) -> None:
         _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], "quick")
 
 
-def _settle_in(table: Table, name: str) -> None:
+def settle_in(table: Table, name: str) -> None:
     setting = table.one(Setting)
     table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
     setting.name, setting.year = SETTINGS[name]
@@ -89,7 +89,7 @@ def _settle_in(table: Table, name: str) -> None:
 def _choose_setting(table: Table) -> None:
     setting = table.one(Setting)
     names = {key: name for key, (name, _) in SETTINGS.items()}
-    _settle_in(
+    settle_in(
         table, table.ask(Choice("setting", "Where and when?", table.one(Options).setting, names))
     )
     if setting.tables == "own":

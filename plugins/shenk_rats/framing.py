@@ -17,9 +17,19 @@ from shenk import (
     mentioned,
     shenk,
 )
-from shenk_rats import rules, web, words
+from shenk_rats import feuds, rules, web, words
 from shenk_rats.drafts import draw, home_in, line, newcomer
-from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Setting, Situation, kind_of, living
+from shenk_rats.state import (
+    Echoed,
+    Hatred,
+    Obstacle,
+    Rat,
+    Sequel,
+    Setting,
+    Situation,
+    kind_of,
+    living,
+)
 from shenk_rats.words import to_you, told
 
 REGULARS = 4  # about how many acquaintances a campaign keeps coming back to
@@ -28,18 +38,26 @@ _PLACE = "\x00"  # no table or player's text can hold this
 
 def frame(table: Table, rat: Rat) -> None:
     first = rat.id not in table.one(Spotlight).last_scene
+    pressing = feuds.pressing(table, rat)
     shenk(table, rat.id, f"{rat.name} · {table.one(Setting).year}")
-    hatred = _grab_hatred(table, rat)
+    hatred = pressing or _grab_hatred(table, rat)
+    feud = feuds.with_(table, rat, hatred)
     met = table.all(Person)
-    ally = choose_ally(table)
+    witness = next((person for person in met if feud and person.name == feud.ally), None)
+    sequel = feuds.sequel(table, feud if witness else None, at_once=bool(pressing))
+    table.add(Sequel(id=Sequel.collection, scene=table.one(Spotlight).scene, kind=sequel))
+    ally = witness if witness and sequel else choose_ally(table)
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
-    scene.foe = choose_foe(table, hatred)
-    recollection = [_echo(table, facts(table, hatred.id))]
+    scene.foe = feud.foe if feud and sequel else choose_foe(table, hatred)
+    recollection = [_echo(table, facts(table, hatred.id)) if not pressing else ""]
     recollection.append(
         " ".join(_tangles(table, rat, hatred, first)) or _echo(table, _news(table, rat))
     )
     hatred.last_scene = table.one(Spotlight).scene
-    drama = _situation(table, rat, hatred, first)
+    if feud and sequel:
+        drama = _set(table, rat, hatred, sequel, before=feud.place)
+    else:
+        drama = situation(table, rat, hatred, first)
 
     fade = Safety.of(table).fade
     if recalled := "\n\n".join(part for part in recollection if part and fade(part) == part):
@@ -50,6 +68,7 @@ def frame(table: Table, rat: Rat) -> None:
     if len(keywords(text) & keywords(drama)) < len(keywords(drama)) / 4:  # not the drafted trouble
         scene.obstacle = msgspec.convert(draw(table, "press/open", rat), Obstacle)
         scene.others, scene.love_at_stake = [], False
+        table.add(Sequel(id=Sequel.collection))
     in_play = listing(words.yours(rat, table.get(Hatred, id).name) for id in scene.hatreds)
     notes = [f"Hatreds in play: {in_play}."]
     if scene.foe in text and not mentioned(text, [hatred]):  # or the tie would be a mystery
@@ -152,22 +171,29 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
     return tangles
 
 
-def _situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
-    """Set the scene's obstacle, and return the place and what is happening there."""
+def situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
+    """Fresh trouble: from the hatred, for the Love, or with another Rat."""
     scene = table.one(Situation)
     others = [other for other in living(table) if other is not rat]
-    name, slots = kind_of(table, hatred), {"hatred": hatred.name}
+    name, slots = kind_of(table, hatred), {}
     match 0 if first else table.random.randint(1, 8):
         case 1:
             name, scene.love_at_stake = f"love-{rat.love_kind}", True
         case 2 if others:
             other = table.random.choice(others)
             name, slots["rival"], scene.others = "rival", other.name, [other.id]
+    return _set(table, rat, hatred, f"situation/{name}", **slots)
+
+
+def _set(table: Table, rat: Rat, hatred: Hatred, name: str, /, **slots: str) -> str:
+    """Set the scene's obstacle, and return the place and what is happening there."""
+    scene = table.one(Situation)
     # The row says where it happens, so the place can only be filled in afterwards.
-    row = dict(draw(table, f"situation/{name}", rat, place=_PLACE, **slots))
+    row = dict(draw(table, name, rat, place=_PLACE, **{"hatred": hatred.name} | slots))
     scene.place, opening = _place(table, rat, hatred, row.pop("where"))
     row = {column: text.replace(_PLACE, scene.place) for column, text in row.items()}
     scene.obstacle = msgspec.convert(row, Obstacle)
+    table.one(Sequel).want = row.get("want", "")
     return f"{opening} {row['scene']}"
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from shenk import GM, Fact, Table, Thread, Timeline, facts
-from shenk_rats import rules, words
+from shenk import GM, Fact, Table, Timeline, facts
+from shenk_rats import feuds, rules, words
 from shenk_rats.drafts import line, speak
 from shenk_rats.state import Obstacle, Options, Rat, Setting, Situation, Stakes, actor
 from shenk_rats.words import as_me, familiar, sentence, to_you
@@ -91,9 +91,4 @@ class Narration:
         fact.year = table.one(Setting).year
         fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]
         Timeline(table).add(fact)
-        if won:
-            for thread in table.all(Thread):
-                thread.open &= thread.subject != hatred
-        else:
-            table.add(Thread(id=fact.id, subject=hatred, text=text))
-        table.say("aside", f"From now on: {words.told(table, fact)}")
+        feuds.note(table, self.rat, fact)

@@ -36,6 +36,7 @@ class Reshaping:
         struck = [fact.subject for fact in claims.made if table.find(Hatred, fact.subject)]
         self.ripples = Ripples(table, [intent.hatred.id, *struck], self.felt_by)
         self._rows: dict[str, Mapping[str, str]] = {}  # those that suggested descriptors
+        self._renamed: dict[str, str] = {}  # how each new descriptor came about, by its fact
 
     def play(self, succeeds: int) -> None:
         deaths.offer_reversals(self.table, self.rat)
@@ -94,7 +95,7 @@ class Reshaping:
             fields.append(Text(key, f"Instead of “{old.text}”", draft, FACT, brief=brief))
         for key in twists:
             brief = f"one short sentence: a new complication in {self.felt_by.short}'s life"
-            draft = line(self.table, "twist", self.felt_by)
+            draft = self.ripples.twist()
             fields.append(Text(key, "Something new:", draft, FACT, brief=brief))
         brief = (
             f"{self._brief()}\nSay what else is different today because of it. Make each a "
@@ -139,17 +140,22 @@ class Reshaping:
     def _rename(self, answers: Mapping[str, str]) -> None:
         table = self.table
         if LOVE in answers:
-            descriptors.rename(table, self.rat, LOVE, answers[LOVE], self._rows[LOVE])
+            self._change(self.rat, LOVE, answers[LOVE], self._rows[LOVE])
         for rat in self._employable():
             key = f"profession-{rat.id}"
             if (trade := answers[key]) == rat.trade:
                 continue
             prompt = f"{rat.short}'s Profession would go from {rat.trade} to {trade}. Allow it?"
             if rat is self.rat or table.confirm("permit", prompt, seat=rat.seat):
-                descriptors.rename(table, rat, "profession", trade, self._rows.get(key))
+                self._change(rat, "profession", trade, self._rows.get(key))
+
+    def _change(self, rat: Rat, trait: str, name: str, row: Mapping[str, str] | None) -> None:
+        how = self.ripples.explain("beloved" if trait == LOVE else trait, rat)
+        if fact := descriptors.rename(self.table, rat, trait, name, row):
+            self._renamed[fact.id] = how
 
     def _show(self, captions: Mapping[str, str]) -> None:
-        """Was and now: first what the Rat nailed down, then what the world did about it."""
+        """Was, how and now: first what the Rat nailed down, then what the world did about it."""
         table, claims, number = self.table, self.claims, self.timeline.number
         new = [fact for fact in table.all(Fact) if fact.since == number]
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
@@ -158,6 +164,8 @@ class Reshaping:
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
             if old := self.timeline.was(fact):
                 rows.append(["was", words.told(table, old)])
+            if how := self._how(fact):
+                rows.append(["how", words.told(table, Fact(subject="", text=how))])
             rows.append(["now", words.told(table, fact)])
         for trait in [] if claims.free else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
@@ -168,6 +176,11 @@ class Reshaping:
         if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
             table.teach(rules.DESCRIPTORS)
         self._come_back([fact for fact in new if fact.aspect not in BEYOND_THE_GM])
+
+    def _how(self, fact: Fact) -> str:
+        """The chain of events behind a new fact, as long as it is the tables' own."""
+        how = self.ripples.hows.get(fact.text) or self._renamed.get(fact.id, "")
+        return words.shorten(self.table, how)
 
     def _come_back(self, new: list[Fact]) -> None:
         """Land on one new fact: a complication if there is one, and the nearer home the better."""

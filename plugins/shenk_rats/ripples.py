@@ -1,8 +1,10 @@
 """How a Change spreads along the web: which facts it reaches first, and what they might become."""
 
-from shenk import NOTED, Fact, Table, Timeline, known, listing
+from collections.abc import Mapping
+
+from shenk import NOTED, Fact, Present, Table, Timeline, known, listing
 from shenk_rats import web
-from shenk_rats.drafts import line, new_home
+from shenk_rats.drafts import draw, new_home
 from shenk_rats.state import Hatred, Link, Rat, kind_of
 from shenk_rats.words import shorten
 
@@ -17,6 +19,10 @@ class Ripples:
         self._table, self.felt_by = table, felt_by
         self._distances = web.distances(table, struck)
         self._present = Timeline(table).number
+        change = table.get(Present, str(self._present))
+        self._slots = {"meddler": table.get(Rat, change.by).short, "year": str(change.year)}
+        self._slots["cause"] = table.get(Hatred, struck[0]).name
+        self.hows: dict[str, str] = {}  # how each draft would have come about
 
     def ranked(self) -> list[Fact]:
         """What may change: first what is unsettled, then outward along the web."""
@@ -44,8 +50,16 @@ class Ripples:
 
     def draft(self, fact: Fact) -> str:
         """Another way that the same matter could stand."""
-        text = self._draw(fact)
-        return shorten(self._table, self._draw(fact) if text == fact.text else text)
+        row = self._draw(fact)
+        return self._drafted(self._draw(fact) if row["text"] == fact.text else row)
+
+    def twist(self) -> str:
+        """A new complication in the Rat's life."""
+        return self._drafted(self._row("life", self.felt_by))
+
+    def explain(self, what: str, rat: Rat) -> str:
+        """How a Rat comes to have another `home`, `profession` or `beloved`."""
+        return self._row(what, rat)["text"]
 
     def caption(self, fact: Fact) -> str:
         """How the Change reached a fact, and what the fact is about."""
@@ -66,18 +80,37 @@ class Ripples:
         whose = "" if owner is self.felt_by else f", which is {owner.short}'s concern"
         return f"{way}: what became of {hatred.name}{whose}"
 
-    def _draw(self, fact: Fact) -> str:
+    def _draw(self, fact: Fact) -> Mapping[str, str]:
         table = self._table
         if not (rat := self.owner(fact)):
-            return web.describe(table, table.get(Link, fact.subject))
+            return self._link(table.get(Link, fact.subject))
         if fact.aspect in ("won", "lost"):
-            return line(table, "unwritten", rat)
+            return self._row("unwritten", rat)
         if hatred := table.find(Hatred, fact.subject):
-            aspect = "standing" if fact.aspect == "standing" else "hold"
-            return line(table, f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
+            struck = not self._far(hatred.id)
+            aspect = "hold" if fact.aspect != "standing" else "struck" if struck else "near"
+            return self._row(f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
         if fact.aspect == "home":
-            return new_home(table, rat)
-        return line(table, f"strain/{rat.love_kind}" if fact.aspect == "love" else "twist", rat)
+            return {"how": self.explain("home", rat), "text": new_home(table, rat)}
+        return self._row(f"love/{rat.love_kind}" if fact.aspect == "love" else "life", rat)
+
+    def _link(self, link: Link) -> Mapping[str, str]:
+        ends = [self._table.get(Hatred, id) for id in link.ends]
+        kinds = {end.id: kind_of(self._table, end) for end in ends}
+        if "legacy" in kinds.values():
+            return {"text": web.describe(self._table, link)}
+        people = [end for end in ends if kinds[end.id] in ("person", "group")]
+        a, b = sorted(ends, key=lambda end: end not in people)
+        pair = ("things", "mixed", "people")[len(people)]
+        return self._row(f"link/{pair}", None, a=a.name, b=b.name)
+
+    def _row(self, name: str, rat: Rat | None, **slots: str) -> Mapping[str, str]:
+        return draw(self._table, f"ripple/{name}", rat, **self._slots, **slots)
+
+    def _drafted(self, row: Mapping[str, str]) -> str:
+        text = shorten(self._table, row["text"])
+        self.hows[text] = row.get("how", "")
+        return text
 
     def _far(self, subject: str) -> int:
         """How many links lie between the Change and a subject. A Rat is off the web."""

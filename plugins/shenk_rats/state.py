@@ -120,6 +120,28 @@ class Echoed(Record):
     collection = "_echoed"
 
 
+class Feud(Record):
+    """How a Rat's last contest over a hatred ended, for a later scene to take up."""
+
+    collection = "_feuds"
+    fact: str  # the outcome, which a Change may unwrite
+    scene: int
+    foe: str
+    ally: str
+    place: str
+    losses: int = 0  # in a row
+    want: str = ""  # of the ally's, that the Rat has failed to meet
+
+
+class Sequel(Record):
+    """What the latest scene of a player's took up: a table's name, or nothing."""
+
+    collection = "_sequel"
+    scene: int = 0
+    kind: str = ""
+    want: str = ""
+
+
 class Obstacle(Struct):
     """A contest in waiting: one row of a situation table."""
 

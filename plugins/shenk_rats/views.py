@@ -18,7 +18,7 @@ from shenk import (
     percent,
     plural,
 )
-from shenk_rats import web
+from shenk_rats import feuds, web
 from shenk_rats.dice import D12, LOVE_DIE, MOST_DICE, contest_odds, ruin
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players, price
 from shenk_rats.words import told
@@ -120,6 +120,8 @@ def cast(world: World, text: str) -> list[Event]:
     people = [[person.name, person.role] for person in world.all(Person) if not person.secret]
     people += [[place.name, place.about] for place in world.all(Place)]
     threads = [["·", t.text] for t in world.all(Thread) if t.open and not t.secret]
+    held = ((rat, world.get(Hatred, id)) for rat in living(world) for id in rat.hatreds)
+    threads += [["·", f.want] for pair in held if (f := feuds.with_(world, *pair)) and f.want]
     events = [Event("view", "The cast" if people else "Nobody has appeared yet.", people)]
     return events + [Event("view", "Unfinished", threads)] * bool(threads)
 

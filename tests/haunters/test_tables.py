@@ -4,14 +4,14 @@ import re
 
 import pytest
 
+from kit import tables_in
 from shenk import ShenkError
 from shenk_haunters import GAME, book
 from shenk_haunters.cases import QUESTIONS
 from shenk_haunters.costs import HARMS
 from shenk_haunters.drafts import items
-from shenk_tables.markdown import read_tables
 
-TABLES = read_tables(*GAME.tables)
+TABLES = tables_in(*GAME.tables)
 CASES = {card["key"]: card for card in TABLES["case"]}
 SCENES = [(name, card) for name, cards in TABLES.items() for card in cards if "obstacle" in card]
 
@@ -76,7 +76,7 @@ def test_every_quick_monster_is_a_legal_build(archetype, origin):
 def test_cards_wrap_and_a_stray_line_is_named(tmp_path):
     path = tmp_path / "cards.md"
     path.write_bytes(b"\xef\xbb\xbf## t\r\nA comment.\r\n### One\r\nsaid: a: b\r\n  and c\r\n")
-    assert read_tables(path) == {"t": [{"text": "One", "said": "a: b and c"}]}
+    assert tables_in(path) == {"t": [{"text": "One", "said": "a: b and c"}]}
     (path := tmp_path / "stray.md").write_text("## t\n### One\nsaid: a\nand c\n")
     with pytest.raises(ShenkError, match=r"stray\.md, line 4"):
-        read_tables(path)
+        tables_in(path)

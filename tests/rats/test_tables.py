@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from kit import tables_in
 from shenk_rats import GAME
 from shenk_rats.state import KINDS, SETTINGS
-from shenk_tables.markdown import read_tables
 
-TABLES = read_tables(*GAME.tables)
+TABLES = tables_in(*GAME.tables)
 WORDS = {"official", "guards", "paper", "money", "authority", "vehicle"}
 SCENE = {"rat", "love", "foe", "ally", "place"}
 SLOTS = {
@@ -24,6 +24,9 @@ SLOTS = {
     r"aim": {"theirs"},
     r"cutaway/.*": {"rival", "theirs", "hatred", "year"},
     r"place/home": {"home"},
+    r"(sequel|return)/.*": {"before", "hatred"},
+    r"ripple/.*": {"hatred", "cause", "meddler", "year", "a", "b"},
+    r"oracle/.*": {"who", "hatred", "other", "rival", "thread", "name", "oracle/feature"},
 }
 WITHOUT_A_RAT = (
     r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*|\w+/(place/.*|name|role|home)"
@@ -34,12 +37,14 @@ def cells(name):
     return [cell for row in TABLES[name] for cell in row.values()]
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", [name for name in TABLES if name != "slot"])
 def test_a_table_uses_only_the_slots_it_is_given(name):
     given = WORDS | (SCENE - {"rat", "love"} if re.fullmatch(WITHOUT_A_RAT, name) else SCENE)
     given = given.union(*(slots for pattern, slots in SLOTS.items() if re.fullmatch(pattern, name)))
-    assert len(TABLES[name]) >= 3
-    assert all(cells(name))
+    assert len(TABLES[name]) >= 3 or name in ("oracle/name", "oracle/role")
+    assert all(
+        text or key in ("effect", "when") for row in TABLES[name] for key, text in row.items()
+    )
     assert {slot for cell in cells(name) for slot in re.findall(r"\{(.*?)\}", cell)} <= given
 
 
@@ -56,9 +61,7 @@ def test_rows_stay_grammatical_for_a_plural_or_a_you():
 
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_every_setting_has_what_the_situations_call_for(setting):
-    wheres = {
-        row["where"] for name in TABLES if name.startswith("situation/") for row in TABLES[name]
-    }
+    wheres = {row["where"] for name in TABLES for row in TABLES[name] if "where" in row}
     needed = {*WORDS, "name", "role", "profession", "love", "home", "hatred"}
     needed |= {f"place/{where}" for where in wheres - {"home", "there"}}
     assert {f"{setting}/{name}" for name in needed} <= set(TABLES)

@@ -30,11 +30,14 @@ def shenk_gm(seating: Seating) -> GameMaster | None:
 def shenk_draw(
     game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
 ) -> Row | None:
-    """Draw a row from a random table, for `Table.draw`. It must be as pure as a move."""
+    """Draw a row from a random table, for `Table.draw`. It must be as pure as a move.
+
+    Keep what has been drawn in the collection `_drawn`, which is all that outlasts an oracle.
+    """
 
 
 @hookspec
-def shenk_slash_commands(gm: GameMaster | None) -> Sequence[Command] | None:
+def shenk_slash_commands(gm: GameMaster | None, game: Game) -> Sequence[Command] | None:
     """Add commands to play, in any game. `gm` is None if a person sits there."""
 
 

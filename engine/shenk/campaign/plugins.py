@@ -1,5 +1,6 @@
 """Finding plugins. Each campaign has its own registry."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -9,6 +10,7 @@ from shenk.campaign import hookspecs
 from shenk.campaign.seats import HUMAN, GameMaster, Seating
 from shenk.core.errors import ShenkError
 from shenk.core.game import Game
+from shenk.core.table import Row, Table
 from shenk.core.text import listing, quote
 
 
@@ -42,6 +44,16 @@ class Plugins:
         if name.lower() not in games:
             raise ShenkError(f"There is no game called {quote(name)}. Installed: {listing(games)}.")
         return games[name.lower()]
+
+    def draw(
+        self, game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
+    ) -> Row:
+        row: Row | None = self.hook.shenk_draw(
+            game=game, table=table, name=name, slots=slots, scope=scope
+        )
+        if row is None:
+            raise ShenkError(f"There is no table called {name[:200]}.")
+        return row
 
     def gm(self, seating: Seating) -> GameMaster | None:
         """The GM that was asked for, or None for a human one."""

@@ -13,7 +13,7 @@ from shenk.campaign.log import Entry
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Answer
 from shenk.core.decisions import Decision
-from shenk.core.errors import Illegal, ShenkError
+from shenk.core.errors import Illegal
 from shenk.core.events import Event, Rule
 from shenk.core.game import Game, play_move
 from shenk.core.notes import take
@@ -94,12 +94,7 @@ class Run:
         self.shown.append(event)
 
     def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
-        row: Row | None = self._plugins.hook.shenk_draw(
-            game=self._game, table=table, name=name, slots=slots, scope=scope
-        )
-        if row is None:
-            raise ShenkError(f"There is no table called {name}.")
-        return row
+        return self._plugins.draw(self._game, table, name, slots, scope)
 
     def _take_notes(self) -> None:
         """At the close of the move, so that no rule's reckoning is disturbed."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shenk.core.decisions import DICE, GM, Decision
+from shenk.core.errors import ShenkError
 from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.notes import Note
@@ -71,6 +72,10 @@ class GameMaster(ABC):
 
         Unless it is `Illegal`, the GM is not asked again until the player has spoken.
         """
+
+    def prompt(self, decision: Decision[Any], briefing: Briefing) -> str:
+        """What a model would be sent for an oracle's `Fitting`, without sending it."""
+        raise ShenkError(f"The GM called {self.name} has no prompt to show.")
 
     def check(self) -> None:  # noqa: B027
         """Raise a `ShenkError` if it is plain already that this GM could not answer."""

@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
-from shenk.cli import playing, reports
+from shenk.cli import oracles, playing, reports
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
@@ -60,7 +60,9 @@ def odds() -> None:
     """Exact odds for a game's rolls."""
 
 
-for _command in (playing.new, playing.play, reports.list_, reports.show, odds, reports.simulate):
+for _command in (playing.new, playing.play, reports.list_, reports.show):
+    cli.add_command(_command)
+for _command in (oracles.oracle, oracles.roll, odds, reports.simulate):
     cli.add_command(_command)
 
 

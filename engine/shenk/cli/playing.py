@@ -7,27 +7,36 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 
 import click
 from msgspec.structs import asdict
 
+from shenk.campaign import home
 from shenk.campaign.log import FileLog, Log
 from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
 from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
-from shenk.cli import home, reports
+from shenk.cli import reports
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
 from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
 
-_OPTIONS = [
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+model_options = stacked(
     click.option("-m", "--model", metavar="MODEL", help="Put this llm model in the GM's seat."),
     click.option("--base-url", metavar="URL", help="An OpenAI-compatible server for the model."),
     click.option(
@@ -36,6 +45,9 @@ _OPTIONS = [
         metavar="SECONDS",
         help=f"How long the model has for each answer. Default: {Seating.timeout}.",
     ),
+)
+play_options = stacked(
+    model_options,
     click.option(
         "--gm",
         metavar="tables|model|human",
@@ -49,13 +61,23 @@ _OPTIONS = [
     ),
     click.option("--plain", is_flag=True, help="Plain lines, for screen readers and pipes."),
     click.option("--json", "as_json", is_flag=True, help="JSON lines, for programs."),
-]
+)
 
 
-def play_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+def seating_for(
+    gm: str | None, model: str | None, base_url: str | None, timeout: float | None
+) -> Seating:
+    """The options come first, and then what `/model` was last told."""
+    try:
+        last = chosen()
+    except ShenkError as error:
+        click.echo(clean(str(error)), err=True)
+        last = Chosen()
+    if given := model is not None or base_url is not None:
+        last.model, last.base_url = model, base_url
+    last.timeout = timeout or last.timeout
+    gm = gm or (MODEL if given or last.model else TABLES)
+    return Seating(gm=gm.lower(), from_command_line=given, **asdict(last))
 
 
 @dataclass
@@ -72,21 +94,8 @@ class Play:
 
     def __post_init__(self) -> None:
         self.plugins = Plugins()
-        seating = self._seating()
+        seating = seating_for(self.gm, self.model, self.base_url, self.timeout)
         self.seats = Seats(self.plugins.gm(seating), self.dice == "ask", seating)
-
-    def _seating(self) -> Seating:
-        """The options come first, and then what `/model` was last told."""
-        try:
-            last = chosen()
-        except ShenkError as error:
-            click.echo(clean(str(error)), err=True)
-            last = Chosen()
-        if given := self.model is not None or self.base_url is not None:
-            last.model, last.base_url = self.model, self.base_url
-        last.timeout = self.timeout or last.timeout
-        gm = self.gm or (MODEL if given or last.model else TABLES)
-        return Seating(gm=gm.lower(), from_command_line=given, **asdict(last))
 
     @cached_property
     def terminal(self) -> Terminal:

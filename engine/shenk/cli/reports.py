@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from shenk.campaign import log
+from shenk.campaign import home, log
 from shenk.campaign.history import History
 from shenk.campaign.loop import game_of
 from shenk.campaign.plugins import Plugins
-from shenk.cli import home
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.state import World
@@ -66,7 +65,7 @@ def list_(as_json: bool) -> None:
         return
     rows = [[one["name"], one.get("error") or in_words(one)] for one in found]
     title = "Campaigns" if rows else "No campaigns yet. Run `shenk`."
-    _print([Event("view", title, rows)])
+    display([Event("view", title, rows)])
 
 
 @click.command()
@@ -79,7 +78,7 @@ def show(file: Path, as_json: bool) -> None:
         click.echo(json.dumps(summary(history)))
     else:
         events = recap(game_of(history.log, Plugins()), history)
-        _print(events or [Event("view", "This campaign has not begun.")])
+        display(events or [Event("view", "This campaign has not begun.")])
 
 
 @click.command()
@@ -113,7 +112,7 @@ def simulate(
         [name, *(f"{what} {value:g}" for what, value in figure.items())]
         for name, figure in whole["figures"].items()
     ]
-    _print(
+    display(
         [Event("view", rows=rows), *[Event("view", "The game's figures", figures)] * bool(figures)]
     )
 
@@ -141,7 +140,7 @@ def _report(outcomes: "Sequence[Outcome]") -> dict[str, Any]:
     }
 
 
-def _print(events: Sequence[Event]) -> None:
+def display(events: Sequence[Event]) -> None:
     from shenk.frontends.drawing import RichScreen  # rich is slow to import
 
     screen = RichScreen() if sys.stdout.isatty() else PlainScreen()

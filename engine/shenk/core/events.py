@@ -15,7 +15,8 @@ class Event(msgspec.Struct, omit_defaults=True, frozen=True):
     """Something shown. `rows` is a grid under the text, and `why` is what `/why` prints.
 
     Front ends know these kinds, and draw any other as mechanics: `heading`, `scene`,
-    `narration`, `player`, `shenk`, `aside`, `rule`, `warning`, `notice`, `note`, `timeline`.
+    `narration`, `player`, `shenk`, `aside`, `rule`, `warning`, `notice`, `note`, `timeline`,
+    `oracle`.
     """
 
     kind: str

@@ -13,6 +13,7 @@ from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.notes import Curtain
+from shenk.core.oracles import Oracle
 from shenk.core.safety import Safety
 from shenk.core.state import Record, World
 from shenk.core.story import Named, Person, Place
@@ -59,7 +60,8 @@ class Game:
     prompts. `figures` are what a simulation measures at the end of a campaign: samples, by name.
     `characters` are the players' own, for whom no GM may act, and `others` are whatever else
     has a name, apart from the cast. `version` rises when older code could no longer read the
-    game's state.
+    game's state. `oracles` join or replace the general ones, whose rows are drawn with the game's
+    `slots` and `scope`, as for `Table.draw`. Those two are also asked before `begin` has run.
     """
 
     name: str
@@ -73,6 +75,9 @@ class Game:
     views: Sequence[View] = ()
     tracks: Sequence[Track[Any]] = ()
     tables: Sequence[Path] = ()
+    oracles: Sequence[Oracle] = ()
+    slots: Callable[[Table], Mapping[str, str]] = lambda table: {}
+    scope: Callable[[World], str] = lambda world: ""
     guidance: str = ""
     characters: Callable[[World], Sequence[Named]] = lambda world: ()
     others: Callable[[World], Sequence[Named]] = lambda world: ()

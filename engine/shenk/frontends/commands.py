@@ -1,5 +1,6 @@
 """One table of slash commands drives dispatch, help and completion in every front end."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -14,7 +15,7 @@ from shenk.core.events import Event
 from shenk.core.game import Command, View
 from shenk.core.moves import Move
 from shenk.core.text import fold, identify
-from shenk.frontends import seating
+from shenk.frontends import oracles, seating
 from shenk.journal.recap import recap
 
 BARE = ("help", "quit", "undo", "redo")
@@ -30,10 +31,18 @@ class Slash(NamedTuple):
     run: Callable[[Campaign, str], Sequence[Event] | None]
 
 
+_ORACLES = {
+    "oracle": Slash("A complication, a person and more. ? asks yes or no", oracles.oracle),
+    "roll": Slash("Roll any dice: /roll 2d6+1", oracles.roll),
+    "table": Slash("Roll on a table, by name", oracles.table),
+}
+
+
 def commands(campaign: Campaign) -> dict[str, Slash]:
-    """The game's moves and views, what every game has, and then those for handling the GM."""
+    """The game's moves and views, what every game has, the oracles, and handling the GM."""
     playing = _playing(campaign)
-    return playing | {name: c for name, c in _handling(campaign).items() if name not in playing}
+    others = _ORACLES | _handling(campaign)
+    return playing | {name: command for name, command in others.items() if name not in playing}
 
 
 def _playing(campaign: Campaign) -> dict[str, Slash]:
@@ -56,7 +65,7 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
     def slashed(commands: Iterable[Command]) -> dict[str, Slash]:
         return {one.name: Slash(one.help, partial(_command, one)) for one in commands}
 
-    added = campaign.plugins.hook.shenk_slash_commands(gm=campaign.seats.gm)
+    added = campaign.plugins.hook.shenk_slash_commands(gm=campaign.seats.gm, game=campaign.game)
     return {
         "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
         "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
@@ -71,13 +80,16 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
 
 
 def is_command(text: str) -> bool:
-    return text.lstrip().startswith("/") or text.strip().lower() in BARE
+    return text.lstrip().startswith(("/", "?")) or text.strip().lower() in BARE
 
 
 def run_command(campaign: Campaign, text: str) -> None:
-    name, *rest = typed(text).removeprefix("/").split(maxsplit=1) or ["help"]
+    text = re.sub(r"^/?\?", "/oracle ask ", typed(text))
+    name, *rest = text.removeprefix("/").split(maxsplit=1) or ["help"]
     playing = _playing(campaign)
-    table = playing if name in playing else commands(campaign)  # the rest load the model's code
+    table = _ORACLES | playing
+    if name not in table:
+        table = commands(campaign)  # the rest load the model's code
     # A short form that means one of the game's own commands keeps that meaning.
     if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
         table = playing
@@ -85,7 +97,10 @@ def run_command(campaign: Campaign, text: str) -> None:
         name = identify(f"/{name}", {name: f"/{name}" for name in table})
     except Illegal as error:
         raise Illegal(f"{error} /help lists the commands.") from None
-    for event in table[name].run(campaign, "".join(rest)) or ():
+    words = "".join(rest)
+    # A game may have a /roll of its own.
+    command = _ORACLES[name] if name == "roll" and oracles.DICE.match(words) else table[name]
+    for event in command.run(campaign, words) or ():
         campaign.audience.show(event)
 
 
@@ -134,7 +149,7 @@ def _help(campaign: Campaign, text: str) -> list[Event]:
     own = len(_playing(campaign))
     events = [
         Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows[:own]),
-        Event("view", "The GM, and the record", rows[own:]),
+        Event("view", "The oracles, the GM and the record", rows[own:]),
     ]
     if decision := campaign.decision:
         events.append(Event("aside", f"For this question: {decision.allowed()}"))

@@ -32,7 +32,7 @@ STYLES = {
     "notice": "magenta",
     "error": "red",
 }
-ROW_STYLES = {"was": "dim"}
+ROW_STYLES = {"was": "dim", "how": "italic"}
 INDENTED = ("result", "rule", "aside")
 BANNERS = {"heading": "─", "reshape": "~"}
 

@@ -15,6 +15,7 @@ LEADS = {
     "notice": "* ",
     "note": "Note: ",
     "gm": "GM: ",
+    "oracle": "Oracle: ",
     "rule": "Rule. ",
 }
 SIGNS = {" → ": " to ", " · ": ", ", "−": "-", "↑ ": "up ", "↑": "up ", "↓ ": "down ", "↓": "down "}

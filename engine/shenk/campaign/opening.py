@@ -1,0 +1,29 @@
+"""A campaign that is not being played, for a plugin's own commands."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from shenk.campaign import home, log
+from shenk.campaign.history import History
+from shenk.campaign.loop import game_of
+from shenk.campaign.plugins import Plugins
+from shenk.core.game import Game
+from shenk.core.state import World, diff
+
+
+def games() -> dict[str, Game]:
+    """The installed games, by name."""
+    return Plugins().games()
+
+
+@contextmanager
+def opened(campaign: Path) -> Iterator[tuple[Game, World]]:
+    """A campaign, by path or by name. A change is saved as a `lasting` command's is."""
+    path = home.find(campaign)
+    history = History(log.read(path))
+    world = World(history.state)
+    yield game_of(history.log, Plugins()), world
+    if patch := diff(world):
+        with closing(log.FileLog(path)) as file:
+            History(file).settle(patch)

@@ -1,0 +1,242 @@
+"""`shenk oracle` and `shenk roll`, for a GM at a real table."""
+
+import io
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import click
+import msgspec
+
+from shenk.campaign import home, log
+from shenk.campaign.consulting import Audience, consult
+from shenk.campaign.divining import (
+    ANY_GAME,
+    LONGEST_SITUATION,
+    MOST_READINGS,
+    Diviner,
+    fitted,
+    fitting,
+    oracles_of,
+)
+from shenk.campaign.history import History
+from shenk.campaign.loop import game_of
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import MODEL, Briefing, Seating
+from shenk.campaign.start import new_log
+from shenk.cli import playing, reports
+from shenk.core.asking import ODDS, named_odds
+from shenk.core.decoding import decode
+from shenk.core.errors import ShenkError
+from shenk.core.events import Event
+from shenk.core.game import Game
+from shenk.core.notation import Notation
+from shenk.core.oracles import Oracle, Reading
+from shenk.core.state import State, World
+from shenk.core.text import clean, identify, listing
+
+EVENING = 12 * 60 * 60
+A_HAND = 20  # more than so many are dealt from a fresh deck
+
+seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same result.")
+_source_options = playing.stacked(
+    click.argument("words", nargs=-1),
+    click.option("--game", metavar="GAME", help="Use this game's tables and terms."),
+    click.option(
+        "--campaign",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Draw on this campaign, without changing it.",
+    ),
+    reports.set_option,
+    seed_option,
+    reports.json_option,
+)
+
+
+class _Source:
+    """The game and the campaign that the options name."""
+
+    def __init__(
+        self, game: str | None, campaign: Path | None, settings: Sequence[str], seed: int | None
+    ) -> None:
+        self.plugins, self.seed = Plugins(), seed
+        self.game = self.plugins.game(game) if game else ANY_GAME
+        if settings and (campaign or not game):
+            raise ShenkError("--set goes with --game, and a campaign has its own options.")
+        fresh = new_log(self.game, 0, reports.parse_settings(settings), quick=True)
+        self.history = History(log.read(home.find(campaign)) if campaign else fresh)
+        if campaign:
+            self.game = game_of(self.history.log, self.plugins)
+            if game and game.lower() != self.game.name:
+                raise ShenkError(f"{campaign} is a campaign of {self.game.name}, not of {game}.")
+
+    @contextmanager
+    def diviner(self, count: int = 1) -> Iterator[Diviner]:
+        """Unless there is a seed, what has been drawn this evening is not drawn again."""
+        diviner = Diviner(self.game, self.plugins, self.history.state, Random(self.seed))
+        if self.seed is not None or count > A_HAND:
+            yield diviner
+            return
+        path, drawn = home.data_folder() / "drawn.json", State()
+        with suppress(OSError, ValueError):
+            if time.time() - path.stat().st_mtime < EVENING:
+                drawn = msgspec.json.decode(path.read_bytes(), type=State)
+        diviner.decks |= drawn.get(self.game.name, {})
+        yield diviner
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(msgspec.json.encode(drawn | {self.game.name: diviner.decks}))
+
+
+class _Oracles(click.Group):
+    """The games have oracles of their own."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *_makers()]
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command:
+        makers = _makers()
+        try:
+            name = identify(name.removesuffix("s"), {one: one for one in (*self.commands, *makers)})
+        except ShenkError as error:
+            raise ShenkError(f"{error} `shenk oracle --help` lists the oracles.") from None
+        return self.commands.get(name) or _command(name, makers[name])
+
+
+def _makers() -> dict[str, list[Game]]:
+    """The games that have each oracle."""
+    makers: dict[str, list[Game]] = {}
+    for game in (ANY_GAME, *Plugins().games().values()):
+        for name in oracles_of(game):
+            makers.setdefault(name, []).append(game)
+    return makers
+
+
+@click.group(cls=_Oracles)
+def oracle() -> None:
+    """A complication, a person, a yes or a no: ideas, now."""
+
+
+@oracle.command()
+@click.option("--odds", default="even", metavar="ODDS", help=f"{listing(ODDS, 'or')}.")
+@_source_options
+def ask(odds: str, words: Sequence[str], as_json: bool, **options: Any) -> None:
+    """Yes or no, to the question in WORDS."""
+    odds = named_odds(odds)
+    with _Source(**options).diviner() as diviner:
+        told = diviner.ask(_situation(words), odds)
+    if not as_json:
+        reports.display([msgspec.structs.replace(told.event(), kind="")])
+        return
+    verdict = told.verdict
+    fields = {"question": told.question, "odds": odds, "answer": verdict.answer, "text": told.text}
+    fields |= {"shade": verdict.shade, "event": told.interruption}
+    click.echo(json.dumps({**fields, "dice": verdict.dice}))
+
+
+def _command(name: str, games: Sequence[Game]) -> click.Command:
+    whose = f" ({listing(game.name for game in games)})" * bool(games[0].name)
+    what = f"{oracles_of(games[0])[name].help}{whose}."
+    more = "WORDS describe the situation, and may come on standard input."
+
+    @click.command(name, short_help=what, help=f"{what} {more}")
+    @_source_options
+    @click.option("-n", "count", type=click.IntRange(1, MOST_READINGS), default=1, help="How many.")
+    @playing.model_options
+    @click.option("--prompt", is_flag=True, help="Print the model's prompt, to paste into a chat.")
+    def command(
+        words: Sequence[str],
+        count: int,
+        prompt: bool,
+        as_json: bool,
+        model: str | None,
+        base_url: str | None,
+        timeout: float | None,
+        **options: Any,
+    ) -> None:
+        options["game"] = options["game"] or (None if options["campaign"] else games[0].name)
+        source, situation = _Source(**options), _situation(words)
+        if not (chosen := oracles_of(source.game).get(name)):
+            raise ShenkError(f"{source.game.title} has no {name} oracle. It is for{whose}.")
+        with source.diviner(count) as diviner:
+            readings = diviner.read(chosen, situation, count)
+        if len(readings) < count:
+            click.echo(f"The tables hold only {len(readings)} that differ.", err=True)
+        if prompt:
+            text = _prompt(source, chosen, readings, situation)
+            click.echo(json.dumps({"prompt": text}) if as_json else clean(text))
+            return
+        if model is not None or base_url is not None:
+            seating = playing.seating_for(MODEL, model, base_url, timeout)
+            readings = _fit(source, seating, chosen, readings, situation)
+        _give(name, readings, as_json)
+
+    return command
+
+
+def _situation(words: Sequence[str]) -> str:
+    """With no words, whatever has been piped in."""
+    text = " ".join(words)
+    if text == "-" or (not words and _is_piped()):
+        # Four bytes are the most that a character takes.
+        if (piped := decode(sys.stdin.buffer.read(4 * LONGEST_SITUATION + 8))) is None:
+            raise ShenkError("Standard input is not text, or is too long.")
+        text = piped
+    return " ".join(clean(text).split())
+
+
+def _is_piped() -> bool:
+    return isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty()
+
+
+def _prompt(source: _Source, oracle: Oracle, readings: list[Reading], situation: str) -> str:
+    gm = source.plugins.gm(playing.seating_for(MODEL, "any", None, None))
+    assert gm
+    world, past = World(source.history.state), source.history.shown()
+    briefing = Briefing(game=source.game, world=world, story=past, past=past, stream=print)
+    return gm.prompt(fitting(oracle, readings, situation), briefing)
+
+
+def _fit(
+    source: _Source, seating: Seating, oracle: Oracle, readings: list[Reading], situation: str
+) -> list[Reading]:
+    gm = source.plugins.gm(seating)
+    assert gm
+    world, past = World(source.history.state), source.history.shown()
+    question = fitting(oracle, readings, situation)
+    answer, trouble = consult(gm, question, source.game, world, past, Audience())
+    if trouble:
+        click.echo(clean(f"{trouble} These are from the tables."), err=True)
+    return fitted(readings, answer.value)
+
+
+def _give(name: str, readings: Sequence[Reading], as_json: bool) -> None:
+    events = [reading.event() for reading in readings]
+    if as_json:
+        key = "people" if name == "person" else f"{name.removesuffix('s')}s"
+        whole = [msgspec.to_builtins(one) | {"text": str(one)} for one in readings]
+        click.echo(json.dumps({key: whole}))
+    elif len(events) > 1:
+        reports.display(
+            [Event("", f"{n}. {one.text}", one.rows) for n, one in enumerate(events, 1)]
+        )
+    else:
+        reports.display([Event("", one.text, one.rows) for one in events])
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression", nargs=-1, required=True)
+@seed_option
+@reports.json_option
+def roll(expression: Sequence[str], seed: int | None, as_json: bool) -> None:
+    """Roll dice: 2d6+1, d%, d66, 4dF, 4d6kh3, 3d6!"""
+    notation = Notation(" ".join(expression))
+    thrown = notation.throw(Random(seed))
+    fields = {"dice": str(notation), **thrown._asdict()}
+    click.echo(json.dumps(fields) if as_json else notation.told(thrown))

@@ -1,0 +1,103 @@
+"""`?`, `/oracle`, `/table` and `/roll` in play. Each goes into the journal, and answers nothing."""
+
+import re
+from random import Random
+
+from shenk.campaign.divining import CONSULTED, DRAWN, Diviner, fitted, fitting, oracles_of
+from shenk.campaign.loop import Campaign
+from shenk.core.asking import ODDS, split_odds
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+from shenk.core.notation import Notation
+from shenk.core.text import identify, listing
+
+MOST_IN_PLAY = 10
+DICE = re.compile(r"(?i)[\d\s+-]*d\s*(\d|%|f\b)")
+
+
+def ask(campaign: Campaign, text: str) -> list[Event]:
+    if not text:
+        return _help(campaign)
+    diviner = _diviner(campaign)
+    return _journal(campaign, [diviner.ask(*split_odds(text)).event()], diviner)
+
+
+def oracle(campaign: Campaign, text: str) -> list[Event]:
+    """`/oracle complication 3 they bribe the porter`. A model is troubled only if words follow."""
+    if not (found := re.fullmatch(r"(?s)(\S+)\s*(?:(?:-n ?)?(\d\d?)\b)?\s*(.*)", text)):
+        return _help(campaign)
+    oracles, situation = oracles_of(campaign.game), found[3].strip('"')
+    try:
+        name = identify(found[1], {name: name for name in ("ask", *oracles)})
+    except Illegal as error:
+        raise Illegal(f"{error} /oracle alone lists them.") from None
+    if name == "ask":
+        return ask(campaign, text[found.end(1) :].strip())
+    if not 0 < (count := int(found[2] or 1)) <= MOST_IN_PLAY:
+        raise Illegal(f"Ask for 1 to {MOST_IN_PLAY} at a time.")
+    diviner = _diviner(campaign)
+    readings = diviner.read(oracles[name], situation or _last_said(campaign), count)
+    question, gm = fitting(oracles[name], readings, situation), campaign.seats.gm
+    if situation and gm and gm.takes(question):
+        answer, trouble = campaign.consult(gm, question)
+        readings = fitted(readings, answer.value)
+        if trouble:
+            campaign.audience.show(Event("notice", f"{trouble} These are from the tables."))
+    return _journal(campaign, [reading.event() for reading in readings], diviner)
+
+
+def table(campaign: Campaign, text: str) -> list[Event]:
+    if not text:
+        raise Illegal("Name the table after the command. /tables lists your own.")
+    diviner = _diviner(campaign)
+    row = dict(diviner.row(text))
+    result = row.pop("text" if "text" in row else next(iter(row)))
+    rows = [[column, words] for column, words in row.items() if words]
+    return _journal(campaign, [Event("oracle", f"{text}: {result}", rows)], diviner)
+
+
+def roll(campaign: Campaign, text: str) -> list[Event]:
+    if not text:
+        raise Illegal("Write the dice after the command: /roll 2d6+1")
+    notation = Notation(text)
+    return _journal(campaign, [Event("oracle", notation.told(notation.throw(_chance(campaign))))])
+
+
+def _chance(campaign: Campaign) -> Random:
+    """Undoing and asking again gives the same dice, as it does for the game's own."""
+    branch = campaign.history.branch
+    asked = sum(event.kind == "oracle" for entry in branch for event in entry.shown)
+    return Random(f"{campaign.history.log.header.seed}/oracle/{asked}")
+
+
+def _diviner(campaign: Campaign) -> Diviner:
+    return Diviner(campaign.game, campaign.plugins, campaign.history.state, _chance(campaign))
+
+
+def _last_said(campaign: Campaign) -> str:
+    latest = (event for event in campaign.shown_backwards() if event.kind in ("player", "heading"))
+    event = next(latest, None)
+    return event.text[:1000] if event and event.kind == "player" else ""
+
+
+def _journal(
+    campaign: Campaign, events: list[Event], diviner: Diviner | None = None
+) -> list[Event]:
+    state, decks = campaign.history.state, diviner.decks if diviner else {}
+    before = state.get(DRAWN, {}) | state.get(CONSULTED, {})
+    if dealt := [(name, deck) for name, deck in decks.items() if deck != before.get(name)]:
+        campaign.history.settle([(CONSULTED, name, deck) for name, deck in dealt])
+    campaign.write(shown=events)
+    return events
+
+
+def _help(campaign: Campaign) -> list[Event]:
+    rows = [[f"/oracle {name}", one.help] for name, one in oracles_of(campaign.game).items()]
+    return [
+        Event("view", "The oracles", [["? likely: is it locked?", "Yes or no"], *rows]),
+        Event(
+            "aside",
+            f"The odds are {listing(ODDS, 'or')}. A number and a situation may follow an oracle's "
+            "name: /oracle complication 3 I bribe the porter",
+        ),
+    ]

@@ -1,0 +1,78 @@
+"""A player's own tables, kept for one campaign or for all. Each is a copy of its file."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
+
+from shenk import Illegal, Record, ShenkError, World, config_folder
+from shenk_tables import references
+from shenk_tables.books import Book, RandomTable
+
+
+class Addition(Record):
+    """The id is the file's name. `feeds` gives, by game, the built-in table that each one joins."""
+
+    collection = "_tables"
+    book: str  # as JSON, since a large one is seldom needed
+    feeds: dict[str, dict[str, str]] = {}
+    replaces: bool = False
+
+    @property
+    def tables(self) -> dict[str, RandomTable]:
+        """By `references.key`."""
+        return _opened(self.book)[1]
+
+    def read(self) -> Book:
+        return _opened(self.book)[0]
+
+
+@lru_cache(maxsize=64)
+def _opened(text: str) -> tuple[Book, dict[str, RandomTable]]:
+    book = msgspec.json.decode(text, type=Book)
+    return book, references.index(book.tables)
+
+
+def in_force(world: World) -> list[Addition]:
+    """A campaign's own come last, and so have the last word."""
+    own = world.all(Addition)
+    return [one for one in for_all(config_folder()) if all(one.id != o.id for o in own)] + own
+
+
+@cache
+def for_all(folder: Path) -> list[Addition]:
+    """Read once, so that they stay the same all through a move."""
+    return [_load(path) for path in sorted((folder / "tables").glob("*.json"))]
+
+
+def keep(addition: Addition) -> None:
+    path = _path(addition.id)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".new").write_bytes(msgspec.json.encode(addition))
+        path.with_suffix(".new").replace(path)
+    except OSError as error:
+        raise Illegal(f"Cannot save to {path}: {error.strerror}.") from None
+    for_all.cache_clear()
+
+
+def drop(addition: Addition) -> None:
+    try:
+        _path(addition.id).unlink()
+    except OSError as error:
+        raise Illegal(f"Cannot remove {_path(addition.id)}: {error.strerror}.") from None
+    for_all.cache_clear()
+
+
+def _path(id: str) -> Path:
+    return config_folder() / "tables" / f"{id}.json"
+
+
+def _load(path: Path) -> Addition:
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Addition)
+    except (OSError, ValueError, RecursionError) as error:
+        raise ShenkError(
+            f"{path} is not as `shenk table add` writes it ({error}). Move it out of that folder, "
+            "and add the table with that command."
+        ) from None

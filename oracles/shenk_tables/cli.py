@@ -1,0 +1,243 @@
+"""`shenk table`: show, check, roll on and keep a file of tables."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import click
+
+from shenk import World, clean, config_folder, opened, plural
+from shenk_tables import adding, additions, checking, formats, references
+from shenk_tables.books import Problem, RandomTable
+from shenk_tables.drawing import Draw
+from shenk_tables.library import GENERAL
+from shenk_tables.reach import Reach
+from shenk_tables.rolling import result
+
+MOST_SHOWN = 50  # problems, except in JSON
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+game_option = click.option("--game", metavar="GAME", help="For this game alone.")
+table_option = click.option("--table", "which", default="", help="One table, by name or number.")
+campaign_option = click.option(
+    "--campaign", type=click.Path(path_type=Path), metavar="FILE", help="For this campaign alone."
+)
+
+
+@contextmanager
+def _reach(game: str | None, campaign: Path | None) -> Iterator[Reach]:
+    if not campaign:
+        yield Reach(game, World({}))
+        return
+    with opened(campaign) as (played, world):
+        yield Reach(played.name, world)
+
+
+@click.group()
+def table() -> None:
+    """Random tables, yours and the built-in ones.
+
+    FILE is plain text, Markdown, CSV, TSV, or Datasworn or Foundry JSON. The name of a table that
+    is built in or has been added will do as well.
+    """
+
+
+@table.command()
+@click.argument("file")
+@table_option
+@game_option
+@campaign_option
+@json_option
+def show(file: str, which: str, game: str | None, campaign: Path | None, as_json: bool) -> None:
+    """Show how FILE is read."""
+    with _reach(game, campaign) as reach:
+        problems = reach.problems(book := reach.book(file))
+    tables = [adding.chosen(book, which)] if which else book.tables
+    if as_json:
+        _print_json(tables, [(book.name, one) for one in problems])
+        return
+    _say("\n\n".join(map(_listed, tables)))
+    _report([(book.name, one) for one in problems], err=True)
+
+
+@table.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@game_option
+@json_option
+def check(files: Sequence[str], game: str | None, as_json: bool) -> None:
+    """Find gaps, overlaps, dead references and loops. With no FILE, in the built-in tables."""
+    reach = Reach(game, World({}))
+    built_in = [*GENERAL, *(path for one in reach.libraries.values() for path in one.paths)]
+    books = [reach.book(file) for file in files] or list(map(formats.read, built_in))
+    tables = [table for book in books for table in book.tables]
+    problems = [(book.name, one) for book in books for one in reach.problems(book)]
+    if as_json:
+        _print_json(tables, problems)
+    else:
+        _report(problems, err=False)
+        rows = plural(sum(len(table.rows) for table in tables), "row")
+        found = plural(len(problems), "problem") if problems else "nothing wrong"
+        _say(f"{plural(len(tables), 'table')}, {rows}: {found}.")
+    sys.exit(bool(problems))
+
+
+@table.command()
+@click.argument("file")
+@click.argument("name", default="")
+@table_option
+@click.option("-n", "count", type=click.IntRange(1, 100_000), default=1, help="How many times.")
+@click.option("--seed", type=int, metavar="N", help="The same seed, the same result.")
+@game_option
+@campaign_option
+@json_option
+def roll(
+    file: str,
+    name: str,
+    which: str,
+    count: int,
+    seed: int | None,
+    game: str | None,
+    campaign: Path | None,
+    as_json: bool,
+) -> None:
+    """Roll on FILE's table of that NAME, or on its first."""
+    with _reach(game, campaign) as reach:
+        book = reach.book(file)
+    chosen = adding.chosen(book, name or which or "1")
+    if len(book.tables) > 1 and not (name or which):
+        _say(
+            f"Rolling on {chosen.name}, the first of {len(book.tables)}. Name any other.", err=True
+        )
+    shelf, random, decks = reach.shelf(book.name), Random(seed), World({})
+    siblings, rolls = references.index(book.tables), []
+    if own := None if os.path.lexists(file) else shelf.own(chosen.name):
+        siblings = {**own[1], **siblings}
+    scope = next(
+        (n.partition("/")[0] for n in (chosen.name, *shelf.library.names) if n.endswith("/name")),
+        "",
+    )
+    for _ in range(count):
+        draw = Draw(shelf, decks, random, {}, scope)
+        is_built_in = not os.path.lexists(file) and book.name in shelf.library
+        cells = draw.row(book.name) if is_built_in else draw.on(chosen, siblings)
+        assert cells
+        rolls.append({"text": result(cells), "columns": cells, "trail": draw.trail})
+        if not as_json:
+            _say(_rolled(cells, draw.trail))
+    if as_json:
+        click.echo(json.dumps({"table": chosen.name, "rolls": rolls}))
+
+
+@table.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--to", default="", metavar="NAME", help="The built-in table that it extends.")
+@click.option("--replace", is_flag=True, help="Use its rows alone, in place of the built-in ones.")
+@table_option
+@game_option
+@campaign_option
+@json_option
+def add(
+    file: Path,
+    to: str,
+    replace: bool,
+    which: str,
+    game: str | None,
+    campaign: Path | None,
+    as_json: bool,
+) -> None:
+    """Keep a copy of FILE, for every campaign or for one.
+
+    A table that has a built-in table's name, or is added --to one, feeds the oracles and the GM.
+    """
+    with _reach(game, campaign) as reach:
+        book = formats.read(file)
+        added = reach.addition(book, to, which, replaces=replace)
+        problems = [(book.name, one) for one in reach.problems(book)]
+        (reach.world.add if campaign else additions.keep)(added)
+    if as_json:
+        _print_json(book.tables, problems, feeds=added.feeds)
+        return
+    _report(problems, err=True)
+    _say(f"Added {added.id} to {campaign or 'every campaign'}: {adding.describe(added)}.")
+    if not added.feeds:
+        _say(
+            f"In play, roll on it with /table {book.tables[0].name}\n"
+            "To have it feed an oracle or the GM, add it again with, say, --to complication"
+        )
+
+
+@table.command()
+@click.argument("file")
+@campaign_option
+def remove(file: str, campaign: Path | None) -> None:
+    """Take away a FILE that was added. Your own copy is not touched."""
+    with _reach(None, campaign) as reach:
+        kept = (
+            reach.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
+        )
+        added = adding.among(Path(file).name, kept)
+        (reach.world.remove if campaign else additions.drop)(added)
+    _say(f"Removed {added.id} from {campaign or 'every campaign'}.")
+
+
+@table.command("list")
+@game_option
+@campaign_option
+@json_option
+def list_(game: str | None, campaign: Path | None, as_json: bool) -> None:
+    """List the built-in tables, and then the files that you have added."""
+    with _reach(game, campaign) as reach:
+        names = {game or "any game": one.names for game, one in reach.libraries.items()}
+    if as_json:
+        click.echo(json.dumps({"built_in": names, "added": {a.id: a.feeds for a in reach.added}}))
+        return
+    for title, own in names.items():
+        general = names.get("any game", ()) if title != "any game" else ()
+        _say(click.wrap_text(f"{title}: {' '.join(n for n in own if n not in general)}") + "\n")
+    _say("\n".join(f"{a.id}: {adding.describe(a)}" for a in reach.added) or "You have added none.")
+
+
+def _listed(table: RandomTable) -> str:
+    spans = [checking.span(row.low, row.high) for row in table.rows]
+    width, lines = max(map(len, spans)), [f"{table.name} ({table.dice})", table.about]
+    for span, row in zip(spans, table.rows, strict=True):
+        cells = {column: references.shown(text) for column, text in row.cells.items()}
+        lines.append(
+            f"{span:>{width + 2}}  " + _rolled(cells, []).replace("\n", "\n" + " " * (width + 2))
+        )
+    return "\n".join(filter(None, lines))
+
+
+def _rolled(cells: dict[str, str], trail: Sequence[str]) -> str:
+    text = result(cells)
+    more = [f"  {column}: {words}" for column, words in cells.items() if words not in ("", text)]
+    return "\n".join([text + f"  ({'; '.join(trail[:8])})" * bool(trail), *more])
+
+
+def _report(problems: Sequence[tuple[str, Problem]], *, err: bool) -> None:
+    for file, problem in problems[:MOST_SHOWN]:
+        _say(problem.told(file), err=err)
+    if len(problems) > MOST_SHOWN:
+        _say(f"And {len(problems) - MOST_SHOWN:,} more, which --json lists.", err=err)
+
+
+def _print_json(
+    tables: Sequence[RandomTable], problems: Sequence[tuple[str, Problem]], **more: Any
+) -> None:
+    def rows(table: RandomTable) -> Iterator[dict[str, Any]]:
+        for row in table.rows:
+            cells = {column: references.shown(text) for column, text in row.cells.items()}
+            yield {"min": row.low, "max": row.high, "text": cells[row.column], "columns": cells}
+
+    shown = [{"name": one.name, "dice": one.dice, "rows": list(rows(one))} for one in tables]
+    found = [{"message": one.told(file), "file": file, "line": one.line} for file, one in problems]
+    click.echo(json.dumps({"tables": shown, "problems": found, **more}))
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    click.echo(clean(text), err=err)

@@ -1,0 +1,52 @@
+"""`/tables`: a campaign's own tables, from inside it."""
+
+import os
+import re
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from shenk import Event, Game, Illegal, World
+from shenk_tables import adding, additions, formats
+from shenk_tables.additions import Addition
+from shenk_tables.reach import Reach
+
+HOW = (
+    "/tables add FILE keeps a file in this campaign, and /table NAME rolls on it. With --to NAME "
+    "it extends a built-in table, and with --replace as well it takes that one's place. "
+    "/tables remove FILE takes it away."
+)
+MOST_NAMED = 12
+
+
+def tables(game: Game, world: World, text: str) -> list[Event]:
+    verb, _, rest = text.partition(" ")
+    if verb.lower() == "add" and rest:
+        return _add(game, world, rest)
+    if verb.lower() in ("remove", "drop"):
+        world.remove(added := adding.among(rest.strip(), world.all(Addition)))
+        return [Event("aside", f"{added.id} is no longer part of this campaign.")]
+    if text:
+        raise Illegal(HOW)
+    rows = []
+    for one in additions.in_force(world):
+        names = ", ".join(table.name for table in one.read().tables[:MOST_NAMED])
+        rows += [[one.id, adding.describe(one)], ["", names]]
+    return [
+        Event("view", "Your tables" if rows else "You have added no tables.", rows),
+        Event("aside", HOW),
+    ]
+
+
+def _add(game: Game, world: World, text: str) -> list[Event]:
+    file, *flags = re.split(r"\s+--(?=(?:to|table|replace)\b)", text.strip())
+    options = {name: value.strip("\"' ") for name, _, value in (f.partition(" ") for f in flags)}
+    with suppress(ValueError):  # a terminal quotes a file that is dropped on it
+        file = file if os.path.lexists(file) else " ".join(shlex.split(file))
+    book = formats.read(Path(os.path.expanduser(file)))  # noqa: PTH111 (it never raises)
+    reach = Reach(game.name, world)
+    to, which = options.get("to") or options.get("replace", ""), options.get("table", "")
+    added = world.add(reach.addition(book, to, which, replaces="replace" in options))
+    problems = reach.problems(book)
+    warnings = [Event("warning", one.told(book.name)) for one in problems[:MOST_NAMED]]
+    return [Event("view", f"Added {added.id}: {adding.describe(added)}."), *warnings]

@@ -1,0 +1,230 @@
+"""Rows of cells, from a pipe table or a spreadsheet: finding the header and each column's job."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from shenk_tables.books import RandomTable, Report
+from shenk_tables.formats import numbering, plain, ranges
+from shenk_tables.formats.cells import (
+    HEADINGS,
+    HIGHS,
+    LOWS,
+    ROLLS,
+    WEIGHTS,
+    described,
+    dice_in,
+    label,
+    tidy,
+)
+from shenk_tables.formats.numbering import Entry
+
+Grid = list[tuple[int, list[str]]]
+
+SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
+_NUMBER = re.compile(r"[\d.,]+ ?%?")
+
+
+def delimited(text: str, report: Report) -> list[RandomTable] | None:
+    """The tables in CSV or TSV, or None if the text is neither."""
+    text = re.sub(r"(?i)\A\"?sep=.\"?(?=\n)", "", text)
+    top = "\n".join(text.split("\n")[: 2 * SAMPLE])
+    score, delimiter = max(((_score(top, one), one) for one in "\t|;,"), key=lambda pair: pair[0])
+    if score:
+        return read(_split(text, delimiter), [], report, glue=f"{delimiter} ")
+    with suppress(csv.Error):
+        grid = _split(text, ",", forgiving=False)
+        if re.search(r'(?m)^"', text) and all(len(cells) < 2 for _, cells in grid):
+            return plain.read([(n, "".join(cells)) for n, cells in grid], [], report)
+    return None
+
+
+def read(
+    grid: Grid, titles: Sequence[str], report: Report, *, headed: bool = False, glue: str = " | "
+) -> list[RandomTable]:
+    """With `headed` the top row is known to be a header. `glue` rejoins a cell cut by mistake."""
+    used = sorted({at for _, cells in grid for at, cell in enumerate(cells) if cell})
+    if len(used) == 1 and not headed:
+        return plain.read([(n, "".join(cells)) for n, cells in grid], titles, report)
+    rows = [(n, [cells[at] for at in used if at < len(cells)]) for n, cells in grid]
+    top, (rest, header) = rows[0][1] if rows else [], _headed(rows, headed)
+    headless = not any(top) and headed
+    rows = [(n, cells) for n, cells in rows if any(cells)]
+    start = len(rows) - len(rest)
+    above = rows[: max(0, start - (bool(header) and not headless))]
+    titles = [*titles, *(" ".join(filter(None, cells)) for _, cells in above)]
+    width = len(header) or min((len(cells) for _, cells in rest if len(cells) > 1), default=1)
+    rest = [(n, _fitted(cells, width, glue)) for n, cells in rest if cells != header]
+    header, rest = _stacked(header or [""] * width, rest)
+
+    marks, weight = _jobs(header, rest, report)
+    spare = [at for at, cell in enumerate(header) if label(cell) in ("", "id", "index")]
+    spare = [at for at in spare if marks + weight and _counts(_column(rest, at))]
+    texts = [at for at in range(len(header)) if at not in (*marks, *weight, *spare)]
+    names = [
+        header[at].removesuffix("?") or (f"column {at + 1}" if n else "text")
+        for n, at in enumerate(texts)
+    ]
+    names = [name + f" {n + 1}" * (name in names[:n]) for n, name in enumerate(names)]
+    entries = []
+    for number, cells in rest if texts else ():
+        worded = dict(zip(names, (cells[at] for at in texts), strict=True))
+        if "###" in worded.get("text", ""):
+            worded |= described(worded["text"])
+        mark = "-".join(re.sub(r"\.0$", "", cells[at]) for at in marks if cells[at])
+        entries.append(Entry(number, worded, mark, "".join(cells[at] for at in weight)))
+    titles += [dice for at in marks if (dice := dice_in(header[at])[0])]
+    tables = numbering.tables(titles, entries, report)
+    for table in tables:
+        table.optional = [header[at][:-1] for at in texts if header[at].endswith("?")]
+    return tables
+
+
+def _split(text: str, delimiter: str, *, forgiving: bool = True) -> Grid:
+    """A quote that is never closed would swallow the rows below, so then none is special."""
+    try:
+        reader = csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        rows = [(reader.line_num, cells) for cells in reader]
+    except csv.Error:
+        if not forgiving:
+            raise
+        rows = [(n, line.split(delimiter)) for n, line in enumerate(text.split("\n"), 1)]
+        rows = [(n, [re.sub(r'^\s*"(.*)"\s*$', r"\1", cell) for cell in row]) for n, row in rows]
+    return [(n - "".join(cells).count("\n"), list(map(tidy, cells))) for n, cells in rows]
+
+
+def _score(text: str, delimiter: str) -> float:
+    """How much like a grid the text is. Prose has commas too, but with a space after them."""
+    rows = [cells for _, cells in _split(text, delimiter) if any(cells)]
+    cut = [cells for cells in rows if len(cells) > 1]
+    numbered = sum(any(map(ranges.spans, cells)) for cells in cut)
+    headed = any(map(_is_header, cut[:10]))
+    tight = len(re.findall(rf"(?m)^.*?{re.escape(delimiter)}(?! |\d{{3}}\b)", text))
+    if 2 * len(cut) <= len(rows) and not (headed and numbered):
+        return 0
+    sure = headed + (2 * numbered > len(cut)) + (2 * tight > len(cut) or delimiter in "\t|")
+    return sure and sure + len(cut) / len(rows)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    known = sum(label(cell) in HEADINGS for cell in filled)
+    return len(filled) > 1 and bool(known) and not any(map(ranges.spans, filled))
+
+
+def _headed(grid: Grid, headed: bool) -> tuple[Grid, list[str]]:
+    """The rows under the header, and the header. Whatever is over it is a title."""
+    if headed and not any(map(ranges.spans, grid[0][1][:1])):
+        return [row for row in grid[1:] if any(row[1])], grid[0][1]
+    rows = [row for row in grid if any(row[1])]
+    numbered = [any(map(ranges.spans, cells)) for _, cells in rows[:SAMPLE]]
+    for at, (_, cells) in enumerate(rows[:10]):
+        over_numbers = all(numbered[at + 1 : at + 3] or [False]) and not numbered[at]
+        wide = at + 1 < len(rows) and sum(map(bool, cells)) >= max(
+            2, sum(map(bool, rows[at + 1][1]))
+        )
+        if _is_header(cells) or (over_numbers and wide):
+            return rows[at + 1 :], cells
+    titles = next((at for at, (_, cells) in enumerate(rows[:10]) if sum(map(bool, cells)) > 1), 0)
+    lone = sum(sum(map(bool, cells)) == 1 for _, cells in rows[titles:SAMPLE])
+    return rows[titles * (not lone or any(numbered)) :], []
+
+
+def _fitted(cells: list[str], width: int, glue: str) -> list[str]:
+    if len(cells) <= width:
+        return cells + [""] * (width - len(cells))
+    return [*cells[: width - 1], glue.join(filter(None, cells[width - 1 :]))]
+
+
+def _stacked(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
+    """A book prints a long table in pairs of columns, side by side."""
+    numbers = [_is_numbers(_column(rows, at)) for at in range(len(header))]
+    if len(header) < 4 or numbers != [True, False] * (len(header) // 2) or len(set(header)) > 2:
+        return header, rows
+    pairs = ((n, cells[at : at + 2]) for at in range(0, len(header), 2) for n, cells in rows)
+    return header[:2], [(n, cells) for n, cells in pairs if any(cells)]
+
+
+def _jobs(header: list[str], rows: Grid, report: Report) -> tuple[list[int], list[int]]:
+    """The columns that hold a row's numbers, and the one that holds its weight."""
+    labels = list(map(label, header))
+    columns = [_column(rows, at) for at in range(len(header))]
+    numeric = [at for at, column in enumerate(columns) if _is_numbers(column)]
+
+    def headed(words: set[str]) -> list[int]:
+        return [at for at in numeric if labels[at] in words][:1]
+
+    weight = [at for at, word in enumerate(labels) if word in WEIGHTS and _is_weights(columns[at])]
+    weight = weight[:1]
+    if len(ends := headed(LOWS) + headed(HIGHS)) == 2:
+        return ends, weight
+    for a, b in pairwise(numeric):
+        if b == a + 1 and b not in weight and _are_ends(columns[a], columns[b]):
+            return [a, b], weight
+    loose = [at for at in numeric if at not in weight and (not at or labels[at] in ("", *ROLLS))]
+    loose += [at for at in numeric if at not in weight and _runs_on(columns[at], ranged=True)]
+    loose.sort(key=lambda at: (not _runs_on(columns[at], ranged=True), labels[at] not in ROLLS))
+    if not any(header) and not weight:
+        weight = [at for at in numeric if not _rises(columns[at]) and _is_weights(columns[at])][:1]
+        if weight and weight != loose[:1] and not _counts(columns[loose[0]]):
+            weight = []
+        elif weight and (weight == [0] or len(header) > 2):
+            report(
+                rows[0][0], f"column {weight[0] + 1} is read as weights. A header would settle it."
+            )
+    marks = [at for at in loose if at not in weight][:1]
+    if weight and marks and _counts(columns[marks[0]]) and not dice_in(header[marks[0]])[0]:
+        header[marks[0]], marks = "", []  # it only counts the rows
+    return marks, weight
+
+
+def _column(rows: Grid, at: int) -> list[str]:
+    return [cells[at] for _, cells in rows[:SAMPLE] if cells[at]]
+
+
+def _is_numbers(column: Sequence[str]) -> bool:
+    return 2 * sum(bool(ranges.spans(cell) or _NUMBER.fullmatch(cell)) for cell in column) > len(
+        column
+    )
+
+
+def _is_weights(column: Sequence[str]) -> bool:
+    return 2 * sum(bool(_NUMBER.fullmatch(cell.replace("/", ""))) for cell in column) > len(column)
+
+
+def _spans(column: Sequence[str]) -> list[ranges.Span]:
+    return [found[0] for cell in column if (found := ranges.spans(cell, 2))]
+
+
+def _counts(column: Sequence[str]) -> bool:
+    """Whether it is 1, 2, 3 and so on, or the same from 0."""
+    spans = _spans(column)
+    return any(spans == [(n + first,) * 2 for n in range(len(column))] for first in (0, 1))
+
+
+def _runs_on(column: Sequence[str], *, ranged: bool = False) -> bool:
+    """Whether, once sorted, most rows start where the one before left off."""
+    spans = sorted(_spans(column))
+    steps = [b[0] - a[1] in (1, 5) for a, b in pairwise(spans)]
+    wide = any(low < high for low, high in spans)
+    return 2 * sum(steps) >= len(steps) and (wide or not ranged)
+
+
+def _rises(column: Sequence[str]) -> bool:
+    """Whether these could be the faces of dice."""
+    spans = _spans(column)
+    distinct = len(spans) == len(column) and 4 * len(set(spans)) > 3 * len(spans)
+    return any(low < high for low, high in spans) or (distinct and _runs_on(column))
+
+
+def _are_ends(lows: Sequence[str], highs: Sequence[str]) -> bool:
+    if len(lows) != len(highs):
+        return False
+    spans = _spans([f"{low}-{high}" for low, high in zip(lows, highs, strict=True)])
+    ordered = len(spans) == len(lows) and all(low <= high for low, high in spans)
+    return ordered and 2 * sum(b[0] - a[1] in (1, 5) for a, b in pairwise(spans)) >= len(spans) - 1

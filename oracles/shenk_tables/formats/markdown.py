@@ -1,0 +1,177 @@
+"""Markdown: pipe tables, lists and cards, each named by the heading or the label over it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from shenk_tables.books import RandomTable, Report
+from shenk_tables.formats import grids, numbering, plain
+from shenk_tables.formats.cells import dice_in, tidy
+from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.plain import Line
+
+_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-–—=|:+ ]{3,}")
+_ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
+_FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
+_WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
+_PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
+_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->|(?m:^ *```.{0,20}?$)")
+
+
+@dataclass
+class Section:
+    level: int
+    title: str
+    line: int
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def is_card(self) -> bool:
+        written = [text for _, text in self.lines if text]
+        listing = any(
+            _ITEM.match(text) or "|" in text[:1] or _UNDERLINE.fullmatch(text) for text in written
+        )
+        return self.level == 3 and not listing and all(map(_FIELD.fullmatch, written[:1]))
+
+
+def is_markdown(text: str) -> bool:
+    """In plain text, `###` starts a description, so that alone is not enough."""
+    lines = [line.strip() for line in text.split("\n")]
+    headings = [len(found[1]) for line in lines if (found := _HEADING.fullmatch(line))]
+    listed = len(headings) > 1 and any(map(_ITEM.match, lines)) and lines[0].startswith("#")
+    piped = any(map(_UNDERLINE.fullmatch, lines)) or any(re.fullmatch(r"\|.*\|", x) for x in lines)
+    several = listed or sum(bool(re.match(r"[-*+] ", line)) for line in lines) > 1
+    return piped or several or min(headings, default=3) < 3 or text.lstrip().startswith("---\n")
+
+
+def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
+    """`first` is the number of the text's first line."""
+    sections, tables = _sections(text, first), []
+    parent, cards = sections[0], list[Section]()
+    worded: list[Section] = []
+    for section, after in zip(sections, [*sections[1:], None], strict=True):
+        parents = after and after.level > section.level
+        if section.is_card and not parents and 0 < parent.level < 3:
+            cards.append(section)
+        else:
+            parent = section if section.level < 3 else parent
+            found = list(_blocks(section, report))
+            tables += found
+            worded += [section] * (not found)
+        if cards and not (after and after.is_card):
+            tables += numbering.tables(
+                [parent.title], [_card(one, report) for one in cards], report
+            )
+            cards = []
+    # Bare lines are comments beside any other table, unless they are numbered or name their dice.
+    alone = not tables
+    for section in worded:
+        written = [line for line in section.lines if line[1]]
+        if written and (alone or dice_in(section.title)[0] or plain.is_numbered(written)):
+            tables += plain.read(section.lines, [section.title], report)
+    return sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
+
+
+def _sections(text: str, first: int) -> list[Section]:
+    """An indented line carries on the one above."""
+    sections = [Section(0, "", first)]
+    text = _UNREAD.sub(lambda unread: "\n" * unread[0].count("\n"), text)
+    indent = 0
+    for number, line in enumerate(text.split("\n"), first):
+        lines, text = sections[-1].lines, _unmarked(line)
+        above = lines[-1][1] if lines else ""
+        nested = len(line) - len(line.lstrip()) > indent and _WRAP.match(line)
+        if found := _HEADING.fullmatch(text):
+            sections.append(Section(len(found[1]), found[2].rstrip("# "), number))
+        elif (
+            above
+            and re.fullmatch(r"={3,}|-{3,}", text)
+            and not _ITEM.match(above)
+            and "|" not in above
+        ):
+            sections.append(Section(1 + (text[0] == "-"), lines.pop()[1], number))
+        elif above and nested and not _UNDERLINE.fullmatch(text) and "|" not in above:
+            lines[-1] = lines[-1][0], f"{above} {text}"
+        else:
+            lines.append((number, text))
+            indent = len(line) - len(line.lstrip())
+    return sections
+
+
+def _unmarked(line: str) -> str:
+    """Without bold, line breaks, quotation marks or the block ids that Obsidian adds."""
+    text = tidy(line)
+    if re.search(r"[*_<>^&]", text):
+        text = re.sub(
+            r"(\*\*|__)(?=\S)(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
+        )
+        text = re.sub(r"(?i) ?(<br ?/?>|&nbsp;) ?", " ", text).replace("&amp;", "&")
+    return text.strip()
+
+
+def _blocks(section: Section, report: Report) -> Iterator[RandomTable]:
+    """A short line that stands over a table names it, if the heading is taken or missing."""
+    titles, taken, items = [section.title], not section.title, list[Line]()
+    for kind, group in groupby(_kinds(section.lines), key=lambda pair: pair[0]):
+        lines = [line for _, line in group]
+        if kind == "item":
+            items += lines
+            continue
+        last = lines[-1][1]
+        names = kind == "prose" and len(last) < 60 and not last.endswith((".", "!", "?"))
+        if items and (names or kind == "grid"):
+            yield from plain.listed(items, titles, report)
+            taken, items = True, []
+        if kind == "grid":
+            yield from _grids(lines, titles, report)
+            taken = True
+        elif names and taken:
+            titles = [last]
+        elif dice := dice_in(last)[0]:
+            titles = [titles[0], dice]
+    yield from plain.listed(items, titles, report)
+
+
+def _kinds(lines: Sequence[Line]) -> Iterator[tuple[str, Line]]:
+    """Each line that is not blank, as part of a `grid`, an `item` or `prose`."""
+    written = [line for line in lines if line[1] and not plain.RULE.fullmatch(line[1])]
+    kind, above = "prose", 0
+    for (number, text), (_, below) in zip(written, [*written[1:], (0, "")], strict=False):
+        piped = text.startswith("|") or _UNDERLINE.fullmatch(below) or _UNDERLINE.fullmatch(text)
+        if "|" in text and (piped or kind == "grid"):
+            kind = "grid"
+        elif _ITEM.match(text) or (kind == "item" and number == above + 1 and text[:1].islower()):
+            kind = "item"
+        else:
+            kind = "prose"
+        above = number
+        yield kind, (number, text)
+
+
+def _grids(lines: Sequence[Line], titles: Sequence[str], report: Report) -> Iterator[RandomTable]:
+    """Each underline starts another, from the header over it."""
+    heads = [at - 1 for at, (_, text) in enumerate(lines) if at and _UNDERLINE.fullmatch(text)]
+    starts = sorted({0, *heads})
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        grid = [
+            (
+                number,
+                [cell.strip().replace(r"\|", "|") for cell in _PIPE.split(text.removeprefix("|"))],
+            )
+            for number, text in lines[start:end]
+            if not _UNDERLINE.fullmatch(text)
+        ]
+        if grid:
+            yield from grids.read(grid, titles, report, headed=start in heads)
+
+
+def _card(section: Section, report: Report) -> Entry:
+    cells = {"text": section.title}
+    for number, text in section.lines:
+        if (found := _FIELD.fullmatch(text)) and found[1] not in cells:
+            cells[found[1]] = found[2] or ""
+        elif text:
+            report(number, "a card needs a new “field: text” here, so this line is left out.")
+    return Entry(section.line, cells)

@@ -1,0 +1,171 @@
+"""From entries to tables: which totals each row takes, and on what dice."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import accumulate
+from math import lcm
+from typing import NamedTuple
+
+from shenk import Illegal, Notation
+from shenk_tables.books import RandomTable, Report, Row
+from shenk_tables.formats import ranges
+from shenk_tables.formats.cells import excerpt, is_heading, titled
+
+MOST_WEIGHT = 1_000_000
+USUAL_SIDES = (3, 4, 6, 8, 10, 12, 20, 100)
+
+
+class Entry(NamedTuple):
+    """A line of a table, with its numbers or its weight as they were written."""
+
+    line: int
+    cells: dict[str, str]
+    mark: str = ""
+    weight: str = ""
+
+    @property
+    def words(self) -> str:
+        return " ".join(filter(None, (self.mark, *self.cells.values())))
+
+
+def tables(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> list[RandomTable]:
+    """Numbers that start again, after a title, start another table."""
+    if not any(entry.mark for entry in entries):
+        return [_counted(titles, entries, report)] if entries else []
+    found: list[tuple[Sequence[str], list[Row]]] = []
+    loose: list[Entry] = []
+    for entry in entries:
+        rows = found[-1][1] if found else []
+        expected = _after(rows[-1].high, rows) if rows else 1
+        if not (spans := ranges.spans(entry.mark, expected)):
+            loose.append(entry)
+            continue
+        if not rows or (loose and len(rows) > 1 and spans[0][0] <= rows[0].low < rows[-1].low):
+            found.append(([*(() if rows else titles), *(one.words for one in loose)], rows := []))
+        else:
+            _place(loose, rows[-1], report, follows=spans[0][0] == expected)
+        if ranges.is_date(entry.mark) and spans[0][0] != expected:
+            report(
+                entry.line,
+                f"a spreadsheet has made a date of a range, and {excerpt(entry.mark)} is read as "
+                f"{spans[0][0]}-{spans[0][1]}. Format that column as text, and type it again.",
+            )
+        if any(low > high for low, high in spans):
+            report(entry.line, f"{excerpt(entry.mark)} runs backwards, and is read the other way.")
+        rows += [Row(entry.line, min(span), max(span), dict(entry.cells)) for span in spans]
+        loose = []
+    if not found:
+        return tables(titles, [Entry(e.line, {"text": e.words}) for e in entries], report)
+    _place(loose, found[-1][1][-1], report, follows=False)
+    return [ranged(heads, rows, report) for heads, rows in found]
+
+
+def ranged(titles: Sequence[str], rows: list[Row], report: Report, dice: str = "") -> RandomTable:
+    """A table of rows that have their totals. Its dice are as given, in a title, or worked out."""
+    name, stated, about = titled(titles)
+    ends = {end for row in rows for end in (row.low, row.high) if abs(end) != ranges.FAR}
+    try:
+        notation = Notation(dice or stated or _inferred(ends))
+    except Illegal as error:
+        if not (dice or stated):
+            raise Illegal(f"line {rows[0].line}: no dice suit these numbers. {error}") from None
+        report(rows[0].line, f"{error} The dice are worked out from the rows instead.")
+        return ranged([name], rows, report, "")
+    if min(ends) == 0 and max(ends) + 1 == notation.totals()[-1] and notation.totals()[0] == 1:
+        notation = Notation(f"{notation}-1")  # as a d10 is marked, from 0
+    totals = notation.totals()
+    if len(totals[: MOST_WEIGHT + 1]) > MOST_WEIGHT:
+        raise Illegal(
+            f"line {rows[0].line}: {notation} is over the limit of {MOST_WEIGHT:,} totals."
+        )
+    kept: list[Row] = []
+    for row in rows:
+        row.low = min(row.high, totals[0]) if row.low == -ranges.FAR else row.low
+        if row.high == ranges.FAR and not notation.explodes:
+            row.high = max(row.low, totals[-1])
+        if not any(row.cells.values()):
+            report(row.line, "the row has no text, and is left out.")
+        elif kept and kept[-1].line == row.line and _joins(kept[-1], row, totals):
+            kept[-1].high = row.high
+        else:
+            kept.append(row)
+    return RandomTable(name, str(notation), kept, about)
+
+
+def _joins(before: Row, row: Row, totals: Sequence[int]) -> bool:
+    """Whether two parts of one mark, such as `3-4;1-6`, run on with no total between them."""
+    adjacent = bisect_left(totals, before.high + 1) == bisect_left(totals, row.low)
+    return (
+        adjacent and (before.cells, before.then) == (row.cells, row.then) and before.high < row.low
+    )
+
+
+def _after(high: int, rows: Sequence[Row]) -> int:
+    """The next total, which on a d66 comes after 16 as 21."""
+    return high + 5 if rows[0].low == 11 and high % 10 == 6 else high + 1
+
+
+def _place(loose: Sequence[Entry], above: Row, report: Report, *, follows: bool) -> None:
+    """Lines with no numbers are the rest of the row above, if nothing says otherwise."""
+    for entry in loose:
+        if is_heading(entry.words):  # again, on a new page
+            continue
+        runs_on = follows or entry.words[:1].islower() or not above.text
+        if runs_on and not entry.mark and entry.cells.keys() <= above.cells.keys():
+            for column, text in entry.cells.items():
+                above.cells[column] = f"{above.cells[column]} {text}".strip()
+        else:
+            report(entry.line, f"{excerpt(entry.words)} has no number or range, and is left out.")
+
+
+def _inferred(ends: set[int]) -> str:
+    least, most = min(ends), max(ends)
+    for digits in (2, 3):
+        if least > 10 and all(re.fullmatch(rf"[1-6]{{{digits}}}", str(end)) for end in ends):
+            return "d" + "6" * digits
+    if 1 < least <= 6 and most % least == 0 and most // least in USUAL_SIDES:
+        return f"{least}d{most // least}"
+    return _plain_die(most) if least > 0 else f"d{most - least + 1}{least - 1}"
+
+
+def _counted(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> RandomTable:
+    """Rows with no numbers take the dice's totals in order, each as many as its weight."""
+    name, dice, about = titled(titles)
+    weights = [_weight(entry, report) for entry in entries]
+    scale = lcm(*(weight.denominator for weight in weights))
+    shares = [int(weight * scale) for weight in weights]
+    if not 0 < (whole := sum(shares)) <= MOST_WEIGHT:
+        raise Illegal(f"line {entries[0].line}: weights must come to 1 to {MOST_WEIGHT:,} parts.")
+    totals: Sequence[int] = range(1, whole + 1)
+    stated, dice = dice, _plain_die(whole)
+    with suppress(Illegal):
+        possible = Notation(stated).totals()[: MOST_WEIGHT + 1]
+        if len(possible) == whole or (len(possible) > whole and set(shares) == {1}):
+            totals, dice = possible, stated
+        elif set(shares) == {1}:
+            report(entries[len(possible)].line, f"{whole} rows outrun {stated}, so {dice} is used.")
+    rows = [
+        Row(entry.line, totals[end - share], totals[end - 1], entry.cells)
+        for entry, share, end in zip(entries, shares, accumulate(shares), strict=True)
+        if share
+    ]
+    table = ranged([], rows, report, dice)
+    table.name, table.about = name, about
+    return table
+
+
+def _plain_die(sides: int) -> str:
+    """A die with so many sides. `d66` would mean something else."""
+    return f"d0{sides}" if sides in (66, 666) else f"d{sides}"
+
+
+def _weight(entry: Entry, report: Report) -> Fraction:
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|[\s%x×]", "", entry.weight).replace(",", ".")
+    if re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+|\d{1,4}/[1-9]\d{0,3}", text[:40]):
+        return Fraction(text[:40]) if "/" in text else round(Fraction(text[:40]), 4)
+    if entry.weight:
+        report(entry.line, f"{excerpt(entry.weight)} is no weight, and is read as 1.")
+    return Fraction(1)

@@ -1,0 +1,95 @@
+"""One entry a line, numbered or not, as typed or as pasted from a book."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from shenk import Illegal, Notation
+from shenk_tables.books import RandomTable, Report
+from shenk_tables.formats import numbering, ranges
+from shenk_tables.formats.cells import described, dice_in, is_heading, tidy
+from shenk_tables.formats.numbering import Entry
+
+Line = tuple[int, str]
+
+BULLET = re.compile(r"[-*+•◦▪‣·–—] +(?:\[[ xX]\] )?")
+RULE = re.compile(r"(?:[-=_*~] ?){3,}")
+_WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d[\d.,]*)")
+
+
+def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[RandomTable]:
+    paragraphs: list[list[Line]] = [[]]
+    for number, line in lines:
+        if (text := tidy(line)) and not RULE.fullmatch(text):
+            paragraphs[-1].append((number, text))
+        elif paragraphs[-1]:
+            paragraphs.append([])
+    paragraphs = list(filter(None, paragraphs))
+    if is_numbered(written := [line for paragraph in paragraphs for line in paragraph]):
+        return listed(written, titles, report)
+    spaced = all(len(paragraph) == 1 for paragraph in paragraphs)
+    groups: list[tuple[list[str], list[Line]]] = [(list(titles), [])]
+    for at, paragraph in enumerate([written] if spaced else paragraphs):
+        heads, rows = groups[-1]
+        alone = len(paragraph) == 1 and not rows and at + 1 < len(paragraphs)
+        while paragraph and (alone or _is_title(paragraph, first=not rows)):
+            if rows:
+                groups.append((heads := [], rows := []))
+            heads.append(paragraph.pop(0)[1])
+        rows += paragraph
+    return [table for heads, rows in groups for table in listed(rows, heads, report)]
+
+
+def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[RandomTable]:
+    """Lines that are each an entry, less any bullet."""
+    if 2 * sum(bool(BULLET.match(text)) for _, text in lines) > len(lines):
+        lines = [(n, BULLET.sub("", text, 1) if BULLET.match(text) else text) for n, text in lines]
+    numbered, entries = is_numbered(lines), list[Entry]()
+    lazy = all(text.startswith("1. ") for _, text in lines)  # Markdown counts these itself
+    for number, text in lines:
+        if text.startswith("###") and numbered and not any(entry.mark for entry in entries):
+            titles = [*titles, text]
+        elif entries and text.startswith("###"):
+            entries[-1].cells.update(description=text.lstrip("# "))
+        elif lazy:
+            entries.append(Entry(number, described(text[3:])))
+        elif numbered and (lead := ranges.LEAD.fullmatch(text)):
+            entries.append(Entry(number, described(lead["text"]), lead["mark"]))
+        else:
+            cells = described(text)
+            weighted = not numbered and _WEIGHT.fullmatch(cells["text"])
+            cells["text"], weight = weighted.groups() if weighted else (cells["text"], "")
+            entries.append(Entry(number, cells, weight=weight))
+    return numbering.tables(titles, entries, report)
+
+
+def is_numbered(lines: Sequence[Line]) -> bool:
+    """Whether the leading numbers count the rows. In `3 wolves` and `10 coins` they do not."""
+    leads = [lead for _, text in lines if (lead := ranges.LEAD.fullmatch(text))]
+    spans = [found for lead in leads if (found := ranges.spans(lead["mark"], 2))]
+    if not spans or 4 * len(spans) < len(lines):
+        return False
+    steps = [(a[-1][1], b[0][0], a[0][0] - b[-1][1]) for a, b in pairwise(spans)]
+    in_turn = sum(low - high in (1, 5) or back == 1 for high, low, back in steps)
+    punctuated = sum(bool(re.match(r"[\d–-]+[.):] ", text)) for _, text in lines)
+    if 2 * punctuated > len(lines):
+        return True
+    rising = 2 * len(spans) > len(lines) and all(low >= high for high, low, _ in steps)
+    ranged = 2 * sum(found[0][0] < found[0][1] for found in spans) >= len(spans)
+    return (rising and ranged and spans[0][0][0] <= 1) or (0 < 2 * in_turn >= len(steps))
+
+
+def _is_title(lines: Sequence[Line], *, first: bool) -> bool:
+    """Whether the top line names the rest. `d6 Wolves` may, where `2d6 wolves` is an entry."""
+    (_, top), rest = lines[0], [text for _, text in lines[1:] if not text.startswith("###")]
+    if not rest or (top.startswith("###") and not first):
+        return False
+    if top.startswith(("#", "//")) or top.endswith(":") or (first and is_heading(top)):
+        return True
+    dice, name = dice_in(top)
+    with suppress(Illegal):
+        if len(Notation(dice).totals()[: len(rest) + 1]) == len(rest):
+            return True
+    unlike = not any(dice_in(text)[0] for text in rest)
+    return bool(dice) and unlike and (top.startswith(("d", "D")) or not name[:1].islower())

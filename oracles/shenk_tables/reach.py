@@ -1,0 +1,91 @@
+"""Finding what a command names, among files, additions and the built-in tables of every game."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from shenk import Illegal, World, games, identify
+from shenk_tables import adding, additions, checking, formats
+from shenk_tables.additions import Addition
+from shenk_tables.books import Book, Problem
+from shenk_tables.library import library
+from shenk_tables.references import Reference
+from shenk_tables.shelf import Shelf
+
+
+class Reach:
+    """The tables of one game, or with no `game` of them all."""
+
+    def __init__(self, game: str | None, world: World) -> None:
+        self.world, self.added = world, additions.in_force(world)
+        installed = games()
+        paths = {"": (), **{name: one.tables for name, one in installed.items()}}
+        self._unread = {  # since the game has an oracle of its own in their place
+            (name, f"oracle/{oracle.name}")
+            for name, one in installed.items()
+            for oracle in one.oracles
+            if oracle.read and f"oracle/{oracle.name}" in library()
+        }
+        names = [identify(game, {name: name for name in paths if name})] if game else paths
+        self.libraries = {name: library(*paths[name]) for name in names}
+
+    def shelf(self, name: str = "") -> Shelf:
+        """That of the first game that has this table."""
+        having = [game for game, one in self.libraries.items() if name in one]
+        game = next(iter(having or self.libraries))
+        return Shelf(game, self.libraries[game], self.added)
+
+    def book(self, file: str) -> Book:
+        """A file, or else one that was added, one of its tables, or a built-in table."""
+        if os.path.lexists(file):
+            return formats.read(Path(file))
+        for one in reversed(self.added):
+            if file in (one.id, Path(one.id).stem):
+                return one.read()
+        if own := self.shelf().own(file) if "." not in file else None:
+            return Book(file, [own[0]])
+        if "." in file:
+            raise Illegal(f"There is no file at {file[:200]}.")
+        try:
+            name = adding.built_in(file, self.libraries)
+        except Illegal as error:
+            raise Illegal(f"There is no such file. {error}") from None
+        return Book(name, self.shelf(name).library.tables(name))
+
+    def addition(self, book: Book, to: str, which: str, *, replaces: bool) -> Addition:
+        """A table feeds the built-in one that `to` names, or else the one whose name it has."""
+        targets = {table.name: table.name for table in book.tables}
+        if to:
+            targets[adding.chosen(book, which).name] = adding.built_in(to, self.libraries)
+        feeds: dict[str, dict[str, str]] = {}
+        for table in book.tables:
+            name = targets[table.name]
+            faults = {
+                game: next(adding.faults(table, book, name, one), "")
+                for game, one in self.libraries.items()
+                if name in one and (game, name) not in self._unread
+            }
+            if faults and all(faults.values()):
+                raise Illegal(f"{book.name}, {next(iter(faults.values()))} Nothing has been added.")
+            for game in (game for game, fault in faults.items() if not fault):
+                feeds.setdefault(game, {})[table.name] = name
+        if to and not feeds:
+            raise Illegal(f"That game makes its own, and does not draw on {to}.")
+        if replaces and not feeds:
+            raise Illegal("Say which built-in table it replaces, as in: --to complication")
+        text = msgspec.json.encode(book).decode()
+        return Addition(id=book.name, book=text, feeds=feeds, replaces=replaces)
+
+    def problems(self, book: Book) -> list[Problem]:
+        return checking.problems(book, self._exists)
+
+    def _exists(self, one: Reference) -> bool:
+        return one.target.removeprefix("#") in self._names or bool(self.shelf().own(one.target))
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """With and without a scope."""
+        names = {name for one in self.libraries.values() for name in (*one.names, *one.slots)}
+        return names | {name.partition("/")[2] for name in names}

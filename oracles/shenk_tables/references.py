@@ -1,0 +1,133 @@
+"""What a row can call for: slots, other tables, dice, and rolling again."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from shenk import Illegal, Notation, fold
+from shenk_tables.books import RandomTable, Row
+
+_DICE = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?(?: ?[-+−x×*] ?\d{1,5}(?:,\d{3})*(?![\w%]))?"
+_TIMES = {"once": 1, "again": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
+_CLAUSE = r"(?:^|(?<=[.;:,(!?] )|(?<=[(\[])|(?<=\band )|(?<=\bthen ))"
+_COUNT = r"(?P<times>once|twice|thrice|again|(?:two|three|four|[2-9]) (?:more )?times|[2-9]x)"
+_HERE = r"(?: more| again)?(?: on (?:this|the same) (?:table|list))?"
+_LETTER = r"[\w'’ /&-]"
+_NAME = (
+    rf"(?:the )?(?:(?P<table>{_LETTER}{{1,60}}?) table\b|(?P<proper>(?-i:[A-Z]){_LETTER}{{,60}}))"
+)
+_PART = re.compile(
+    r"(?<!\{)\{(?P<slot>\w[\w /+-]{0,80})\}"
+    r"|\[\[(?:/r(?:oll)? )?(?P<wiki>[^\[\]|]{1,200})(?:\|(?P<alias>[^\[\]]{0,200}))?\]\]"
+    r"|\[(?P<label>[^\[\]]{1,200})\]\((?P<url>[^()\s]{1,300})\)"
+    r"|@(?P<document>\w{1,30}\[[^\[\]]{1,300})\](?:\{(?P<title>[^{}]{0,200})\})?"
+    rf"|(?i:{_CLAUSE}roll(?: {_COUNT})?(?: more)? on (?=[\[{{@]))"
+    rf"|(?i:{_CLAUSE}roll(?: (?P<rounds>once|twice|thrice))? on (?!this|the same){_NAME})"
+    rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll {_COUNT.replace('times>', 'more>')}|re-?roll\b){_HERE})"
+    rf"|(?<![\w/-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
+)
+_SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")
+
+
+class Reference(NamedTuple):
+    """`label` is what stands if it cannot be followed. Only a `sure` one is then a fault."""
+
+    kind: Literal["slot", "table", "again", "dice"]
+    target: str
+    label: str
+    times: int = 1
+    sure: bool = True
+
+
+@lru_cache(maxsize=20_000)
+def parts(text: str) -> tuple[str | Reference, ...]:
+    """The text, cut into plain words and references."""
+    found: list[str | Reference] = []
+    at, times = 0, 1
+    for part in _PART.finditer(text):
+        one = _reference(part)
+        found += [
+            text[at : part.start()],
+            one._replace(times=times) if times > 1 and isinstance(one, Reference) else one,
+        ]
+        at, times = part.end(), _count(part["times"])  # as in "roll twice on [[Weather]]"
+    return tuple(filter(None, [*found, text[at:]]))
+
+
+def references(row: Row) -> list[Reference]:
+    """All that a row calls for. What a package lists beside the text is not counted twice."""
+    found = [
+        one for text in row.cells.values() for one in parts(text) if isinstance(one, Reference)
+    ]
+    return found + besides(row)
+
+
+def besides(row: Row) -> list[Reference]:
+    said = any(isinstance(one, Reference) and one.kind == "again" for one in parts(row.text))
+    return [
+        Reference("table" if name else "again", name, "") for name in row.then if name or not said
+    ]
+
+
+def rolls_again(row: Row) -> bool:
+    return any(one.kind == "again" for one in references(row))
+
+
+def shown(text: str) -> str:
+    """As a reader would see it, with labels in place of links."""
+    return "".join(part if isinstance(part, str) else part.label for part in parts(text))
+
+
+def key(name: str) -> str:
+    """The form in which names are compared, so that `#wild-beasts` finds "Wild Beasts"."""
+    return "-".join(re.findall(r"[^\W_]+", fold(name))) or name
+
+
+def index(tables: list[RandomTable]) -> dict[str, RandomTable]:
+    """A file's tables, by each thing that they can be called."""
+    return {key(name): table for table in reversed(tables) for name in (table.name, *table.ids)}
+
+
+def keys(target: str) -> list[str]:
+    """What a link may mean: all of it, or its last part."""
+    bare = target.rpartition(":")[2].replace("%20", " ").replace("/oracles/", "/")
+    return [key(target), key(bare), key(re.split(r"[#/.]", bare.removesuffix(".md"))[-1])]
+
+
+def _reference(part: re.Match[str]) -> str | Reference:
+    if dice := _dice(part["dice"] or part["slot"] or part["wiki"] or ""):
+        return Reference("dice", dice, part["dice"] or dice)
+    if part["slot"]:
+        return Reference("slot", part["slot"], part[0])
+    if part["wiki"]:
+        return Reference("table", part["wiki"], part["alias"] or part["wiki"].split("#")[-1])
+    if part["url"]:
+        sure = bool(_SCHEME.match(part["url"]))
+        elsewhere = ":" in part["url"] and not sure  # a web page, or a rule
+        return (
+            part["label"] if elsewhere else Reference("table", part["url"], part["label"], 1, sure)
+        )
+    if part["document"]:
+        target, sure = part["document"].partition("[")[2], "table" in part["document"].lower()
+        return Reference("table", target, part["title"] or target.split(".")[-1], 1, sure)
+    if name := part["table"] or part["proper"]:
+        return Reference(
+            "table", name.strip(), part[0], _count(part["rounds"]), bool(part["table"])
+        )
+    if part["again"]:
+        return Reference("again", "", part[0], _count(part["more"]))
+    return part["dice"] or ""
+
+
+def _dice(text: str) -> str:
+    if not re.match(r"\d*d[\d%F]", text):
+        return ""
+    try:
+        return str(Notation(text.replace(",", "")))
+    except Illegal:
+        return ""
+
+
+def _count(words: str | None) -> int:
+    first = (words or "once").lower().split()[0]
+    return _TIMES.get(first) or int(first[0])

@@ -1,0 +1,113 @@
+"""Rolling on a table with its own dice, and following all that the row calls for."""
+
+import re
+from collections.abc import Iterable
+from random import Random
+
+from shenk import Illegal, Notation, capital
+from shenk_tables import references
+from shenk_tables.books import RandomTable, Row
+from shenk_tables.references import Reference
+from shenk_tables.shelf import Siblings
+
+DEEPEST, MOST_ROLLS, LONGEST = 50, 1000, 100_000
+REROLLS = 200
+_NEW_SENTENCE = re.compile(r"""(?:[.!?]["”']?\s+["“']?|^["“']|\s["“])$""")
+
+
+class Roll:
+    """One roll, however many tables it runs through. `trail` says what each die showed."""
+
+    def __init__(self, random: Random) -> None:
+        self.random, self.trail = random, list[str]()
+        self._depth = self._rolls = 0
+
+    def on(self, table: RandomTable, siblings: Siblings, *, again: bool = False) -> dict[str, str]:
+        """When rolling `again`, a row that would have it roll yet again is passed over."""
+        rows = [row for row in table.rows if not (again and references.rolls_again(row))]
+        if not rows:
+            raise Illegal(f"Every row of {table.name} says to roll again.")
+        dice = Notation(table.dice)
+        for _ in range(REROLLS):  # a total that falls in a gap is rolled again
+            total = dice.throw(self.random).total
+            if hits := [row for row in rows if row.low <= total <= row.high]:
+                break
+        else:
+            total = (hits := [self.random.choice(rows)])[0].low
+        self.trail.append(f"{table.name}, {dice}: {total}")
+        hits = hits if table.stacks else hits[:1]
+        filled = [self.fill(row, row.cells, table, siblings) for row in hits]
+        return {column: _joined(one.get(column, "") for one in filled) for column in filled[0]}
+
+    def fill(
+        self, row: Row, cells: dict[str, str], table: RandomTable, siblings: Siblings | None
+    ) -> dict[str, str]:
+        self._depth, self._rolls = self._depth + 1, self._rolls + 1
+        if self._depth > DEEPEST or self._rolls > MOST_ROLLS:
+            raise Illegal(
+                f"{table.name}, line {row.line}: the roll has run through more than "
+                f"{f'{DEEPEST} levels of' if self._depth > DEEPEST else f'{MOST_ROLLS:,}'} tables. "
+                "`shenk table check` finds loops."
+            )
+        filled = {column: self._words(text, table, siblings) for column, text in cells.items()}
+        if row.then and (
+            more := _joined(self.follow(one, table, siblings) for one in references.besides(row))
+        ):
+            column = row.column if row.column in filled else next(iter(filled))
+            filled[column] = f"{filled[column].rstrip('.')}: {more}"
+        self._depth -= 1
+        return filled
+
+    def follow(self, one: Reference, table: RandomTable, siblings: Siblings | None) -> str:
+        """The words that take a reference's place. A dead one keeps its label."""
+        if one.kind == "dice":
+            thrown = Notation(one.target).throw(self.random)
+            self.trail.append(f"{one.target}: {thrown.total}")
+            return str(thrown.total)
+        target = table if one.kind == "again" else sibling(one, siblings)
+        if not target:
+            return one.label
+        rolls = (
+            self.on(target, siblings or {}, again=one.kind == "again") for _ in range(one.times)
+        )
+        return _joined(map(result, rolls))
+
+    def _words(self, text: str, table: RandomTable, siblings: Siblings | None) -> str:
+        """One pass, so that braces in what a player typed are never read as slots."""
+        parts, told, again = references.parts(text), "", list[str]()
+        for at, part in enumerate(parts):
+            if isinstance(part, str):
+                told += part
+            elif part.kind == "again" and any(isinstance(p, str) and p.strip(" .!") for p in parts):
+                told += part.label  # there is more to the instruction, so it is kept
+                again.append(self.follow(part, table, siblings))
+            else:
+                before = parts[at - 1] if at else ""
+                # A cell with no full stop is a phrase, to go inside another sentence.
+                opens = (
+                    _NEW_SENTENCE.search(before)
+                    if at and isinstance(before, str)
+                    else not at and text[-1] in ".!?\"”'}"
+                )
+                words = self.follow(part, table, siblings)
+                told += capital(words) if opens and part.kind == "slot" else words
+            if len(told) > LONGEST:
+                raise Illegal(
+                    f"A roll on {table.name} is over the limit of {LONGEST:,} characters."
+                )
+        return f"{told.rstrip('. ')}: {_joined(again)}" if again else told
+
+
+def sibling(one: Reference, siblings: Siblings | None) -> RandomTable | None:
+    """The table in the same file that a reference means."""
+    keys = references.keys(one.target) if one.kind == "table" else [references.key(one.target)]
+    return next((siblings[key] for key in keys if key in siblings), None) if siblings else None
+
+
+def result(cells: dict[str, str]) -> str:
+    return Row(0, 0, 0, cells).text
+
+
+def _joined(texts: Iterable[str]) -> str:
+    *most, last = list(filter(None, texts)) or [""]
+    return "".join(text + (" " if text[-1] in ".!?" else "; ") for text in most) + last

@@ -1,0 +1,99 @@
+"""Every table within reach: the built-in ones, with a player's own among them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from shenk import Game, World
+from shenk_tables import additions, references
+from shenk_tables.additions import Addition
+from shenk_tables.books import RandomTable, Row
+from shenk_tables.library import Library, library
+
+Siblings = Mapping[str, RandomTable]
+"""The tables of one file, by `references.key`."""
+
+
+class Card(NamedTuple):
+    """A row in a deck. `siblings` are those of a player's file, and None for a built-in row."""
+
+    row: Row
+    cells: dict[str, str]
+    weight: float
+    slots: frozenset[str]
+    table: RandomTable
+    siblings: Siblings | None
+
+
+class Shelf:
+    def __init__(self, game: str, library: Library, added: Sequence[Addition]) -> None:
+        self.library, self._added = library, added
+        self._feeds = [(one, one.feeds.get(game, {})) for one in added]
+
+    @classmethod
+    def of(cls, game: Game, world: World) -> "Shelf":
+        return cls(game.name, library(*game.tables), additions.in_force(world))
+
+    def built_in(self, name: str, scope: str) -> str:
+        """The full name of the built-in table that is meant, if one is."""
+        return next((one for one in (name, f"{scope}/{name}") if one in self.library), "")
+
+    def own(self, name: str) -> tuple[RandomTable, Siblings] | None:
+        """One of the player's tables, with the rest of its file."""
+        found = (
+            (one.tables[key], one.tables)
+            for key in references.keys(name)
+            for one in reversed(self._added)
+            if key in one.tables
+        )
+        return next(found, None)
+
+    def deck(self, name: str) -> Sequence[Card]:
+        """A built-in table's rows, as they have been extended or replaced."""
+        deck = _deck(self.library, name)
+        feeding = [(one, own) for one, feeds in self._feeds for own in feeds if feeds[own] == name]
+        if not feeding:
+            return deck
+        alike = all(card.cells.keys() == deck[0].cells.keys() for card in deck)
+        columns = list(deck[0].cells) if alike else []
+        last = next((one for one, _ in reversed(feeding) if one.replaces), None)
+        added = [
+            card
+            for one, own in feeding
+            if one is last or not one.replaces
+            for card in _cards(one.tables[references.key(own)], one.tables, columns)
+        ]
+        return added if last else [*deck, *added]
+
+    def under(self, key: str) -> Iterator[Row]:
+        """The rows of every table named `KEY/…`."""
+        names = (name for name in self.library.names if name.startswith(f"{key}/"))
+        own = (t for one in self._added for t in one.read().tables if t.name.startswith(f"{key}/"))
+        for table in (*(table for name in names for table in self.library.tables(name)), *own):
+            yield from table.rows
+
+
+def aligned(row: Row, columns: Sequence[str]) -> dict[str, str]:
+    """A player's row under a built-in table's columns. A plain list can stand for text or names."""
+    given = {column.lower(): text for column, text in row.cells.items()}
+    given.setdefault("text" if "text" in columns or not columns else "name", row.text)
+    if "short" in columns and "name" in given:
+        given["short"] = given.get("short") or given["name"].rpartition(" ")[2]
+    if "description" in given and "description" not in columns and "text" in given:
+        given["text"] = f"{given['text']} {given.pop('description')}".strip()
+    return {column: given.get(column.lower(), "") for column in columns} or given
+
+
+@cache
+def _deck(library: Library, name: str) -> list[Card]:
+    return [card for table in library.tables(name) for card in _cards(table, None, ())]
+
+
+def _cards(table: RandomTable, siblings: Siblings | None, columns: Sequence[str]) -> Iterator[Card]:
+    """Weights average 1 in each table, so that one added row is as likely as one built-in row."""
+    widths = [min(row.high - row.low + 1, 1_000_000) for row in table.rows]
+    mean = sum(widths) / len(widths)
+    for row, width in zip(table.rows, widths, strict=True):
+        cells = row.cells if siblings is None else aligned(row, columns)
+        slots = frozenset(one.target for one in references.references(row) if one.kind == "slot")
+        yield Card(row, cells, width / mean, slots, table, siblings)
