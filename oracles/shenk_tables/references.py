@@ -10,7 +10,7 @@ from shenk_tables.books import RandomTable, Row
 _DICE = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?(?: ?[-+−x×*] ?\d{1,5}(?:,\d{3})*(?![\w%]))?"
 _TIMES = {"once": 1, "again": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
 _CLAUSE = r"(?:^|(?<=[.;:,(!?] )|(?<=[(\[])|(?<=\band )|(?<=\bthen ))"
-_COUNT = r"(?P<times>once|twice|thrice|again|(?:two|three|four|[2-9]) (?:more )?times|[2-9]x)"
+_COUNT = r"once|twice|thrice|again|(?:two|three|four|[2-9]) (?:more )?times|[2-9]x"
 _HERE = r"(?: more| again)?(?: on (?:this|the same) (?:table|list))?"
 _LETTER = r"[\w'’ /&-]"
 _NAME = (
@@ -21,9 +21,9 @@ _PART = re.compile(
     r"|\[\[(?:/r(?:oll)? )?(?P<wiki>[^\[\]|]{1,200})(?:\|(?P<alias>[^\[\]]{0,200}))?\]\]"
     r"|\[(?P<label>[^\[\]]{1,200})\]\((?P<url>[^()\s]{1,300})\)"
     r"|@(?P<document>\w{1,30}\[[^\[\]]{1,300})\](?:\{(?P<title>[^{}]{0,200})\})?"
-    rf"|(?i:{_CLAUSE}roll(?: {_COUNT})?(?: more)? on (?=[\[{{@]))"
+    rf"|(?i:{_CLAUSE}roll(?: (?P<times>{_COUNT}))?(?: more)? on (?=[\[{{@]))"
     rf"|(?i:{_CLAUSE}roll(?: (?P<rounds>once|twice|thrice))? on (?!this|the same){_NAME})"
-    rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll {_COUNT.replace('times>', 'more>')}|re-?roll\b){_HERE})"
+    rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_HERE})"
     rf"|(?<![\w/-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
 _SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")

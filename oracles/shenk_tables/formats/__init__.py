@@ -58,8 +58,9 @@ def parse(text: str, name: str) -> Book:
 
 
 def _tables(text: str, report: Report) -> list[RandomTable]:
-    if packages.is_json(text):
-        return packages.read(text, report)
+    text = re.sub(r"(?m)^ *```.{0,20}$", "", text)  # as it is when copied from a chat
+    if packages.is_json(uncommented := re.sub(r"(?m)^[ \t]*//.*", "", text)):
+        return packages.read(uncommented, report)
     if re.match(r"(?i)\s*<(!doctype|html|table|\?xml)", text):
         raise Illegal("it is HTML or XML. Copy the table from the page, and paste it into a file.")
     if text.rstrip().count("\n") >= MOST_LINES:
@@ -69,4 +70,5 @@ def _tables(text: str, report: Report) -> list[RandomTable]:
         raise Illegal(f"line {number}: it is over the limit of {LONGEST_LINE:,} characters.")
     if markdown.is_markdown(text):
         return markdown.read(text, report)
-    return grids.delimited(text, report) or plain.read(lines, [], report)
+    found = grids.delimited(text, [], report)
+    return plain.read(lines, [], report) if found is None else found

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
+from shenk import fold
 from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import numbering, plain, ranges
 from shenk_tables.formats.cells import (
@@ -25,20 +26,24 @@ from shenk_tables.formats.numbering import Entry
 Grid = list[tuple[int, list[str]]]
 
 SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
+_SUMS = ("total", "totals", "sum", "grand total")  # a spreadsheet's last row
 _NUMBER = re.compile(r"[\d.,]+ ?%?")
 
 
-def delimited(text: str, report: Report) -> list[RandomTable] | None:
-    """The tables in CSV or TSV, or None if the text is neither."""
+def delimited(
+    text: str, titles: Sequence[str], report: Report, first: int = 1
+) -> list[RandomTable] | None:
+    """The tables in CSV or TSV, or None if the text is neither. It starts at line `first`."""
     text = re.sub(r"(?i)\A\"?sep=.\"?(?=\n)", "", text)
     top = "\n".join(text.split("\n")[: 2 * SAMPLE])
     score, delimiter = max(((_score(top, one), one) for one in "\t|;,"), key=lambda pair: pair[0])
     if score:
-        return read(_split(text, delimiter), [], report, glue=f"{delimiter} ")
+        grid = [(n + first - 1, cells) for n, cells in _split(text, delimiter)]
+        return read(grid, titles, report, glue=f"{delimiter} ")
     with suppress(csv.Error):
         grid = _split(text, ",", forgiving=False)
         if re.search(r'(?m)^"', text) and all(len(cells) < 2 for _, cells in grid):
-            return plain.read([(n, "".join(cells)) for n, cells in grid], [], report)
+            return plain.read([(n + first - 1, "".join(cells)) for n, cells in grid], titles, report)
     return None
 
 
@@ -76,6 +81,8 @@ def read(
             worded |= described(worded["text"])
         mark = "-".join(re.sub(r"\.0$", "", cells[at]) for at in marks if cells[at])
         entries.append(Entry(number, worded, mark, "".join(cells[at] for at in weight)))
+    if weight and entries and fold(next(iter(entries[-1].cells.values()))).strip(":") in _SUMS:
+        entries.pop()
     titles += [dice for at in marks if (dice := dice_in(header[at])[0])]
     tables = numbering.tables(titles, entries, report)
     for table in tables:

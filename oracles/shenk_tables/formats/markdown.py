@@ -17,7 +17,7 @@ _ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
 _FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
 _WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
-_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->|(?m:^ *```.{0,20}?$)")
+_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->")
 
 
 @dataclass
@@ -26,6 +26,12 @@ class Section:
     title: str
     line: int
     lines: list[Line] = field(default_factory=list)
+    verbatim: list[str] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        """The first line under the heading."""
+        return self.line + bool(self.level)
 
     @property
     def is_card(self) -> bool:
@@ -69,7 +75,10 @@ def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
     alone = not tables
     for section in worded:
         written = [line for line in section.lines if line[1]]
-        if written and (alone or dice_in(section.title)[0] or plain.is_numbered(written)):
+        pasted = "\n".join(section.verbatim)  # from a spreadsheet, it may be
+        if written[1:] and (cut := grids.delimited(pasted, [section.title], report, section.start)):
+            tables += cut
+        elif written and (alone or dice_in(section.title)[0] or plain.is_numbered(written)):
             tables += plain.read(section.lines, [section.title], report)
     return sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
 
@@ -82,6 +91,7 @@ def _sections(text: str, first: int) -> list[Section]:
     for number, line in enumerate(text.split("\n"), first):
         lines, text = sections[-1].lines, _unmarked(line)
         above = lines[-1][1] if lines else ""
+        sections[-1].verbatim += [line] * (not _HEADING.fullmatch(text))
         nested = len(line) - len(line.lstrip()) > indent and _WRAP.match(line)
         if found := _HEADING.fullmatch(text):
             sections.append(Section(len(found[1]), found[2].rstrip("# "), number))
