@@ -158,6 +158,15 @@ def ready(rat=None, **options):
     return play.rig(**{"changed": True, "wrath": 20, **(rat or {})})
 
 
+def fits(seen, odds):
+    """Whether counts could have come from these odds: each is within 4.5 standard deviations."""
+    total = sum(seen.values())
+    return seen.keys() <= odds.keys() and all(
+        abs(seen[key] - total * p) <= 4.5 * (total * p * (1 - p)) ** 0.5 + 1
+        for key, p in odds.items()
+    )
+
+
 def dice(count, face):
     return " ".join([str(face)] * count)
 

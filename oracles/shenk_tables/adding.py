@@ -58,9 +58,9 @@ def describe(added: Addition) -> str:
     fed: dict[str, list[str]] = {}
     for game, feeds in added.feeds.items():
         for name in feeds.values():
-            fed.setdefault(name, []).append(game or "no game")
+            fed.setdefault(name, []).append(game)
     does = "replaces" if added.replaces else "extends"
-    uses = listing(f"{name} (for {listing(games)})" for name, games in fed.items())
+    uses = listing(name + f" in {listing(games)}" * all(games) for name, games in fed.items())
     return plural(count, "table") + f"; {does} {uses}" * bool(fed)
 
 

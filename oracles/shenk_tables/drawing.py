@@ -38,7 +38,10 @@ class Draw(Roll):
         if (full := self._shelf.built_in(name, self._scope)) and (deck := self._shelf.deck(full)):
             card = self._deal(full, deck)
             return self.fill(card.row, card.cells, card.table, card.siblings)
-        return self.on(*own) if (own := self._shelf.own(name)) else None
+        if own := self._shelf.own(name):
+            return self.on(*own)
+        oracle = f"oracle/{name.lower()}"
+        return self.row(oracle) if oracle in self._shelf.library else None
 
     def follow(self, one: Reference, table: RandomTable, siblings: Siblings | None) -> str:
         if one.kind == "slot" and one.target in self._slots:

@@ -28,9 +28,7 @@ SLOTS = {
     r"ripple/.*": {"hatred", "cause", "meddler", "year", "a", "b"},
     r"oracle/.*": {"who", "hatred", "other", "rival", "thread", "name", "oracle/feature"},
 }
-WITHOUT_A_RAT = (
-    r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*|\w+/(place/.*|name|role|home)"
-)
+WITHOUT_A_RAT = r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*|(?!ripple)\w+/(place/.*|name|role|home)"
 
 
 def cells(name):

@@ -43,7 +43,9 @@ def delimited(
     with suppress(csv.Error):
         grid = _split(text, ",", forgiving=False)
         if re.search(r'(?m)^"', text) and all(len(cells) < 2 for _, cells in grid):
-            return plain.read([(n + first - 1, "".join(cells)) for n, cells in grid], titles, report)
+            return plain.read(
+                [(n + first - 1, "".join(cells)) for n, cells in grid], titles, report
+            )
     return None
 
 

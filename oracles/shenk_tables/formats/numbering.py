@@ -55,7 +55,7 @@ def tables(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> l
             )
         if any(low > high for low, high in spans):
             report(entry.line, f"{excerpt(entry.mark)} runs backwards, and is read the other way.")
-        rows += [Row(entry.line, min(span), max(span), dict(entry.cells)) for span in spans]
+        rows += [Row(entry.line, min(span), max(span), entry.cells) for span in spans]
         loose = []
     if not found:
         return tables(titles, [Entry(e.line, {"text": e.words}) for e in entries], report)
@@ -88,7 +88,7 @@ def ranged(titles: Sequence[str], rows: list[Row], report: Report, dice: str = "
             row.high = max(row.low, totals[-1])
         if not any(row.cells.values()):
             report(row.line, "the row has no text, and is left out.")
-        elif kept and kept[-1].line == row.line and _joins(kept[-1], row, totals):
+        elif kept and _joins(kept[-1], row, totals):
             kept[-1].high = row.high
         else:
             kept.append(row)
@@ -97,10 +97,9 @@ def ranged(titles: Sequence[str], rows: list[Row], report: Report, dice: str = "
 
 def _joins(before: Row, row: Row, totals: Sequence[int]) -> bool:
     """Whether two parts of one mark, such as `3-4;1-6`, run on with no total between them."""
-    adjacent = bisect_left(totals, before.high + 1) == bisect_left(totals, row.low)
-    return (
-        adjacent and (before.cells, before.then) == (row.cells, row.then) and before.high < row.low
-    )
+    if before.cells is not row.cells or before.high >= row.low:
+        return False
+    return bisect_left(totals, before.high + 1) == bisect_left(totals, row.low)
 
 
 def _after(high: int, rows: Sequence[Row]) -> int:

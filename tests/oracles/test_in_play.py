@@ -1,0 +1,61 @@
+"""The oracles at any prompt."""
+
+import pytest
+
+from kit import Play, at_bid
+from shenk import ShenkError
+
+LINES = ("? likely: is it locked?", "/oracle complication 2 I bribe the porter", "/roll 2d6+1")
+
+
+@pytest.mark.parametrize("game", ["rats", "haunters"])
+@pytest.mark.parametrize("quick", [False, True])
+def test_they_go_into_the_journal_and_leave_play_as_it_would_have_been(game, quick, tmp_path):
+    path = tmp_path / "game.jsonl"
+    play = Play(game=game, quick=quick, path=path, auto_dice=True)
+    control = Play(game=game, quick=quick, auto_dice=True)
+    for _ in range(6):
+        play.say(*LINES)
+        assert play.say("") == control.say("")
+    play.log.close()
+    again = Play(path=path, auto_dice=True)
+    kept = [event.text for event in again.campaign.history.shown() if event.kind == "oracle"]
+    again.log.close()
+    assert kept == play.texts("oracle")
+    assert len(kept) == 6 * 4
+    assert len({text for text in kept if not text.startswith(("Is it", "2d6"))}) == 6 * 2
+
+
+def test_a_bid_is_still_open_after_a_question():
+    play = at_bid()
+    asked = play.decision.describe()
+    assert "(unlikely)" in play.say("?is he armed? unlikely")
+    assert play.decision.describe() == asked
+
+
+def test_roll_with_words_is_still_the_haunters_move():
+    play = Play(game="haunters")
+    play.until("turn")
+    play.say("/roll I dodge it")
+    assert (play.key != "turn", play.texts("oracle")) == (True, [])
+
+
+def test_a_model_is_asked_only_when_there_is_a_situation_to_fit(server):
+    play = server.seat()
+    server.says("1. The porter has your name already.")
+    calls = len(server.requests)
+    play.say("/oracle twist")
+    assert len(server.requests) == calls
+    assert "The porter has your name already." in play.say("/oracle twist I bribe the porter")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("/oracle omen", "lists them"), ("/oracle name 11", "1 to 10"), ("/table omens", "omens")],
+)
+def test_a_refusal_writes_nothing(line, cause):
+    play = Play()
+    before = len(play.log.entries)
+    with pytest.raises(ShenkError, match=cause):
+        play.say(line)
+    assert len(play.log.entries) == before

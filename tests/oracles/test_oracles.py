@@ -1,0 +1,133 @@
+"""`shenk oracle`, as a GM at a table uses it."""
+
+import json
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from kit import Play, fits, shenk, tables_in
+from serving import refusal
+from shenk import Person, games
+from shenk.campaign.divining import ANY_GAME, Diviner, oracles_of
+from shenk.campaign.plugins import Plugins
+from shenk_rats.state import Hatred
+from shenk_tables.library import library
+
+BRIBE = "they bribe the night porter"
+GAMES = {"": ANY_GAME, **games()}
+PLACEHOLDER = re.compile(r"[{}\x00]|\[\[|\bNone\b")
+
+
+def complications(*arguments, **options):
+    result = shenk("oracle", "complication", *arguments, "--json", **options)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)["complications"]
+
+
+def diviner(game="", state=None, seed=1):
+    state = state or {"options": {"options": {}}} if game else {}
+    return Diviner(GAMES[game], Plugins(), state, Random(seed))
+
+
+def test_complications_are_distinct_suit_the_situation_and_have_effects():
+    given = complications(BRIBE, "--game", "haunters", "-n", 3, "--seed", 1)
+    assert len({one["text"] for one in given}) == 3
+    assert sum("night porter" in one["text"] for one in given) >= 2
+    assert all(one["effect"] and one["text"].endswith(one["effect"]) for one in given)
+
+
+def test_the_situation_may_come_on_standard_input():
+    assert complications("--seed", 2, input=f"\ufeff{BRIBE}\r\n") == complications(
+        BRIBE, "--seed", 2
+    )
+
+
+def test_what_was_drawn_this_evening_is_not_drawn_again():
+    texts = [one["text"] for _ in range(3) for one in complications("-n", 20)]
+    assert len(set(texts)) == 60
+
+
+@pytest.mark.parametrize("played", [False, True])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_oracle_gives_finished_words_with_or_without_a_campaign(game, played):
+    state = None
+    if game and played:
+        play = Play(game=game, auto_dice=True)
+        play.say(*[""] * 25)
+        state = play.campaign.history.state
+    for oracle in oracles_of(GAMES[game]).values():
+        count = 5 if oracle.read else 50
+        texts = [str(one) for one in diviner(game, state).read(oracle, BRIBE, count)]
+        assert len(set(texts)) == len(texts) >= min(count, 40), oracle.name
+        assert [text for text in texts if PLACEHOLDER.search(text) or not text[0].strip()] == []
+
+
+@pytest.mark.parametrize(("game", "name"), [("", "name"), ("haunters", "case")])
+def test_from_a_fresh_deck_each_row_is_as_likely_as_another(game, name):
+    (table,) = library(*GAMES[game].tables).tables(f"oracle/{name}")
+    seen = Counter(diviner(game, seed=seed).row(f"oracle/{name}")["text"] for seed in range(1500))
+    assert fits(seen, {row.text: 1 / len(table.rows) for row in table.rows})
+
+
+def test_a_row_for_another_kind_of_situation_is_held_back():
+    rows = tables_in(*GAMES["haunters"].tables)["oracle/complication"]
+    kinds = {row["when"] for row in rows if row["when"]}
+    drawn = [diviner("haunters", seed=n).row("oracle/complication", BRIBE) for n in range(200)]
+    suited = Counter("bribe" in row["when"] if row["when"] else None for row in drawn)
+    assert len(kinds) > 10
+    assert (suited[True] > 150, suited[False]) == (True, 0)
+
+
+def test_a_campaign_lends_its_own_names_and_is_not_changed(tmp_path):
+    play = Play(path=(path := tmp_path / "rats.jsonl"), auto_dice=True)
+    play.say(*[""] * 20)
+    before = path.read_bytes()  # and it is still open for play
+    texts = " ".join(one["text"] for one in complications("--campaign", path, "-n", 20))
+    assert any(hatred.name in texts for hatred in play.world.all(Hatred))
+    assert any(person.short in texts for person in play.world.all(Person))
+    assert path.read_bytes() == before
+    play.log.close()
+    assert (
+        "not of haunters"
+        in shenk("oracle", "twist", "--campaign", path, "--game", "haunters").stderr
+    )
+
+
+def test_a_model_fits_the_words_and_the_effects_stay(server):
+    arguments = (BRIBE, "--game", "haunters", "-n", 2, "--seed", 1)
+    drafts = complications(*arguments)
+    server.says("Here you are:\n1. **The porter sneezes.**\n2. The porter \x1b[31mbolts.")
+    fitted = complications(*arguments, "-m", "stub", "--base-url", server.url)
+    assert [one["effect"] for one in fitted] == [one["effect"] for one in drafts]
+    assert fitted[0]["text"].startswith("The porter sneezes.")
+    assert "\x1b" not in fitted[1]["text"]
+    prompt = shenk("oracle", "complication", *arguments, "--prompt").stdout
+    assert prompt.split() == server.sent.split()
+    assert BRIBE in prompt
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("reply", [refusal(401, "no key"), "I would rather not."])
+def test_a_model_that_fails_leaves_the_tables_own(server, reply):
+    server.reply = lambda request: reply
+    arguments = ("oracle", "complication", BRIBE, "-n", 2, "--seed", 1)
+    result = shenk(*arguments, "-m", "stub", "--base-url", server.url)
+    assert (result.returncode, result.stdout) == (0, shenk(*arguments).stdout)
+    assert "from the tables" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["omen"], "lists the oracles"),
+        (["cost", "--game", "rats"], "no cost oracle"),
+        (["twist", "--game", "chess"], "chess"),
+        (["twist", "--campaign", "absent.jsonl"], "absent.jsonl"),
+        (["twist", "x" * 20_001], "20,000"),
+    ],
+)
+def test_a_refusal_names_its_cause(arguments, cause):
+    result = shenk("oracle", *arguments)
+    assert (result.returncode, result.stdout, cause in result.stderr) == (1, "", True)

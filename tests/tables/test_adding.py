@@ -1,0 +1,94 @@
+"""A player's own tables, among the built-in ones."""
+
+import json
+
+import pytest
+
+from kit import Play, shenk
+from shenk import Illegal, games
+from shenk_tables.library import library
+
+OWN = {"A goose gets in.", "The floor is wet."}
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "my list.txt").write_text("\n".join(sorted(OWN)))
+    return path
+
+
+def given(*arguments):
+    result = shenk("oracle", "complication", "-n", 500, "--json", *arguments)
+    return {one["text"] for one in json.loads(result.stdout)["complications"]}
+
+
+def test_a_table_extends_or_replaces_for_every_campaign_until_it_is_removed(file):
+    shenk("table", "add", file, "--to", "complication")
+    assert given("--game", "haunters") > OWN
+    shenk("table", "add", file, "--to", "complication", "--replace", "--game", "rats")
+    file.unlink()  # a copy is kept
+    assert given("--game", "rats") == OWN
+    assert not given() & OWN
+    assert "my list.txt" in shenk("table", "list").stdout
+    shenk("table", "remove", "my list")
+    assert not given("--game", "rats") & OWN
+
+
+def test_a_table_for_one_campaign_is_kept_in_it(file, tmp_path):
+    Play(path=(path := tmp_path / "rats.jsonl")).log.close()
+    shenk("table", "add", file, "--to", "complication", "--replace", "--campaign", path)
+    file.unlink()
+    assert given("--campaign", path) == OWN
+    assert not given("--game", "rats") & OWN
+    play = Play(path=path)
+    assert play.say("/table my list").removeprefix("my list: ") in OWN
+    play.say("/tables remove my list")
+    assert play.say("/oracle complication") not in OWN
+    play.log.close()
+
+
+def test_a_table_named_for_a_built_in_one_feeds_both_gms(tmp_path, server):
+    (path := tmp_path / "walls.md").write_text("## scurry\n- A goose leads you to {year}.\n")
+    assert shenk("table", "add", path, "--replace").returncode == 0
+    lines = ("/change", "2020, hide the letter")
+    assert "A goose leads you to 2020." in Play().say(*lines)
+    server.seat().say(*lines)
+    assert any("A goose leads you to 2020." in request.text for request in server.requests)
+
+
+def test_a_table_added_in_the_middle_of_a_move_leaves_it_open(file):
+    play = Play(auto_dice=True)
+    play.until("bid")
+    asked = play.decision.describe()
+    play.say(f"/tables add {file} --to setback --replace")
+    assert play.decision.describe() == asked
+    assert any(row in play.until() for row in OWN)
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "cause"),
+    [
+        ("Fog\nRain", "situation/person", "line 1: situation/person needs where"),
+        ("text,kind\nmy cat,animal\nmy hat,thing", "moon/love", "line 2: kind is person or thing"),
+        ("Fog\nRain", "complicaton", "Did you mean complication"),
+    ],
+)
+def test_rows_that_a_game_could_not_use_are_refused(text, to, cause, file):
+    file.write_text(text)
+    with pytest.raises(Illegal, match=cause):
+        Play().say(f"/tables add {file} --to {to}")
+
+
+@pytest.mark.parametrize("game", games())
+def test_a_game_plays_to_its_end_with_every_list_replaced_by_one_row(game, tmp_path):
+    built_in = library(*games()[game].tables)
+    lists = [
+        name
+        for name in built_in.names
+        if all(list(row.cells) == ["text"] for one in built_in.tables(name) for row in one.rows)
+    ]
+    (path := tmp_path / "all.md").write_text("".join(f"## {name}\n- A goose.\n" for name in lists))
+    play = Play(game=game, quick=False, auto_dice=True)
+    play.say(f"/tables add {path} --replace")
+    assert play.until().count("A goose") > 30
+    assert play.decision is None
