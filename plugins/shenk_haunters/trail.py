@@ -83,7 +83,7 @@ def _wake(table: Table) -> str:
     last = table.one(Scene)
     if last.kind not in ("clue", "return") or not last.outcome:
         return ""
-    before = re.sub(r"^(The|An?) ", lambda article: article[0].lower(), last.place)
+    before = re.sub(r"^(The|An?) ", "the ", re.sub(r"^(Under|Behind) ", "", last.place))
     return line(table, "wake/won" if last.outcome == "won" else "wake/lost", before=before)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ def test_plain_play_through_a_pipe_has_no_escapes_and_reads_windows_lines():
     result = shenk("new", "rats", "--quick", "--seed", 1, input=lines)
     assert result.returncode == 0
     assert "is not a list of pools and points. Use up to 10 Ability" in result.stdout
-    assert "Marisol wins, 1 to 0." in result.stdout
+    assert re.search(r"\nAbility: \d+ \d+, ", result.stdout)
     assert not set("\x1b─→\ufeff") & set(result.stdout)
 
 

@@ -119,9 +119,9 @@ def test_a_change_with_real_dice_fits_in_fifty_columns(window):
     for keys, see in [
         ("/change", "When, and to do what?"), ("", "The present reshapes"),
         ("/contest", "Your bid"), ("a9", "roll 9d12"), ("2 2 2 2 2 2 2 2 2", "The GM, from"),
-        ("", "enough for a Change"), ("/change", "This costs 7 Wrath"), ("", "roll 5d12"),
+        ("9 9", "enough for a Change"), ("/change", "This costs 7 Wrath"), ("", "roll 5d12"),
         ("9 9 9 2 2", "Make 3 things true"), ("I own a lighthouse", "2 ›"), ("love", "3 ›"),
-        ("-", "roll 10d12"), ("", "now You own a lighthouse. kept Marisol's Love"),
+        ("-", "roll 10d12"), ("", "now You own a lighthouse. kept Femi's Love"),
     ]:  # fmt: skip
         game.press(keys + ENTER, see=see)
     assert all(line.endswith(" ") for line in game.screen.display)
@@ -142,7 +142,7 @@ def test_a_form_is_changed_a_field_at_a_time(window):
 def test_haunters_shows_bars_ideas_and_odds_and_keeps_only_the_story(window, columns):
     arguments = ("new", "haunters", "--quick", "--seed", 1, "--dice", "ask", "--set", "solo=off")
     game = window(*arguments, see="Your own words, or a number", columns=columns)
-    assert "█░░░░░░░░░" in game.text
+    assert "█░░░░" in game.text
     assert "Urge 0/15" in game.status
     game.press("I sneak past", see="no cost")
     game.press(CTRL_C + "1" + ENTER, see="roll 1d")

@@ -57,9 +57,8 @@ def test_each_band_has_its_own_lines(archetype, urge, band):
     ("answer", "tag", "strength"), [("hold", "Holding It In", 5), ("slip", "Strained Bond", 2)]
 )
 def test_from_ten_somebody_pays_for_passing_as_normal(answer, tag, strength):
-    play = facing(threat_growth=0).rig(urge=10)
-    while play.key != "slip":
-        play.say("/shenk", "yes")
+    plays = (facing(seed=seed).rig(urge=10) for seed in range(20))  # it shows in half of scenes
+    play = next(one for one in plays if one.say("/shenk", "yes") and one.key == "slip")
     play.say(answer)
     assert play.tag(tag) == strength
 

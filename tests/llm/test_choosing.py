@@ -42,10 +42,10 @@ def test_the_player_may_call_for_a_roll_that_the_model_would_not(server):
     ids=lambda r: r[:20],
 )
 def test_an_illegal_choice_gives_a_notice_and_the_draft(server, reply):
-    play, plain = server.seat(), Play()
+    play, plain = server.seat(), server.seat()
+    plain.say("I kick the door in")  # and the model hands back the draft
     server.reply = lambda request: reply
-    for one in (play, plain):
-        one.say("I kick the door in")
+    play.say("I kick the door in")
     assert len(play.texts("notice")) == 1
     assert play.decision.describe() == plain.decision.describe()
 

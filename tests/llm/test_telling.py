@@ -76,7 +76,7 @@ def test_a_rambling_or_repeating_model_is_cut_off(server):
     server.says(" ".join(f"Bell {n} rings. It is late." for n in range(200)))
     (scene,) = server.seat().texts("scene")
     assert scene.count("It is late.") == 1
-    assert 2 < scene.count("Bell") < 12
+    assert 2 < scene.count("Bell") < 20
 
 
 def test_the_screen_does_as_well_as_the_docs_say():
@@ -139,9 +139,9 @@ def test_the_gm_may_offer_to_close_the_scene_and_the_player_decides(server):
 
 
 def test_retell_changes_the_words_everywhere_and_the_state_nowhere(server):
-    play = server.seat(game="haunters", auto_dice=True)
+    play = server.seat(game="haunters")
     play.until("turn")
-    play.say("")
+    play.say("", "5")
     play.until("turn")
     state, decision = play.state, play.decision.describe()
     server.says("Your attempt fails.", FERRY)

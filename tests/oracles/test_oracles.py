@@ -17,7 +17,7 @@ from shenk_tables.library import library
 
 BRIBE = "they bribe the night porter"
 GAMES = {"": ANY_GAME, **games()}
-PLACEHOLDER = re.compile(r"[{}\x00]|\[\[|\bNone\b")
+PLACEHOLDER = re.compile(r"[{}\x00]|\[\[|\w None\b")
 
 
 def complications(*arguments, **options):

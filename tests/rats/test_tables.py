@@ -1,4 +1,4 @@
-"""The built-in tables keep the rules in docs/tables.md."""
+"""The built-in tables keep the rules in docs/rats-tables.md."""
 
 import re
 
@@ -28,7 +28,10 @@ SLOTS = {
     r"ripple/.*": {"hatred", "cause", "meddler", "year", "a", "b"},
     r"oracle/.*": {"who", "hatred", "other", "rival", "thread", "name", "oracle/feature"},
 }
-WITHOUT_A_RAT = r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*|(?!ripple)\w+/(place/.*|name|role|home)"
+WITHOUT_A_RAT = (
+    r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*"
+    r"|(?!ripple)\w+/(place/.*|name|role|home)"
+)
 
 
 def cells(name):

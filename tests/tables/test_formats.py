@@ -52,7 +52,9 @@ WRITERS = {
     "semicolons": lambda rows: sheet([(mark(a, b), text) for a, b, text in rows], ";"),
     "min and max": lambda rows: sheet([("Min", "Max", "Text"), *rows], "\t"),
     "weights": lambda rows: sheet([("Result", "Weight"), *((t, b - a + 1) for a, b, t in rows)]),
-    "datasworn 0.0.10": lambda rows: datasworn(rows, lambda a, b, t: dict(min=a, max=b, text=t)),
+    "datasworn 0.0.10": lambda rows: datasworn(
+        rows, lambda a, b, t: {"min": a, "max": b, "text": t}
+    ),
     "datasworn 0.1": lambda rows: datasworn(
         rows, lambda a, b, t: {"roll": {"min": a, "max": b}, "text": t}
     ),

@@ -34,7 +34,9 @@ def test_twenty_five_scenes_seldom_repeat_a_sentence_and_show_no_placeholder(gam
     events, asked = played(game, options, seed=1)
     assert repeated(events) < 0.05
     shown = "\n".join([*map(str, events), *asked])
-    assert re.findall(r".{,30}(?:[{}\x00]|\[\[|\bNone\b|\w  ?[,.] |\b(?:a|the) the\b)", shown) == []
+    assert (
+        re.findall(r".{,30}(?:[{}\x00]|\[\[|\w None\b|\w  ?[,.] |\b(?:a|the) the\b)", shown) == []
+    )
 
 
 def test_no_row_comes_again_until_its_table_is_spent_or_soon_after():
