@@ -1,5 +1,6 @@
 """What a Haunter says they do, and the GM's answer: a roll, or a few words."""
 
+import re
 from dataclasses import replace
 
 from shenk import Choice, Illegal, Table, World
@@ -94,6 +95,8 @@ def _called_for(table: Table, foreseen: Attempt, attempt: Attempt) -> Attempt | 
 
 def set_up(world: World, text: str) -> Attempt:
     """The draft of a roll that the player has called for."""
+    if re.match(r"(?i)\d*\s*d\s*(\d|%|f\b)", text):
+        raise Illegal("Those are dice, and not an act.")  # so the engine rolls them
     haunter, targets = actor(world), aims(world).values()
     reading.check(world, haunter, text)
     actions.check_standing(world)

@@ -3,7 +3,7 @@
 import pytest
 
 from kit import Play, at_bid
-from shenk import ShenkError
+from shenk import Command, Event, ShenkError, hookimpl
 
 LINES = ("? likely: is it locked?", "/oracle complication 2 I bribe the porter", "/roll 2d6+1")
 
@@ -59,3 +59,15 @@ def test_a_refusal_writes_nothing(line, cause):
     with pytest.raises(ShenkError, match=cause):
         play.say(line)
     assert len(play.log.entries) == before
+
+
+def test_a_plugins_command_of_the_same_name_comes_first():
+    class Mine:
+        @hookimpl
+        def shenk_slash_commands(self, gm):
+            mine = lambda world, text: [Event("aside", f"Mine: {text}")]  # noqa: E731
+            return [Command(name, mine, "Mine") for name in ("roll", "oracle")]
+
+    play = Play(plugins=[Mine()])
+    assert play.say("/roll 2d6", "/oracle twist") == "Mine: 2d6\nMine: twist"
+    assert "(even)" in play.say("? is it?")

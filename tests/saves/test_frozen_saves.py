@@ -1,6 +1,7 @@
 """Campaigns saved by each format, with the state that each held. These files never change."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -43,3 +44,14 @@ def test_a_frozen_campaign_keeps_its_settings_its_rewordings_and_what_was_noted(
     kept = ("Sleet settles", "spiders", "dry", "harbour.md", "a ferry clerk", "I cannot swim.")
     assert [words for words in kept if words not in shown] == []
     assert "Tom Ash" not in shown
+
+
+def test_a_frozen_campaign_keeps_its_tables_and_what_the_oracles_said(tmp_path):
+    save = Path(__file__).with_name("format-1-rats-with-tables.jsonl")
+    play = Play(path=Path(shutil.copy(save, tmp_path)))
+    journal = "\n".join(map(str, play.campaign.history.shown()))
+    shown = play.say("/oracle complication 2", "/table beasts")
+    play.log.close()
+    assert "Is it locked? (likely)" in journal
+    assert "A goose gets in." in shown
+    assert re.search(r"beasts: (an eel|a heron)", shown)

@@ -1,6 +1,5 @@
 """One table of slash commands drives dispatch, help and completion in every front end."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -84,12 +83,19 @@ def is_command(text: str) -> bool:
 
 
 def run_command(campaign: Campaign, text: str) -> None:
-    text = re.sub(r"^/?\?", "/oracle ask ", typed(text))
-    name, *rest = text.removeprefix("/").split(maxsplit=1) or ["help"]
+    events: Sequence[Event]
+    if (line := typed(text).removeprefix("/")).startswith("?"):
+        events = oracles.ask(campaign, line[1:].strip())
+    else:
+        name, *words = line.split(maxsplit=1) or ["help"]
+        events = _run(campaign, name, "".join(words)) or []
+    for event in events:
+        campaign.audience.show(event)
+
+
+def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
     playing = _playing(campaign)
-    table = _ORACLES | playing
-    if name not in table:
-        table = commands(campaign)  # the rest load the model's code
+    table = playing if name in playing else commands(campaign)  # the rest load the model's code
     # A short form that means one of the game's own commands keeps that meaning.
     if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
         table = playing
@@ -97,11 +103,12 @@ def run_command(campaign: Campaign, text: str) -> None:
         name = identify(f"/{name}", {name: f"/{name}" for name in table})
     except Illegal as error:
         raise Illegal(f"{error} /help lists the commands.") from None
-    words = "".join(rest)
-    # A game may have a /roll of its own.
-    command = _ORACLES[name] if name == "roll" and oracles.DICE.match(words) else table[name]
-    for event in command.run(campaign, words) or ():
-        campaign.audience.show(event)
+    try:
+        return table[name].run(campaign, words)
+    except Illegal:
+        if name == "roll" and oracles.DICE.match(words):  # which a game's own /roll has no use for
+            return oracles.roll(campaign, words)
+        raise
 
 
 def _command(command: Command, campaign: Campaign, text: str) -> None:
