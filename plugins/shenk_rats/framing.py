@@ -5,6 +5,7 @@ import msgspec
 from shenk import (
     Fact,
     Person,
+    Present,
     Safety,
     Spotlight,
     Table,
@@ -126,7 +127,7 @@ def _echo(table: Table, true: list[Fact]) -> str:
     """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
     tellable = {fact.id for fact in known(table) if not fact.unsettled}
     sound = (fact for fact in true if fact.id in tellable and fact.aspect != "unwritten")
-    fresh = [fact for fact in sound if not table.find(Echoed, fact.id)]
+    fresh = [fact for fact in sound if not (table.find(Echoed, fact.id) or _just_seen(table, fact))]
     if not fresh:
         return ""
     fact = max(fresh, key=lambda fact: (fact.since, fact.aspect in ("won", "lost")))
@@ -134,6 +135,12 @@ def _echo(table: Table, true: list[Fact]) -> str:
     if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
         return told(table, fact)
     return line(table, f"echo/{_why_recalled(table, fact)}", fact=told(table, fact))
+
+
+def _just_seen(table: Table, fact: Fact) -> bool:
+    """Whether the last scene's Reshaping showed it, a few lines up the screen."""
+    change = table.find(Present, str(fact.since))
+    return change is not None and change.scene == table.one(Spotlight).scene - 1
 
 
 def _why_recalled(table: Table, fact: Fact) -> str:
