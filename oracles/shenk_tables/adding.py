@@ -50,18 +50,34 @@ def among(name: str, kept: Sequence[Addition]) -> Addition:
     if not kept:
         raise Illegal("No tables have been added there.")
     by_id = {one.id: one for one in kept}
-    return by_id[identify(name or "?", {id: id for id in by_id})]
+    try:
+        return by_id[identify(name or "?", {id: id for id in by_id})]
+    except Illegal as error:
+        raise Illegal(f"{error} What has been added there is {listing(by_id)}.") from None
 
 
 def describe(added: Addition) -> str:
-    count = len(added.read().tables)
     fed: dict[str, list[str]] = {}
     for game, feeds in added.feeds.items():
-        for name in feeds.values():
-            fed.setdefault(name, []).append(game)
-    does = "replaces" if added.replaces else "extends"
-    uses = listing(name + f" in {listing(games)}" * all(games) for name, games in fed.items())
-    return plural(count, "table") + f"; {does} {uses}" * bool(fed)
+        for own, name in feeds.items():
+            does = "replaces" if own in added.replaces else "extends"
+            fed.setdefault(f"{does} {name}", []).append(game)
+    uses = (use + f" in {listing(dict.fromkeys(games))}" * all(games) for use, games in fed.items())
+    return "; ".join([plural(len(added.read().tables), "table"), *uses])
+
+
+def where_it_shows(added: Addition, *, again: bool) -> str:
+    """What to expect of a file that has just been added, perhaps `again`."""
+    fed = {name for feeds in added.feeds.values() for name in feeds.values()}
+    notes = [f"This takes the place of the {added.id} that was added before."] * again
+    if not fed:
+        notes.append(f"In play, roll on it with /table {added.read().tables[0].name}")
+        notes.append("To have it feed an oracle or the GM, add it with, say, --to complication")
+    elif "oracle/complication" in fed:
+        notes.append("Besides the oracle, the GM brings each complication into a scene, once.")
+    elif all(name.startswith("oracle/") for name in fed):
+        notes.append("That feeds an oracle. `shenk table list` has the tables of the GM's scenes.")
+    return "\n".join(notes)
 
 
 def faults(table: RandomTable, book: Book, name: str, library: Library) -> Iterator[str]:

@@ -16,7 +16,7 @@ class Addition(Record):
     collection = "_tables"
     book: str  # as JSON, since a large one is seldom needed
     feeds: dict[str, dict[str, str]] = {}
-    replaces: bool = False
+    replaces: list[str] = []  # those of its tables that take the built-in one's place
 
     @property
     def tables(self) -> dict[str, RandomTable]:

@@ -156,7 +156,8 @@ def add(
     """
     with _reach(game, campaign) as reach:
         book = formats.read(file)
-        added = reach.addition(book, to, which, replaces=replace)
+        before = next((one for one in _kept(reach, campaign) if one.id == book.name), None)
+        added = reach.addition(book, to, which, before, replaces=replace)
         problems = [(book.name, one) for one in reach.problems(book)]
         (reach.world.add if campaign else additions.keep)(added)
     if as_json:
@@ -164,11 +165,8 @@ def add(
         return
     _report(problems, err=True)
     _say(f"Added {added.id} to {campaign or 'every campaign'}: {adding.describe(added)}.")
-    if not added.feeds:
-        _say(
-            f"In play, roll on it with /table {book.tables[0].name}\n"
-            "To have it feed an oracle or the GM, add it again with, say, --to complication"
-        )
+    if note := adding.where_it_shows(added, again=bool(before)):
+        _say(note)
 
 
 @table.command()
@@ -177,10 +175,7 @@ def add(
 def remove(file: str, campaign: Path | None) -> None:
     """Take away a FILE that was added. Your own copy is not touched."""
     with _reach(None, campaign) as reach:
-        kept = (
-            reach.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
-        )
-        added = adding.among(Path(file).name, kept)
+        added = adding.among(Path(file).name, _kept(reach, campaign))
         (reach.world.remove if campaign else additions.drop)(added)
     _say(f"Removed {added.id} from {campaign or 'every campaign'}.")
 
@@ -200,6 +195,10 @@ def list_(game: str | None, campaign: Path | None, as_json: bool) -> None:
         general = names.get("any game", ()) if title != "any game" else ()
         _say(click.wrap_text(f"{title}: {' '.join(n for n in own if n not in general)}") + "\n")
     _say("\n".join(f"{a.id}: {adding.describe(a)}" for a in reach.added) or "You have added none.")
+
+
+def _kept(reach: Reach, campaign: Path | None) -> list[additions.Addition]:
+    return reach.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
 
 
 def _listed(table: RandomTable) -> str:

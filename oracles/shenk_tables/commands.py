@@ -46,7 +46,10 @@ def _add(game: Game, world: World, text: str) -> list[Event]:
     book = formats.read(Path(os.path.expanduser(file)))  # noqa: PTH111 (it never raises)
     reach = Reach(game.name, world)
     to, which = options.get("to") or options.get("replace", ""), options.get("table", "")
-    added = world.add(reach.addition(book, to, which, replaces="replace" in options))
+    before = world.find(Addition, book.name)
+    added = world.add(reach.addition(book, to, which, before, replaces="replace" in options))
     problems = reach.problems(book)
     warnings = [Event("warning", one.told(book.name)) for one in problems[:MOST_NAMED]]
-    return [Event("view", f"Added {added.id}: {adding.describe(added)}."), *warnings]
+    notes = adding.where_it_shows(added, again=bool(before)).splitlines()
+    told = Event("view", f"Added {added.id}: {adding.describe(added)}.")
+    return [told, *(Event("aside", note) for note in notes), *warnings]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from shenk import Record, Safety, ShenkError, World, fold, sentences
+from shenk import Record, Safety, ShenkError, World, capital, fold, sentences
 from shenk_tables import references
 from shenk_tables.books import RandomTable
 from shenk_tables.references import Reference
@@ -12,6 +12,8 @@ from shenk_tables.rolling import Roll, result, sibling
 from shenk_tables.shelf import Card, Shelf, Siblings
 from shenk_tables.situations import Situation
 
+INTRUSION, INTRUDES = "intrusion", 1 / 3
+"""What a game draws as a scene opens, and how often that is one of the player's complications."""
 _SLOT = re.compile(r"\{[\w/-]+\}")
 
 
@@ -35,6 +37,8 @@ class Draw(Roll):
             self._slots |= {"who": who} if (who := self._situation.who()) else {}
 
     def row(self, name: str) -> dict[str, str] | None:
+        if name == INTRUSION:
+            return {"text": self._intrusion()}
         if (full := self._shelf.built_in(name, self._scope)) and (deck := self._shelf.deck(full)):
             card = self._deal(full, deck)
             return self.fill(card.row, card.cells, card.table, card.siblings)
@@ -58,6 +62,18 @@ class Draw(Roll):
         if siblings is None:
             raise ShenkError(f"A table uses {one.label}, which is neither a slot nor a table.")
         return one.label
+
+    def _intrusion(self) -> str:
+        """Each comes once. The built-in ones stay out: they answer a situation that a GM gives."""
+        own = self._shelf.added_to("oracle/complication")
+        used = self._world.find(Drawn, INTRUSION)
+        if len(used.rows if used else ()) >= len(own) or self.random.random() >= INTRUDES:
+            return ""
+        card = self._deal(INTRUSION, own)
+        if self._barred(card, Safety.of(self._world)):
+            return ""
+        text = self.fill(card.row, card.cells, card.table, card.siblings)["text"]
+        return capital(text) + "." * text[-1:].isalnum()
 
     def _deal(self, name: str, deck: Sequence[Card]) -> Card:
         drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))

@@ -1,6 +1,7 @@
 """Finding what a command names, among files, additions and the built-in tables of every game."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import msgspec
 from shenk import Illegal, World, games, identify
 from shenk_tables import adding, additions, checking, formats
 from shenk_tables.additions import Addition
-from shenk_tables.books import Book, Problem
+from shenk_tables.books import Book, Problem, RandomTable
 from shenk_tables.library import library
 from shenk_tables.references import Reference
 from shenk_tables.shelf import Shelf
@@ -21,7 +22,7 @@ class Reach:
     def __init__(self, game: str | None, world: World) -> None:
         self.world, self.added = world, additions.in_force(world)
         installed = games()
-        paths = {"": (), **{name: one.tables for name, one in installed.items()}}
+        self._paths = paths = {"": (), **{name: one.tables for name, one in installed.items()}}
         self._unread = {  # since the game has an oracle of its own in their place
             (name, f"oracle/{oracle.name}")
             for name, one in installed.items()
@@ -54,29 +55,49 @@ class Reach:
             raise Illegal(f"There is no such file. {error}") from None
         return Book(name, self.shelf(name).library.tables(name))
 
-    def addition(self, book: Book, to: str, which: str, *, replaces: bool) -> Addition:
-        """A table feeds the built-in one that `to` names, or else the one whose name it has."""
-        targets = {table.name: table.name for table in book.tables}
-        if to:
-            targets[adding.chosen(book, which).name] = adding.built_in(to, self.libraries)
+    def addition(
+        self, book: Book, to: str, which: str, before: Addition | None, *, replaces: bool
+    ) -> Addition:
+        """A table feeds the built-in one that `to` names, or else the one whose name it has.
+
+        One that is not spoken of goes on as it did `before`, when the file was last added.
+        """
+        aimed = adding.chosen(book, which).name if to else None
         feeds: dict[str, dict[str, str]] = {}
+        replacing = []
         for table in book.tables:
-            name = targets[table.name]
-            faults = {
-                game: next(adding.faults(table, book, name, one), "")
-                for game, one in self.libraries.items()
-                if name in one and (game, name) not in self._unread
+            had = {
+                g: f[table.name]
+                for g, f in (before.feeds if before else {}).items()
+                if table.name in f
             }
-            if faults and all(faults.values()):
-                raise Illegal(f"{book.name}, {next(iter(faults.values()))} Nothing has been added.")
-            for game in (game for game, fault in faults.items() if not fault):
+            kept = had if table.name != aimed else {}
+            name = adding.built_in(to, self.libraries) if table.name == aimed else table.name
+            name = next(iter(kept.values()), name)
+            games = self._fed_by(table, book, name, kept or self.libraries)
+            for game in games:
                 feeds.setdefault(game, {})[table.name] = name
-        if to and not feeds:
-            raise Illegal(f"That game makes its own, and does not draw on {to}.")
+            if table.name == aimed and not games:
+                raise Illegal(f"That game makes its own, and does not draw on {to}.")
+            replaced = kept and before and table.name in before.replaces
+            if games and (replaced or (replaces and aimed in (None, table.name))):
+                replacing.append(table.name)
         if replaces and not feeds:
             raise Illegal("Say which built-in table it replaces, as in: --to complication")
         text = msgspec.json.encode(book).decode()
-        return Addition(id=book.name, book=text, feeds=feeds, replaces=replaces)
+        return Addition(id=book.name, book=text, feeds=feeds, replaces=replacing)
+
+    def _fed_by(self, table: RandomTable, book: Book, name: str, games: Iterable[str]) -> list[str]:
+        """Those of the games that draw on `name`, and could use these rows."""
+        faults = {
+            game: next(adding.faults(table, book, name, one), "")
+            for game in games
+            if name in (one := library(*self._paths.get(game, ())))
+            and (game, name) not in self._unread
+        }
+        if faults and all(faults.values()):
+            raise Illegal(f"{book.name}, {next(iter(faults.values()))} Nothing has been added.")
+        return [game for game, fault in faults.items() if not fault]
 
     def problems(self, book: Book) -> list[Problem]:
         return checking.problems(book, self._exists)

@@ -24,7 +24,7 @@ _PART = re.compile(
     rf"|(?i:{_CLAUSE}roll(?: (?P<times>{_COUNT}))?(?: more)? on (?=[\[{{@]))"
     rf"|(?i:{_CLAUSE}roll(?: (?P<rounds>once|twice|thrice))? on (?!this|the same){_NAME})"
     rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_HERE})"
-    rf"|(?<![\w/-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
+    rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
 _SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")
 

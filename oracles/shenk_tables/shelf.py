@@ -50,20 +50,32 @@ class Shelf:
 
     def deck(self, name: str) -> Sequence[Card]:
         """A built-in table's rows, as they have been extended or replaced."""
-        deck = _deck(self.library, name)
-        feeding = [(one, own) for one, feeds in self._feeds for own in feeds if feeds[own] == name]
-        if not feeding:
+        deck, added = _deck(self.library, name), self.added_to(name)
+        if not added:
             return deck
+        return (
+            added
+            if any(own in one.replaces for one, own in self._feeding(name))
+            else [*deck, *added]
+        )
+
+    def added_to(self, name: str) -> list[Card]:
+        """The player's own rows. Of those that replace the table, only the last count."""
+        if not (feeding := self._feeding(name)):
+            return []
+        deck = _deck(self.library, name)
         alike = all(card.cells.keys() == deck[0].cells.keys() for card in deck)
         columns = list(deck[0].cells) if alike else []
-        last = next((one for one, _ in reversed(feeding) if one.replaces), None)
-        added = [
+        last = next((one for one, own in reversed(feeding) if own in one.replaces), None)
+        return [
             card
             for one, own in feeding
-            if one is last or not one.replaces
+            if one is last or own not in one.replaces
             for card in _cards(one.tables[references.key(own)], one.tables, columns)
         ]
-        return added if last else [*deck, *added]
+
+    def _feeding(self, name: str) -> list[tuple[Addition, str]]:
+        return [(one, own) for one, feeds in self._feeds for own in feeds if feeds[own] == name]
 
     def under(self, key: str) -> Iterator[Row]:
         """The rows of every table named `KEY/…`."""

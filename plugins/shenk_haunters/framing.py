@@ -60,7 +60,7 @@ def stage(table: Table, card: Card, *more: tuple[Tag, int]) -> None:
         tags.shift(table, tag, points)
     party = [table.get(Haunter, id) for id in scene.present]
     colour = table.one(Options).solo and scene.kind != "urge"
-    brought = _bring(table, party) if colour else []
+    brought = [*_bring(table, party), table.draw("intrusion")["text"]] if colour else []
     tell(table, "scene", card["frame"], PARAGRAPH, *brought, kind="scene")
     _show(table, party)
     if colour:

@@ -63,7 +63,7 @@ def frame(table: Table, rat: Rat) -> None:
     fade = Safety.of(table).fade
     if recalled := "\n\n".join(part for part in recollection if part and fade(part) == part):
         table.say("narration", words.run_on(to_you(rat, words.shorten(table, recalled))))
-    draft = to_you(rat, words.shorten(table, drama))
+    draft = to_you(rat, words.shorten(table, f"{drama} {line(table, 'intrusion', rat)}".strip()))
     brief = "It opens a new scene. Stop at the moment when the player must act."
     text = table.narrate("scene", draft, brief, kind="scene")
     if len(keywords(text) & keywords(drama)) < len(keywords(drama)) / 4:  # not the drafted trouble

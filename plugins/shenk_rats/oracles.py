@@ -72,6 +72,8 @@ def web_of_hatreds(table: Table, situation: str) -> Reading:
 def ripples(table: Table, situation: str) -> Reading:
     """What a Change to the hatred and the year in the situation might do."""
     named = re.search(r"\b\d{3,4}\b", situation)
+    if not (living(table) or situation):
+        web.weave(table, [_enrol(table), _enrol(table)])
     if not (rat := _focus(table)):
         settle_in(table, scope(table))
     year = int(named[0]) if named else table.one(Setting).year - table.random.randint(5, 25)
@@ -88,7 +90,7 @@ def ripples(table: Table, situation: str) -> Reading:
 
 
 def _any_ripples(table: Table, year: int) -> Reading:
-    """For a web that only the GM knows."""
+    """For a Change that the GM describes, in a web that only they know."""
     rat = Rat(name="Ratself", loves="your Love")
     given = {"cause": "your target", "meddler": rat.name, "year": str(year)}
     given["ally"] = "your oldest friend"

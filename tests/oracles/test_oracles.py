@@ -131,3 +131,21 @@ def test_a_model_that_fails_leaves_the_tables_own(server, reply):
 def test_a_refusal_names_its_cause(arguments, cause):
     result = shenk("oracle", *arguments)
     assert (result.returncode, result.stdout, cause in result.stderr) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("situation", "who"),
+    [
+        (BRIBE, "the night porter"),
+        ("I convince the mayor it is safe", "the mayor"),
+        ("I persuade Sarah I am a doctor", "Sarah"),
+        ("I question Dr. Smith", "Dr Smith"),
+        ("I lie to my mother", "your mother"),
+        ("the thief threatens the king's watchmen", "the nearest king's watchman"),
+        ("I ask what the pin is for", "the person in charge"),
+    ],
+)
+def test_a_row_happens_to_whoever_is_being_dealt_with(situation, who, tmp_path):
+    (path := tmp_path / "mine.txt").write_text("Enter {who}.")
+    shenk("table", "add", path, "--to", "complication", "--replace")
+    assert complications(situation)[0]["text"] == f"Enter {who}."

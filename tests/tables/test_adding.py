@@ -92,3 +92,21 @@ def test_a_game_plays_to_its_end_with_every_list_replaced_by_one_row(game, tmp_p
     play.say(f"/tables add {path} --replace")
     assert play.until().count("A goose") > 30
     assert play.decision is None
+
+
+def test_a_file_that_is_added_again_goes_on_feeding_what_it_fed(tmp_path):
+    (path := tmp_path / "fen.md").write_text("## Mishaps\n- A goose.\n## Turns\n- An eel.\n")
+    shenk("table", "add", path, "--table", "Mishaps", "--to", "complication", "--replace")
+    shenk("table", "add", path, "--table", "Turns", "--to", "twist")
+    path.write_text(path.read_text().replace("goose", "heron"))
+    said = shenk("table", "add", path).stdout
+    assert "replaces oracle/complication; extends oracle/twist" in said
+    assert "takes the place of" in said
+    assert given() == {"A heron."}
+
+
+@pytest.mark.parametrize("game", games())
+def test_a_players_complications_each_break_into_one_scene(game, file):
+    shenk("table", "add", file, "--to", "complication")
+    played = shenk("new", game, "--quick", "--seed", 1, input="\n" * 250).stdout
+    assert [" ".join(played.split()).count(row) for row in OWN] == [1, 1]

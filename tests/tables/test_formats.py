@@ -192,3 +192,45 @@ def test_a_file_that_cannot_be_used_is_refused_with_its_cause(data, cause, tmp_p
     (path := tmp_path / "sky.csv").write_bytes(data)
     with pytest.raises(Illegal, match=rf"^sky\.csv.*{cause}"):
         formats.read(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d12 Sky d12 Sky\n1–2 Fog, thick as wool 4–10 Rain\n3 A café’s cat 11–12 Hail\n",
+        "1-2. Fog, thick as wool    3. A café’s cat\n4-10. Rain    11-12. Hail\n",
+        "**d12 Sky**\n1-2 Fog, thick as wool\n47\n3 A café’s cat\n4-10 Rain\n11-12 Hail\n",
+        "|d12|1-2|3|4-10|11-12|\n|-|-|-|-|-|\n|Sky|Fog, thick as wool|A café’s cat|Rain|Hail|\n",
+    ],
+)
+def test_the_layout_of_a_page_changes_nothing(text):
+    assert read(text) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("1 Seen with\n3 well-\nfed men\n2 Fog\n3 Rain\n", "Seen with 3 well-fed men|Fog|Rain"),
+        ("1 Take 2 or 3 eggs\nhome\n2 Fog\n3 Rain\n", "Take 2 or 3 eggs home|Fog|Rain"),
+        ("Sky\n• Fog and\nrain\n• Hail\n", "Fog and rain|Hail"),
+        ("d3 Sky: 1. Fog 2. Rain 3. Hail", "Fog|Rain|Hail"),
+        ("Complication\nFog\nRain\n", "Fog|Rain"),
+        ("Day,Night,Result\n1-3,1,Fog\n4-6,2-6,Rain\n", "Fog|Rain"),
+    ],
+)
+def test_each_entry_is_told_from_what_is_around_it(text, rows):
+    assert [row[2] for row in read(text)] == rows.split("|")
+
+
+def test_a_d66_may_be_a_square():
+    faces = range(1, 7)
+    text = sheet([["d66", *faces], *([a, *(f"Omen {a}{b}" for b in faces)] for a in faces)])
+    assert read(text) == [(n := 10 * a + b, n, f"Omen {n}") for a in faces for b in faces]
+
+
+def test_tables_may_stand_side_by_side():
+    found = formats.parse("d2,Sky,,d3,Beast\n1,Fog,,1,Eel\n2,Rain,,2,Rat\n,,,3,Owl\n", "fen").tables
+    assert [(one.name, one.dice, len(one.rows)) for one in found] == [
+        ("Sky", "d2", 2),
+        ("Beast", "d3", 3),
+    ]

@@ -73,18 +73,15 @@ class Diviner:
         """So many different readings, or as many as the tables hold."""
         if len(situation) > LONGEST_SITUATION:
             raise Illegal(f"A situation is limited to {LONGEST_SITUATION:,} characters.")
-        readings: dict[str, Reading] = {}
+        readings: list[Reading] = []
         for _ in range(2 * count + 20):
             reading = self._read(oracle, situation)
-            words = reading.text if not oracle.read else str(reading)
             # One row can come up twice, with other names in it.
-            if not any(
-                words == one or (not oracle.read and _alike(words, one)) for one in readings
-            ):
-                readings[words] = reading
+            if not any(reading == one or _alike(reading.text, one.text) for one in readings):
+                readings.append(reading)
             if len(readings) == count:
                 break
-        return list(readings.values())
+        return readings
 
     def ask(self, question: str, odds: str) -> Told:
         verdict = Verdict.roll(odds, self._random)

@@ -52,7 +52,7 @@ class Plugins:
             game=game, table=table, name=name, slots=slots, scope=scope
         )
         if row is None:
-            raise ShenkError(f"There is no table called {name[:200]}.")
+            raise ShenkError(f"There is no table called {name[:200]}. /tables adds your own.")
         return row
 
     def gm(self, seating: Seating) -> GameMaster | None:

@@ -30,7 +30,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import MODEL, Briefing, Seating
 from shenk.campaign.start import new_log
 from shenk.cli import playing, reports
-from shenk.core.asking import ODDS, named_odds
+from shenk.core.asking import ODDS, named_odds, split_odds
 from shenk.core.decoding import decode
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
@@ -124,13 +124,14 @@ def oracle() -> None:
 
 
 @oracle.command()
-@click.option("--odds", default="even", metavar="ODDS", help=f"{listing(ODDS, 'or')}.")
+@click.option("--odds", metavar="ODDS", help=f"{listing(ODDS, 'or')}.")
 @_source_options
-def ask(odds: str, words: Sequence[str], as_json: bool, **options: Any) -> None:
+def ask(odds: str | None, words: Sequence[str], as_json: bool, **options: Any) -> None:
     """Yes or no, to the question in WORDS."""
-    odds = named_odds(odds)
+    asked = _situation(words)
+    question, odds = (asked, named_odds(odds)) if odds else split_odds(asked)
     with _Source(**options).diviner() as diviner:
-        told = diviner.ask(_situation(words), odds)
+        told = diviner.ask(question, odds)
     if not as_json:
         reports.display([msgspec.structs.replace(told.event(), kind="")])
         return
@@ -141,7 +142,8 @@ def ask(odds: str, words: Sequence[str], as_json: bool, **options: Any) -> None:
 
 
 def _command(name: str, games: Sequence[Game]) -> click.Command:
-    whose = f" ({listing(game.name for game in games)})" * bool(games[0].name)
+    makers = listing(game.name for game in games)
+    whose = f" ({makers})" * bool(games[0].name)
     what = f"{oracles_of(games[0])[name].help}{whose}."
     more = "WORDS describe the situation, and may come on standard input."
 
@@ -163,7 +165,7 @@ def _command(name: str, games: Sequence[Game]) -> click.Command:
         options["game"] = options["game"] or (None if options["campaign"] else games[0].name)
         source, situation = _Source(**options), _situation(words)
         if not (chosen := oracles_of(source.game).get(name)):
-            raise ShenkError(f"{source.game.title} has no {name} oracle. It is for{whose}.")
+            raise ShenkError(f"{source.game.title} has no {name} oracle. It is for {makers}.")
         with source.diviner(count) as diviner:
             readings = diviner.read(chosen, situation, count)
         if len(readings) < count:

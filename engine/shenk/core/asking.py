@@ -21,6 +21,7 @@ SHADES = {1: "but", 2: "but", 6: "and"}
 EVENT = 12
 
 _OTHER_NAMES = {"certain": "almost certain", "impossible": "almost impossible"}
+_OTHER_NAMES |= {"probably not": "unlikely", "probably": "likely"}
 _OTHER_NAMES |= dict.fromkeys(("50/50", "50 50", "fifty fifty"), "even")
 _NAMED = "|".join(name.replace(" ", "[ _-]") for name in (*ODDS, *_OTHER_NAMES))
 _BEFORE = re.compile(rf"(?is)\(?(?P<odds>{_NAMED})(?:[):,]+\s*|\s+|$)(?P<question>.*)")

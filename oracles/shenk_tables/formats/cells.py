@@ -24,6 +24,12 @@ LOWS = {"min", "minimum", "from", "low", "lo", "floor", "start", "lower"}
 HIGHS = {"max", "maximum", "to", "high", "hi", "ceiling", "end", "upper"}
 WEIGHTS = {"weight", "weights", "weighting", "chance", "probability", "frequency", "odds", "%"}
 HEADINGS = {*ROLLS, *LOWS, *HIGHS, *WEIGHTS, *RESULTS, "name", "description", "item", "value"}
+COLUMNS = {
+    word + s
+    for word in ("complication", "encounter", "event", "effect", "surname")
+    for s in ("", "s")
+}
+"""These are no entries, but unlike `HEADINGS` they can name a table."""
 
 _DICE = r"\d{0,3}d(?:\d{1,7}|%|f\b)(?:;1?d\d+){0,2}(?:!|k[hl]\d)?(?: ?[-+−] ?(?:\d?d)?\d{1,4}\b)?"
 _DICE_FIRST = re.compile(rf"(?i)\W{{0,3}}(?:(?:dice|roll):? )?({_DICE})(?!\w)[)\]`]?[ :.,–—-]*(.*)")
@@ -72,6 +78,7 @@ def is_heading(text: str) -> bool:
 
 def titled(titles: Sequence[str]) -> tuple[str, str, str]:
     """The name, the dice and the description in the lines over a table."""
+    titles = [re.sub(r"^(.{1,60}) \1$", r"\1", title) for title in titles]  # over two columns
     split = [dice_in(title) for title in titles if not title.startswith("###")]
     name, *more = [rest.rstrip(":") for _, rest in split if not is_heading(rest)] or [""]
     more += [title.lstrip("# ").replace(r"\n", "") for title in titles if title.startswith("###")]

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from shenk import fold
 from shenk_tables.books import RandomTable, Report
-from shenk_tables.formats import numbering, plain, ranges
+from shenk_tables.formats import layouts, numbering, plain, ranges
 from shenk_tables.formats.cells import (
+    COLUMNS,
     HEADINGS,
     HIGHS,
     LOWS,
@@ -21,9 +22,8 @@ from shenk_tables.formats.cells import (
     label,
     tidy,
 )
+from shenk_tables.formats.layouts import Grid
 from shenk_tables.formats.numbering import Entry
-
-Grid = list[tuple[int, list[str]]]
 
 SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
 _SUMS = ("total", "totals", "sum", "grand total")  # a spreadsheet's last row
@@ -53,6 +53,12 @@ def read(
     grid: Grid, titles: Sequence[str], report: Report, *, headed: bool = False, glue: str = " | "
 ) -> list[RandomTable]:
     """With `headed` the top row is known to be a header. `glue` rejoins a cell cut by mistake."""
+    if not (filled := [row for row in grid if any(row[1])]):
+        return []
+    if len(parts := layouts.apart(filled)) > 1:
+        return [table for part in parts for table in read(part, [part[0][1][1]], report)]
+    if (turned := layouts.upright(filled)) is not filled:
+        grid, headed = turned, False
     used = sorted({at for _, cells in grid for at, cell in enumerate(cells) if cell})
     if len(used) == 1 and not headed:
         return plain.read([(n, "".join(cells)) for n, cells in grid], titles, report)
@@ -71,6 +77,7 @@ def read(
     spare = [at for at, cell in enumerate(header) if label(cell) in ("", "id", "index")]
     spare = [at for at in spare if marks + weight and _counts(_column(rest, at))]
     texts = [at for at in range(len(header)) if at not in (*marks, *weight, *spare)]
+    texts.sort(key=lambda at: bool(marks) and _is_numbers(_column(rest, at)))  # words first
     names = [
         header[at].removesuffix("?") or (f"column {at + 1}" if n else "text")
         for n, at in enumerate(texts)
@@ -122,7 +129,7 @@ def _score(text: str, delimiter: str) -> float:
 
 def _is_header(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    known = sum(label(cell) in HEADINGS for cell in filled)
+    known = sum(label(cell) in HEADINGS | COLUMNS for cell in filled)
     return len(filled) > 1 and bool(known) and not any(map(ranges.spans, filled))
 
 
@@ -219,7 +226,7 @@ def _counts(column: Sequence[str]) -> bool:
 def _runs_on(column: Sequence[str], *, ranged: bool = False) -> bool:
     """Whether, once sorted, most rows start where the one before left off."""
     spans = sorted(_spans(column))
-    steps = [b[0] - a[1] in (1, 5) for a, b in pairwise(spans)]
+    steps = [layouts.follows(a, b) for a, b in pairwise(spans)]
     wide = any(low < high for low, high in spans)
     return 2 * sum(steps) >= len(steps) and (wide or not ranged)
 
@@ -236,4 +243,4 @@ def _are_ends(lows: Sequence[str], highs: Sequence[str]) -> bool:
         return False
     spans = _spans([f"{low}-{high}" for low, high in zip(lows, highs, strict=True)])
     ordered = len(spans) == len(lows) and all(low <= high for low, high in spans)
-    return ordered and 2 * sum(b[0] - a[1] in (1, 5) for a, b in pairwise(spans)) >= len(spans) - 1
+    return ordered and 2 * sum(layouts.follows(a, b) for a, b in pairwise(spans)) >= len(spans) - 1

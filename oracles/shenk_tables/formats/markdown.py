@@ -8,8 +8,8 @@ from itertools import groupby
 from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import grids, numbering, plain
 from shenk_tables.formats.cells import dice_in, tidy
+from shenk_tables.formats.layouts import Line
 from shenk_tables.formats.numbering import Entry
-from shenk_tables.formats.plain import Line
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-–—=|:+ ]{3,}")
@@ -17,7 +17,7 @@ _ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
 _FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
 _WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
-_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->")
+_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->|%%.{0,5000}?%%")
 
 
 @dataclass
@@ -64,6 +64,8 @@ def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
         else:
             parent = section if section.level < 3 else parent
             found = list(_blocks(section, report))
+            for table in found:  # a heading such as "Name" is more than a column's
+                table.name = table.name or dice_in(section.title)[1]
             tables += found
             worded += [section] * (not found)
         if cards and not (after and after.is_card):
@@ -113,7 +115,8 @@ def _sections(text: str, first: int) -> list[Section]:
 def _unmarked(line: str) -> str:
     """Without bold, line breaks, quotation marks or the block ids that Obsidian adds."""
     text = tidy(line)
-    if re.search(r"[*_<>^&]", text):
+    if re.search(r"[*_<>^&`]", text):
+        text = re.sub(r"`dice: ?(\d*d\d[^`]{0,20})`(?!$)", r"\1", text)
         text = re.sub(
             r"(\*\*|__)(?=\S)(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
         )

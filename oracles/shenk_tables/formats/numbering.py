@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from shenk import Illegal, Notation
 from shenk_tables.books import RandomTable, Report, Row
-from shenk_tables.formats import ranges
+from shenk_tables.formats import layouts, ranges
 from shenk_tables.formats.cells import excerpt, is_heading, titled
 
 MOST_WEIGHT = 1_000_000
 USUAL_SIDES = (3, 4, 6, 8, 10, 12, 20, 100)
+_RUNNING_HEAD = re.compile(r"(?:Chapter|CHAPTER|Page|PAGE|Part|PART) \d")
 
 
 class Entry(NamedTuple):
@@ -113,9 +114,10 @@ def _place(loose: Sequence[Entry], above: Row, report: Report, *, follows: bool)
         if is_heading(entry.words):  # again, on a new page
             continue
         runs_on = follows or entry.words[:1].islower() or not above.text
+        runs_on &= not _RUNNING_HEAD.match(entry.words)
         if runs_on and not entry.mark and entry.cells.keys() <= above.cells.keys():
             for column, text in entry.cells.items():
-                above.cells[column] = f"{above.cells[column]} {text}".strip()
+                above.cells[column] = layouts.joined(above.cells[column], text)
         else:
             report(entry.line, f"{excerpt(entry.words)} has no number or range, and is left out.")
 

@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from shenk import Illegal, Notation
 from shenk_tables.books import RandomTable, Report
-from shenk_tables.formats import numbering, ranges
-from shenk_tables.formats.cells import described, dice_in, is_heading, tidy
+from shenk_tables.formats import layouts, numbering, ranges
+from shenk_tables.formats.cells import COLUMNS, described, dice_in, excerpt, is_heading, label, tidy
+from shenk_tables.formats.layouts import Line
 from shenk_tables.formats.numbering import Entry
-
-Line = tuple[int, str]
 
 BULLET = re.compile(r"[-*+•◦▪‣·–—] +(?:\[[ xX]\] )?")
 RULE = re.compile(r"(?:[-=_*~] ?){3,}")
@@ -21,13 +20,17 @@ _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d[\d.,]*)")
 def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[RandomTable]:
     paragraphs: list[list[Line]] = [[]]
     for number, line in lines:
-        if (text := tidy(line)) and not RULE.fullmatch(text):
-            paragraphs[-1].append((number, text))
-        elif paragraphs[-1]:
-            paragraphs.append([])
+        above = paragraphs[-1]
+        if not (text := re.sub(r"^\*\*(.+)\*\*$", r"\1", tidy(line))) or RULE.fullmatch(text):
+            paragraphs += [[]] * bool(above)
+        elif above and text[0].islower() and BULLET.match(above[-1][1]):
+            above[-1] = above[-1][0], layouts.joined(above[-1][1], text)
+        else:
+            above.append((number, text))
     paragraphs = list(filter(None, paragraphs))
-    if is_numbered(written := [line for paragraph in paragraphs for line in paragraph]):
-        return listed(written, titles, report)
+    written = [line for paragraph in paragraphs for line in paragraph]
+    if is_numbered(unprinted := layouts.unprinted(written)):
+        return listed(unprinted, titles, report)
     spaced = all(len(paragraph) == 1 for paragraph in paragraphs)
     groups: list[tuple[list[str], list[Line]]] = [(list(titles), [])]
     for at, paragraph in enumerate([written] if spaced else paragraphs):
@@ -36,7 +39,10 @@ def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[R
         while paragraph and (alone or _is_title(paragraph, first=not rows)):
             if rows:
                 groups.append((heads := [], rows := []))
-            heads.append(paragraph.pop(0)[1])
+            number, title = paragraph.pop(0)
+            heads.append(title)
+            if re.match(r"\d+d\d+ [a-z]", title) and not alone:
+                report(number, f"{excerpt(title)} is read as the title. If it is not, add one.")
         rows += paragraph
     return [table for heads, rows in groups for table in listed(rows, heads, report)]
 
@@ -86,6 +92,8 @@ def _is_title(lines: Sequence[Line], *, first: bool) -> bool:
     if not rest or (top.startswith("###") and not first):
         return False
     if top.startswith(("#", "//")) or top.endswith(":") or (first and is_heading(top)):
+        return True
+    if (first and label(top) in COLUMNS) or (BULLET.match(rest[0]) and not BULLET.match(top)):
         return True
     dice, name = dice_in(top)
     with suppress(Illegal):

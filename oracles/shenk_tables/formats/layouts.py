@@ -1,0 +1,99 @@
+"""Undoing what a page does to a table: columns side by side, wrapped lines, rows on their side."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from shenk_tables.formats import ranges
+from shenk_tables.formats.cells import dice_in
+
+Line = tuple[int, str]
+Grid = list[tuple[int, list[str]]]
+
+_MARK = r"\d{1,3}(?: ?[-–—] ?\d{1,3})?[.):]? "
+_CUTS = [re.compile(rf"(?<![-–—]) (?={_MARK}{text})") for text in ('[A-Z"“]', r"\S")]
+_FACES = list("123456")
+
+
+def unprinted(lines: Sequence[Line]) -> list[Line]:
+    """One entry a line, from lines that were copied off a page."""
+    return _unwrapped(_in_one_column(lines))
+
+
+def joined(above: str, below: str) -> str:
+    """A line that broke at a hyphen needs no space."""
+    return above + below if re.search(r"[^\W\d]-$", above[-2:]) else f"{above} {below}".strip()
+
+
+def follows(above: ranges.Span, below: ranges.Span) -> bool:
+    """On a d66, 21 comes after 16."""
+    return below[0] - above[1] == 1 or (below[0] - above[1] == 5 and above[1] % 10 == 6)
+
+
+def upright(grid: Grid) -> Grid:
+    """A header of numbers, over one row or over the six of a d66, as a column of them."""
+    (top, header), *rows = [(n, list(filter(None, cells))) for n, cells in grid]
+    faces = [[cells[0] for _, cells in rows if cells], header[-6:]]
+    if faces == [_FACES, _FACES] and all(len(cells) == 7 for _, cells in rows):
+        return [(n, [cells[0] + face, cells[int(face)]]) for n, cells in rows for face in _FACES]
+    if len(rows) == 1 and 2 < len(header) == len(rows[0][1]) and all(map(ranges.spans, header[1:])):
+        return [(top, list(pair)) for pair in zip(header, rows[0][1], strict=True)]
+    return grid
+
+
+def apart(grid: Grid) -> list[Grid]:
+    """Tables that stand side by side on a sheet, each under its own dice and name."""
+    header = grid[0][1]
+    starts = [at for at, cell in enumerate(header) if dice_in(cell) == (cell, "") and cell]
+    heads = [tuple(filter(None, header[a:b])) for a, b in pairwise([*starts, len(header)])]
+    if len(set(heads)) < 2 or starts[0] or min(map(len, heads)) < 2:
+        return [grid]
+    return [[(n, cells[a:b]) for n, cells in grid] for a, b in pairwise([*starts, None])]
+
+
+def _span(line: Line) -> ranges.Span | None:
+    lead = ranges.LEAD.fullmatch(line[1])
+    found = ranges.spans(lead["mark"], 2) if lead else []
+    return (found[0][0], found[-1][1]) if found else None
+
+
+def _in_one_column(lines: Sequence[Line]) -> list[Line]:
+    if len(lines) == 1 and (
+        found := re.fullmatch(r"(\D.{0,80}?):? (1[.)] .* 3[.)] .*)", lines[0][1])
+    ):
+        lines = [(lines[0][0], found[1]), (lines[0][0], found[2])]
+    runs = groupby(lines, key=lambda line: _span(line) is not None)
+    return [line for numbered, run in runs for line in (_cut(list(run)) if numbered else run)]
+
+
+def _cut(lines: list[Line]) -> list[Line]:
+    """Lines hold several entries only if, cut and sorted, all their numbers run on."""
+    for cut in _CUTS[: len(lines)]:  # one line alone, as in "1 Take 2 or 3", needs the capitals
+        parts = [(n, part) for n, text in lines for part in cut.split(text)]
+        spans = sorted((span, part) for part in parts if (span := _span(part)))
+        if len(spans) == len(parts) > len(lines) + 1 and all(
+            follows(a, b) for (a, _), (b, _) in pairwise(spans)
+        ):
+            return [part for _, part in spans]
+    return lines
+
+
+def _unwrapped(lines: list[Line]) -> list[Line]:
+    """Between rows that run on, `47` is the page, and `10 coins` is the rest of the row above."""
+    numbered = [(at, span) for at, line in enumerate(lines) if (span := _span(line))]
+    strays, last = set[int](), numbered[:1]
+    for index, (at, span) in enumerate(numbered[1:], 1):
+        words = re.sub(r"^\d+ ?", "", lines[at][1])
+        unlike = not words or (words[0].islower() and re.match(r"\S+ [A-Z]", lines[last[0][0]][1]))
+        resumes = any(follows(last[0][1], later) for _, later in numbered[index + 1 : index + 4])
+        if unlike and resumes:
+            strays.add(at)
+        else:
+            last = [(at, span)]
+    kept: list[Line] = []
+    for at, (number, text) in enumerate(lines):
+        if at not in strays:
+            kept.append((number, text))
+        elif not text.isdecimal():
+            kept[-1] = kept[-1][0], joined(kept[-1][1], text)
+    return kept
