@@ -90,7 +90,11 @@ def sentence(text: str) -> str:
 
 def run_on(text: str) -> str:
     """A sentence set after a colon loses its capital, when that is plainly not a name's."""
-    common = "You|Your|The|A|An|There|It|Every|Everyone|Nobody|No|People|Any|Half|Two|Someone"
+    common = (
+        "Your?|The|An?|There|It|(?:Every|Any|Some|No)(?:one|body|thing)?|All|Both|Most|More|Half"
+        "|Only|Even|Not|Hardly|If|In|On|At|After|Among|Those|What|(?:What|When|Who)ever|People"
+        "|Children|Strangers|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten|Eleven|Twelve"
+    )
     return re.sub(rf"(?<=: )({common})\b", lambda found: found[0].lower(), text)
 
 
