@@ -17,7 +17,7 @@ SLOTS = {
         "hatred"
     },
     r"link/.*": {"a", "b"},
-    r"echo/.*|arrival|tangle": {"fact"},
+    r"echo/.*|arrival|tremor|tangle": {"fact"},
     r"tangle": {"other"},
     r"scurry": {"year"},
     r"counter": {"rival"},
@@ -29,7 +29,7 @@ SLOTS = {
     r"oracle/.*": {"who", "hatred", "other", "rival", "thread", "name", "oracle/feature"},
 }
 WITHOUT_A_RAT = (
-    r"link/.*|echo/.*|arrival|tangle|aim|place/.*|outcome/.*"
+    r"link/.*|echo/.*|arrival|tremor|tangle|aim|place/.*|outcome/.*"
     r"|(?!ripple)\w+/(place/.*|name|role|home)"
 )
 
