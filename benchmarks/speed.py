@@ -52,6 +52,7 @@ def measure(path, answers):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["SHENK_HOME"] = folder
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
         short, long = (measure(Path(folder, f"{n}.jsonl"), n) for n in (100, 1000))
         baseline = python("-c", "import prompt_toolkit")
     print(f"plain launch / importing prompt_toolkit: {short[0] / baseline:.1f}")

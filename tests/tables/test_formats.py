@@ -128,6 +128,7 @@ CSV = WRITERS["csv"](ROWS)
         CSV.replace("1-2", "'01−02").replace("\n3", "\n3.0").replace("11-12", "11..12"),
         WRITERS["weights"](ROWS) + "Total,12\n",
         "## Sky\n\n" + WRITERS["min and max"](ROWS),
+        "--- \ntags: fen \n--- \n" + WRITERS["pipes"](ROWS),
         "// the sky\n" + WRITERS["foundry"](ROWS),
         "SKY\nd12 Result\n1—2 Fog, thick\nas wool\n3 A café’s cat\n\n4 to 10 Rain\n11-12\nHail\n",
     ],

@@ -17,7 +17,9 @@ _ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
 _FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
 _WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
-_UNREAD = re.compile(r"(?s)\A\s*---\n.{0,5000}?\n---(?=\n)|<!--.{0,5000}?-->|%%.{0,5000}?%%")
+_UNREAD = re.compile(
+    r"(?s)\A\s*---[ \t]*\n.{0,5000}?\n---[ \t]*(?=\n)|<!--.{0,5000}?-->|%%.{0,5000}?%%"
+)
 
 
 @dataclass
@@ -49,7 +51,12 @@ def is_markdown(text: str) -> bool:
     listed = len(headings) > 1 and any(map(_ITEM.match, lines)) and lines[0].startswith("#")
     piped = any(map(_UNDERLINE.fullmatch, lines)) or any(re.fullmatch(r"\|.*\|", x) for x in lines)
     several = listed or sum(bool(re.match(r"[-*+] ", line)) for line in lines) > 1
-    return piped or several or min(headings, default=3) < 3 or text.lstrip().startswith("---\n")
+    return (
+        piped
+        or several
+        or min(headings, default=3) < 3
+        or "---" in [line for line in lines if line][:1]
+    )
 
 
 def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
