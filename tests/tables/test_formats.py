@@ -129,6 +129,7 @@ CSV = WRITERS["csv"](ROWS)
         WRITERS["weights"](ROWS) + "Total,12\n",
         "## Sky\n\n" + WRITERS["min and max"](ROWS),
         "--- \ntags: fen \n--- \n" + WRITERS["pipes"](ROWS),
+        sheet([("Result", "Weight"), *((text, f"{b - a + 1:.2E}") for a, b, text in ROWS)]),
         "// the sky\n" + WRITERS["foundry"](ROWS),
         "SKY\nd12 Result\n1—2 Fog, thick\nas wool\n3 A café’s cat\n\n4 to 10 Rain\n11-12\nHail\n",
     ],

@@ -27,7 +27,7 @@ from shenk_tables.formats.numbering import Entry
 
 SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
 _SUMS = ("total", "totals", "sum", "grand total")  # a spreadsheet's last row
-_NUMBER = re.compile(r"[\d.,]+ ?%?")
+_NUMBER = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)? ?%?")
 
 
 def delimited(

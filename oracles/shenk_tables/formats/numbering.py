@@ -165,7 +165,7 @@ def _plain_die(sides: int) -> str:
 
 def _weight(entry: Entry, report: Report) -> Fraction:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|[\s%x×]", "", entry.weight).replace(",", ".")
-    if re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+|\d{1,4}/[1-9]\d{0,3}", text[:40]):
+    if re.fullmatch(r"\d{1,9}(\.\d*)?([eE][-+]?0*\d)?|\.\d+|\d{1,4}/[1-9]\d{0,3}", text[:40]):
         return Fraction(text[:40]) if "/" in text else round(Fraction(text[:40]), 4)
     if entry.weight:
         report(entry.line, f"{excerpt(entry.weight)} is no weight, and is read as 1.")
