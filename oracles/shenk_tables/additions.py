@@ -23,6 +23,10 @@ class Addition(Record):
         """By `references.key`."""
         return _opened(self.book)[1]
 
+    def fed(self, own: str) -> dict[str, str]:
+        """By game, the built-in table that one of these joins."""
+        return {game: feeds[own] for game, feeds in self.feeds.items() if own in feeds}
+
     def read(self) -> Book:
         return _opened(self.book)[0]
 

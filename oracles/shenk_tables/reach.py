@@ -66,21 +66,21 @@ class Reach:
         feeds: dict[str, dict[str, str]] = {}
         replacing = []
         for table in book.tables:
-            had = {
-                g: f[table.name]
-                for g, f in (before.feeds if before else {}).items()
-                if table.name in f
-            }
-            kept = had if table.name != aimed else {}
-            name = adding.built_in(to, self.libraries) if table.name == aimed else table.name
-            name = next(iter(kept.values()), name)
-            games = self._fed_by(table, book, name, kept or self.libraries)
+            replaced = replaces and aimed in (None, table.name)
+            if table.name == aimed:
+                name = adding.built_in(to, self.libraries)
+                if not (games := self._fed_by(table, book, name, self.libraries)):
+                    raise Illegal(f"That game makes its own, and does not draw on {to}.")
+            elif before and (fed := before.fed(table.name)):
+                name = next(iter(fed.values()))
+                games = self._fed_by(table, book, name, fed)
+                replaced |= table.name in before.replaces
+            else:
+                name = table.name
+                games = self._fed_by(table, book, name, self.libraries)
             for game in games:
                 feeds.setdefault(game, {})[table.name] = name
-            if table.name == aimed and not games:
-                raise Illegal(f"That game makes its own, and does not draw on {to}.")
-            replaced = kept and before and table.name in before.replaces
-            if games and (replaced or (replaces and aimed in (None, table.name))):
+            if games and replaced:
                 replacing.append(table.name)
         if replaces and not feeds:
             raise Illegal("Say which built-in table it replaces, as in: --to complication")
