@@ -65,7 +65,8 @@ class Draw(Roll):
 
     def _intrusion(self) -> str:
         """Each comes once. The built-in ones stay out: they answer a situation that a GM gives."""
-        own = self._shelf.added_to("oracle/complication")
+        added = self._shelf.added_to("oracle/complication")
+        own = [card for card in added if not card.slots & self._lacking()]
         used = self._world.find(Drawn, INTRUSION)
         if len(used.rows if used else ()) >= len(own) or self.random.random() >= INTRUDES:
             return ""
@@ -77,8 +78,7 @@ class Draw(Roll):
 
     def _deal(self, name: str, deck: Sequence[Card]) -> Card:
         drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))
-        lacking = {slot for slot, words in self._shelf.library.slots.items() if not words}
-        lacking -= self._slots.keys()
+        lacking = self._lacking()
         usable = [at for at, card in enumerate(deck) if not card.slots & lacking]
         usable = usable or list(range(len(deck)))
         if (spent := set(drawn.rows)).issuperset(usable):
@@ -95,6 +95,11 @@ class Draw(Roll):
             index = min(others, key=lambda at: (self._barred(deck[at], safety), at in drawn.rows))
             drawn.rows += [index] * (index not in drawn.rows)
         return deck[index]
+
+    def _lacking(self) -> set[str]:
+        """The slots that were not given, and have no stand-in."""
+        bare = {slot for slot, words in self._shelf.library.slots.items() if not words}
+        return bare - self._slots.keys()
 
     def _barred(self, card: Card, safety: Safety) -> int:
         """How many of its sentences are barred, counting the tables under its `key`."""

@@ -107,6 +107,7 @@ def test_a_file_that_is_added_again_goes_on_feeding_what_it_fed(tmp_path):
 
 @pytest.mark.parametrize("game", games())
 def test_a_players_complications_each_break_into_one_scene(game, file):
+    file.write_text(file.read_text() + "\nAn old worry: {thread}")  # which no scene can fill
     shenk("table", "add", file, "--to", "complication")
     played = shenk("new", game, "--quick", "--seed", 1, input="\n" * 250).stdout
     assert [" ".join(played.split()).count(row) for row in OWN] == [1, 1]
