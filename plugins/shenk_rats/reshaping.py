@@ -190,7 +190,7 @@ class Reshaping:
             return
         fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))
         self.table.add(Echoed(id=fact.id))
-        name = "arrival" if rat is self.rat else "tremor"
+        name = "arrival" if rat is self.rat or rat is self.claims.rat else "tremor"
         brief = "The past has just changed, and everyone else takes this to have always been so."
         draft = line(self.table, name, fact=words.told(self.table, fact))
         self.table.narrate("aftermath", words.run_on(draft), brief)
