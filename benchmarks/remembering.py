@@ -89,7 +89,7 @@ class Evening:
 
     def __init__(self, game, budget, seed=1):
         plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget)
-        log = new_log(plugins.game(game), seed, {}, quick=True)
+        log = new_log(plugins.game(game), seed)
         self.campaign = Campaign(log, plugins, Seats(plugins.gm(seating), seating=seating))
         self.sent, self.lines, self.turns, self.random = [], 0, 0, Random(seed)
 

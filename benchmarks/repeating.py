@@ -9,6 +9,7 @@ from statistics import mean
 
 from shenk import Seating, Spotlight, sentences
 from shenk.campaign.loop import Campaign
+from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
@@ -22,7 +23,7 @@ GAMES += [("haunters", {"archetype": archetype}) for archetype in ("canny", "gro
 def played(game, options, seed):
     """All that is shown in the first scenes, and each question with its suggestion."""
     plugins, seating, asked = Plugins(), Seating(gm="tables"), []
-    log = new_log(plugins.game(game), seed, options, quick=True)
+    log = new_log(plugins.game(game), seed, Amendment(settings=dict(options)))
     campaign = Campaign(log, plugins, Seats(plugins.gm(seating), False, seating))
     campaign.resume()
     while (decision := campaign.decision) and campaign.world.one(Spotlight).scene <= SCENES:

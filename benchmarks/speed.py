@@ -39,7 +39,7 @@ def answer(campaign):
 def measure(path, answers):
     """Seconds to launch into a campaign of this many answers, to answer, and to undo."""
     plugins = Plugins()
-    log = FileLog(path, new_log(plugins.game("rats"), 1, {}, quick=True))
+    log = FileLog(path, new_log(plugins.game("rats"), 1))
     campaign = Campaign(log, plugins, Seats(plugins.gm(Seating())))
     campaign.resume()
     for _ in range(answers):

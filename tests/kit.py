@@ -3,17 +3,9 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
 
-from shenk import Fact, Seating, World, facts
-from shenk.campaign.consulting import Audience
+from shenk import Fact, facts, testing
 from shenk.campaign.log import FileLog
-from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Seats
-from shenk.campaign.start import new_log
-from shenk.core.state import diff
-from shenk.frontends.commands import is_command, run_command
 from shenk_rats.state import Ledger, Rat, Situation
 from shenk_tables.library import library
 
@@ -28,64 +20,29 @@ def tables_in(*paths):
 SHENK = [sys.executable, "-m", "shenk"]
 
 
-class Play(Audience):
-    """A campaign driven by typed lines. The dice are typed too, unless `auto_dice`."""
+class Play(testing.Play):
+    """The public kit's, with a file or a log to reopen. The dice are typed, unless `auto_dice`."""
 
     def __init__(
         self, seed=1, *, game="rats", gm="tables", auto_dice=False, quick=True, path=None, log=None,
         plugins=(), **options,
     ):  # fmt: skip
-        registry = Plugins(*plugins)
-        if log is None and not (path and path.exists()):
-            settings = {name: str(value) for name, value in options.items()}
-            log = new_log(registry.game(game), seed, settings, quick=quick)
-        self.log = FileLog(path, log) if path else log
-        seating = Seating(gm=gm) if isinstance(gm, str) else gm
-        self.events, self.streamed = [], []
-        self.campaign = Campaign(
-            self.log, registry, Seats(registry.gm(seating), not auto_dice, seating)
-        )
-        self.campaign.audience = self
-        self.campaign.resume()
+        self.path, self.log, self.streamed = path, log, []
+        dice = () if auto_dice else "ask"
+        super().__init__(game, plugins, seed=seed, options=options, quick=quick, gm=gm, dice=dice)
 
-    def show(self, event):
-        self.events.append(event)
+    def _start(self, log, plugins, seats):
+        log = self.log or (None if self.path and self.path.exists() else log)
+        self.log = FileLog(self.path, log) if self.path else log
+        super()._start(self.log, plugins, seats)
 
-    def stream(self, text):
-        self.streamed.append(text)
-
-    def say(self, *lines):
-        """Type each line. Returns what was shown in reply."""
-        start = len(self.events)
-        for line in lines:
-            if is_command(line):
-                run_command(self.campaign, line)
-            else:
-                self.campaign.answer(self.decision.read(line))
-        return "\n".join(map(str, self.events[start:]))
+    def _listener(self):
+        listener = super()._listener()
+        listener.stream = self.streamed.append
+        return listener
 
     def texts(self, kind):
         return [event.text for event in self.events if event.kind == kind]
-
-    def until(self, *keys):
-        """Press Enter until one of these questions comes up, or the end."""
-        shown = []
-        while self.decision and self.key not in keys:
-            shown.append(self.say(""))
-        return "\n".join(shown)
-
-    @contextmanager
-    def rigging(self):
-        """Change the state between moves."""
-        history = self.campaign.history
-        assert self.key == "turn"
-        world = World(history.state)
-        yield world
-        with history.saving():
-            entry = history.entry()
-            entry.patch = diff(world)
-            history.add(entry)
-        self.campaign.resume()
 
     def rig(self, id=None, /, challenge=None, **fields):
         """Set a Rat's pools and fields. `hate` keeps that many hatreds."""
@@ -103,16 +60,8 @@ class Play(Audience):
         return self
 
     @property
-    def decision(self):
-        return self.campaign.decision
-
-    @property
-    def key(self):
-        return self.decision and self.decision.key
-
-    @property
-    def world(self):
-        return self.campaign.world
+    def campaign(self):
+        return self._campaign
 
     @property
     def state(self):

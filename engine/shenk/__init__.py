@@ -1,4 +1,4 @@
-"""shenk's public API: all that a plugin may import. docs/architecture.md is the tour."""
+"""shenk's public API: all that a plugin may import. docs/api.md lists it."""
 
 from shenk.campaign.hookspecs import hookimpl
 from shenk.campaign.opening import games, opened
@@ -6,6 +6,7 @@ from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.campaign.settings import config_folder
 from shenk.core.amounts import Number, Spread
 from shenk.core.choices import Choice, Picks
+from shenk.core.chronicle import Chronicle
 from shenk.core.contests import Odds, prevail
 from shenk.core.decisions import GM, PLAYER, Decision, Verb
 from shenk.core.decoding import decode
@@ -13,6 +14,7 @@ from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
 from shenk.core.game import Command, Game, View
+from shenk.core.house import Dial
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
@@ -39,13 +41,13 @@ from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
 
 __all__ = [
-    "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Command", "Decision", "Die", "Event", "Fact",
-    "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Illegal", "Lines", "Move", "Named",
-    "Notation", "Note", "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool",
-    "Present", "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError", "Spotlight",
-    "Spread", "Step", "Summary", "Table", "Text", "Thread", "Timeline", "Track", "Turn", "Verb",
-    "View", "World", "bar", "capital", "chances", "clean", "config_folder", "decode", "facts",
-    "fold", "games", "hookimpl", "identify", "keywords", "known", "listing", "mentioned", "named",
-    "new_id", "next_focus", "opened", "percent", "plural", "prevail", "restates", "sentences",
-    "shenk",
+    "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Chronicle", "Command", "Decision", "Dial",
+    "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Illegal",
+    "Lines", "Move", "Named", "Notation", "Note", "Number", "Odds", "Oracle", "Passage", "Person",
+    "Picks", "Place", "Pool", "Present", "Reading", "Record", "Roll", "Rule", "Safety", "Seating",
+    "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table", "Text", "Thread", "Timeline",
+    "Track", "Turn", "Verb", "View", "World", "bar", "capital", "chances", "clean", "config_folder",
+    "decode", "facts", "fold", "games", "hookimpl", "identify", "keywords", "known", "listing",
+    "mentioned", "named", "new_id", "next_focus", "opened", "percent", "plural", "prevail",
+    "restates", "sentences", "shenk",
 ]  # fmt: skip

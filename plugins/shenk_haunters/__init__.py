@@ -12,6 +12,7 @@ from shenk_haunters import (
     complications,
     crafts,
     creation,
+    dials,
     downtime,
     endings,
     favours,
@@ -26,11 +27,17 @@ from shenk_haunters import (
     views,
 )
 from shenk_haunters.book import MOST_URGE
-from shenk_haunters.state import Craft, Haunter, Options, haunters
+from shenk_haunters.dials import SUCCESS_ON
+from shenk_haunters.state import Case, Craft, Haunter, Options, Scene, Tag, haunters
 from shenk_haunters.temperaments import TEMPERAMENTS, figures
+from shenk_haunters.urge import feed as feed_urge
+from shenk_haunters.urge import price as urge_price
 
 if TYPE_CHECKING:
     import click
+
+# What a house rule may import.
+__all__ = ["SUCCESS_ON", "Case", "Haunter", "Scene", "Tag", "feed_urge", "urge_price"]
 
 Action = partial(Move, dice="act")
 
@@ -79,7 +86,9 @@ GAME = Game(
         Move("take_over", overwhelm.take_over),
         Move("last_call", endings.last_call),
     ],
-    tracks=[Track(Haunter, lambda haunter: haunter.urge, MOST_URGE, "take_over")],
+    tracks=[
+        Track(Haunter, lambda haunter: haunter.urge, MOST_URGE, "take_over", dial=dials.URGE_LIMIT)
+    ],
     turn=ideas.turn,
     meanwhile=turns.go_on,
     status=views.status,
@@ -103,6 +112,9 @@ GAME = Game(
     others=lambda world: [*(one for one in world.all(Haunter) if one.fate), *world.all(Craft)],
     temperaments=TEMPERAMENTS,
     figures=figures,
+    wins="cases won",
+    dials=dials.ALL,
+    settled=["players", "solo"],
     version=2,
 )
 

@@ -13,7 +13,7 @@ Shares = list[tuple[Tag, int]]
 def check_standing(world: World) -> None:
     haunter = actor(world)
     if haunter.id not in world.one(Scene).present:
-        rule = rules.URGE if urge.overcome(haunter) else rules.TAKEN_OUT
+        rule = rules.URGE if urge.overcome(world, haunter) else rules.TAKEN_OUT
         raise rule.forbids(f"{haunter.short} is out of this scene.")
 
 

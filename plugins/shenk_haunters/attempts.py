@@ -1,9 +1,10 @@
 """An attempt before it is rolled: its die, what steps it, and the odds."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
-from shenk import Rule, World
+from shenk import Rule, World, percent
 from shenk_haunters import dice, rules, tags
 from shenk_haunters.state import Actor, Ally, Craft, Options, Scene, Tag, company
 
@@ -97,6 +98,15 @@ class Attempt:
         most = self.world.one(Options).most_steps
         net = max(-most, min(most, sum(steps for steps, _, _ in self.steps())))
         return dice.step(self.base, self.own_step + net)
+
+    @property
+    def risk(self) -> Fraction:
+        """The chance of a cost."""
+        return dice.odds(self.world, self.sides, self.actor.id)["cost"]
+
+    @property
+    def odds(self) -> str:
+        return f"no cost {percent(1 - self.risk)}"
 
     def __str__(self) -> str:
         """`Deadly d10 ↑ Grotesque Body-5 ↓ Wounded-6 = d10`"""

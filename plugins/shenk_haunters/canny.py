@@ -3,9 +3,9 @@
 import re
 
 from shenk import GM, Choice, Table, World, fold, listing
-from shenk_haunters import actions, dice, reading, rules, urge
+from shenk_haunters import actions, reading, rules, urge
 from shenk_haunters.attempts import Attempt
-from shenk_haunters.book import EFFECTS, MASTERIES, MATTERS, MOST_URGE
+from shenk_haunters.book import EFFECTS, MASTERIES, MATTERS
 from shenk_haunters.drafts import line, speak, tell, way
 from shenk_haunters.judging import judge
 from shenk_haunters.state import Haunter, Scene, Script, Way, actor
@@ -65,7 +65,7 @@ def suggested_size(world: World, text: str) -> str:
     if named := next((size for size in EFFECTS if re.match(rf"{size}\b", fold(text))), ""):
         return named
     sizes = ["major"] * (scene.kind == "showdown") + ["moderate"]
-    return next((s for s in sizes if haunter.urge + EFFECTS[s].urge < MOST_URGE), "moderate")
+    return next((s for s in sizes if not urge.ruins(world, haunter, EFFECTS[s].urge)), "moderate")
 
 
 def foresee(world: World, text: str) -> str:
@@ -81,8 +81,8 @@ def cast(table: Table, text: str, *, deliberate: bool = False) -> None:
     for size, (_, die, price) in EFFECTS.items():
         spell = attempt(table, text, size)
         if spell.target or not die:
-            roll = f"d{spell.sides}, {dice.in_brief(spell.sides)}" if die else "no roll"
-            options[size] = f"{size.title()}: {roll}. {urge.price(haunter, price)}"
+            roll = f"d{spell.sides}, {spell.odds}" if die else "no roll"
+            options[size] = f"{size.title()}: {roll}. {urge.price(table, haunter, price)}"
     draft = suggested_size(table, text)
     question = Choice(
         "size",
@@ -101,7 +101,7 @@ def cast(table: Table, text: str, *, deliberate: bool = False) -> None:
     table.teach(rules.MAGIC)
     table.one(Scene).once("cast", haunter.id)
     if size == "trick":
-        table.say("result", f"{urge.price(haunter, spell.urge)}.")
+        table.say("result", f"{urge.price(table, haunter, spell.urge)}.")
         trick = line(table, f"trick/{spell.trait.split()[-1]}", haunter)
         tell(table, "outcome", trick, urge.gain(table, haunter, spell.urge))
     elif judged := judge(table, spell, seat=haunter.id if deliberate else GM, settled=True):

@@ -1,6 +1,6 @@
 """A case: a truth fixed at the start, a goal, a threat, and a foe who does not wait."""
 
-from shenk import Fact, Person, Table, World, facts, new_id
+from shenk import GM, Fact, Person, Table, World, facts, new_id
 from shenk_haunters import dice, rules, tags, threads
 from shenk_haunters.costs import FOE_DICE
 from shenk_haunters.drafts import Card, draw, line, newcomer, tell
@@ -122,7 +122,10 @@ def foe_acts(table: Table, case: Case, haunter: Haunter) -> bool:
 
 def strike(table: Table, haunter: Haunter, harm: str, sides: int, text: str = "") -> None:
     """A blow that no roll has paid for, so it stops short of Taking anyone Out."""
-    tag, points = tags.harm(table, haunter, harm), dice.roll(table, "strike", sides, "The foe")
+    tag, points = (
+        tags.harm(table, haunter, harm),
+        dice.roll(table, "strike", sides, GM, "The foe")["points"],
+    )
     with tags.shown(table, text, why=[f"The foe's d{sides} shows {points}."]):
         tags.shift(table, tag, max(0, min(points, tag.limit - tag.strength - 1)))
 

@@ -2,7 +2,6 @@
 
 from shenk import Choice, Fact, Table, Thread, capital
 from shenk_haunters import cases, endings, rules, tags
-from shenk_haunters.book import MOST_URGE
 from shenk_haunters.drafts import line, speak, tell, way
 from shenk_haunters.state import (
     Ally,
@@ -98,10 +97,10 @@ def _lay_to_rest(table: Table, thread: Thread, case: Case | None) -> None:
 
 def _recover(table: Table, haunter: Haunter) -> None:
     """The only place where Urge falls."""
-    haunter.urge = 0
+    before, haunter.urge = haunter.urge, 0
     haunter.count("recovered")
     fallout = table.add(Fact(subject=haunter.id, text=table.one(Script).card["fallout"]))
-    table.say("truth", f"Urge {MOST_URGE} → 0. {fallout.text}", rules=[rules.FALLOUT])
+    table.say("truth", f"Urge {before} → 0. {fallout.text}", rules=[rules.FALLOUT])
 
 
 def _take_out(table: Table, tag: Tag) -> None:

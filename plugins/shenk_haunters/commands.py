@@ -4,7 +4,7 @@ import json
 
 import click
 
-from shenk import percent
+from shenk import PLAYER, World, percent
 from shenk_haunters import dice
 
 
@@ -12,10 +12,11 @@ from shenk_haunters import dice
 @click.option("--die", required=True, metavar="d12", help="The die, from d4 to d20.")
 @click.option("--steps", type=click.IntRange(-6, 6), default=0, help="Step it Up, or Down.")
 @click.option("--json", "as_json", is_flag=True, help="Print exact fractions as JSON.")
-def odds(die: str, steps: int, as_json: bool) -> None:
+@click.pass_obj
+def odds(world: World, /, die: str, steps: int, as_json: bool) -> None:
     """One roll in Haunters: 1 to 4, 5 to 9, and 10 or more."""
     sides = dice.step(dice.parse(die), steps)
-    chances = dice.odds(sides)
+    chances = dice.odds(world, sides, PLAYER)
     exact = {name: str(chance) for name, chance in chances.items()}
     words = " · ".join(f"{name} {percent(chance)}" for name, chance in chances.items())
     click.echo(

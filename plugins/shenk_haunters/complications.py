@@ -13,7 +13,7 @@ def offer(table: Table, haunter: Haunter) -> None:
     """The GM calls one out, and more often as the Urge climbs."""
     if not haunter.complications:
         return
-    chance = 0.3 + 0.05 * [0, *URGE_BANDS].index(urge.band(haunter.urge))
+    chance = 0.3 + 0.05 * [0, *URGE_BANDS].index(urge.band(table, haunter))
     calm = table.one(Scene).kind == "showdown" or table.random.random() > chance
     draft = NO if calm else table.random.choice(list(haunter.complications))
     options = {NO: "No"} | _names(haunter)
@@ -57,7 +57,7 @@ def _put(table: Table, haunter: Haunter, kind: str) -> None:
     tag, strength = tags.hindrance(table, haunter.id, name), 4 + rating
     solo = table.one(Options).solo
     terms = [f"{tags.arrow(tag, strength)} against you in this scene"] * solo
-    price = ", and ".join([*terms, urge.price(haunter, rating)])
+    price = ", and ".join([*terms, urge.price(table, haunter, rating)])
     prompt = f"Your {kind.title()}, {name}. Accept it for {rating} XP? It means {price}."
     if table.confirm("accept", prompt, seat=haunter.id):
         haunter.xp += rating

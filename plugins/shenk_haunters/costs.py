@@ -73,7 +73,7 @@ class Cost:
         if self._deferred:
             parts.append(f"the next threat starts {self.amount} higher")
         if self._tormented:
-            parts.append(urge.price(self._tormented, 1))
+            parts.append(urge.price(self.attempt.world, self._tormented, 1))
         return ", ".join(parts)
 
     def rules(self) -> list[Rule]:
@@ -96,7 +96,7 @@ class Cost:
     def _tormented(self) -> Haunter | None:
         roller = self.attempt.actor
         if isinstance(roller, Haunter) and roller.archetype == "grotesque":
-            return None if urge.overcome(roller) else roller
+            return None if urge.overcome(self.attempt.world, roller) else roller
         return None
 
     def _draft(self, table: Table, payer: Actor | Craft) -> str:
@@ -159,7 +159,7 @@ def propose(table: Table, attempt: Attempt) -> Cost:
         return Cost(attempt, kind, name, amount, f"The GM sets the cost at {amount}.")
     if kind == "threat":
         return Cost(attempt, kind, name, DELAY, f"A delay adds {DELAY} to the threat.")
-    amount = dice.roll(table, "foe", sides, "The cost")
+    amount = max(0, dice.roll(table, "foe", sides, GM, "The cost")["points"])
     return Cost(attempt, kind, name, amount, f"For the cost, a d{sides} shows {amount}.")
 
 
@@ -174,9 +174,9 @@ def warning(attempt: Attempt) -> str:
     elif threat and tags.full(threat, DELAY):
         risks.append("could lose the case")
     if isinstance(roller, Haunter) and roller.archetype == "grotesque":
-        paid = structs.replace(roller, urge=urge.after(roller, attempt.urge))
-        if urge.crosses(paid, 1):
-            risks.append(f"means {urge.price(paid, 1)}")
+        paid = structs.replace(roller, urge=urge.after(world, roller, attempt.urge))
+        if urge.crosses(world, paid, 1):
+            risks.append(f"means {urge.price(world, paid, 1)}")
     return f"a cost {' and '.join(risks)}" if risks else ""
 
 

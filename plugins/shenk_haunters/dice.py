@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 from functools import cache
+from operator import itemgetter
 
-from shenk import Die, Illegal, Pool, Table, chances, fold, listing, percent
+from shenk import Die, Illegal, Pool, Roll, Table, World, chances, fold, listing
+from shenk_haunters.dials import SUCCESS_ON
 
 LADDER = (4, 6, 8, 10, 12, 16, 20)
 CLEAN, STRONG = 5, 10
@@ -13,7 +15,7 @@ BANDS = ("cost", "clean", "strong")
 @cache
 def d(sides: int) -> Die:
     faces = range(1, sides + 1)
-    return Die(f"d{sides}", {n: {"points": n, BANDS[band(n)]: 1} for n in faces})
+    return Die(f"d{sides}", {n: {"points": n} for n in faces})
 
 
 def band(number: int) -> int:
@@ -25,22 +27,18 @@ def step(sides: int, steps: int) -> int:
     return LADDER[max(0, min(len(LADDER) - 1, LADDER.index(sides) + steps))]
 
 
-def roll(table: Table, key: str, sides: int, label: str) -> int:
-    return table.roll(key, Pool(1, d(sides)), label)["points"]
+def roll(table: Table, name: str, sides: int, who: str, label: str) -> Roll:
+    """`name` is the one that house rules know the roll by."""
+    return table.roll(name, Pool(1, d(sides), name, who), label)
 
 
-@cache
-def odds(sides: int) -> dict[str, Fraction]:
-    bands = chances(Pool(1, d(sides)), score=lambda face: band(face["points"]))
-    return {name: bands.get(number, Fraction()) for number, name in enumerate(BANDS)}
-
-
-def in_brief(sides: int) -> str:
-    return f"no cost {percent(1 - odds(sides)['cost'])}"
-
-
-def in_words(sides: int) -> str:
-    return f"{in_brief(sides)} · at a cost {percent(odds(sides)['cost'])}"
+def odds(world: World, sides: int, who: str) -> dict[str, Fraction]:
+    """For somebody's roll of a Trait."""
+    clean, bands = SUCCESS_ON.read(world, who), dict.fromkeys(BANDS, Fraction())
+    pool = world.pool(Pool(1, d(sides), "trait", who))
+    for points, chance in chances(pool, score=itemgetter("points")).items():
+        bands[BANDS[(points >= clean) + (points >= STRONG)]] += chance
+    return bands
 
 
 def parse(text: str) -> int:

@@ -15,7 +15,7 @@ def check(world: World, text: str) -> None:
     scene = world.one(Scene)
     if world.one(Ledger).case or scene.open:
         raise rules.DOWNTIME.forbids("There is unfinished business.")
-    if any(map(urge.overcome, haunters(world))):
+    if any(urge.overcome(world, one) for one in haunters(world)):
         raise rules.URGE.forbids("There is no rest at Urge 15.")
     if scene.kind == "downtime" or (world.one(Options).solo and not is_due(world)):
         raise rules.DOWNTIME.forbids("You have had it.")

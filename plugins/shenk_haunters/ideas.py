@@ -22,7 +22,7 @@ from shenk_haunters import (
     urge,
     ways,
 )
-from shenk_haunters.book import KNACKS, MOST_URGE
+from shenk_haunters.book import KNACKS
 from shenk_haunters.state import (
     Case,
     Craft,
@@ -49,7 +49,7 @@ def turn(table: Table) -> Turn:
     offered = ways.on_offer(table, haunter)
     if scene.open:
         ideas = _in_action(table, haunter, offered)
-    elif any(map(urge.overcome, haunters(table))):
+    elif any(urge.overcome(table, one) for one in haunters(table)):
         ideas = [(1, "The Urge has its way.", Step("shenk"))]
     else:
         ideas = _for_the_arc(table, haunter, offered)
@@ -83,7 +83,7 @@ def foresee(world: World, step: Step) -> str:
         case "craft":
             return rolling.foresee(crafts.attempt(world, haunter))
         case "sense":
-            return f"a true answer · {urge.price(haunter, savage.SENSE)}"
+            return f"a true answer · {urge.price(world, haunter, savage.SENSE)}"
         case "knack" if text in KNACKS:
             return f"{KNACKS[text].about} · {rolling.foresee(knacks.attempt(world, haunter))}"
         case "use" if text in KNACKS:
@@ -110,8 +110,8 @@ def _in_action(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
                 if way.move == "indulge"
                 else savage.stretching(table, way.action)
             )
-        ruinous = scene.kind == "showdown" and haunter.urge + attempt.urge >= MOST_URGE
-        merit = 20 * float(1 - dice.odds(attempt.sides)["cost"] - ruinous) - price * attempt.urge
+        ruinous = scene.kind == "showdown" and urge.ruins(table, haunter, attempt.urge)
+        merit = 20 * float(1 - attempt.risk - ruinous) - price * attempt.urge
         merit += 3 * (way.move == "cast" and restless) - bool(attempt.craft)
         ideas.append((merit, way.action, Step(way.move, way.action)))
     if scene.opening in scene.present and not scene.shield:
@@ -179,7 +179,7 @@ def _at_rest(table: Table, haunter: Haunter) -> Ideas:
     ideas: Ideas = [
         (
             4 * (key == wish),
-            f"I ask for {KNACKS[key].name}, at {KNACKS[key].price} XP.",
+            f"I ask for {KNACKS[key].name}, at {knacks.price_of(table, haunter, key)} XP.",
             Step("knack", key),
         )
         for key in knacks.on_offer(table, haunter)

@@ -6,6 +6,7 @@ from shenk import Choice, Spread, Table, Text, World, identify, new_id
 from shenk_haunters import actions, crafts, dice, rolling, rules, tags
 from shenk_haunters.attempts import Attempt
 from shenk_haunters.book import BONDS, KNACKS, MONSTROUS
+from shenk_haunters.dials import KNACK_PRICE
 from shenk_haunters.drafts import draw, line, tell
 from shenk_haunters.state import NAME, Ally, Haunter, Scene, actor, everyone
 
@@ -32,8 +33,12 @@ def check(world: World, text: str) -> str:
     return key
 
 
+def price_of(world: World, haunter: Haunter, key: str) -> int:
+    return KNACK_PRICE.read(world, haunter.id, KNACKS[key].price)
+
+
 def refusal(world: World, haunter: Haunter, key: str) -> str:
-    name, price, _ = KNACKS[key]
+    name, price = KNACKS[key].name, price_of(world, haunter, key)
     if key not in haunter.knacks:
         return f"{name} is not one of {haunter.short}'s Knacks."
     if world.one(Scene).did("knack", haunter.id, key):
@@ -56,7 +61,11 @@ def wanted(world: World, haunter: Haunter) -> str:
     offered, hurt = on_offer(world, haunter), tags.worst(world, haunter.id)
     if "respite" in offered and hurt and dice.band(hurt.strength):
         return "respite"
-    usable = [k for k in haunter.knacks if k in offered or 0 < KNACKS[k].price - haunter.xp <= 10]
+    usable = [
+        k
+        for k in haunter.knacks
+        if k in offered or 0 < price_of(world, haunter, k) - haunter.xp <= 10
+    ]
     usable = [key for key in usable if key != "respite" and key not in haunter.favours]
     wish = min(usable, key=lambda k: (haunter.tally.get(k, 0), -KNACKS[k].price), default="")
     return wish if wish in offered else ""
@@ -76,7 +85,7 @@ def buy(table: Table, text: str) -> None:
         key = table.ask(
             Choice("knack", "Which?", draft, offered, seat=haunter.id, rule=rules.KNACKS)
         )
-    name, price, _ = KNACKS[key]
+    name, price = KNACKS[key].name, KNACK_PRICE.apply(table, haunter.id, KNACKS[key].price)
     table.one(Scene).once("knack", haunter.id, key)
     table.teach(rules.KNACKS, rules.ONE_ATTEMPT)
     bought = f"{name}, for XP {haunter.xp} → {haunter.xp - price}."
@@ -130,7 +139,7 @@ def _enlist(table: Table, ally: Ally, trait: str) -> Slots:
 
 
 def _respite(table: Table, haunter: Haunter, points: int) -> Slots:
-    second = dice.roll(table, "respite", haunter.dice["bond"], "Respite")
+    second = dice.roll(table, "respite", haunter.dice["bond"], haunter.id, "Respite")["points"]
     hurts = sorted(tags.on(table, haunter.id, "harm"), key=lambda tag: -tag.strength)
     pools = {"".join(filter(str.isalpha, tag.name.lower())) or "harm": tag for tag in hurts}
     total = left = min(points + second, sum(tag.strength for tag in pools.values()))

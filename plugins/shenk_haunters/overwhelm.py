@@ -2,7 +2,8 @@
 
 from shenk import Choice, Spotlight, Table
 from shenk_haunters import cases, framing, rules, tags, threads
-from shenk_haunters.book import ARCHETYPES, MOST_URGE
+from shenk_haunters.book import ARCHETYPES
+from shenk_haunters.dials import URGE_LIMIT
 from shenk_haunters.drafts import draw, line, newcomer, speak, tell
 from shenk_haunters.state import Haunter, Options, Scene, Tag
 
@@ -16,8 +17,9 @@ def take_over(table: Table, id: str) -> None:
         return
     haunter.count("overcome")
     haunter.tally.setdefault("first overcome", table.one(Spotlight).scene)
+    URGE_LIMIT.apply(table, id)
     name = ARCHETYPES[haunter.archetype].urge
-    table.say("warning", f"{haunter.short} is at Urge {MOST_URGE}: {name}.", rules=[rules.URGE])
+    table.say("warning", f"{haunter.short} is at Urge {haunter.urge}: {name}.", rules=[rules.URGE])
     tell(table, "Urge", line(table, f"break/{haunter.archetype}", haunter))
     scene.present = [other for other in scene.present if other != id]
     scene.desert()

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shenk import Choice, Rule, Table, World
+from shenk import Choice, Rule, Table, World, percent
 from shenk_haunters import costs, dice, rules, urge
 from shenk_haunters.attempts import NONE, Attempt
 from shenk_haunters.book import MONSTROUS
+from shenk_haunters.dials import SUCCESS_ON
 from shenk_haunters.state import Haunter, Options, Scene
 
 Effect = Callable[[int], str]
@@ -20,9 +21,9 @@ class Outcome(NamedTuple):
 
 def foresee(attempt: Attempt) -> str:
     """The working and the odds, for before the player commits."""
-    parts = [str(attempt), dice.in_brief(attempt.sides)]
+    parts = [str(attempt), attempt.odds]
     if attempt.urge and isinstance(attempt.actor, Haunter):
-        parts.append(urge.price(attempt.actor, attempt.urge))
+        parts.append(urge.price(attempt.world, attempt.actor, attempt.urge))
     return " · ".join(filter(None, [*parts, costs.warning(attempt)]))
 
 
@@ -31,12 +32,14 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     roller, sides = attempt.actor, attempt.sides
     told = [_show_working(table, attempt)]
     why = [f"{attempt}."]
-    points = dice.roll(table, "trait", sides, attempt.label)
+    fell = dice.roll(table, "trait", sides, roller.id, attempt.label)
     reroll, cost = _reroll_price(table, attempt), None
     while True:
-        clean = points >= dice.CLEAN
+        points = max(1, fell["points"])  # 0 is kept for a Failure
+        clean = points >= SUCCESS_ON.apply(table, roller.id)
+        shown = f" [{fell}]" * (str(fell) != str(points))
         verdict = "total success" if clean else "success at a cost"
-        text = f"Rolled {points}: {verdict}. {effect(points)}".strip()
+        text = f"Rolled {points}{shown}: {verdict}. {effect(points)}".strip()
         table.say("result", text, why=why, rules=[rules.ROLL, *_rules(attempt)])
         if not clean:
             cost = cost or costs.propose(table, attempt)
@@ -44,13 +47,13 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
             table.say("result", text, why=[cost.working], rules=cost.rules())
         answer = "take"
         if isinstance(roller, Haunter) and not (
-            clean and (not attempt.deliberate or points == sides)
+            clean and (not attempt.deliberate or points >= sides)
         ):
             answer = _choose(table, roller, None if clean else cost, reroll)
         if answer != "reroll" or not isinstance(roller, Haunter):
             break
         told.append(urge.gain(table, roller, reroll or 0))
-        points, reroll = dice.roll(table, "trait", sides, attempt.label), None
+        fell, reroll = dice.roll(table, "trait", sides, roller.id, attempt.label), None
         why = [f"{attempt}, rerolled."]
     if cost and not clean:
         told.insert(0, cost.pay(table, failed=answer == "fail"))
@@ -70,10 +73,10 @@ def _show_working(table: Table, attempt: Attempt) -> str:
     """Show the roll that is about to be made, and pay for it."""
     roller, scene = attempt.actor, table.one(Scene)
     whose = f"{roller.short}: " * (roller.id != scene.actor or len(scene.present) > 1)
-    table.say("stakes", f"{whose}{attempt} · {dice.in_words(attempt.sides)}")
+    table.say("stakes", f"{whose}{attempt} · {attempt.odds} · at a cost {percent(attempt.risk)}")
     if not (attempt.urge and isinstance(roller, Haunter)):
         return ""
-    table.say("result", f"{urge.price(roller, attempt.urge)}.")
+    table.say("result", f"{urge.price(table, roller, attempt.urge)}.")
     return urge.gain(table, roller, attempt.urge)
 
 
@@ -96,7 +99,7 @@ def _choose(table: Table, haunter: Haunter, cost: costs.Cost | None, reroll: int
         xp = "1 XP" if _failure_pays(table, haunter) else "no more XP this scene"
         options["fail"] = f"Fail: {price}, nothing gained, {xp}"
     if reroll is not None:
-        options["reroll"] = f"Reroll: {urge.price(haunter, reroll) if reroll else 'free'}"
+        options["reroll"] = f"Reroll: {urge.price(table, haunter, reroll) if reroll else 'free'}"
         table.teach(rules.REROLL)
     suggestion = "reroll" if cost and reroll == 0 else "take"
     prompt = f"Do you take it, {haunter.short}?"

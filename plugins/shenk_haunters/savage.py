@@ -89,5 +89,5 @@ def sense(table: Table, text: str) -> None:
         table.one(Scene).once("sense", haunter.id)
         haunter.count("sensed")
         questions.ask(table, haunter, text, line(table, "sense", haunter))
-        table.say("result", f"{urge.price(haunter, SENSE)}.", rules=[rules.SENSE])
+        table.say("result", f"{urge.price(table, haunter, SENSE)}.", rules=[rules.SENSE])
         tell(table, "Urge", urge.gain(table, haunter, SENSE))

@@ -83,7 +83,7 @@ class Sheet:
         return haunter
 
     def show(self) -> "Sheet":
-        event = views.character(self.haunter, self.contact[0])
+        event = views.character(self.table, self.haunter, self.contact[0])
         self.table.say(event.kind, event.text, event.rows)
         return self
 

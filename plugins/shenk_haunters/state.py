@@ -14,7 +14,7 @@ NAME, LINE = 80, 500
 
 
 class Options(Record):
-    """Set with `--set`, and listed in docs/haunters-rulings.md."""
+    """Set with `--set` or `/rules`, and listed in docs/haunters-rulings.md."""
 
     collection = "options"
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
@@ -22,14 +22,14 @@ class Options(Record):
     origin: Literal["any", "flesh", "former", "other"] = "any"
     bond: Literal["any", "affiliation", "companion", "rumor"] = "any"
     solo: bool = True
-    threshold: Annotated[int, Meta(ge=10, le=50)] = 15
-    most_steps: Annotated[int, Meta(ge=1, le=6)] = 2
-    recovery: Annotated[int, Meta(ge=0, le=50)] = 5
-    failure_once: bool = True
-    foe_dice: bool = True
-    goal: Annotated[int, Meta(ge=10, le=50)] = 25
-    threat: Annotated[int, Meta(ge=5, le=50)] = 15
-    threat_growth: Annotated[int, Meta(ge=0, le=10)] = 2
+    threshold: Annotated[int, Meta(ge=10, le=50, description="A new Haunter's Threshold")] = 15
+    most_steps: Annotated[int, Meta(ge=1, le=6, description="The most net steps on a roll")] = 2
+    recovery: Annotated[int, Meta(ge=0, le=50, description="What harm falls by at Downtime")] = 5
+    failure_once: Annotated[bool, Meta(description="Failure earns XP once a scene")] = True
+    foe_dice: Annotated[bool, Meta(description="The amount of a cost is rolled")] = True
+    goal: Annotated[int, Meta(ge=10, le=50, description="Where a new case is won")] = 25
+    threat: Annotated[int, Meta(ge=5, le=50, description="Where a new case is lost")] = 15
+    threat_growth: Annotated[int, Meta(ge=0, le=10, description="What each shenk adds")] = 2
 
 
 class Ledger(Record):

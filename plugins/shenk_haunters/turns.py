@@ -40,7 +40,7 @@ def shenk(table: Table, text: str) -> None:
             return  # or the suggested way on would lead straight back in
     party, case = haunters(table), current_case(table)
     focus = table.get(Haunter, next_focus(table, [haunter.id for haunter in party]))
-    if overcome := next(filter(urge.overcome, party), None):
+    if overcome := next((one for one in party if urge.overcome(table, one)), None):
         overwhelm.give_in(table, overcome)
     elif not table.one(Options).solo:
         framing.trouble(table, focus)

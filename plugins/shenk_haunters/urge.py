@@ -3,55 +3,76 @@
 from shenk import Choice, Table, World
 from shenk_haunters import rules, tags, threads
 from shenk_haunters.book import ARCHETYPES, MOST_URGE, URGE_BANDS
+from shenk_haunters.dials import URGE_GAINED, URGE_LIMIT
 from shenk_haunters.drafts import PARAGRAPH, line, tell
 from shenk_haunters.state import Haunter, Scene, contact
 
 HOLDING, SLIP = 5, 2
 
 
-def band(urge: int) -> int:
-    """The start of the band that this much Urge is in, or 0."""
-    return max((start for start in URGE_BANDS if start <= urge), default=0)
+def limit(world: World, haunter: Haunter) -> int:
+    return URGE_LIMIT.read(world, haunter.id)
 
 
-def after(haunter: Haunter, points: int) -> int:
-    return min(MOST_URGE, haunter.urge + points)
+def band(world: World, haunter: Haunter, urge: int | None = None) -> int:
+    """The start of the band that their Urge is in, or would be in; or else 0."""
+    urge = haunter.urge if urge is None else urge
+    if urge >= limit(world, haunter):
+        return MOST_URGE
+    return max((start for start in URGE_BANDS if start <= min(urge, MOST_URGE - 1)), default=0)
 
 
-def crosses(haunter: Haunter, points: int) -> bool:
-    return band(after(haunter, points)) > band(haunter.urge)
+def after(world: World, haunter: Haunter, points: int) -> int:
+    gained = points and URGE_GAINED.read(world, haunter.id, points)
+    return max(haunter.urge, min(limit(world, haunter), haunter.urge + gained))
 
 
-def price(haunter: Haunter, points: int) -> str:
+def crosses(world: World, haunter: Haunter, points: int) -> bool:
+    return band(world, haunter, after(world, haunter, points)) > band(world, haunter)
+
+
+def ruins(world: World, haunter: Haunter, points: int) -> bool:
+    return after(world, haunter, points) >= limit(world, haunter)
+
+
+def price(world: World, haunter: Haunter, points: int) -> str:
     """`Urge 8 → 10, where it shows!`"""
-    then = after(haunter, points)
-    whose = "it" if then < MOST_URGE else f"the {ARCHETYPES[haunter.archetype].urge}"
+    then = after(world, haunter, points)
+    start = band(world, haunter, then)
+    whose = "it" if start < MOST_URGE else f"the {ARCHETYPES[haunter.archetype].urge}"
     whose = "the need for Solace" if whose == "the Solace" else whose
-    warning = f", where {whose} {URGE_BANDS[band(then)]}" if crosses(haunter, points) else ""
+    warning = f", where {whose} {URGE_BANDS[start]}" if crosses(world, haunter, points) else ""
     return f"Urge {haunter.urge} → {then}{warning}"
 
 
 def agree(table: Table, haunter: Haunter, points: int) -> bool:
     """Whether to go on, for a price that was not shown beside an idea."""
-    prompt = f"{price(haunter, points)}. Go on?"
-    return not crosses(haunter, points) or table.confirm("urge", prompt, seat=haunter.id)
+    prompt = f"{price(table, haunter, points)}. Go on?"
+    return not crosses(table, haunter, points) or table.confirm("urge", prompt, seat=haunter.id)
 
 
 def gain(table: Table, haunter: Haunter, points: int) -> str:
     """Returns the monster's own paragraph for a band that is newly reached."""
-    crossed = crosses(haunter, points)
-    haunter.urge = after(haunter, points)
+    crossed, then = crosses(table, haunter, points), after(table, haunter, points)
     if points:
+        URGE_GAINED.apply(table, haunter.id, points)
         table.teach(rules.URGE)
-    if points and haunter.archetype == "grotesque" and crosses(haunter, 1):
+    haunter.urge = then
+    if points and haunter.archetype == "grotesque" and crosses(table, haunter, 1):
         # Any roll can bring it, so the warning cannot wait for a choice.
-        table.say("aside", f"One more cost, {haunter.short}, means {price(haunter, 1)}.")
-    own = haunter.colour.pop(f"urge {band(haunter.urge)}", "") if crossed else ""
+        table.say("aside", f"One more cost, {haunter.short}, means {price(table, haunter, 1)}.")
+    own = haunter.colour.pop(f"urge {band(table, haunter)}", "") if crossed else ""
     return own and PARAGRAPH + own
 
 
-def overcome(haunter: Haunter) -> bool:
-    return haunter.urge >= MOST_URGE
+def feed(table: Table, haunter: Haunter, points: int) -> None:
+    """Gain Urge, and show and tell it."""
+    table.say("result", f"{price(table, haunter, points)}.")
+    tell(table, "Urge", gain(table, haunter, points))
+
+
+def overcome(world: World, haunter: Haunter) -> bool:
+    return haunter.urge >= limit(world, haunter)
 
 
 def check_composed(world: World, text: str = "") -> None:
@@ -61,7 +82,7 @@ def check_composed(world: World, text: str = "") -> None:
 
 def colour(table: Table, haunter: Haunter) -> str:
     """A line for the opening of a scene. The higher the band, the more often there is one."""
-    start = band(haunter.urge)
+    start = band(table, haunter)
     if start in (0, MOST_URGE) or table.random.random() > 0.4 + start * 0.06:
         return ""
     return line(table, f"urge/{haunter.archetype}/{start}", haunter)
@@ -69,7 +90,7 @@ def colour(table: Table, haunter: Haunter) -> str:
 
 def slip(table: Table, haunter: Haunter) -> None:
     """From 10, somebody pays for passing as normal."""
-    if band(haunter.urge) != 10 or table.random.random() < 0.5:
+    if band(table, haunter) != 10 or table.random.random() < 0.5:
         return
     held, strain = tags.hindrance(table, haunter.id, "Holding It In"), tags.strain(table, haunter)
     options = {

@@ -15,7 +15,8 @@ from shenk import (
     percent,
 )
 from shenk_haunters import cases, dice, savage, tags, trail, urge
-from shenk_haunters.book import BONDS, KNACKS, MOST_URGE, ORIGINS, TORMENTS, URGE_BANDS
+from shenk_haunters.book import BONDS, KNACKS, ORIGINS, TORMENTS, URGE_BANDS
+from shenk_haunters.dials import KNACK_PRICE, SUCCESS_ON
 from shenk_haunters.state import (
     Ally,
     Case,
@@ -37,7 +38,7 @@ def status(world: World) -> str:
         return "Setting the scene" if world.all(Haunter) else "Making a monster"
     if haunter.fate:
         return f"{haunter.short} {FATES[haunter.fate]}"
-    parts = [haunter.short, f"Urge {haunter.urge}/{MOST_URGE}", f"XP {haunter.xp}"]
+    parts = [haunter.short, f"Urge {haunter.urge}/{urge.limit(world, haunter)}", f"XP {haunter.xp}"]
     parts += map(str, filter(None, [tags.worst(world, haunter.id)]))
     clocks = filter(None, (world.find(Tag, id) for id in (tags.GOAL, tags.THREAT)))
     return "  ".join([*parts, *(f"{t.id.title()} {t.strength}/{t.limit}" for t in clocks)])
@@ -49,7 +50,7 @@ def sheet(world: World, text: str) -> list[Event]:
     shown = [named(text, world.all(Haunter))] if text else haunters(world) or world.all(Haunter)
     events = []
     for haunter in shown:
-        events.append(character(haunter, contact(world, haunter).name))
+        events.append(character(world, haunter, contact(world, haunter).name))
         fallout = (fact for fact in facts(world, haunter.id) if fact.aspect != NOTED)
         events[-1].rows.extend(["Fallout", fact.text] for fact in fallout)
     rows = [
@@ -66,8 +67,8 @@ def sheet(world: World, text: str) -> list[Event]:
     return events + in_play(world, "") * bool(world.all(Tag)) + _truths(world, current_case(world))
 
 
-def character(haunter: Haunter, friend: str) -> Event:
-    arc, bond = haunter.arc, BONDS[haunter.bond]
+def character(world: World, haunter: Haunter, friend: str) -> Event:
+    arc, bond, most = haunter.arc, BONDS[haunter.bond], urge.limit(world, haunter)
     through = "" if friend in haunter.bond_is else f", through {friend}"
     about = {"origin": haunter.origin_is, "bond": f"{haunter.bond_is}{through}"}
     rows = [
@@ -76,14 +77,14 @@ def character(haunter: Haunter, friend: str) -> Event:
     ]
     rows += [
         _abilities(haunter),
-        ["Urge", f"{haunter.urge} of {MOST_URGE}: {URGES[haunter.archetype]} {haunter.urge_is}"],
+        ["Urge", f"{haunter.urge} of {most}: {URGES[haunter.archetype]} {haunter.urge_is}"],
         ["Arc", arc.title],
         *(
             ["", f"2 XP{' (earned)' * (n in arc.earned)}: {t}"]
             for n, t in enumerate(arc.triggers, 1)
         ),
         ["", f"6 XP: {arc.conclusion}"],
-        ["Knacks", ", ".join(_knack(haunter, key) for key in haunter.knacks)],
+        ["Knacks", ", ".join(_knack(world, haunter, key) for key in haunter.knacks)],
         *(
             [kind.title(), f"{c.name}, rated {c.rating}"]
             for kind, c in haunter.complications.items()
@@ -104,16 +105,20 @@ def _abilities(haunter: Haunter) -> list[str]:
     return ["Roused by", "; ".join(savage.circumstances(haunter).values())]
 
 
-def _knack(haunter: Haunter, key: str) -> str:
-    return f"{KNACKS[key].name} {KNACKS[key].price} XP{' (in hand)' * (key in haunter.favours)}"
+def _knack(world: World, haunter: Haunter, key: str) -> str:
+    price = KNACK_PRICE.read(world, haunter.id, KNACKS[key].price)
+    return f"{KNACKS[key].name} {price} XP{' (in hand)' * (key in haunter.favours)}"
 
 
 def in_play(world: World, text: str) -> list[Event]:
     rows = tags.bars(world, world.all(Tag))
     for haunter in haunters(world):
-        state = URGE_BANDS.get(urge.band(haunter.urge), "sleeps")
-        note = f"of {MOST_URGE}: in {haunter.short} it {state}"
-        rows.append([f"Urge-{haunter.urge}", bar(haunter.urge, MOST_URGE), note])
+        state, most = (
+            URGE_BANDS.get(urge.band(world, haunter), "sleeps"),
+            urge.limit(world, haunter),
+        )
+        note = f"of {most}: in {haunter.short} it {state}"
+        rows.append([f"Urge-{haunter.urge}", bar(haunter.urge, most), note])
     return [Event("view", "Tags", rows)]
 
 
@@ -162,5 +167,8 @@ def people(world: World, text: str) -> list[Event]:
 
 def odds(world: World, text: str) -> list[Event]:
     ladder = [dice.parse(text)] if text else dice.LADDER
-    rows = [[f"d{sides}", *map(percent, dice.odds(sides).values())] for sides in ladder]
-    return [Event("view", "Odds", [["Die", "1 to 4, a cost", "5 to 9", "10 or more"], *rows])]
+    who = world.one(Scene).actor
+    rows = [[f"d{n}", *map(percent, dice.odds(world, n, who).values())] for n in ladder]
+    clean = SUCCESS_ON.read(world, who)
+    heads = ["Die", f"1 to {clean - 1}, a cost", f"{clean} to 9", "10 or more"]
+    return [Event("view", "Odds", [heads, *rows])]

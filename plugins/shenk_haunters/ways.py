@@ -18,7 +18,7 @@ def on_offer(table: Table, haunter: Haunter) -> list[Way]:
         if scene.open:
             script.ways = _by_trait(table, haunter)
             script.ways += [] if scene.kind == "urge" else _by_urge(table, haunter, script.ways)
-        elif table.one(Options).solo and not urge.overcome(haunter):
+        elif table.one(Options).solo and not urge.overcome(table, haunter):
             script.ways = [] if scene.did("arc", haunter.id) else arcs.moment(table, haunter)
     return script.ways
 
@@ -57,7 +57,7 @@ def _by_urge(table: Table, haunter: Haunter, plain: list[Way]) -> list[Way]:
         ways.append(canny.offer(table, haunter))
     if heightened(table, haunter) and not monstrous:
         ways.append(_general(table, haunter, savage.best_monstrous(haunter), "stretch"))
-    tempted = urge.band(haunter.urge) >= (1 if scene.harm else 5) and table.one(Options).solo
+    tempted = urge.band(table, haunter) >= (1 if scene.harm else 5) and table.one(Options).solo
     if tempted and monstrous and not scene.did("indulge", haunter.id):
         trait = max(monstrous, key=lambda trait: Attempt(table, haunter, trait).sides)
         ways.append(way(line(table, f"tempt/{haunter.archetype}", haunter), trait, "indulge"))

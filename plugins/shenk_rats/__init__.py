@@ -10,6 +10,7 @@ from shenk_rats import (
     contest,
     creation,
     deaths,
+    dials,
     endings,
     hate,
     oracles,
@@ -17,11 +18,13 @@ from shenk_rats import (
     turns,
     views,
 )
-from shenk_rats.state import Hatred, Options, Rat, players
+from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players
 from shenk_rats.temperaments import TEMPERAMENTS, figures
 
 if TYPE_CHECKING:
     import click
+
+__all__ = ["Hatred", "Ledger", "Rat", "Situation"]  # what a house rule may import
 
 GAME = Game(
     name="rats",
@@ -78,6 +81,9 @@ GAME = Game(
     others=lambda world: [*(r for r in world.all(Rat) if r.rival or r.fate), *world.all(Hatred)],
     temperaments=TEMPERAMENTS,
     figures=figures,
+    wins="contests won",
+    dials=dials.ALL,
+    settled=["setting", "players"],
 )
 
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from shenk import GM, Number, Pool, Spread, Table, Verb, World, listing, percent, plural
 from shenk_rats import words
-from shenk_rats.dice import D12, LOVE_DIE, contest_odds, ruin
+from shenk_rats.dials import GM_BID
+from shenk_rats.dice import contest_odds, foreseen, ruin
 from shenk_rats.state import POOLS, Ledger, Options, Rat, Stakes, actor
 
 GM_DICE = {"easy": 2, "serious": 3, "hard": 5, "desperate": 7}
@@ -15,8 +16,9 @@ Bid = dict[str, int]
 """Dice by pool. `FREE` dice come from no pool, so they gain and lose nothing."""
 
 
-def dice_of(bid: Bid) -> list[Pool]:
-    return [Pool(count, LOVE_DIE if pool == "love" else D12) for pool, count in bid.items()]
+def dice_of(world: World, side: str, bid: Bid) -> list[Pool]:
+    names = {"challenge": "gm", FREE: "gm-free"} if side == GM else {}
+    return [foreseen(world, names.get(pool, pool), count, side) for pool, count in bid.items()]
 
 
 def side_name(world: World, side: str) -> str:
@@ -28,7 +30,8 @@ def gm_bid(table: Table, stakes: Stakes, verbs: Mapping[str, str]) -> Bid | Verb
     least = 2 if _free_dice(table) else min(1, pool)
     most = max(least, pool)
     # The hatreds that are left are the hardest, which keeps a long campaign moving.
-    wanted = GM_DICE[stakes.difficulty] + min(2, len(actor(table).released))
+    usual = GM_DICE[stakes.difficulty] + min(2, len(actor(table).released))
+    wanted = GM_BID.apply(table, actor(table).id, usual)
     prompt = f"GM, bid from {pool} Challenge Points."
     question = Number("gm-bid", prompt, max(least, min(wanted, most)), least, most, seat=GM)
     dice = table.ask(question.or_else(**(verbs if most else {})))
@@ -57,7 +60,8 @@ def rat_bid(
     def odds(bid: Bid) -> str:
         if not bids:
             return plural(sum((bid or nothing).values()), "die", "dice")
-        return str(contest_odds(dice_of(bid or nothing), *map(dice_of, bids.values())))
+        sides = {rat.id: bid or nothing, **bids}
+        return str(contest_odds(*(dice_of(table, *side) for side in sides.items())))
 
     prompt, draft = _prompt(table, rat, bids, fitting, judge), _suggest(rat, fitting, bids, least)
     question = Spread("bid", prompt, draft, pools, least, seat=rat.seat, preview=odds)
@@ -106,6 +110,6 @@ def _dares(table: Table, rat: Rat, bid: Bid) -> bool:
     """Confirm a bid that could leave no Love."""
     if not rat.love or bid.get("love", 0) < rat.love:
         return True
-    risk = percent(ruin(rat.love, Pool(rat.love, LOVE_DIE)))
+    risk = percent(ruin(rat.love, foreseen(table, "love", rat.love, rat.id)))
     prompt = f"That is all of your Love: {risk} that it is lost, and {rat.short} with it. Roll?"
     return table.confirm("risk", prompt, seat=rat.seat)

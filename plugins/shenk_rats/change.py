@@ -4,7 +4,6 @@ from shenk import (
     GM,
     Illegal,
     Picks,
-    Pool,
     Present,
     Spotlight,
     Table,
@@ -15,12 +14,13 @@ from shenk import (
 )
 from shenk_rats import rules
 from shenk_rats.claims import Claims
-from shenk_rats.dice import D12, ruin
+from shenk_rats.dials import CHANGE_PRICE
+from shenk_rats.dice import change_ruin
 from shenk_rats.drafts import line
 from shenk_rats.intent import Intent, ask_intent, touched
 from shenk_rats.interference import Interference
 from shenk_rats.reshaping import Reshaping, gm_succeeds
-from shenk_rats.state import Rat, Situation, actor, living, price
+from shenk_rats.state import Rat, Situation, actor, living, price, usual_price
 
 FIRST_TIME_RIPPLES = 4
 
@@ -37,7 +37,7 @@ def check(world: World, text: str) -> None:
 def change(table: Table, text: str) -> None:
     rat = actor(table)
     if rat.changed:
-        risk = ruin(rat.love, Pool(rat.hate, D12))
+        risk = change_ruin(table, rat, rat.hate)
         warning = f" {percent(risk)} that only letting go saves your Love." if risk else ""
         table.say("stakes", f"This costs {_working(table, rat)}.{warning}", rules=[rules.PRICE])
         table.teach(*[rules.LETTING_GO] * bool(risk))
@@ -46,7 +46,7 @@ def change(table: Table, text: str) -> None:
     table.say("player", f"{rat.short}: {intent.year}, {intent.act}")
     table.narrate("journey", line(table, "scurry", rat, year=str(intent.year)), brief="")
     if rat.changed:
-        rat.wrath -= price(table, rat)
+        rat.wrath -= CHANGE_PRICE.apply(table, rat.id, usual_price(table, rat))
         travel(table, intent)
         return
     rat.changed = True
@@ -78,4 +78,7 @@ def _open_present(table: Table, intent: Intent) -> None:
 
 
 def _working(world: World, rat: Rat) -> str:
-    return f"{price(world, rat)} Wrath (Love {rat.love} + {plural(len(living(world)), 'Rat')})"
+    working = f"Love {rat.love} + {plural(len(living(world)), 'Rat')}"
+    if price(world, rat) != usual_price(world, rat):
+        working = f"by a house rule, in place of {working}"
+    return f"{price(world, rat)} Wrath ({working})"

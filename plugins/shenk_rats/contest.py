@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from shenk import GM, Table, Verb, capital, plural, prevail
-from shenk_rats import deaths, rules
+from shenk_rats import deaths, dials, dice, rules
 from shenk_rats.acting import agree
-from shenk_rats.bidding import FREE, Bid, dice_of, gm_bid, rat_bid, side_name
-from shenk_rats.dice import gm_roll, roll_row
+from shenk_rats.bidding import FREE, Bid, gm_bid, rat_bid, side_name
 from shenk_rats.narration import Narration
 from shenk_rats.state import Options, Rat, Situation, Stakes, actor, price
 from shenk_rats.words import as_clause
@@ -97,20 +96,22 @@ class Contest:
 
     def _roll(self, side: str, bid: Bid, rows: list[list[str]]) -> int:
         if side == GM:
-            succeeds, row = gm_roll(self.table, bid["challenge"], bid[FREE])
+            succeeds, row = dice.gm_roll(self.table, bid["challenge"], bid[FREE])
             rows.append(row)
             return succeeds
         rat, succeeds = self.rats[side], 0
-        for pool, dice in zip(bid, dice_of(bid), strict=True):
+        for pool, count in bid.items():
             label = "Free die" if pool == FREE else pool.title()
-            roll = self.table.roll(f"{side}-{pool}", dice, f"{rat.short}'s {label}")
+            roll = dice.roll(
+                self.table, f"{side}-{pool}", pool, count, side, f"{rat.short}'s {label}"
+            )
             effect = ""
             if pool != FREE:
                 before = rat.pools[pool]
-                rat.pools[pool] += roll["gain"] - roll["lose"]
+                rat.pools[pool] = max(0, rat.pools[pool] + roll["gain"] - roll["lose"])
                 effect = f"{before} → {rat.pools[pool]}"
             whose = f"{rat.short}'s " if len(self.rats) > 1 else ""
-            rows.append(roll_row(whose + label, roll, effect))
+            rows.append(dice.roll_row(whose + label, effect, roll))
             succeeds += roll["succeed"]
             self.failures[side] += roll["fail"]
         return succeeds
@@ -121,12 +122,15 @@ class Contest:
             before, failures = rat.wrath, self.failures[rat.id]
             hatreds = plural(involved, "hatred")
             if rat.id == winner:
-                rat.wrath = max(0, before - involved)
+                usual, moved = involved, dials.WRATH_SHED.apply(self.table, rat.id, involved)
+                rat.wrath = max(0, before - moved)
                 verdict, rule, working = "wins", rules.WRATH_SHED, f"less {hatreds}"
             else:
-                rat.wrath += failures + involved
+                usual = failures + involved
+                rat.wrath += (moved := dials.WRATH_GAINED.apply(self.table, rat.id, usual))
                 verdict, rule = "loses", rules.WRATH_GAINED
                 working = f"{plural(failures, 'Failure')}, {hatreds}"
+            working += f", made {moved} by a house rule" * (moved != usual)
             text = f"{rat.short} {verdict}"
             if rat.id in self.scores:
                 best = max(score for side, score in self.scores.items() if side != rat.id)

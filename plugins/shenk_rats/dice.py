@@ -1,46 +1,67 @@
 """The game's dice, and their exact odds."""
 
 from fractions import Fraction
+from functools import cache
 from operator import itemgetter
 
-from shenk import Die, Odds, Pool, Roll, Table, chances
-from shenk_rats.state import Ledger
+from shenk import GM, Die, Odds, Pool, Roll, Table, World, chances
+from shenk_rats.dials import SUCCEEDS_ON
+from shenk_rats.state import Ledger, Rat
 
-D12 = Die(
-    "d12",
-    {
+MOST_DICE = 200
+"""The most that odds are worked out for on request."""
+
+
+@cache
+def d12(succeeds_on: int, *, love: bool = False) -> Die:
+    """One chart serves both rolls. In a Change, a gain is a Change Point and a loss is of Love."""
+    faces = {
         face: {
-            "succeed": int(face >= 7),
-            "fail": int(face < 7),
+            "succeed": int(face >= succeeds_on),
+            "fail": int(face < succeeds_on),
             "gain": int(face in (1, 12)),
             "lose": int(5 <= face <= 8),
         }
         for face in range(1, 13)
-    },
-)
-"""One chart serves both rolls. In a Change, a gain is a Change Point and a loss is of Love."""
+    }
+    return Die("d12", faces).rerolling(below=succeeds_on) if love else Die("d12", faces)
 
-LOVE_DIE = D12.rerolling(below=7)
-MOST_DICE = 200
-"""The most that odds are worked out for on request."""
+
+def roll(table: Table, key: str, name: str, count: int, who: str, label: str) -> Roll:
+    """`name` is the one that house rules know the roll by."""
+    succeeds_on = SUCCEEDS_ON.apply(table, who) if count else 7
+    return table.roll(key, Pool(count, d12(succeeds_on, love=name == "love"), name, who), label)
+
+
+def foreseen(world: World, name: str, count: int, who: str) -> Pool:
+    """The dice that such a roll would be made with."""
+    die = d12(SUCCEEDS_ON.read(world, who), love=name == "love")
+    return world.pool(Pool(count, die, name, who))
 
 
 def gm_roll(table: Table, paid: int, free: int) -> tuple[int, list[str]]:
     """The GM's Succeeds, and a row that shows them. Only paid dice move Challenge Points."""
     ledger = table.one(Ledger)
     before = ledger.challenge
-    staked = table.roll("gm", Pool(paid, D12), "The GM, from Challenge Points")
-    spare = table.roll("gm-free", Pool(free, D12), "The GM, for free")
-    ledger.challenge += staked["gain"] - staked["lose"]
-    both = Roll(D12, staked.faces + spare.faces)
-    return both["succeed"], roll_row(
-        "GM", both, f"pool {before} → {ledger.challenge}" if paid else ""
-    )
+    staked = roll(table, "gm", "gm", paid, GM, "The GM, from Challenge Points")
+    spare = roll(table, "gm-free", "gm-free", free, GM, "The GM, for free")
+    ledger.challenge = max(0, ledger.challenge + staked["gain"] - staked["lose"])
+    effect = f"pool {before} → {ledger.challenge}" if paid else ""
+    return staked["succeed"] + spare["succeed"], roll_row("GM", effect, staked, spare)
 
 
-def roll_row(label: str, roll: Roll, effect: str) -> list[str]:
-    count = {0: "none", 1: "1 succeeds"}.get(roll["succeed"], f"{roll['succeed']} succeed")
-    return [label, str(roll), count, effect]
+def roll_row(label: str, effect: str, *rolls: Roll) -> list[str]:
+    succeeds = sum(one["succeed"] for one in rolls)
+    faces = tuple(face for one in rolls for face in one.faces)
+    dropped = tuple(face for one in rolls for face in one.dropped)
+    count = {0: "none", 1: "1 succeeds"}.get(succeeds, f"{succeeds} succeed")
+    return [label, str(Roll(rolls[0].die, faces, dropped)), count, effect]
+
+
+def bid_odds(world: World, who: str, gm: int, **bid: int) -> Odds:
+    """The odds of one round, for a bid by pool against so many of the GM's dice."""
+    mine = [foreseen(world, name, count, who) for name, count in bid.items()]
+    return contest_odds(mine, [foreseen(world, "gm", gm, GM)])
 
 
 def contest_odds(mine: list[Pool], *others: list[Pool]) -> Odds:
@@ -48,14 +69,19 @@ def contest_odds(mine: list[Pool], *others: list[Pool]) -> Odds:
     return Odds.of(*(chances(*side, score=itemgetter("succeed")) for side in (mine, *others)))
 
 
-def odds_against(dice: int, succeeds: int) -> Odds:
+def odds_against(pool: Pool, succeeds: int) -> Odds:
     """The odds of beating Succeeds that are already on the table."""
-    mine = chances(Pool(dice, D12), score=itemgetter("succeed"))
+    mine = chances(pool, score=itemgetter("succeed"))
     return Odds.of(mine, {succeeds: Fraction(1)})
+
+
+def change_ruin(world: World, rat: Rat, dice: int) -> Fraction:
+    """`ruin`, for so many of a Rat's Hate dice."""
+    return ruin(rat.love, foreseen(world, "hate", dice, rat.id))
 
 
 def ruin(love: int, pool: Pool) -> Fraction:
     """The chance that a roll leaves no Love, if nothing is let go and every gain goes to Love."""
     # A loss stops at 0 before gains are added, so a single gain is always enough.
-    net = chances(pool, score=lambda face: face["lose"] - pool.count * face["gain"])
+    net = chances(pool, score=lambda face: face["lose"] - 1_000_000 * face["gain"])
     return sum((chance for lost, chance in net.items() if lost >= love), Fraction())

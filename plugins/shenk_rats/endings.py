@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, PLAYER, Choice, Pool, Spotlight, Table, Thread, World, facts, prevail
-from shenk_rats import rules, web
-from shenk_rats.dice import D12, contest_odds, roll_row
+from shenk import GM, PLAYER, Choice, Spotlight, Table, Thread, World, facts, prevail
+from shenk_rats import dice, rules, web
 from shenk_rats.drafts import line, speak
 from shenk_rats.state import Hatred, Options, Rat, actor
 from shenk_rats.words import as_me, to_you, told
@@ -30,19 +29,19 @@ def final_contest(table: Table, id: str) -> None:
 
     def play_round(number: int, sides: Sequence[str]) -> Mapping[str, int]:
         before = rat.pools["ability"]
-        pool = Pool(max(1, before), D12)
-        mine = table.roll(rat.id, pool, f"{rat.short}'s Ability")
-        theirs = table.roll("gm", pool, "The GM, for free")
+        mine = dice.roll(table, rat.id, "ability", max(1, before), rat.id, f"{rat.short}'s Ability")
+        theirs = dice.roll(table, "gm", "gm-free", max(1, before), GM, "The GM, for free")
         rat.pools["ability"] = max(0, before - mine["lose"])
         effect = f"{before} → {rat.pools['ability']}"
-        table.say("roll", rows=[roll_row("Ability", mine, effect), roll_row("GM", theirs, "")])
+        rows = [dice.roll_row("Ability", effect, mine), dice.roll_row("GM", "", theirs)]
+        table.say("roll", rows=rows)
         return {rat.id: mine["succeed"], GM: theirs["succeed"]}
 
-    dice = [Pool(max(1, rat.pools["ability"]), D12)]
+    sides = {"ability": rat.id, "gm-free": GM}
+    count = max(1, rat.pools["ability"])
+    odds = dice.contest_odds(*([dice.foreseen(table, n, count, who)] for n, who in sides.items()))
     table.say("stakes", f"{rat.name} has no Hate left.", rules=[rules.FINAL_CONTEST])
-    prompt = (
-        f"The final contest: {contest_odds(dice, dice)}. Lose, and {rat.short} is a Rat no more."
-    )
+    prompt = f"The final contest: {odds}. Lose, and {rat.short} is a Rat no more."
     if not rat.rival:
         speak(table, rat, "final", f"{prompt} What goes through your mind?", "Nothing, for once.")
     if prevail([rat.id, GM], play_round) == rat.id:

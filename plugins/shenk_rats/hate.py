@@ -3,7 +3,6 @@
 from shenk import (
     Choice,
     Illegal,
-    Pool,
     Present,
     Roll,
     Spread,
@@ -14,8 +13,7 @@ from shenk import (
     facts,
     plural,
 )
-from shenk_rats import descriptors, rules
-from shenk_rats.dice import D12, roll_row
+from shenk_rats import descriptors, dice, rules
 from shenk_rats.drafts import NAME, line, speak
 from shenk_rats.state import POOLS, Hatred, Rat, Situation, actor
 from shenk_rats.words import as_me
@@ -23,14 +21,14 @@ from shenk_rats.words import as_me
 LET_GO = "let go"
 
 
-def roll_hate(table: Table, rat: Rat, dice: int) -> Roll:
+def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
     """Roll; let go or lose Love; spend Change Points. Love 0 is only tested when all is done."""
-    roll = table.roll(f"{rat.id}-hate", Pool(dice, D12), f"{rat.short}'s Hate")
+    roll = dice.roll(table, f"{rat.id}-hate", "hate", count, rat.id, f"{rat.short}'s Hate")
     loss, points = roll["lose"], roll["gain"]
     effects = [f"Love −{loss}"] * bool(loss) + [plural(points, "Change Point")] * bool(points)
     table.say(
         "roll",
-        rows=[roll_row(f"{rat.short}'s Hate", roll, " · ".join(effects))],
+        rows=[dice.roll_row(f"{rat.short}'s Hate", " · ".join(effects), roll)],
         rules=[rules.HATE_DICE],
     )
     if not rat.rival:

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import Number, Pool, Table, percent, plural, prevail
+from shenk import Number, Odds, Table, percent, plural, prevail
 from shenk_rats import rules
-from shenk_rats.dice import D12, odds_against, ruin
+from shenk_rats.dials import WRATH_GAINED
+from shenk_rats.dice import change_ruin, foreseen, odds_against
 from shenk_rats.hate import roll_hate
 from shenk_rats.state import Rat
 
@@ -54,21 +55,24 @@ class Interference:
         """The traveller rolls all their Hate again. A target chooses afresh."""
         if rat is not self.rat:
             return self._dice(rat, self.rat.hate // 2, "drops out")
-        risk = ruin(rat.love, Pool(rat.hate, D12))
+        risk = change_ruin(self.table, rat, rat.hate)
         prompt = f"Roll again, {rat.short}? {percent(risk)} that only letting go saves your Love."
         return rat.hate * self.table.confirm("again", prompt, seat=rat.seat, suggestion=risk < 0.2)
 
     def _dice(self, rat: Rat, against: int, zero: str) -> int:
+        def odds(dice: int) -> Odds:
+            return odds_against(foreseen(self.table, "hate", dice, rat.id), against)
+
         def preview(dice: int) -> str:
             if not dice:
                 return zero
-            risk = ruin(rat.love, Pool(dice, D12))
+            risk = change_ruin(self.table, rat, dice)
             danger = f" · {percent(risk)} that only letting go saves your Love" if risk else ""
-            return f"{odds_against(dice, against)} against {against}{danger}"
+            return f"{odds(dice)} against {against}{danger}"
 
         # Suggest the fewest dice that will probably win, or all of them if they may at least tie.
-        enough = (n for n in range(1, rat.hate + 1) if odds_against(n, against).win >= 0.5)
-        draft = next(enough, rat.hate * (odds_against(rat.hate, against).lose <= 0.5))
+        enough = (n for n in range(1, rat.hate + 1) if odds(n).win >= 0.5)
+        draft = next(enough, rat.hate * (odds(rat.hate).lose <= 0.5))
         if not against and rat.id not in self.succeeds:  # a botched Change is not worth any Love
             draft = 0
         prompt = (
@@ -94,7 +98,7 @@ class Interference:
         self.table.say("result", text, why=[str(rules.PREVAILING)])
         for rat in (self.table.get(Rat, id) for id in self.succeeds if id != winner):
             before, failures = rat.wrath, self.failures[rat.id]
-            rat.wrath += failures
-            if failures and not rat.rival:
+            rat.wrath += WRATH_GAINED.apply(self.table, rat.id, failures)
+            if rat.wrath != before and not rat.rival:
                 text = f"{rat.short}: Wrath {before} → {rat.wrath} ({plural(failures, 'Failure')})."
                 self.table.say("result", text, rules=[rules.INTERFERENCE_WRATH])

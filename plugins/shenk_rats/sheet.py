@@ -20,6 +20,7 @@ from shenk import (
     new_id,
 )
 from shenk_rats import descriptors, rules, words
+from shenk_rats.dials import CHALLENGE_PER_HATE
 from shenk_rats.drafts import FACT, NAME, draw, line, new_home, unused_name
 from shenk_rats.names import aliases, everyone, given_name, guess_kind, love_kind
 from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
@@ -27,7 +28,6 @@ from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
 T = TypeVar("T")
 COSTS = {"love": 5, "ability": 2, "profession": 1}
 POINTS_PER_HATE = 10
-CHALLENGE_PER_HATE = 5
 RIVAL_HATE = 3
 
 
@@ -62,7 +62,7 @@ class Sheet:
         table, rat = self.table, self.rat
         rat.id = new_id(rat.short, everyone(table))
         table.add(rat)
-        table.one(Ledger).challenge += CHALLENGE_PER_HATE * len(self.hatreds)
+        table.one(Ledger).challenge += CHALLENGE_PER_HATE.apply(table) * len(self.hatreds)
         now = table.one(Setting).year
         for hatred, row in self.hatreds:
             hatred.id, hatred.rat = new_id(hatred.name, everyone(table)), rat.id

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shenk import GM, Named, Record, World, facts
+from shenk_rats.dials import CHANGE_PRICE
 
 SETTINGS = {
     "modern": ("The present day", 2026),
@@ -29,20 +30,20 @@ HatredCount = Annotated[int, Meta(ge=3, le=30)]
 
 
 class Options(Record):
-    """Set with `--set`, and listed in docs/rulings.md."""
+    """Set with `--set` or `/rules`, and listed in docs/rulings.md."""
 
     collection = "options"
     setting: Literal["modern", "medieval", "japan", "colonial", "moon", "own"] = "modern"
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
-    hate: HatredCount = 5
-    max_hate: HatredCount = 10
-    solo: bool = True
-    rivals: Annotated[int, Meta(ge=0, le=4)] = 2
-    free_dice: bool = True
-    recovery: bool = True
-    change_dice_from_pool: bool = False
-    narrate_each: bool = False
-    suicide: bool = False
+    hate: Annotated[HatredCount, Meta(description="The fewest hatreds for a new Rat")] = 5
+    max_hate: Annotated[HatredCount, Meta(description="The most hatreds for a new Rat")] = 10
+    solo: Annotated[bool, Meta(description="All the solo procedures")] = True
+    rivals: Annotated[int, Meta(ge=0, le=4, description="How many rivals are kept up")] = 2
+    free_dice: Annotated[bool, Meta(description="Nobody is left with no die to roll")] = True
+    recovery: Annotated[bool, Meta(description="Game sessions restore your pools")] = True
+    change_dice_from_pool: Annotated[bool, Meta(description="The GM pays for Reshaping")] = False
+    narrate_each: Annotated[bool, Meta(description="One narration for each Succeed")] = False
+    suicide: Annotated[bool, Meta(description="Allowed as a claim and as an ending")] = False
 
 
 class Setting(Record):
@@ -206,6 +207,10 @@ def actor(world: World) -> Rat:
 
 def price(world: World, rat: Rat) -> int:
     """The Wrath that a Change costs."""
+    return CHANGE_PRICE.read(world, rat.id, usual_price(world, rat))
+
+
+def usual_price(world: World, rat: Rat) -> int:
     return rat.love + len(living(world))
 
 

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from shenk import Choice, Decision, Present, World
+from shenk import Choice, Decision, Fact, Present, World
 from shenk_rats.hate import LET_GO
 from shenk_rats.state import Rat
 
@@ -35,7 +35,9 @@ TEMPERAMENTS = {
 def figures(world: World) -> dict[str, list[int]]:
     theirs = [rat for rat in world.all(Rat) if not rat.rival]
     changes = [present.by for present in world.all(Present)]
+    marks = [fact.aspect for fact in world.all(Fact) if fact.aspect in ("won", "lost")]
     return {
+        "contests won": [int(mark == "won") for mark in marks],
         "Changes a Rat": [changes.count(rat.id) for rat in theirs],
         "hatreds let go a Rat": [len(rat.released) for rat in theirs],
     }

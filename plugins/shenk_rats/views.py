@@ -8,7 +8,6 @@ from shenk import (
     Illegal,
     Person,
     Place,
-    Pool,
     Thread,
     World,
     capital,
@@ -19,7 +18,7 @@ from shenk import (
     plural,
 )
 from shenk_rats import feuds, web
-from shenk_rats.dice import D12, LOVE_DIE, MOST_DICE, contest_odds, ruin
+from shenk_rats.dice import MOST_DICE, bid_odds, change_ruin
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players, price
 from shenk_rats.words import told
 
@@ -129,21 +128,22 @@ def cast(world: World, text: str) -> list[Event]:
 def odds(world: World, text: str) -> list[Event]:
     """`/odds 4 3` for one bid, with a third number for Love dice. Alone, a table and a Change."""
     numbers = [int(number) for number in re.findall(r"\d{1,6}", text)]
+    who = world.one(Situation).rat
     if text:
         if len(numbers) not in (2, 3) or max(numbers) > MOST_DICE:
             raise Illegal(
                 f"Give your dice, the GM's, and any Love dice, up to {MOST_DICE}: /odds 4 3 1"
             )
         mine, theirs, love = (*numbers, 0)[:3]
-        chance = contest_odds([Pool(mine, D12), Pool(love, LOVE_DIE)], [Pool(theirs, D12)])
+        chance = bid_odds(world, who, theirs, ability=mine, love=love)
         return [Event("view", f"{mine} dice and {love} of Love against {theirs}: {chance}")]
     rows = [["Your dice", *map(str, range(2, 9))]]
     for theirs in (2, 3, 5, 7):
-        wins = (contest_odds([Pool(n, D12)], [Pool(theirs, D12)]).win for n in range(2, 9))
+        wins = (bid_odds(world, who, theirs, ability=n).win for n in range(2, 9))
         rows.append([f"against {theirs}", *(f"{float(win):.0%}" for win in wins)])
     events = [Event("view", "Winning a round outright", rows)]
-    if (rat := world.find(Rat, world.one(Situation).rat)) and not rat.fate:
-        risk = percent(ruin(rat.love, Pool(rat.hate, D12)))
+    if (rat := world.find(Rat, who)) and not rat.fate:
+        risk = percent(change_ruin(world, rat, rat.hate))
         dice = plural(rat.hate, "die", "dice")
         text = f"A Change rolls {dice}: {risk} that only letting go saves your Love."
         events.append(Event("aside", text))

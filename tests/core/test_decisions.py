@@ -22,7 +22,9 @@ from shenk import (
     bar,
 )
 from shenk.core.amounts import Faces
-from shenk_rats.dice import D12, LOVE_DIE
+from shenk_rats.dice import d12
+
+D12, LOVE_DIE = d12(7), d12(7, love=True)
 
 OPTIONS = {"love": "Point to Love", "let go": "Let go of a hatred", "loss": "Take the loss"}
 CHOICE = Choice("price", "?", "love", OPTIONS)

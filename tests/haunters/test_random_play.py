@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import partial
 from itertools import product
 from random import Random
 
@@ -10,9 +9,10 @@ import pytest
 
 from haunting import Haunting
 from kit import shenk
-from random_play import RandomPlayer, assert_reopens, assert_undoes
+from random_play import RandomPlayer
+from shenk.testing import assert_conforms
 from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
-from shenk_haunters.state import Ally, Craft, Tag, everyone
+from shenk_haunters.state import Ally, Craft, Haunter, Scene, Tag, everyone
 
 SORTS = list(product(ARCHETYPES, ORIGINS, BONDS))
 TABLES = [
@@ -25,8 +25,8 @@ TABLES = [
 RARE = ("retire", "abandon", "join")
 
 
-def phrase(play, random):
-    names = [one.name for one in (*everyone(play.world), *play.world.all(Tag))] or ["Ada"]
+def phrase(world, random):
+    names = [one.name for one in (*everyone(world), *world.all(Tag))] or ["Ada"]
     forms = ["I punch {}", "I get rid of {}", "I strengthen {}", "I conjure {}", "{}", "who is {}?"]
     fixed = ["I patch myself up", "I build a wall", "I leave", "[b]{x}\\1 %s 🐀", "end", "1"]
     fixed += [*KNACKS, "why", "showdown", "major"]
@@ -38,10 +38,10 @@ def any_step(play, random, moves):
         return random.choice(list(play.decision.ideas.values()))
     move = random.choice([*moves, *["act"] * 6])
     move = "act" if move in RARE and random.random() < 0.8 else move
-    return {"move": move, "text": phrase(play, random) * (move == "act" or random.random() < 0.5)}
-
-
-legal_answer = RandomPlayer(phrase, any_step).answer
+    return {
+        "move": move,
+        "text": phrase(play.world, random) * (move == "act" or random.random() < 0.5),
+    }
 
 
 def start(seed, **more):
@@ -52,8 +52,8 @@ def start(seed, **more):
 def check_invariants(play):
     if play.key != "turn":
         return
-    world, scene = play.world, play.scene
-    for haunter in play.party:
+    world, scene = play.world, play.world.one(Scene)
+    for haunter in world.all(Haunter):
         assert haunter.xp >= 0 and 0 <= haunter.urge <= 15
         assert haunter.urge < 15 or scene.kind == "urge" or haunter.id not in scene.present
         assert sum(c.maker == haunter.id and not c.expert for c in world.all(Craft)) <= 1
@@ -61,15 +61,18 @@ def check_invariants(play):
     for tag in world.all(Tag):
         assert 0 < tag.strength <= tag.limit
         assert not (tag.role == "harm" and tag.strength == tag.limit and tag.on in standing)
-    assert not scene.open or (scene.actor in scene.present and play.tag("progress"))
-    assert not next(haunter for haunter in play.party if haunter.id == scene.actor).fate
+    assert not scene.open or (scene.actor in scene.present and world.find(Tag, "progress"))
+    assert not world.get(Haunter, scene.actor).fate
     play.say("/sheet", "/case", "/tags", "/people")
 
 
 @pytest.mark.parametrize("seed", range(len(SORTS)), ids=["-".join(sort) for sort in SORTS])
-def test_random_play_reopened_after_every_answer_and_then_enter_to_the_end(seed, tmp_path):
-    begin, path = partial(start, seed), tmp_path / "save.jsonl"
-    play = assert_reopens(begin, legal_answer, Random(seed), path, 120, check_invariants)
+def test_random_play_keeps_the_invariants_and_enter_then_goes_on(seed):
+    player = RandomPlayer(play := start(seed), Random(seed), phrase, any_step)
+    for _ in range(120):
+        if play.decision:
+            check_invariants(play)
+            player.go()
     scenes = len([event for event in play.events if event.kind == "heading"])
     for _ in range(150):
         if play.decision:
@@ -79,9 +82,20 @@ def test_random_play_reopened_after_every_answer_and_then_enter_to_the_end(seed,
     assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|=>", str(e), re.I)] == []
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_undoing_to_the_start_and_redoing_restores_everything(seed):
-    assert_undoes(partial(start, seed), legal_answer, Random(seed))
+@pytest.mark.parametrize("seed", range(0, len(SORTS), 2))
+def test_it_is_pure_and_survives_reopening_and_undo(seed):
+    options = dict(zip(("archetype", "origin", "bond"), SORTS[seed], strict=True))
+    options |= TABLES[seed % len(TABLES)]
+    how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
+    assert_conforms(
+        "haunters",
+        seeds=[seed],
+        steps=120,
+        invariant=check_invariants,
+        words=phrase,
+        options=options,
+        **how,
+    )
 
 
 def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases():

@@ -10,8 +10,10 @@ import pytest
 from kit import Play, fits, shenk, tables_in
 from serving import refusal
 from shenk import Person, games
-from shenk.campaign.divining import ANY_GAME, Diviner, oracles_of
+from shenk.campaign.divining import Diviner, oracles_of
+from shenk.campaign.house import HouseRules
 from shenk.campaign.plugins import Plugins
+from shenk.core.game import ANY_GAME
 from shenk_rats.state import Hatred
 from shenk_tables.library import library
 
@@ -28,7 +30,7 @@ def complications(*arguments, **options):
 
 def diviner(game="", state=None, seed=1):
     state = state or {"options": {"options": {}}} if game else {}
-    return Diviner(GAMES[game], Plugins(), state, Random(seed))
+    return Diviner(HouseRules(Plugins(), GAMES[game], state), state, Random(seed))
 
 
 def test_complications_are_distinct_suit_the_situation_and_have_effects():

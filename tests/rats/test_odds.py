@@ -7,7 +7,9 @@ import pytest
 
 from shenk import Pool, chances, percent
 from shenk.core.dice import keyed
-from shenk_rats.dice import D12, LOVE_DIE, contest_odds, odds_against, ruin
+from shenk_rats.dice import contest_odds, d12, odds_against, ruin
+
+D12, LOVE_DIE = d12(7), d12(7, love=True)
 
 PLAIN = icepool.d12.map(lambda face: int(face >= 7))
 LOVE = icepool.d12.reroll(range(1, 7), depth="inf").map(lambda face: int(face >= 7))

@@ -1,16 +1,16 @@
 """Seeded random legal play: no crash, no dead end, no broken invariant, and nothing lost."""
 
 import re
-from functools import partial
 from random import Random
 
 import pytest
 
 from kit import Play
-from random_play import RandomPlayer, assert_reopens, assert_undoes
+from random_play import RandomPlayer
 from shenk import Fact, Present, facts
+from shenk.testing import assert_conforms
 from shenk_rats import web
-from shenk_rats.state import SETTINGS, Hatred, Link, Options, Rat
+from shenk_rats.state import SETTINGS, Hatred, Ledger, Link, Options, Rat
 
 TABLES = [
     {},
@@ -22,8 +22,8 @@ TABLES = [
 ]
 
 
-def phrase(play, random):
-    names = [named.name for kind in (Rat, Hatred) for named in play.world.all(kind)] or ["Ada"]
+def phrase(world, random):
+    names = [named.name for kind in (Rat, Hatred) for named in world.all(kind)] or ["Ada"]
     forms = [
         "kill {}",
         "save {}",
@@ -41,17 +41,16 @@ def phrase(play, random):
 def any_step(play, random, moves):
     move = random.choice([*moves, "act", "act", *["change", "contest"] * 3])
     names = [rat.name for rat in play.rats]
-    text = random.choice(names) if move in ("as", "murder") else phrase(play, random)
+    text = random.choice(names) if move in ("as", "murder") else phrase(play.world, random)
     return {"move": move, "text": text if move != "shenk" else ""}
 
 
-legal_answer = RandomPlayer(phrase, any_step).answer
-
-
 def check_invariants(play):
+    if play.key != "turn":
+        return
     world = play.world
-    assert play.challenge >= 0
-    for rat in play.rats:
+    assert world.one(Ledger).challenge >= 0
+    for rat in world.all(Rat):
         assert min(rat.wrath, *rat.pools.values()) >= 0
         assert rat.fate or (rat.love and rat.hate)
         assert len(set(rat.hatreds)) == rat.hate
@@ -75,15 +74,15 @@ def start(seed, **more):
 
 @pytest.mark.parametrize("seed", range(36))
 def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
-    play, random = start(seed), Random(seed)
+    player = RandomPlayer(play := start(seed), Random(seed), phrase, any_step)
     for step in range(6000):
         if not play.decision:
             break
-        if play.key == "turn" and step < 250:
+        if step < 250:
             check_invariants(play)
         if step % 25 == 0:
             play.say("/sheet", "/web", "/timeline", "/cast", "/odds", "/help", "/recap")
-        play.campaign.answer(legal_answer(play, random) if step < 250 else play.decision.suggestion)
+        player.go() if step < 250 else play.say("")
         options = play.world.one(Options)
         if step >= 250 and not (options.solo and options.free_dice and options.players == 1):
             break  # without the solo procedures a campaign need not end
@@ -92,11 +91,16 @@ def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
     assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|\x00", str(e))] == []
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_reopening_after_every_answer_gives_the_same_campaign(seed, tmp_path):
-    assert_reopens(partial(start, seed), legal_answer, Random(seed), tmp_path / "save.jsonl", 120)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_undoing_to_the_start_and_redoing_restores_everything(seed):
-    assert_undoes(partial(start, seed), legal_answer, Random(seed))
+@pytest.mark.parametrize("seed", range(len(TABLES)))
+def test_it_is_pure_and_survives_reopening_and_undo(seed):
+    options = dict(TABLES[seed])
+    how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
+    assert_conforms(
+        "rats",
+        seeds=[seed],
+        steps=120,
+        invariant=check_invariants,
+        words=phrase,
+        options=options,
+        **how,
+    )

@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from shenk.campaign.plugins import Plugins
+from shenk.campaign.house import HouseRules
 from shenk.core.asking import Verdict
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal, faults
 from shenk.core.events import Event
 from shenk.core.game import Game
-from shenk.core.moves import Step, Turn
 from shenk.core.oracles import GENERAL, Fitting, Oracle, Reading
 from shenk.core.safety import Safety
-from shenk.core.state import Record, State, apply, diff
+from shenk.core.state import State, apply, diff
 from shenk.core.story import Person, Thread, mentioned
 from shenk.core.table import Row, Table
 from shenk.core.text import capital, restates
@@ -26,21 +25,6 @@ CONSULTED = "_consulted"
 """The same for the oracles. It is apart, so that asking one never alters what the GM draws."""
 MOST_READINGS = 1000
 LONGEST_SITUATION = 20_000
-
-
-class _NoOptions(Record):
-    collection = "options"
-
-
-ANY_GAME = Game(
-    name="",
-    title="",
-    about="",
-    options=_NoOptions,
-    moves=(),
-    turn=lambda table: Turn("turn", "", Step()),
-    status=lambda world: "",
-)
 
 
 class Told(NamedTuple):
@@ -65,8 +49,8 @@ def oracles_of(game: Game) -> dict[str, Oracle]:
 class Diviner:
     """Hosts the tables that oracles are read at. All that outlasts one is `decks`."""
 
-    def __init__(self, game: Game, plugins: Plugins, state: State, random: Random) -> None:
-        self.game, self._plugins, self._state, self._random = game, plugins, state, random
+    def __init__(self, house: HouseRules, state: State, random: Random) -> None:
+        self.game, self._house, self._state, self._random = house.game, house, state, random
         self.decks = state.get(DRAWN, {}) | state.get(CONSULTED, {})
 
     def read(self, oracle: Oracle, situation: str, count: int = 1) -> list[Reading]:
@@ -115,7 +99,9 @@ class Diviner:
         return Reading(fade(reading.text), fade(reading.effect), rows)
 
     def _table(self) -> Table:
-        return Table(self._state | {DRAWN: self.decks}, self._random.getrandbits(64), self)
+        return Table(
+            self._state | {DRAWN: self.decks}, self._random.getrandbits(64), self, self._house
+        )
 
     def _keep_decks(self, table: Table) -> None:
         apply({DRAWN: self.decks}, [step for step in diff(table) if step[0] == DRAWN])
@@ -127,7 +113,7 @@ class Diviner:
         """Whatever is said on the way to a reading is no part of it."""
 
     def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
-        return self._plugins.draw(self.game, table, name, slots, scope)
+        return self._house.draw(table, name, slots, scope)
 
 
 def fitting(oracle: Oracle, readings: Sequence[Reading], situation: str) -> Fitting:

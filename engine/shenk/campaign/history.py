@@ -37,6 +37,14 @@ class History:
         """A blank line that would follow the head."""
         return Entry(len(self.log.entries) + len(self._unsaved) + 1, self.head)
 
+    def following(self, entry: Entry) -> Entry:
+        """A copy of a line, that would follow the head."""
+        return replace(entry, id=self.entry().id, parent=self.head)
+
+    def holds(self, entry: Entry) -> bool:
+        """Whether a line is on the branch."""
+        return entry.id in self._inverses
+
     def add(self, entry: Entry) -> None:
         """Add a line, inside `saving`."""
         self._unsaved.append(entry)
@@ -83,7 +91,7 @@ class History:
         for entry in left:
             passages = sum(event.kind in PROSE for event in self.shown())
             if not entry.rewords or entry.rewords[0] < passages:
-                self.add(replace(entry, id=self.entry().id, parent=self.head))
+                self.add(self.following(entry))
 
     def open_move(self) -> list[Entry]:
         """The lines since the last move closed, oldest first."""
@@ -115,7 +123,7 @@ class History:
             self.undone.append(head)
         elif entry.jump == "redo":
             del self.undone[-1:]
-        else:
+        elif entry.by or not entry.amends:  # noting that a rule's file has changed is no new turn
             self.undone.clear()
         return entry.parent if entry.jump else entry.id
 
@@ -137,7 +145,7 @@ class History:
             if left.rewords:
                 self._rewordings.pop()
         for entry in reversed(ahead):
-            self._inverses[entry.id] = apply(self.state, entry.patch or [])
+            self._inverses[entry.id] = apply(self.state, entry.patch or entry.amends or [])
             self.branch.append(entry)
             if entry.rewords:
                 self._rewordings.append(entry.rewords)

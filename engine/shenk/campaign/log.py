@@ -46,6 +46,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
     rewords: tuple[int, str] | None = None  # a passage of the branch, by number, and its new words
     vetoes: int = 0  # the line whose notes are not to be taken
     lasting: Patch | None = None  # settings, which hold on every branch
+    amends: Patch | None = None  # rules and options, which the open move is then run under
 
 
 class Log:
@@ -108,6 +109,14 @@ def read(path: Path) -> Log:
     """A file's log, to look at only. Another process may be playing it."""
     with _reporting("read", path):
         return _parse(path.read_bytes(), path)[0]
+
+
+def game_in(path: Path) -> str | None:
+    """The game that a file's first line names, if it can be told so easily."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        first = next((line for line in file if line.strip(codecs.BOM_UTF8).strip()), b"")
+        return msgspec.json.decode(first.removeprefix(codecs.BOM_UTF8), type=Header).game
+    return None
 
 
 def _create(path: Path, log: Log) -> None:

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from shenk.campaign import returns
 from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.history import History
+from shenk.campaign.house import HouseRules, absences, house_of
 from shenk.campaign.log import Entry, Jump, Log
+from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
@@ -17,6 +20,12 @@ from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, Game
 from shenk.core.state import World, diff
+
+MOST_DUE = 1000
+IMPURE = (
+    "The move went another way when it was run again, so a rule is not pure. Nothing was saved. "
+    "`shenk plugin check` finds such a rule, and /rules turns it off."
+)
 
 
 class Leap(NamedTuple):
@@ -27,27 +36,27 @@ class Leap(NamedTuple):
     keeping: bool = False
 
 
-def game_of(log: Log, plugins: Plugins) -> Game:
-    """The game that can read this log."""
-    game = plugins.game(log.header.game)
-    if (saved := log.header.versions.get(game.name, 0)) > game.version:
-        raise ShenkError(
-            f"This campaign is from version {saved} of {game.title}, and version {game.version} "
-            "is installed. Upgrade to open it."
-        )
-    return game
-
-
 class Campaign:
     """A campaign being played. Call `resume` first; `decision` is then None only at the end."""
 
     def __init__(self, log: Log, plugins: Plugins, seats: Seats) -> None:
-        self.game = game_of(log, plugins)
         self.history = History(log)
         self.seats = seats
         self.audience = Audience()
         self.plugins = plugins
-        self._run = Run(self.game, plugins, self.history, seats.at_once)
+        self._house = house_of(self.history, plugins)
+        self._run = self._new_run(seats.at_once)
+
+    @property
+    def house(self) -> HouseRules:
+        """The rules in force where the branch now stands."""
+        if not self._house.holds(self.plugins, self.history.state):
+            self._house = house_of(self.history, self.plugins)
+        return self._house
+
+    @property
+    def game(self) -> Game:
+        return self.house.game
 
     @property
     def decision(self) -> Decision[Any] | None:
@@ -71,6 +80,24 @@ class Campaign:
         """Everything shown on this branch, latest first."""
         yield from reversed(self._run.shown)
         yield from self.history.shown_backwards()
+
+    def open(self, wanted: Amendment | None = None) -> None:
+        """Begin a sitting, and say of any house rule that it is missing or has changed."""
+        self.plugins.sparing(self.resume)
+        for notice in absences(self.house, self.plugins):
+            self.audience.show(Event("notice", notice))
+        self.amend(wanted or Amendment())
+
+    def amend(self, wanted: Amendment) -> bool:
+        """Turn rules on or off and set options, at any prompt. False if that changes nothing."""
+        state = self.history.state
+        patch, told = wanted.patch(self.game, self.house.rules, state)
+        if patch:
+            self._play(amends=Entry(0, 0, [amended(told)], by=HUMAN, amends=patch))
+        noted, news = revisions(self.house.rules, state)
+        if noted:
+            self._play(amends=Entry(0, 0, [Event("notice", one) for one in news], amends=noted))
+        return bool(patch or noted)
 
     def resume(self) -> None:
         """Come back to the question that was open."""
@@ -97,9 +124,9 @@ class Campaign:
 
     def command(self, command: Command, text: str) -> None:
         """Run a command on the state as the last move left it, and save what it changes."""
-        world = World(self.history.state)
+        world = self.house.world(self.history.state)
         with faults():
-            events = command.run(world, text)
+            events = returns.events(command.run, command.run(world, text))
         if (patch := diff(world)) and command.lasting:
             self.history.settle(patch)
         elif patch:
@@ -149,9 +176,13 @@ class Campaign:
         raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
 
     def _play(
-        self, answer: Answer | None = None, jump: Leap | None = None, notice: str = ""
+        self,
+        answer: Answer | None = None,
+        jump: Leap | None = None,
+        notice: str = "",
+        amends: Entry | None = None,
     ) -> None:
-        self._advance(answer, jump, notice)
+        self._advance(answer, jump, notice, amends)
         told = away = False  # one notice, and one vain wait, for each thing that the player says
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
             answer, trouble = Answer(self.decision.suggestion, TABLES), None
@@ -162,7 +193,13 @@ class Campaign:
             self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
             told |= bool(trouble)
 
-    def _advance(self, answer: Answer | None, jump: Leap | None = None, notice: str = "") -> None:
+    def _advance(
+        self,
+        answer: Answer | None,
+        jump: Leap | None = None,
+        notice: str = "",
+        amends: Entry | None = None,
+    ) -> None:
         """Play on until somebody must be waited for. Save that, and only then show it."""
         events = [Event("notice", notice)] if notice else []
         given = [answer] if answer else []
@@ -173,22 +210,43 @@ class Campaign:
         with faults(), self.history.saving() as added:
             if jump:
                 self.history.jump(jump.jump, jump.target, keeping=jump.keeping)
+            if amends:
+                self.history.add(self.history.following(amends))
             if not answer and self._outdated():
                 self.history.jump("restart", self.history.open_move()[0].parent, keeping=True)
                 events.append(Event("notice", "The rules have changed, so this move starts again."))
-            while close := (run := self._new_run(seats)).play():
-                self.history.add(close)
+            run = self._play_on(seats)
             if added and added[-1].key is not None:
                 added[-1].digest = run.digest()
         seen, self._run = self._run.shown, run
         # What led up to the answer just given has been shown already.
-        new = [event for entry in added[bool(answer) :] for event in entry.shown]
+        new = [
+            event
+            for entry in filter(self.history.holds, added[bool(answer) :])
+            for event in entry.shown
+        ]
         new += run.shown if added or run.shown != seen else []
         for event in events + self.history.reworded(new, run.shown):
             self.audience.show(event)
 
+    def _play_on(self, seats: Answerer) -> Run:
+        unasked = 0
+        while unasked < MOST_DUE:
+            try:
+                close = (run := self._new_run(seats)).play()
+            except Outdated:
+                raise ShenkError(IMPURE) from None
+            if not close:
+                return run
+            unasked = 0 if run.chosen else unasked + 1
+            self.history.add(close)
+        raise ShenkError(
+            f"{MOST_DUE:,} moves fell due in a row, the last of them {self.history.branch[-1].move}"
+            ", so a rule is going round in circles. Nothing was saved. /rules turns it off."
+        )
+
     def _new_run(self, seats: Answerer) -> Run:
-        return Run(self.game, self.plugins, self.history, seats)
+        return Run(self.house, self.history, seats)
 
     def _outdated(self) -> bool:
         """Whether the open move would now go otherwise than it went when it was saved."""

@@ -1,43 +1,83 @@
-"""Finding plugins. Each campaign has its own registry."""
+"""The plugins within reach: installed, kept in the config folder, or given by path."""
 
-from collections.abc import Mapping
-from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from functools import cache, cached_property, wraps
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, TypeVar
 
 import pluggy
 
-from shenk.campaign import hookspecs
+from shenk.campaign import hookspecs, loading, returns
+from shenk.campaign.loading import Plugin, plain_name
 from shenk.campaign.seats import HUMAN, GameMaster, Seating
-from shenk.core.errors import ShenkError
+from shenk.campaign.settings import config_folder
+from shenk.core.errors import Fault, Illegal, ShenkError, faults
 from shenk.core.game import Game
-from shenk.core.table import Row, Table
 from shenk.core.text import listing, quote
 
+T = TypeVar("T")
+Loaded = dict[str, Plugin | ShenkError]
 
-@cache
-def _installed() -> list[EntryPoint]:
-    return list(entry_points(group="shenk"))
+
+def kept_folder() -> Path:
+    return config_folder() / "plugins"
 
 
 class Plugins:
-    """The installed plugins, and any `extra` ones."""
+    """One that fails to load is set aside among the `broken`, and the rest go on."""
 
     def __init__(self, *extra: object) -> None:
-        manager = pluggy.PluginManager("shenk")
-        manager.add_hookspecs(hookspecs)
-        for point in _installed():
+        self.found: dict[str, Plugin] = {}
+        self.broken: dict[str, ShenkError] = {}
+        for name, loaded in (_installed() | _kept()).items():
+            if isinstance(loaded, Plugin):
+                self.found[name] = loaded
+            else:
+                self.broken[name] = loaded
+        for module in extra:
+            self.take(module)
+
+    def take(self, given: object) -> Plugin:
+        """A plugin by its name, from its file, or as an object with hooks."""
+        if not isinstance(given, str | Path):
+            name = getattr(given, "__name__", type(given).__name__).rpartition(".")[2]
+            return self._add(Plugin(plain_name(name), given))
+        if isinstance(given, Path) or given.lower().endswith(".py"):
+            return self._add(loading.from_file(Path(given).expanduser()))
+        if (name := plain_name(given)) in self.broken:
+            raise self.broken[name]
+        if name not in self.found:
+            rules = [one.name for one in self.found.values() if one.is_rule]
+            near = [f"{given}.py"] if Path(f"{given[:200]}.py").exists() else []
+            near = near or get_close_matches(name[:80], rules, n=1, cutoff=0.5)
+            hint = f"Did you mean {near[0]}?" if near else "`shenk plugin list` shows them."
+            raise Illegal(f"There is no house rule called {quote(given)}. {hint}")
+        return self.found[name]
+
+    def sparing(self, step: Callable[[], T]) -> T:
+        """For what must be done before a player can speak: a house rule that fails is set aside."""
+        while True:
             try:
-                manager.register(point.load(), point.name)
-                manager.check_pending()
-            except Exception as error:
-                raise ShenkError(f"The plugin {point.value} failed to load: {error}") from error
-        for plugin in extra:
-            manager.register(plugin)
-        manager.check_pending()
-        self.hook = manager.hook
+                return step()
+            except Fault as fault:
+                if not self.found.pop(fault.rule, None):
+                    raise
+                self.broken[fault.rule] = fault
+                self._forget()
+
+    def restore(self, found: dict[str, Plugin]) -> None:
+        self.found = found
+        self._forget()
+
+    @cached_property
+    def hook(self) -> pluggy.HookRelay:
+        """For what is asked for by name, and so needs no turning on: games, GMs and the like."""
+        return manager(self.found.values()).hook
 
     def games(self) -> dict[str, Game]:
-        return {game.name: game for game in reversed(self.hook.shenk_game())}
+        return {name: game for name, (game, _) in self._games.items()}
 
     def game(self, name: str) -> Game:
         games = self.games()
@@ -45,23 +85,93 @@ class Plugins:
             raise ShenkError(f"There is no game called {quote(name)}. Installed: {listing(games)}.")
         return games[name.lower()]
 
-    def draw(
-        self, game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
-    ) -> Row:
-        row: Row | None = self.hook.shenk_draw(
-            game=game, table=table, name=name, slots=slots, scope=scope
-        )
-        if row is None:
-            raise ShenkError(f"There is no table called {name[:200]}. /tables adds your own.")
-        return row
+    def maker(self, game: str) -> str:
+        """The plugin that supplies a game."""
+        return self._games[game][1] if game in self._games else ""
 
     def gm(self, seating: Seating) -> GameMaster | None:
         """The GM that was asked for, or None for a human one."""
         if seating.gm == HUMAN:
             return None
-        gm: GameMaster | None = self.hook.shenk_gm(seating=seating)
+        with faults():
+            gm: GameMaster | None = self.hook.shenk_gm(seating=seating)
         if gm is None:
             raise ShenkError(
                 f"There is no GM called {quote(seating.gm)}. Try tables, model or human."
             )
         return gm
+
+    @cached_property
+    def _games(self) -> dict[str, tuple[Game, str]]:
+        games: dict[str, tuple[Game, str]] = {}
+        for one in self.hook.shenk_game.get_hookimpls():
+            try:
+                with faults():
+                    game = None if one.wrapper or one.hookwrapper else one.function()
+            except ShenkError as fault:
+                self.broken[one.plugin_name] = fault
+            else:
+                games |= {game.name: (game, one.plugin_name)} if isinstance(game, Game) else {}
+        return games
+
+    def _add(self, plugin: Plugin) -> Plugin:
+        """A file takes the place of a house rule, or of its own kept copy."""
+        other = self.found.get(plugin.name)
+        if other and other.origin and not (other.is_rule or isinstance(other.origin, Path)):
+            if other.module is plugin.module:
+                return other
+            raise Illegal(f"An installed plugin is called {plugin.name}. Give yours another name.")
+        self.found[plugin.name] = plugin
+        self.broken.pop(plugin.name, None)
+        self._forget()
+        if "shenk_game" in plugin.hooks and self.games() and plugin.name in self.broken:
+            raise self.broken[plugin.name]
+        return plugin
+
+    def _forget(self) -> None:
+        for cached in ("hook", "_games"):
+            vars(self).pop(cached, None)
+
+
+def manager(plugins: Iterable[Plugin]) -> pluggy.PluginManager:
+    """A registry of these plugins, in which whatever a hook returns is checked."""
+    registry = pluggy.PluginManager("shenk")
+    registry.add_hookspecs(hookspecs)
+    for plugin in plugins:
+        registry.register(plugin.module, plugin.name)
+        for hook in plugin.hooks:
+            for one in getattr(registry.hook, hook).get_hookimpls():
+                if one.plugin is plugin.module and not (one.wrapper or one.hookwrapper):
+                    one.function = _checked(plugin, hook, one.function)
+    return registry
+
+
+def _checked(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*arguments: object) -> object:
+        result = function(*arguments)
+        try:
+            returns.check(hook, result)
+        except TypeError as error:
+            raise plugin.fault(function, f"{hook} returned {error}") from None
+        return result
+
+    return call
+
+
+@cache
+def _installed() -> Loaded:
+    points = entry_points(group="shenk")
+    return {plain_name(point.name): _tried(loading.from_package, point) for point in points}
+
+
+def _kept() -> Loaded:
+    paths = {plain_name(path.stem): path for path in sorted(kept_folder().glob("[!.]*.py"))}
+    return {name: _tried(loading.from_file, path) for name, path in paths.items()}
+
+
+def _tried(load: Callable[[Any], Plugin], origin: object) -> Plugin | ShenkError:
+    try:
+        return load(origin)
+    except ShenkError as error:
+        return error

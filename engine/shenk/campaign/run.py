@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import msgspec
 
 from shenk.campaign.history import History
+from shenk.campaign.house import HouseRules
 from shenk.campaign.log import Entry
-from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Answer
-from shenk.core.decisions import Decision
+from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal
 from shenk.core.events import Event, Rule
-from shenk.core.game import Game, play_move
+from shenk.core.game import play_move
 from shenk.core.notes import take
 from shenk.core.state import World, diff
 from shenk.core.table import Flow, Row, Table
@@ -41,12 +41,13 @@ class _Waiting(BaseException):
 class Run:
     """Hosts a table for one pass. Play, resuming and undo all come through here."""
 
-    def __init__(self, game: Game, plugins: Plugins, history: History, seats: Answerer) -> None:
-        self._game, self._plugins, self._history, self._seats = game, plugins, history, seats
+    def __init__(self, house: HouseRules, history: History, seats: Answerer) -> None:
+        self.house, self._game, self._history, self._seats = house, house.game, history, seats
         self._recorded = deque(entry for entry in history.open_move() if entry.key is not None)
-        self.table = Table(history.state, history.log.header.seed, self)
+        self.table = Table(history.state, history.log.header.seed, self, house)
         self.decision: Decision[Any] | None = None
         self.shown: list[Event] = []  # since the last answer
+        self.chosen = False  # whether a player has had a say in the move
 
     def play(self) -> Entry | None:
         """Add each new answer to the history. If the move closes, return the line that says so."""
@@ -88,13 +89,14 @@ class Run:
             self.decision = decision
             raise _Waiting
         self.shown = []
+        self.chosen |= decision.seat not in (DICE, GM)
         return value
 
     def show(self, event: Event) -> None:
         self.shown.append(event)
 
     def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
-        return self._plugins.draw(self._game, table, name, slots, scope)
+        return self.house.draw(table, name, slots, scope)
 
     def _take_notes(self) -> None:
         """At the close of the move, so that no rule's reckoning is disturbed."""

@@ -1,20 +1,23 @@
 """Whole campaigns played by simulated players, in memory."""
 
+import gc
 import os
 import signal
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
 from shenk.campaign.loop import Campaign
+from shenk.campaign.options import Amendment, find, options_of
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import TABLES, Answer, Seating, Seats
 from shenk.campaign.start import new_log
 from shenk.core.decisions import DICE, GM, Decision
+from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.game import Temperament
 from shenk.core.scenes import Spotlight
 from shenk.core.state import World
@@ -43,37 +46,89 @@ class _Simulated(Seats):
         scene = world.one(Spotlight).scene
         if scene > self.cap or world.one(Flow).closed > MOVES_A_SCENE * (scene + 1):
             return None
-        return Answer(self.temperament(decision, self.random), "simulation")
+        answer = self.temperament(decision, self.random)
+        try:
+            if answer is not decision.suggestion:
+                decision.accept(answer)
+        except Illegal:  # a house rule has taken away what this player likes to do
+            answer = decision.suggestion
+        return Answer(answer, "simulation")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One way of playing a game. It is plain data, so that each process can load it afresh."""
+
+    game: str
+    rules: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    cap: int = 200
+    off: bool = False  # the rules are loaded, since one may bring the game, and left off
 
 
 def simulate(
-    game: str, count: int, *, seed: int, cap: int, settings: Mapping[str, str]
-) -> Iterator[Outcome]:
-    """Quick starts, with the game's temperaments in equal shares, on every core."""
-    rules = Plugins().game(game)
-    new_log(rules, seed, settings, quick=True)  # refuses a bad setting before any worker starts
+    trials: Sequence[Trial], count: int, seed: int, jobs: int = 0
+) -> Iterator[list[Outcome]]:
+    """For each of so many seeds, its outcome in each trial. Temperaments take equal shares."""
+    for trial in trials:  # refuses a bad setting before any worker starts
+        plugins, wanted = prepared(trial)
+        new_log(game := plugins.game(trial.game), seed, wanted)
     random = Random(seed)
     seeds = [random.getrandbits(48) for _ in range(count)]
-    temperaments = islice(cycle(rules.temperaments or ["easy-going"]), count)
-    pool = ProcessPoolExecutor(
-        min(os.cpu_count() or 1, 60, count // 10 + 1),
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    )
+    temperaments = islice(cycle(game.temperaments or ["easy-going"]), count)
+    pool = ProcessPoolExecutor(min(jobs or _cores(), 60, count // 10 + 1), initializer=_settle)
     try:
-        yield from pool.map(partial(_play, game, cap, settings), seeds, temperaments, chunksize=5)
+        yield from pool.map(partial(_play_each, trials), seeds, temperaments, chunksize=4)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _play(game: str, cap: int, settings: Mapping[str, str], seed: int, name: str) -> Outcome:
+@cache
+def prepared(trial: Trial) -> tuple[Plugins, Amendment]:
     plugins = Plugins()
-    rules = plugins.game(game)
+    wanted = Amendment.read(plugins, trial.rules, trial.settings)
+    if not trial.off:
+        return plugins, wanted
+    # Whatever was given by --set for the game itself holds on both sides.
+    game, given = plugins.game(trial.game), Amendment.read(plugins, (), trial.settings).settings
+    options, own = options_of(game, wanted.on, {}), options_of(game, (), {})
+    return plugins, Amendment(
+        settings={k: v for k, v in given.items() if find(k, options, game) in own}
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _settle() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    gc.set_threshold(100_000)  # play makes a great many small records, and few cycles
+
+
+def _play_each(trials: Sequence[Trial], seed: int, temperament: str) -> list[Outcome]:
+    try:
+        return [play(trial, seed, temperament) for trial in trials]
+    except ShenkError as error:
+        raise ShenkError(f"{error} That was in the campaign with seed {seed}.") from None
+
+
+def play(trial: Trial, seed: int, name: str) -> Outcome:
+    plugins, wanted = prepared(trial)
+    rules, cap = plugins.game(trial.game), trial.cap
     temperament = rules.temperaments.get(name, lambda decision, random: decision.suggestion)
     seats = _Simulated(plugins.gm(Seating()), temperament=temperament, random=Random(seed), cap=cap)
-    campaign = Campaign(new_log(rules, seed, settings, quick=True), plugins, seats)
+    campaign = Campaign(new_log(rules, seed, wanted), plugins, seats)
     campaign.resume()
     world = campaign.world
     scenes = world.one(Spotlight).scene
     ending = world.one(Flow).ending if scenes <= cap else None
-    return Outcome(name, min(scenes, cap), ending, rules.figures(world))
+    with faults():
+        figures = {
+            name: list(map(_number, all)) for name, all in campaign.game.figures(world).items()
+        }
+    return Outcome(name, min(scenes, cap), ending, figures)
+
+
+def _number(sample: float) -> float:
+    return sample + 0  # True is 1, and anything that is no number fails here

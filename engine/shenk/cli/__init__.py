@@ -8,9 +8,12 @@ import click
 from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
-from shenk.cli import oracles, playing, reports
+from shenk.cli import modding, odds, oracles, playing, reports, simulating
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
+
+_LATECOMERS = ("export", "plugin")
+"""A plugin's command of the same name takes the place of one of these."""
 
 
 class _Shenk(click.Group):
@@ -19,7 +22,7 @@ class _Shenk(click.Group):
     _extended = False
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name == "odds" or name not in self.commands:
+        if name in ("odds", *_LATECOMERS) or name not in self.commands:
             self._extend()
         return super().get_command(ctx, name)
 
@@ -38,7 +41,12 @@ class _Shenk(click.Group):
     def _extend(self) -> None:
         if not self._extended:
             self._extended = True
-            Plugins().hook.shenk_commands(cli=self)
+            for one in reversed(Plugins().hook.shenk_commands.get_hookimpls()):
+                try:
+                    with faults():
+                        one.function(*[self] * len(one.argnames))
+                except ShenkError as fault:
+                    click.echo(clean(f"{fault} Its commands are left out."), err=True)
 
 
 @click.group(cls=_Shenk, invoke_without_command=True)
@@ -55,14 +63,9 @@ def cli(ctx: click.Context, /, **options: Any) -> None:
         )
 
 
-@click.group()
-def odds() -> None:
-    """Exact odds for a game's rolls."""
-
-
-for _command in (playing.new, playing.play, reports.list_, reports.show):
+for _command in (playing.new, playing.play, reports.list_, reports.show, reports.export):
     cli.add_command(_command)
-for _command in (oracles.oracle, oracles.roll, odds, reports.simulate):
+for _command in (oracles.oracle, oracles.roll, odds.odds, simulating.simulate, modding.plugin):
     cli.add_command(_command)
 
 

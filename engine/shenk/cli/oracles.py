@@ -16,7 +16,6 @@ import msgspec
 from shenk.campaign import home, log
 from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.divining import (
-    ANY_GAME,
     LONGEST_SITUATION,
     MOST_READINGS,
     Diviner,
@@ -25,26 +24,34 @@ from shenk.campaign.divining import (
     oracles_of,
 )
 from shenk.campaign.history import History
-from shenk.campaign.loop import game_of
+from shenk.campaign.house import HouseRules, house_of
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import MODEL, Briefing, Seating
 from shenk.campaign.start import new_log
-from shenk.cli import playing, reports
+from shenk.cli import playing
+from shenk.cli.shared import (
+    display,
+    gather,
+    json_option,
+    seed_option,
+    set_option,
+    stacked,
+    with_option,
+)
 from shenk.core.asking import ODDS, named_odds, split_odds
 from shenk.core.decoding import decode
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
-from shenk.core.game import Game
+from shenk.core.game import ANY_GAME, Game
 from shenk.core.notation import Notation
 from shenk.core.oracles import Oracle, Reading
-from shenk.core.state import State, World
+from shenk.core.state import State
 from shenk.core.text import clean, identify, listing
 
 EVENING = 12 * 60 * 60
 A_HAND = 20  # more than so many are dealt from a fresh deck
 
-seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same result.")
-_source_options = playing.stacked(
+_source_options = stacked(
     click.argument("words", nargs=-1),
     click.option("--game", metavar="GAME", help="Use this game's tables and terms."),
     click.option(
@@ -53,9 +60,10 @@ _source_options = playing.stacked(
         metavar="FILE",
         help="Draw on this campaign, without changing it.",
     ),
-    reports.set_option,
+    with_option,
+    set_option,
     seed_option,
-    reports.json_option,
+    json_option,
 )
 
 
@@ -63,23 +71,31 @@ class _Source:
     """The game and the campaign that the options name."""
 
     def __init__(
-        self, game: str | None, campaign: Path | None, settings: Sequence[str], seed: int | None
+        self,
+        game: str | None,
+        campaign: Path | None,
+        rules: Sequence[str],
+        settings: Sequence[str],
+        seed: int | None,
     ) -> None:
-        self.plugins, self.seed = Plugins(), seed
-        self.game = self.plugins.game(game) if game else ANY_GAME
+        (self.plugins, wanted), self.seed = gather(rules, settings), seed
+        named = self.plugins.game(game) if game else ANY_GAME
         if settings and (campaign or not game):
             raise ShenkError("--set goes with --game, and a campaign has its own options.")
-        fresh = new_log(self.game, 0, reports.parse_settings(settings), quick=True)
-        self.history = History(log.read(home.find(campaign)) if campaign else fresh)
         if campaign:
-            self.game = game_of(self.history.log, self.plugins)
-            if game and game.lower() != self.game.name:
-                raise ShenkError(f"{campaign} is a campaign of {self.game.name}, not of {game}.")
+            self.history = History(log.read(home.find(campaign)))
+            self.house = house_of(self.history, self.plugins)
+        else:
+            self.history = History(new_log(named, 0, wanted))
+            self.house = HouseRules(self.plugins, named, self.history.state)
+        self.game = self.house.game
+        if game and named.name != self.game.name:
+            raise ShenkError(f"{campaign} is a campaign of {self.game.name}, not of {game}.")
 
     @contextmanager
     def diviner(self, count: int = 1) -> Iterator[Diviner]:
         """Unless there is a seed, what has been drawn this evening is not drawn again."""
-        diviner = Diviner(self.game, self.plugins, self.history.state, Random(self.seed))
+        diviner = Diviner(self.house, self.history.state, Random(self.seed))
         if self.seed is not None or count > A_HAND:
             yield diviner
             return
@@ -133,7 +149,7 @@ def ask(odds: str | None, words: Sequence[str], as_json: bool, **options: Any) -
     with _Source(**options).diviner() as diviner:
         told = diviner.ask(question, odds)
     if not as_json:
-        reports.display([msgspec.structs.replace(told.event(), kind="")])
+        display([msgspec.structs.replace(told.event(), kind="")])
         return
     verdict = told.verdict
     fields = {"question": told.question, "odds": odds, "answer": verdict.answer, "text": told.text}
@@ -200,7 +216,7 @@ def _is_piped() -> bool:
 def _prompt(source: _Source, oracle: Oracle, readings: list[Reading], situation: str) -> str:
     gm = source.plugins.gm(playing.seating_for(MODEL, "any", None, None))
     assert gm
-    world, past = World(source.history.state), source.history.shown()
+    world, past = source.house.world(source.history.state), source.history.shown()
     briefing = Briefing(game=source.game, world=world, story=past, past=past, stream=print)
     return gm.prompt(fitting(oracle, readings, situation), briefing)
 
@@ -210,7 +226,7 @@ def _fit(
 ) -> list[Reading]:
     gm = source.plugins.gm(seating)
     assert gm
-    world, past = World(source.history.state), source.history.shown()
+    world, past = source.house.world(source.history.state), source.history.shown()
     question = fitting(oracle, readings, situation)
     answer, trouble = consult(gm, question, source.game, world, past, Audience())
     if trouble:
@@ -225,17 +241,15 @@ def _give(name: str, readings: Sequence[Reading], as_json: bool) -> None:
         whole = [msgspec.to_builtins(one) | {"text": str(one)} for one in readings]
         click.echo(json.dumps({key: whole}))
     elif len(events) > 1:
-        reports.display(
-            [Event("", f"{n}. {one.text}", one.rows) for n, one in enumerate(events, 1)]
-        )
+        display([Event("", f"{n}. {one.text}", one.rows) for n, one in enumerate(events, 1)])
     else:
-        reports.display([Event("", one.text, one.rows) for one in events])
+        display([Event("", one.text, one.rows) for one in events])
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("expression", nargs=-1, required=True)
 @seed_option
-@reports.json_option
+@json_option
 def roll(expression: Sequence[str], seed: int | None, as_json: bool) -> None:
     """Roll dice: 2d6+1, d%, d66, 4dF, 4d6kh3, 3d6!"""
     notation = Notation(" ".join(expression))

@@ -4,10 +4,10 @@ import os
 import secrets
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +15,23 @@ import click
 from msgspec.structs import asdict
 
 from shenk.campaign import home
-from shenk.campaign.log import FileLog, Log
+from shenk.campaign.history import History
+from shenk.campaign.house import house_of
+from shenk.campaign.log import FileLog, Log, game_in, read
 from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
+from shenk.campaign.options import Amendment
 from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
 from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
 from shenk.cli import reports
+from shenk.cli.shared import display, gather, set_option, stacked, with_option
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
+from shenk.core.events import Event
 from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-
-
-def stacked(*options: Decorator) -> Decorator:
-    """Several options as one decorator."""
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
-
+from shenk.journal.recap import recap
 
 model_options = stacked(
     click.option("-m", "--model", metavar="MODEL", help="Put this llm model in the GM's seat."),
@@ -91,9 +88,11 @@ class Play:
     dice: str
     plain: bool
     as_json: bool
+    rules: Sequence[str] = ()
+    settings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        self.plugins = Plugins()
+        self.plugins, self.wanted = gather(self.rules, self.settings)
         seating = seating_for(self.gm, self.model, self.base_url, self.timeout)
         self.seats = Seats(self.plugins.gm(seating), self.dice == "ask", seating)
 
@@ -107,21 +106,39 @@ class Play:
         return Repl(home.data_folder() / "history")
 
     def run(self, path: Path, new: Log | None = None) -> None:
+        if not new and game_in(path) not in (None, *self.plugins.games()):
+            self._look(path)
+            return
         with closing(FileLog(path, new)) as log:
-            campaign = Campaign(log, self.plugins, self.seats)
+            campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, self.seats))
             home.remember(path)
             with suppress(KeyboardInterrupt):
-                (JsonLines() if self.as_json else self.terminal).play(campaign)
+                (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
         if not self.as_json:
             click.echo(f"\nSaved. To come back: shenk play {shlex.quote(home.handle(path))}")
 
-    def start(
-        self, game: str, path: Path | None, seed: int | None, settings: Sequence[str], quick: bool
-    ) -> None:
+    def start(self, game: str, path: Path | None, seed: int | None, *, quick: bool) -> None:
         rules = self.plugins.game(game)
         seed = secrets.randbits(48) if seed is None else seed
-        log = new_log(rules, seed, reports.parse_settings(settings), quick=quick)
+        log = new_log(rules, seed, self.wanted, quick=quick)
+        if self.rules:  # a plugin that fails at once should leave no file
+            rehearsal = Seats(self.plugins.gm(Seating()))
+            Campaign(Log(log.header, log.entries), self.plugins, rehearsal).resume()
+        self.wanted = Amendment()
         self.run(path or home.unused(rules.name), log)
+
+    def _look(self, path: Path) -> None:
+        history = History(read(path))
+        house = house_of(history, self.plugins)
+        notice = (
+            f"The game {house.game.name} is not installed, so this campaign can be read and not "
+            "played. Install the game, or give its file with --with. For the whole story: "
+            f"shenk export {shlex.quote(home.handle(path))}"
+        )
+        if self.as_json:
+            JsonLines().look(recap(house, history), notice)
+        else:
+            display([*recap(house, history), Event("notice", notice)])
 
 
 def launch(how: Play) -> None:
@@ -132,7 +149,7 @@ def launch(how: Play) -> None:
     for path in home.campaigns()[:5]:
         with suppress(ShenkError):
             standing = reports.standing(path, how.plugins)
-            if not standing["ended"]:
+            if not standing["ended"] and standing["game"] in how.plugins.games():
                 options[str(path)] = f"Continue {path.stem}, {reports.in_words(standing)}"
     games = how.plugins.games()
     options |= {name: f"New: {game.title}, {game.about}" for name, game in games.items()}
@@ -143,7 +160,7 @@ def launch(how: Play) -> None:
     except EOFError:
         return
     if choice in games:
-        how.start(choice, None, None, (), quick=False)
+        how.start(choice, None, None, quick=False)
     else:
         how.run(Path(choice))
 
@@ -153,22 +170,24 @@ def launch(how: Play) -> None:
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
-@reports.set_option
+@with_option
+@set_option
 @play_options
 def new(
     game: str,
     file: Path | None,
     quick: bool,
     seed: int | None,
-    settings: Sequence[str],
     **options: Any,
 ) -> None:
     """Start a campaign of GAME, in FILE or in your data folder."""
-    Play(**options).start(game, file, seed, settings, quick)
+    Play(**options).start(game, file, seed, quick=quick)
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path), required=False)
+@with_option
+@set_option
 @play_options
 def play(file: Path | None, **options: Any) -> None:
     """Continue a campaign: FILE, or the one last played."""

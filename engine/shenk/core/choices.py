@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -20,6 +20,14 @@ class Choice(Decision[str]):
 
     kind = "choice"
     options: Mapping[str, str]
+
+    def without(self, *answers: str) -> "Choice":
+        """This choice with those options taken away, unless that would leave none."""
+        left = {key: label for key, label in self.options.items() if key not in answers}
+        if not left:
+            return self
+        gone = self.suggestion in answers
+        return replace(self, options=left, suggestion=next(iter(left)) if gone else self.suggestion)
 
     def menu(self) -> list[list[str]]:
         return [] if self.options == YES_NO else _numbered(self.options)

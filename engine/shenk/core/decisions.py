@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import msgspec
 
-from shenk.core.errors import Illegal
+from shenk.core.errors import Fault, Illegal, faults
 from shenk.core.events import Rule
 from shenk.core.text import clean, fold, listing
 
@@ -78,7 +78,8 @@ class Decision(ABC, Generic[T]):
         except (Illegal, msgspec.ValidationError) as error:
             raise self._refusal(f"{str(error).rstrip('.')}.") from None
         if self.check:
-            self.check(answer)
+            with faults():
+                self.check(answer)
         return answer
 
     def spell(self, value: T) -> str:
@@ -89,7 +90,11 @@ class Decision(ABC, Generic[T]):
         """What an answer would mean, before it is given."""
         if isinstance(value, Verb):
             return self.verbs[value.verb]
-        return self.preview(value) if self.preview else ""
+        try:
+            with faults():
+                return str(self.preview(value)) if self.preview else ""
+        except Fault as fault:  # it is asked for while the prompt is being drawn
+            return str(fault)
 
     def allowed(self) -> str:
         """The legal answers, in a sentence."""

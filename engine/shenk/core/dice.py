@@ -1,15 +1,18 @@
 """Dice as data, so that a roll and its exact odds come from one definition."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from hashlib import blake2b
+from math import comb
 
 Face = Mapping[str, int]
 """What a face means: `{"succeed": 1, "lose": 1}`."""
 
 Chances = dict[int, Fraction]
+Throw = tuple[int, ...]
+"""What one die showed: a face, with one more for each time that it exploded."""
 
 
 @dataclass(frozen=True)
@@ -18,34 +21,83 @@ class Die:
 
     name: str
     faces: Mapping[int, Face]
+    _: KW_ONLY
+    explodes: int | None = None
+    explosions: int = 0
+
+    def __str__(self) -> str:
+        return self.name + f", exploding on {self.explodes}" * bool(self.explosions)
 
     def rerolling(self, below: int) -> "Die":
         """This die, rolled again until it shows at least `below`."""
         kept = {number: face for number, face in self.faces.items() if number >= below}
-        return Die(f"{self.name}, rerolling under {below}", kept)
+        return replace(self, name=f"{self.name}, rerolling under {below}", faces=kept)
+
+    def exploding(self, on: int, times: int = 3) -> "Die":
+        """This die, rolled again whenever it shows `on`, up to so many times. Every face counts."""
+        return replace(self, explodes=on, explosions=times)
+
+    def meaning(self, *numbers: int, **meanings: int) -> "Die":
+        """This die, with those faces meaning something else: `die.meaning(6, succeed=1)`."""
+        changed = {n: {**face, **meanings} for n, face in self.faces.items() if n in numbers}
+        return replace(self, faces={**self.faces, **changed})
+
+    def goes_on(self, throw: Sequence[int]) -> bool:
+        return throw[-1] == self.explodes and len(throw) <= self.explosions
+
+    def throws(self, so_far: Throw = ()) -> Iterator[tuple[Throw, int]]:
+        """Each way that it can fall, with a weight."""
+        for throw in ((*so_far, number) for number in self.faces):
+            if self.goes_on(throw):
+                yield from self.throws(throw)
+            else:
+                yield throw, len(self.faces) ** (self.explosions - len(so_far))
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Some dice of one sort."""
+    """Some dice of one sort. With `keep`, only so many of the highest count; below 0, the lowest.
+
+    `name` and `who` tell a house rule which of the game's rolls it is, and whose.
+    """
 
     count: int
     die: Die
+    name: str = ""
+    who: str = ""
+    keep: int = 0
+
+    def __str__(self) -> str:
+        kept = f", keeping the {'highest' if self.keep > 0 else 'lowest'} {abs(self.keep)}"
+        return f"{self.count}{self.die}{kept * bool(self.keep)}"
+
+    def rank(self, throw: Sequence[int]) -> int:
+        """Those that are kept come first."""
+        return -sum(throw) if self.keep > 0 else sum(throw)
+
+    def fall(self, throws: Sequence[Sequence[int]]) -> "Roll":
+        ranked = sorted(throws, key=self.rank) if self.keep else throws
+        cut = abs(self.keep) or len(ranked)
+        kept, dropped = (
+            tuple(n for one in part for n in one) for part in (ranked[:cut], ranked[cut:])
+        )
+        return Roll(self.die, kept, dropped)
 
 
 @dataclass(frozen=True)
 class Roll:
-    """How a pool fell."""
+    """How a pool fell. `faces` are those that count."""
 
     die: Die
     faces: tuple[int, ...]
+    dropped: tuple[int, ...] = ()
 
     def __getitem__(self, meaning: str) -> int:
         """The total of one meaning over all the dice: `roll["succeed"]`."""
         return sum(self.die.faces[number].get(meaning, 0) for number in self.faces)
 
     def __str__(self) -> str:
-        return " ".join(map(str, sorted(self.faces)))
+        return " ".join([*map(str, sorted(self.faces)), *(f"({n})" for n in sorted(self.dropped))])
 
 
 def keyed(pool: Pool, key: str) -> list[int]:
@@ -56,17 +108,42 @@ def keyed(pool: Pool, key: str) -> list[int]:
 
 
 def chances(*pools: Pool, score: Callable[[Face], int]) -> Chances:
-    """The exact chance of each total, when every die adds the score of its face."""
+    """The exact chance of each total, when every face that counts adds its score."""
     ways = Counter({0: 1})
     for pool in pools:
-        scores = Counter(map(score, pool.die.faces.values()))
+        throws = sorted(pool.die.throws(), key=lambda pair: pool.rank(pair[0]))
+        scored = [(sum(score(pool.die.faces[n]) for n in throw), w) for throw, w in throws]
+        if pool.keep:
+            ways = _added(ways, _best(scored, pool.count, abs(pool.keep)))
+            continue
+        one: Counter[int] = Counter()
+        for points, weight in scored:
+            one[points] += weight
         for _ in range(pool.count):
-            before, ways = ways, Counter()
-            for total, count in before.items():
-                for points, faces in scores.items():
-                    ways[total + points] += count * faces
+            ways = _added(ways, one)
     whole = ways.total()
     return {total: Fraction(count, whole) for total, count in sorted(ways.items())}
+
+
+def _added(these: Counter[int], those: Counter[int]) -> Counter[int]:
+    ways: Counter[int] = Counter()
+    for total, count in these.items():
+        for points, weight in those.items():
+            ways[total + points] += count * weight
+    return ways
+
+
+def _best(scored: Sequence[tuple[int, int]], count: int, keep: int) -> Counter[int]:
+    """The totals of the first `keep` dice, counting how many show each throw, best first."""
+    ways = Counter({(0, 0): 1})  # by dice placed, and their total
+    for points, weight in scored:
+        before, ways = ways, Counter()
+        for (placed, total), so_far in before.items():
+            for more in range(count - placed + 1):
+                kept = max(0, min(more, keep - placed))
+                orders = comb(count - placed, more) * weight**more
+                ways[placed + more, total + kept * points] += so_far * orders
+    return Counter({total: n for (placed, total), n in ways.items() if placed == count})
 
 
 def percent(chance: Fraction) -> str:

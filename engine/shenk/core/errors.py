@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 
 class ShenkError(Exception):
@@ -14,16 +15,58 @@ class Illegal(ShenkError):
     """An answer that the rules do not allow. The message says what they do allow."""
 
 
+class Fault(ShenkError):
+    """A plugin's code has failed. `rule` is its name, if it is a house rule."""
+
+    def __init__(self, message: str, rule: str = "") -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+class Author(NamedTuple):
+    """The plugin that some code belongs to."""
+
+    name: str
+    is_rule: bool = False
+
+    def fault(self, file: str, line: int | None, what: str) -> Fault:
+        kind = "house rule" if self.is_rule else "plugin"
+        message = f"The {kind} {self.name} failed at {file}, line {line or 1}: {what.rstrip('.')}."
+        return Fault(message, self.name * self.is_rule)
+
+
+AUTHORS: dict[str, Author] = {}
+"""By module or package, as they are loaded."""
+
+
 @contextmanager
 def faults() -> Iterator[None]:
     """Turn a crash, in a rule or on a damaged state, into a message that says where it was."""
     try:
         yield
-    except ShenkError:
+    except (Illegal, Fault, EOFError):
         raise
     except Exception as error:
+        found = _blame(error)
+        if isinstance(error, ShenkError) and not (found and found.rule):
+            raise
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        raise ShenkError(
+        raise found or ShenkError(
             f"That failed at {Path(frame.filename).name}, line {frame.lineno} "
-            f"({type(error).__name__}: {error}). The campaign is as it was."
+            f"({described(error)}). The campaign is as it was."
         ) from error
+
+
+def described(error: BaseException) -> str:
+    text = str(error)[:500]
+    return text if isinstance(error, ShenkError) else f"{type(error).__name__}: {text}".strip(": ")
+
+
+def _blame(error: Exception) -> Fault | None:
+    """The last line of a house rule's that was on the way, or else of any plugin's."""
+    lines = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        if author := AUTHORS.get(module) or AUTHORS.get(module.partition(".")[0]):
+            lines.append(author.fault(frame.f_code.co_filename, line, described(error)))
+    return max(reversed(lines), key=lambda fault: bool(fault.rule), default=None)

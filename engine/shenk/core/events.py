@@ -16,7 +16,7 @@ class Event(msgspec.Struct, omit_defaults=True, frozen=True):
 
     Front ends know these kinds, and draw any other as mechanics: `heading`, `scene`,
     `narration`, `player`, `shenk`, `aside`, `rule`, `warning`, `notice`, `note`, `timeline`,
-    `oracle`.
+    `oracle`, `house`. One of kind `why` has no text, and is there for `/why` alone.
     """
 
     kind: str

@@ -9,15 +9,17 @@ from random import Random
 from typing import Any
 
 from shenk.core.decisions import Decision
-from shenk.core.errors import Illegal
+from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
+from shenk.core.house import Dial
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.notes import Curtain
 from shenk.core.oracles import Oracle
 from shenk.core.safety import Safety
 from shenk.core.state import Record, World
 from shenk.core.story import Named, Person, Place
-from shenk.core.table import Due, Flow, Table, make_move
+from shenk.core.table import Due, Flow, Table, making
+from shenk.core.text import listing
 from shenk.core.tracks import Track
 
 BEGIN = "begin"
@@ -25,6 +27,7 @@ SHENK = Step("shenk")
 
 Temperament = Callable[[Decision[Any], Random], Any]
 """A simulated player: the answer that they give to a decision."""
+Figures = Callable[[World], Mapping[str, Sequence[float]]]
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Game:
     has a name, apart from the cast. `version` rises when older code could no longer read the
     game's state. `oracles` join or replace the general ones, whose rows are drawn with the game's
     `slots` and `scope`, as for `Table.draw`. Those two are also asked before `begin` has run.
+    `settled` names the options that cannot change once play has begun. `dials` are the numbers
+    that house rules may turn, and `wins` is the figure, of ones and noughts, that is its win rate.
     """
 
     name: str
@@ -82,12 +87,44 @@ class Game:
     characters: Callable[[World], Sequence[Named]] = lambda world: ()
     others: Callable[[World], Sequence[Named]] = lambda world: ()
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
-    figures: Callable[[World], Mapping[str, Sequence[float]]] = lambda world: {}
+    figures: Figures = lambda world: {}
+    wins: str = ""
+    dials: Sequence[Dial] = ()
+    settled: Sequence[str] = ()
     version: int = 1
 
     @cached_property
     def _moves(self) -> dict[str, Move]:
         return {move.name: move for move in self.moves}
+
+    def move(self, name: str) -> Move:
+        """The move of this name."""
+        if name not in self._moves:
+            raise ShenkError(f"{self.title} has no move {name}. It has {listing(self._moves)}.")
+        return self._moves[name]
+
+    def plus(
+        self,
+        *,
+        moves: Sequence[Move] = (),
+        views: Sequence[View] = (),
+        tracks: Sequence[Track[Any]] = (),
+        oracles: Sequence[Oracle] = (),
+        tables: Sequence[Path] = (),
+        guidance: str = "",
+        figures: Figures = lambda world: {},
+    ) -> "Game":
+        """This game, with more to it. A move, view or oracle replaces any of the same name."""
+        return replace(
+            self,
+            moves=list({one.name: one for one in (*self.moves, *moves)}.values()),
+            views=list({one.name: one for one in (*self.views, *views)}.values()),
+            tracks=[*self.tracks, *tracks],
+            oracles=[*self.oracles, *oracles],
+            tables=[*self.tables, *map(Path, tables)],
+            guidance=f"{self.guidance} {guidance}".strip(),
+            figures=lambda world: {**self.figures(world), **figures(world)},
+        )
 
     def sheet(self, world: World) -> list[Event]:
         """The characters as they stand."""
@@ -98,12 +135,31 @@ class Game:
         return [*self.characters(world), *self.others(world), *world.all(Person), *world.all(Place)]
 
 
+class _NoOptions(Record):
+    collection = "options"
+
+
+ANY_GAME = Game(
+    name="",
+    title="",
+    about="",
+    options=_NoOptions,
+    moves=(),
+    turn=lambda table: Turn("turn", "", Step()),
+    status=lambda world: "",
+)
+"""What stands in where there is no game: for the general oracles, or for one not installed."""
+
+
 def play_move(game: Game, table: Table) -> str:
     """Play the move that is due, or else the one that the player chooses. Returns its name."""
     flow = table.one(Flow)
+    flow.due = [due for due in flow.due if due.move in game._moves]  # its rule may be gone
     step = flow.due.pop(0) if flow.due else _choose(game, table)
-    move = game._moves[step.move]
-    make_move(table, move.dice or move.name, move.play, step.text)
+    move = game.move(step.move)
+    with making(table, move.dice or move.name):
+        move.play(table, step.text)
+        table.house.after(table, move.name)
     flow.due[:0] = [Due(track.move, id) for track in game.tracks for id in track.crossed(table)]
     if not flow.due:
         game.meanwhile(table)

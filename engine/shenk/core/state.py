@@ -2,10 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from types import GenericAlias
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
+
+from shenk.core.dice import Pool
+from shenk.core.house import House
 
 State = dict[str, dict[str, dict[str, Any]]]
 """Collection, then id, then field."""
@@ -27,8 +31,8 @@ R = TypeVar("R", bound=Record)
 class World:
     """An overlay on the state. Change the records it hands out; the state itself is untouched."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, house: House | None = None) -> None:
+        self._state, self.house = state, house or House()
         self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # None if removed
         self._whole: set[str] = set()
 
@@ -73,6 +77,10 @@ class World:
         """Delete a record."""
         self._records[record.collection][record.id] = None
 
+    def pool(self, pool: Pool) -> Pool:
+        """A pool as the house rules would have it rolled, for working out its odds."""
+        return self.house.pool(self, pool)
+
     def _saved(self, kind: type[R], id: str) -> R | None:
         fields = self._state.get(kind.collection, {}).get(id)
         return None if fields is None else msgspec.convert(fields, kind)
@@ -98,6 +106,26 @@ def diff(world: World) -> Patch:
                 after = {k: v for k, v in after.items() if k not in before or before[k] != v}
             patch.append((name, id, after))
     return patch
+
+
+def check(world: World, patch: Patch) -> None:
+    """Raise a `TypeError` if a record in the overlay's patch could not be read back."""
+    for name, id, fields in patch:
+        if fields is not None:
+            record = world._records[name][id]
+            try:
+                msgspec.json.decode(msgspec.json.encode(record), type=type(record))
+            except msgspec.ValidationError as error:
+                raise TypeError(f"{type(record).__name__} cannot be saved. {error}") from None
+
+
+def is_blank(world: World, step: tuple[str, str, object]) -> bool:
+    """Whether a step of the overlay's patch only makes a record that `one` has been asked for."""
+    name, id, _ = step
+    record = world._records[name][id]
+    with suppress(TypeError):
+        return id == name and id not in world._state.get(name, {}) and record == type(record)(id=id)
+    return False
 
 
 Inverse = list[tuple[dict[str, Any], str, Any]]

@@ -1,10 +1,12 @@
 """The table: everything a move may do."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import msgspec
 
@@ -13,6 +15,7 @@ from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
+from shenk.core.house import House
 from shenk.core.prose import Outcome, Passage
 from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
@@ -56,11 +59,12 @@ class Table(World):
     clock, no global state, no other source of chance.
     """
 
-    def __init__(self, state: State, seed: int, host: Host) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, seed: int, host: Host, house: House | None = None) -> None:
+        super().__init__(state, house)
         self._seed, self._host = seed, host
         self._move = ""
         self._rolls: Counter[str] = Counter()
+        self.said = 0  # how many things
 
     @cached_property
     def random(self) -> Random:
@@ -69,6 +73,9 @@ class Table(World):
 
     def ask(self, decision: Decision[T]) -> T:
         """Put a decision to its seat, unless it has only one legal answer."""
+        return self._put(self.house.decision(self, decision))
+
+    def _put(self, decision: Decision[T]) -> T:
         return decision.suggestion if decision.forced() else self._host.answer(decision, self)
 
     def confirm(self, key: str, prompt: str, *, seat: str, suggestion: bool = True) -> bool:
@@ -78,11 +85,20 @@ class Table(World):
 
     def roll(self, key: str, pool: Pool, label: str) -> Roll:
         """Roll a pool. `label` tells someone with physical dice whose they are."""
+        ruled = self.house.pool(self, pool, self.cite)
+        throws = going = [[face] for face in self._throw(key, ruled, label)]
+        while going := [throw for throw in going if ruled.die.goes_on(throw)]:
+            again = self._throw(f"{key}!", replace(ruled, count=len(going)), f"{label}, exploding")
+            for throw, face in zip(going, again, strict=True):
+                throw.append(face)
+        return self.house.roll(self, pool, ruled.fall(throws))
+
+    def _throw(self, key: str, pool: Pool, label: str) -> list[int]:
         self._rolls[key] += 1
         earlier = self.one(Flow).rolled.get(self._move, 0)
         faces = keyed(pool, f"{self._seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
         prompt = f"{label}: roll {pool.count}{pool.die.name}."
-        return Roll(pool.die, tuple(self.ask(Faces(key, prompt, faces, pool, seat=DICE))))
+        return self._put(Faces(key, prompt, faces, pool, seat=DICE))
 
     def draw(self, name: str, slots: Mapping[str, str] | None = None, scope: str = "") -> Row:
         """A row of a random table, by column, with its `{slots}` filled.
@@ -103,9 +119,15 @@ class Table(World):
     ) -> None:
         """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
         fade = str if kind in UNFADED else Safety.of(self).fade
-        cells = [list(map(fade, row)) for row in rows]
-        self._host.show(Event(kind, fade(text), cells, [*why, *map(str, rules)]))
+        cells = [[fade(str(cell)) for cell in row] for row in rows]
+        reasons = [why] if isinstance(why, str) else why
+        self._host.show(Event(str(kind), fade(str(text)), cells, [*map(str, [*reasons, *rules])]))
+        self.said += 1
         self.teach(*rules)
+
+    def cite(self, rule: Rule, change: str = "") -> None:
+        """Have `/why` name a rule, and what it has changed, with nothing else shown."""
+        self.say("why", why=[f"{change}, by {rule.name}."] * bool(change), rules=[rule])
 
     def teach(self, *rules: Rule) -> None:
         """Show each rule, if this campaign has not met it before."""
@@ -140,21 +162,24 @@ class Table(World):
             improvise=improvise,
         )
         self._host.show(Event(kind, text := self.ask(passage)))
+        self.said += 1
         return text
 
     def then(self, move: str, text: str = "") -> None:
         """Make a move fall due once this one closes."""
-        self.one(Flow).due.append(Due(move, text))
+        self.house.expect(move)
+        self.one(Flow).due.append(Due(move, str(text)))
 
     def end(self, ending: str) -> None:
         """End the campaign when this move closes."""
-        self.one(Flow).ending = ending
+        self.one(Flow).ending = str(ending)
 
 
-def make_move(table: Table, name: str, play: Callable[[Table, str], Any], text: str) -> None:
-    """Run one move, and count it."""
+@contextmanager
+def making(table: Table, name: str) -> Iterator[None]:
+    """One move, which is counted under `name` as it closes."""
     table._move = name
-    play(table, text)
+    yield
     flow = table.one(Flow)
     flow.closed += 1
     if table._rolls:

@@ -1,9 +1,10 @@
 """Thresholds: a number on a record that sets off a move when it gets there."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
+from shenk.core.house import Dial
 from shenk.core.state import R, World, edits
 
 
@@ -12,6 +13,7 @@ class Track(Generic[R]):
     """When a move closes with `value` newly at or past `threshold`, `move` falls due.
 
     It is given the record's id. Nothing is tested mid-move, so a value may dip and recover.
+    With a `dial`, house rules may move the threshold.
     """
 
     kind: type[R]
@@ -19,6 +21,7 @@ class Track(Generic[R]):
     threshold: int
     move: str
     falling: bool = False
+    dial: Dial | None = None
 
     def reached(self, record: R) -> bool:
         """Whether this record is at or past the threshold."""
@@ -27,5 +30,10 @@ class Track(Generic[R]):
 
     def crossed(self, world: World) -> list[str]:
         """The ids of the records that got there in this move."""
-        changes = edits(world, self.kind)
-        return [new.id for old, new in changes if self.reached(new) and not self.reached(old)]
+        changes = ((self._for(world, new.id), old, new) for old, new in edits(world, self.kind))
+        return [new.id for it, old, new in changes if it.reached(new) and not it.reached(old)]
+
+    def _for(self, world: World, id: str) -> "Track[R]":
+        if not self.dial:
+            return self
+        return replace(self, threshold=self.dial.read(world, id, self.threshold))

@@ -5,16 +5,16 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from shenk.campaign import revising
+from shenk.campaign import returns, revising
 from shenk.campaign.loop import Campaign
 from shenk.core import corrections
 from shenk.core.decisions import typed
-from shenk.core.errors import Illegal, faults
+from shenk.core.errors import Fault, Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, View
 from shenk.core.moves import Move
 from shenk.core.text import fold, identify
-from shenk.frontends import oracles, seating
+from shenk.frontends import oracles, rules, seating
 from shenk.journal.recap import recap
 
 BARE = ("help", "quit", "undo", "redo")
@@ -52,6 +52,7 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
         "why": Slash("The arithmetic and rules behind the last result", _why),
         "recap": Slash("The sheet and this scene, again", _recap),
         "note": Slash("Write in the journal", _note),
+        "rules": Slash("Turn house rules on and off, and set options", rules.rules),
         "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
         "redo": Slash("Take back an undo", lambda campaign, _: campaign.redo()),
         "cancel": Slash("Back out, before dice are rolled", lambda campaign, _: campaign.cancel()),
@@ -64,7 +65,8 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
     def slashed(commands: Iterable[Command]) -> dict[str, Slash]:
         return {one.name: Slash(one.help, partial(_command, one)) for one in commands}
 
-    added = campaign.plugins.hook.shenk_slash_commands(gm=campaign.seats.gm, game=campaign.game)
+    with faults():
+        added = campaign.house.hook.shenk_slash_commands(gm=campaign.seats.gm, game=campaign.game)
     return {
         "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
         "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
@@ -76,6 +78,15 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
         "usage": Slash("The model's calls and tokens", seating.usage),
         **slashed(chain(*added)),
     }
+
+
+def told(error: ShenkError) -> str:
+    """What to tell a player, who can go on."""
+    if not isinstance(error, Fault):
+        return str(error)
+    return f"{error} Nothing was saved." + f" To go on without it: /rules off {error.rule}" * bool(
+        error.rule
+    )
 
 
 def is_command(text: str) -> bool:
@@ -123,7 +134,7 @@ def _move(move: Move, campaign: Campaign, text: str) -> None:
 
 def _view(view: View, campaign: Campaign, text: str) -> Sequence[Event]:
     with faults():
-        return view.show(campaign.world, text)
+        return returns.events(view.show, view.show(campaign.world, text))
 
 
 def _why(campaign: Campaign, text: str) -> list[Event]:
@@ -132,17 +143,17 @@ def _why(campaign: Campaign, text: str) -> list[Event]:
     for event in campaign.shown_backwards():
         if event.why:
             explained.insert(0, event)
-        elif explained and event.kind in ("heading", "stakes"):
+        elif any(map(str, explained)) and event.kind in ("heading", "stakes"):
             break
     if not explained:
         raise Illegal("Nothing has been decided yet.")
     reasons = dict.fromkeys(reason for event in explained for reason in event.why)
-    shown = [Event(event.kind, event.text, event.rows) for event in explained]
+    shown = [Event(event.kind, event.text, event.rows) for event in explained if str(event)]
     return [*shown, Event("view", "Why", [["·", reason] for reason in reasons])]
 
 
 def _recap(campaign: Campaign, text: str) -> list[Event]:
-    return recap(campaign.game, campaign.history, campaign.unanswered)
+    return recap(campaign.house, campaign.history, campaign.unanswered)
 
 
 def _note(campaign: Campaign, text: str) -> None:

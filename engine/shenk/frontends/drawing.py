@@ -30,6 +30,7 @@ STYLES = {
     "timeline": "bold",
     "warning": "magenta",
     "notice": "magenta",
+    "house": "magenta",
     "error": "red",
 }
 ROW_STYLES = {"was": "dim", "how": "italic"}

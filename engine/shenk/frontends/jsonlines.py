@@ -8,10 +8,11 @@ import msgspec
 
 from shenk.campaign.consulting import Audience
 from shenk.campaign.loop import Campaign
+from shenk.campaign.options import Amendment
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
-from shenk.frontends.commands import Quit, is_command, run_command
+from shenk.frontends.commands import Quit, is_command, run_command, told
 from shenk.journal.recap import recap
 
 LONGEST_LINE = 2_000_000
@@ -24,11 +25,10 @@ class Input(msgspec.Struct):
 
 
 class JsonLines(Audience):
-    def play(self, campaign: Campaign) -> None:
+    def play(self, campaign: Campaign, wanted: Amendment) -> None:
         campaign.audience = self
-        if events := recap(campaign.game, campaign.history):
-            self.show(Event("recap", "\n".join(map(str, events))))
-        campaign.resume()
+        self._recap(campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)))
+        campaign.open(wanted)
         self._pose(campaign)
         for line in sys.stdin:
             try:
@@ -37,12 +37,22 @@ class JsonLines(Audience):
                 _write({"type": "end", "ending": campaign.world.one(Flow).ending})
                 return
             except ShenkError as error:
-                _write({"type": "error", "message": str(error)})
+                _write({"type": "error", "message": told(error)})
             self._pose(campaign)
 
     def show(self, event: Event) -> None:
         if text := str(event):  # a vetoed passage has none
             _write({"type": "event", **msgspec.to_builtins(event), "text": text})
+
+    def look(self, events: list[Event], notice: str) -> None:
+        """A campaign that can only be read."""
+        self._recap(events)
+        self.show(Event("notice", notice))
+        _write({"type": "end", "ending": None})
+
+    def _recap(self, events: list[Event]) -> None:
+        if events:
+            self.show(Event("recap", "\n".join(map(str, events))))
 
     def _pose(self, campaign: Campaign) -> None:
         if not (decision := campaign.decision):

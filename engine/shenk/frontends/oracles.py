@@ -71,7 +71,7 @@ def _chance(campaign: Campaign) -> Random:
 
 
 def _diviner(campaign: Campaign) -> Diviner:
-    return Diviner(campaign.game, campaign.plugins, campaign.history.state, _chance(campaign))
+    return Diviner(campaign.house, campaign.history.state, _chance(campaign))
 
 
 def _last_said(campaign: Campaign) -> str:

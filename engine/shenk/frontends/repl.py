@@ -21,7 +21,7 @@ from shenk.campaign.revising import last_passage
 from shenk.campaign.seats import HUMAN, TABLES
 from shenk.core.choices import Choice
 from shenk.core.decisions import Decision
-from shenk.core.errors import Illegal
+from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.prose import SKIP, Form, Lines, Text
 from shenk.core.text import clean
@@ -147,7 +147,9 @@ class Repl(Terminal, Completer):
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
         if self.campaign and text.startswith("/"):
-            words = {f"/{name}": command.help for name, command in commands(self.campaign).items()}
+            words = {}
+            with suppress(ShenkError):  # which /help will report
+                words = {f"/{name}": one.help for name, one in commands(self.campaign).items()}
         else:
             words = dict.fromkeys(map(clean, self._decision.words() if self._decision else ()), "")
         for word, meaning in words.items():
@@ -184,7 +186,11 @@ class Repl(Terminal, Completer):
         if not (campaign := self.campaign):
             return [("", " shenk")]
         width = self.screen.console.width - 1
-        left = " " + clean(campaign.game.status(campaign.world))
+        try:
+            with faults():
+                left = " " + clean(campaign.game.status(campaign.world))
+        except ShenkError as error:
+            left = " " + clean(str(error))
         gm = campaign.seats.gm
         name = (TABLES if gm.is_away() else gm.name) if gm else HUMAN
         for right in (f"GM: {clean(name)}  /help", "/help", ""):

@@ -4,12 +4,13 @@ import sys
 from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
+from shenk.campaign.options import Amendment
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.moves import Turn
 from shenk.core.text import clean
-from shenk.frontends.commands import Quit, is_command, run_command
+from shenk.frontends.commands import Quit, is_command, run_command, told
 from shenk.frontends.screen import PlainScreen, Screen, spoken
 from shenk.journal.recap import recap
 
@@ -22,13 +23,13 @@ class Terminal:
         self.screen = screen or PlainScreen()
         self.campaign: Campaign | None = None
 
-    def play(self, campaign: Campaign) -> None:
+    def play(self, campaign: Campaign, wanted: Amendment) -> None:
         self.campaign, campaign.audience = campaign, self.screen
         self.screen.live = False
-        for event in recap(campaign.game, campaign.history):
+        for event in campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)):
             self.screen.show(event)
         self.screen.live = True
-        campaign.resume()
+        campaign.open(wanted)
         posed = None
         while True:
             decision = campaign.decision
@@ -39,7 +40,7 @@ class Terminal:
             except (EOFError, Quit):
                 return
             except ShenkError as error:
-                self.screen.show(Event("error", str(error)))
+                self.screen.show(Event("error", told(error)))
 
     def choose(self, decision: Decision[str]) -> str:
         """Ask something before any campaign is open."""
@@ -109,7 +110,7 @@ def guidance(decision: Decision[Any], text: str) -> list[str]:
     if text.strip():
         try:
             return [decision.foresee(decision.read(text))]
-        except Illegal as error:
+        except ShenkError as error:
             return [str(error)]
     if isinstance(decision, Turn) and decision.suggestion in decision.ideas.values():
         ideas = [_meant(decision, step, words) for words, step in decision.ideas.items()]

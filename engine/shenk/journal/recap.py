@@ -4,34 +4,38 @@ from collections.abc import Sequence
 from typing import Any
 
 from shenk.campaign.history import History, last_scenes
+from shenk.campaign.house import HouseRules, InForce
+from shenk.core.errors import faults
 from shenk.core.events import Event
-from shenk.core.game import Game
 from shenk.core.scenes import Spotlight
 from shenk.core.state import World, public
 from shenk.core.table import Flow
 
+PASSING = ("rule", "shenk", "noted", "notice")
 
-def recap(game: Game, history: History, pending: Sequence[Event] = ()) -> list[Event]:
+
+def recap(house: HouseRules, history: History, pending: Sequence[Event] = ()) -> list[Event]:
     """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
     scene = last_scenes(history.shown(pending), 1)
-    story = [
-        event for event in scene if event.kind not in ("rule", "shenk", "noted") and str(event)
-    ]
-    if not story:
+    story = [event for event in scene if event.kind not in PASSING and str(event)]
+    if all(event.kind == "house" for event in story):
         return []
     begun = story[0].kind == "heading"
-    sheet = game.sheet(World(history.state)) if begun else []
-    return [Event("heading", f"{game.title}: the story so far"), *sheet, *story]
+    with faults():
+        sheet = house.game.sheet(house.world(history.state)) if begun else []
+    return [Event("heading", f"{house.game.title}: the story so far"), *sheet, *story]
 
 
 def summary(history: History) -> dict[str, Any]:
     """The campaign as of its last finished move, as JSON."""
     world = World(history.state)
     ending = world.one(Flow).ending
+    rules = list(InForce.of(history.state).rules)
     return {
         "game": history.log.header.game,
         "scene": world.one(Spotlight).scene,
         "ended": ending is not None,
         "ending": ending,
+        **({"rules": rules} if rules else {}),
         "state": public(history.state),
     }

@@ -1,0 +1,126 @@
+"""What each hook may return. A wrong answer is caught here, before it can do harm elsewhere."""
+
+import reprlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from shenk.campaign.seats import GameMaster
+from shenk.core.decisions import Decision
+from shenk.core.dice import Die, Pool, Roll
+from shenk.core.errors import AUTHORS, Illegal
+from shenk.core.events import Event
+from shenk.core.game import Command, Game, View
+from shenk.core.moves import Move
+from shenk.core.state import Record
+from shenk.core.tracks import Track
+
+MOST_DICE, MOST_EXPLOSIONS = 1000, 20
+
+
+def check(hook: str, result: object) -> None:
+    """Raise a `TypeError` that says what is wrong with the result, if anything is."""
+    if result is not None and hook in _CHECKS:
+        _CHECKS[hook](result)
+
+
+def events(source: Callable[..., object], result: Any) -> list[Event]:
+    """What a view or a command has returned, if it can be shown."""
+    try:
+        shown = list(result) if isinstance(result, Iterator) else result
+        _is(shown, list | tuple, "a list of Events")
+        _each(shown, Event, "Events")
+        return [
+            Event(e.kind, str(e.text), [list(map(str, r)) for r in e.rows], e.why) for e in shown
+        ]
+    except TypeError as error:
+        code = getattr(source, "__code__", None)
+        author = AUTHORS.get(getattr(source, "__module__", ""))
+        if not (code and author):
+            raise
+        raise author.fault(code.co_filename, code.co_firstlineno, f"it returned {error}") from None
+
+
+def _is(value: object, kind: Any, words: str, what: str = "") -> None:
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+        raise TypeError(f"{what}{reprlib.repr(value)}, which is not {words}")
+
+
+def _each(values: Any, kind: Any, words: str, what: str = "") -> None:
+    _is(values, Iterable, f"a list of {words}", what)
+    for value in values if isinstance(values, Collection) else ():  # a generator would be spent
+        _is(value, kind, f"one of the {words} that are wanted", what or "a list with ")
+
+
+def _within(value: int, least: int, most: int, what: str) -> None:
+    _is(value, int, "a whole number", what)
+    if not least <= value <= most:
+        raise TypeError(f"{what}{value}, which is not from {least} to {most:,}")
+
+
+def _pool(pool: Pool) -> None:
+    _is(pool, Pool, "a Pool")
+    _within(pool.count, 0, MOST_DICE, "a pool whose count is ")
+    _within(pool.keep, -MOST_DICE, MOST_DICE, "a pool that keeps ")
+    _is(pool.die, Die, "a Die", "a pool whose die is ")
+    _is(pool.die.faces, Mapping, "a dict of numbers and their meanings", "a die whose faces are ")
+    _within(len(pool.die.faces), 1, MOST_DICE, "a die whose number of faces is ")
+    _within(pool.die.explosions, 0, MOST_EXPLOSIONS, "a die whose most explosions are ")
+    for number, face in pool.die.faces.items():
+        _is(number, int, "a whole number", "a die with the face ")
+        _is(face, Mapping, "a dict of meanings", "a die with a face that means ")
+        for amount in face.values():
+            _is(amount, int, "a whole number", "a die with a meaning of ")
+
+
+def _roll(roll: Roll) -> None:
+    _is(roll, Roll, "a Roll")
+    _pool(Pool(0, roll.die))
+    _each(roll.faces, int, "whole numbers", "a roll with ")
+    for number in set(roll.faces) - roll.die.faces.keys():
+        raise TypeError(f"a roll with {number}, which is not a face of a {roll.die.name}")
+
+
+def _decision(decision: Decision[Any]) -> None:
+    _is(decision, Decision, "a Decision")
+    try:
+        decision.accept(decision.suggestion)
+    except Illegal as error:
+        raise TypeError(f"a decision that refuses its own suggestion. {error}") from None
+
+
+def _game(game: Game) -> None:
+    _is(game, Game, "a Game")
+    _is(game.guidance, str, "text", "a game whose guidance is ")
+    for parts, kind in ((game.moves, Move), (game.views, View), (game.tracks, Track)):
+        _each(parts, kind, f"{kind.__name__}s", "a game with ")
+    if not (isinstance(game.options, type) and issubclass(game.options, Record)):
+        raise TypeError("a game whose options are not a Record class")
+
+
+def _amended(game: Game) -> None:
+    _game(game)
+    for name in {track.move for track in game.tracks} - {move.name for move in game.moves}:
+        raise TypeError(f"a game with a track that leads to {name}, and no such move")
+    for path in game.tables:
+        if not path.is_file():
+            raise TypeError(f"a game with tables in {path}, which is not a file")
+
+
+def _rows(rows: Sequence[Sequence[object]]) -> None:
+    _each(rows, list | tuple, "rows")
+
+
+_CHECKS: dict[str, Callable[[Any], None]] = {
+    "shenk_pool": _pool,
+    "shenk_roll": _roll,
+    "shenk_dial": lambda value: _is(value, int, "a whole number"),
+    "shenk_decision": _decision,
+    "shenk_after": lambda value: _is(value, type(None), "None"),
+    "shenk_sheet": _rows,
+    "shenk_amend": _amended,
+    "shenk_game": _game,
+    "shenk_gm": lambda gm: _is(gm, GameMaster, "a GameMaster"),
+    "shenk_export": lambda value: _is(value, str | bytes, "text or bytes"),
+    "shenk_draw": lambda row: _is(row, Mapping, "a dict of columns"),
+    "shenk_slash_commands": lambda commands: _each(commands, Command, "Commands"),
+}

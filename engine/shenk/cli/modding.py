@@ -1,0 +1,165 @@
+"""`shenk plugin`: starting, checking, keeping and listing plugins."""
+
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shenk.campaign.loading import Plugin, plain_name
+from shenk.campaign.options import dials_of, fields_of, spelt
+from shenk.campaign.plugins import Plugins, kept_folder
+from shenk.cli.shared import display, json_option
+from shenk.core.errors import ShenkError
+from shenk.core.events import Event
+from shenk.core.text import clean, listing, quote
+
+
+@click.group()
+def plugin() -> None:
+    """House rules and other plugins. They are trusted code, and can do all that you can."""
+
+
+@plugin.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Write NAME.py, a working house rule to edit, and a test for it."""
+    name = name.removesuffix(".py")
+    if not re.fullmatch(r"[^\W\d_][\w-]{0,59}", name):
+        raise ShenkError(
+            f"{quote(name)} will not do. Use up to 60 letters, digits, - and _, from a letter."
+        )
+    _check_free(plain_name(name))
+    files = {Path(f"{name}.py"): "rule.txt", Path(f"test_{name.replace('-', '_')}.py"): "test.txt"}
+    for path in filter(Path.exists, files):
+        raise ShenkError(f"{path} already exists. Choose another name.")
+    try:
+        for path, template in files.items():
+            text = resources.files("shenk.cli").joinpath("starter", template).read_text("utf-8")
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text.replace("FILE_NAME", name).replace("RULE_NAME", plain_name(name)))
+    except OSError as error:
+        raise ShenkError(f"Cannot write {path}: {error.strerror}.") from None
+    rule, test = files
+    steps = [
+        ["Play it", f"shenk new rats --quick --with {rule}"],
+        ["Its odds", f"shenk odds rats --dice 3 --gm 3 --with {rule}"],
+        ["Its effect", f"shenk simulate rats --with {rule} --compare"],
+        ["Test it", f"shenk plugin check {rule}, and pytest {test}"],
+        ["Keep it", f"shenk plugin add {rule}"],
+    ]
+    display([Event("view", f"Wrote {rule} and {test}.", steps)])
+
+
+@plugin.command()
+@click.argument("rule")
+@click.option("--game", "games", multiple=True, help="Which to play. Default: all that it is for.")
+@click.option("-n", "count", type=click.IntRange(1, 1000), default=5, help="Campaigns of each.")
+def check(rule: str, games: Sequence[str], count: int) -> None:
+    """Play at random with RULE, a name or a file: it must be pure, and survive undo and saving."""
+    from shenk.testing import assert_conforms
+
+    plugins = Plugins()
+    one = plugins.take(rule)
+    own = [name for name in plugins.games() if plugins.maker(name) == one.name]
+    for game in games or own or one.games or plugins.games():
+        try:
+            assert_conforms(game, [rule], seeds=range(count))
+        except AssertionError as error:
+            raise ShenkError(str(error)) from None
+        click.echo(clean(f"{one.name} passed in {game}."))
+
+
+@plugin.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def add(file: Path) -> None:
+    """Keep a copy of FILE, so that it can be given by name. Its tables, in NAME.md, come too."""
+    if file.suffix.lower() != ".py":
+        raise ShenkError(f"{file} is not a .py file. A .toml file of options goes after --with.")
+    _check_free(plain_name(file.stem))
+    one = Plugins().take(file)
+    copies = [source for source in (file, file.with_suffix(".md")) if source.is_file()]
+    try:
+        kept_folder().mkdir(parents=True, exist_ok=True)
+        stale = set(_kept(one.name))
+        for source in copies:
+            copy = kept_folder() / f"{file.stem}{source.suffix.lower()}"
+            shutil.copyfile(source, draft := copy.with_name(f".{copy.name}"))
+            stale = {old for old in stale if not (copy.exists() and old.samefile(copy))}
+            draft.replace(copy)
+        for old in stale:
+            old.unlink()
+    except OSError as error:
+        raise ShenkError(f"Cannot save to {kept_folder()}: {error.strerror}.") from None
+    how = f"It is off until you give --with {one.name}, or in play /rules on {one.name}"
+    click.echo(clean(f"Kept a copy of {one.name}. {how if one.is_rule else 'It is ready to use.'}"))
+
+
+@plugin.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Delete the copy that `add` kept. Campaigns keep its state."""
+    if not (copies := _kept(plain_name(name.removesuffix(".py")))):
+        raise ShenkError(f"No file called {quote(name)} has been added. pip removes a package.")
+    try:
+        for copy in copies:
+            copy.unlink()
+    except OSError as error:
+        raise ShenkError(f"Cannot remove {copy}: {error.strerror}.") from None
+    click.echo(clean(f"Removed {listing(map(str, copies))}."))
+
+
+@plugin.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """Each plugin's source, hooks and options."""
+    plugins = Plugins()
+    plugins.games()
+    working = [one for one in plugins.found.values() if one.name not in plugins.broken]
+    found = [_described(one, plugins) for one in sorted(working, key=lambda one: one.is_rule)]
+    broken = [{"name": name, "error": str(fault)} for name, fault in plugins.broken.items()]
+    if as_json:
+        click.echo(json.dumps({"plugins": [*found, *broken]}))
+        return
+    display([*map(_card, found), *(Event("warning", one["error"]) for one in broken)])
+
+
+def _described(one: Plugin, plugins: Plugins) -> dict[str, Any]:
+    options = list(fields_of(one.options, {}, f"{one.name}."))
+    for name, game in plugins.games().items():
+        if plugins.maker(name) == one.name:
+            options += [*fields_of(game.options, {}), *dials_of(game, {})]
+    return {
+        "name": one.name,
+        "about": one.about,
+        "house_rule": one.is_rule,
+        "games": one.games,
+        "source": one.source,
+        "hooks": list(one.hooks),
+        "options": {
+            o.key: {"default": o.value, "allowed": o.allowed, "help": o.help} for o in options
+        },
+    }
+
+
+def _card(one: dict[str, Any]) -> Event:
+    kind = f", a house rule for {listing(one['games']) or 'any game'}" * one["house_rule"]
+    options = ", ".join(f"{key}={spelt(o['default'])}" for key, o in one["options"].items())
+    rows = [["Does", one["about"]], ["Source", one["source"]], ["Hooks", ", ".join(one["hooks"])]]
+    rows.append(["Options", options])
+    return Event("view", f"{one['name']}{kind}", [row for row in rows if row[1]])
+
+
+def _check_free(name: str) -> None:
+    other = Plugins().found.get(name)
+    if other and not isinstance(other.origin, Path):
+        raise ShenkError(f"An installed plugin is called {name}. Give yours another name.")
+
+
+def _kept(name: str) -> list[Path]:
+    copies = (path for end in ("py", "md") for path in kept_folder().glob(f"*.{end}"))
+    return [path for path in copies if plain_name(path.stem) == name]

@@ -1,0 +1,90 @@
+"""`shenk odds`. Each game adds its own command, and is handed the world to work them out in."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from shenk.campaign.history import History
+from shenk.campaign.house import HouseRules
+from shenk.campaign.start import new_log
+from shenk.cli.shared import gather, set_option, with_option
+from shenk.core.errors import Fault, ShenkError, faults
+from shenk.core.state import R, State, World
+from shenk.core.text import listing
+
+
+class _NoCampaign(World):
+    """Options and nothing else. A rule that looks further has no odds outside a campaign."""
+
+    def __init__(self, state: State, house: HouseRules) -> None:
+        super().__init__(state, house)
+        self._options = {house.game.options, *(rule.options for rule in house.rules)}
+        self.sought = ""
+
+    def find(self, kind: type[R], id: str) -> R | None:
+        self._seek(kind)
+        return super().find(kind, id)
+
+    def all(self, kind: type[R]) -> list[R]:
+        self._seek(kind)
+        return super().all(kind)
+
+    def _seek(self, kind: type[R]) -> None:
+        if kind not in self._options:
+            self.sought = kind.__name__
+            raise ShenkError(f"There is no {self.sought} outside a campaign.")
+
+
+class _Odds(click.Group):
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        """One that takes its world with `click.pass_obj` gains `--with` and `--set`."""
+        if cmd.callback and hasattr(cmd.callback, "__wrapped__") and not _has_options(cmd):
+            cmd.callback = _under_rules(name or cmd.name or "", cmd.callback)
+            with_option(set_option(cmd))
+        super().add_command(cmd, name)
+
+
+@click.group(cls=_Odds)
+def odds() -> None:
+    """Exact odds for a game's rolls."""
+
+
+def _has_options(command: click.Command) -> bool:
+    return any({"--with", "--set"} & set(one.opts) for one in command.params)
+
+
+def _under_rules(game: str, work_out: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(work_out)
+    def callback(rules: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+        world = _world(game, rules, settings) if rules or settings else World({})
+        click.get_current_context().obj = world
+        try:
+            with faults():
+                work_out(**options)
+        except Fault as fault:
+            if not (isinstance(world, _NoCampaign) and world.sought):
+                raise
+            why = f"depends on the campaign (it reads {world.sought}). In play, /odds allows for it"
+            raise _inexact(game, f"{fault.rule} {why}") from None
+
+    return callback
+
+
+def _world(game: str, rules: Sequence[str], settings: Sequence[str]) -> _NoCampaign:
+    plugins, wanted = gather(rules, settings)
+    state = History(new_log(plugins.game(game), 0, wanted)).state
+    house = HouseRules(plugins, plugins.game(game), state)
+    if late := house.using("shenk_roll"):
+        raise _inexact(game, f"{listing(late)} may change a roll after the dice have fallen")
+    if house.replacers:
+        raise _inexact(game, f"{listing(house.replacers)} replaces one of the game's moves")
+    return _NoCampaign(state, house)
+
+
+def _inexact(game: str, reason: str) -> ShenkError:
+    return ShenkError(
+        f"These odds cannot be exact: {reason}. To measure it over whole campaigns: "
+        f"shenk simulate {game} --with RULE --compare"
+    )

@@ -1,0 +1,57 @@
+"""What several commands share: options, and a way to print."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import click
+
+from shenk.campaign.options import Amendment
+from shenk.campaign.plugins import Plugins
+from shenk.core.events import Event
+from shenk.core.text import clean
+from shenk.frontends.screen import PlainScreen
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same result.")
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Set an option of the game or of a house rule.",
+)
+with_option = click.option(
+    "--with",
+    "rules",
+    multiple=True,
+    metavar="RULE",
+    help="A house rule by name, a plugin's .py file, or a .toml file of options.",
+)
+
+
+def gather(rules: Sequence[str] = (), settings: Sequence[str] = ()) -> tuple[Plugins, Amendment]:
+    """The plugins within reach, with a word about any that failed, and what is asked of them."""
+    plugins = Plugins()
+    wanted = Amendment.read(plugins, rules, settings)
+    plugins.games()
+    for fault in plugins.broken.values():
+        click.echo(clean(f"{fault} It is left out."), err=True)
+    return plugins, wanted
+
+
+def display(events: Sequence[Event]) -> None:
+    from shenk.frontends.drawing import RichScreen  # rich is slow to import
+
+    screen = RichScreen() if sys.stdout.isatty() else PlainScreen()
+    screen.live = False
+    for event in events:
+        screen.show(event)

@@ -1,0 +1,55 @@
+"""`shenk simulate`."""
+
+import json
+import sys
+
+import click
+
+from shenk.cli.shared import gather, json_option, set_option, with_option
+from shenk.core.errors import ShenkError
+
+
+@click.command()
+@click.argument("game")
+@click.option("-n", "count", type=click.IntRange(1, 1_000_000), default=100, help="How many.")
+@click.option("--scenes", "cap", type=click.IntRange(1, 10_000), default=200, help="Where to stop.")
+@click.option("--seed", type=int, default=0, metavar="N", help="The same seed, the same result.")
+@with_option
+@set_option
+@click.option("--compare", is_flag=True, help="Play the same seeds without the rules, too.")
+@click.option("--jobs", type=click.IntRange(1), help="How many cores to use. Default: all.")
+@json_option
+def simulate(
+    game: str,
+    count: int,
+    cap: int,
+    seed: int,
+    rules: tuple[str, ...],
+    settings: tuple[str, ...],
+    compare: bool,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Play many campaigns of GAME with simulated players, and report how they go."""
+    from shenk.campaign import simulation  # multiprocessing and statistics are slow to import
+    from shenk.cli import charts
+
+    plugins, wanted = gather(rules, settings)
+    wins, trials = plugins.game(game).wins, [simulation.Trial(game, rules, settings, cap)]
+    if compare:
+        plain = simulation.Trial(game, rules, settings, cap, off=True)
+        if not wanted.on and simulation.prepared(plain)[1] == wanted:  # only --set differs
+            plain = simulation.Trial(game, rules, (), cap, off=True)
+        if not (wanted.on or wanted.settings):
+            raise ShenkError("--compare needs something to compare: give --with RULE or --set.")
+        trials.insert(0, plain)
+    runs = simulation.simulate(trials, count, seed, jobs or 0)
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(
+        runs, count, "Playing", show_pos=True, file=sys.stderr, hidden=hidden
+    ) as bar:
+        sides = list(zip(*bar, strict=True))
+    if as_json:
+        click.echo(json.dumps(charts.as_json(sides, wins)))
+    else:
+        charts.draw(sides, wins, [one.name for one in wanted.on] or [*rules, *settings])

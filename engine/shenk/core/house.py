@@ -1,0 +1,68 @@
+"""Where house rules meet play: the dice, the questions, and the numbers that they may turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from shenk.core.decisions import Decision
+from shenk.core.dice import Pool, Roll
+from shenk.core.events import Rule
+
+if TYPE_CHECKING:
+    from shenk.core.state import World
+    from shenk.core.table import Table
+
+T = TypeVar("T")
+Cite = Callable[[Rule, str], None]
+"""Told of each rule that changes something, and what it changed."""
+
+
+def unsaid(rule: Rule, change: str) -> None:
+    """For a change that is only being foreseen."""
+
+
+class House:
+    """The house rules in force. This one has none."""
+
+    def pool(self, world: "World", pool: Pool, cite: Cite = unsaid) -> Pool:
+        return pool
+
+    def dial(self, world: "World", dial: "Dial", value: int, who: str, cite: Cite = unsaid) -> int:
+        return value
+
+    def roll(self, table: "Table", pool: Pool, roll: Roll) -> Roll:
+        return roll
+
+    def decision(self, table: "Table", decision: Decision[T]) -> Decision[T]:
+        return decision
+
+    def expect(self, move: str) -> None:
+        """Raise an error if there is no such move to fall due."""
+
+    def after(self, table: "Table", move: str) -> None:
+        """A move has done its work, and is about to close."""
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A price or a threshold, which an option can fix and a house rule can change.
+
+    Either way it stays from `least` to `most`. `usual` is None if the game works it out each time.
+    """
+
+    name: str
+    help: str
+    usual: int | None = None
+    least: int = 0
+    most: int = 100
+
+    def read(self, world: "World", who: str = "", usual: int | None = None) -> int:
+        """What it comes to for somebody, given their id."""
+        return world.house.dial(world, self, self._usual(usual), who)
+
+    def apply(self, table: "Table", who: str = "", usual: int | None = None) -> int:
+        """The same, when it takes effect, so that `/why` names any rule that changed it."""
+        return table.house.dial(table, self, self._usual(usual), who, table.cite)
+
+    def _usual(self, given: int | None) -> int:
+        return (self.usual or 0) if given is None else given

@@ -1,0 +1,6 @@
+"""What house rules and games are tested with. docs/testing.md is the guide."""
+
+from shenk.testing.checks import assert_conforms, assert_pure
+from shenk.testing.playing import Play
+
+__all__ = ["Play", "assert_conforms", "assert_pure"]

@@ -1,0 +1,174 @@
+"""Random play of a whole game, and the promises that it must keep."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+
+from shenk.campaign.log import FileLog, Log, read
+from shenk.campaign.loop import Campaign
+from shenk.core.decisions import Verb
+from shenk.core.errors import Illegal, ShenkError, faults
+from shenk.core.state import World
+from shenk.core.text import quote
+from shenk.testing.guessing import AWKWARD, Guesser
+from shenk.testing.playing import Play
+
+Words = Callable[[World, Random], str]
+PURE = (
+    "A move is run again after every answer, so it may take chance only from table.roll, "
+    "table.draw and table.random, and keep things only in records."
+)
+
+
+def assert_pure(
+    game: str,
+    rules: Iterable[object] = (),
+    *,
+    seeds: Iterable[int] = range(3),
+    steps: int = 80,
+    **how: Any,
+) -> None:
+    """The same answers give the same campaign, however often its moves are run.
+
+    That fails for a rule that uses `random`, the clock or a global. `how` is passed to `Play`.
+    """
+    rules = _listed(rules)
+    for seed in seeds:
+        with _reporting(game, seed):
+            _twins(Play(game, rules, seed=seed, **how), seed, steps, None, lambda play: None)
+
+
+def assert_conforms(
+    game: str,
+    rules: Iterable[object] = (),
+    *,
+    seeds: Iterable[int] = range(3),
+    steps: int = 80,
+    invariant: Callable[[Play], object] = lambda play: None,
+    words: Words | None = None,
+    **how: Any,
+) -> None:
+    """Random play is pure, never crashes, survives reopening at every step, and undoes.
+
+    `invariant` is called at every question, and `words` makes up prose. `how` is passed to `Play`.
+    """
+
+    def watch(play: Play) -> None:
+        invariant(play)
+        if play.key == "turn":
+            _look_around(play)
+
+    rules = _listed(rules)
+    for seed in seeds:
+        with _reporting(game, seed):
+            play = Play(game, rules, seed=seed, **how)
+            _undo_all(play, _twins(play, seed, steps, words, watch))
+
+
+def _twins(
+    play: Play, seed: int, steps: int, words: Words | None, watch: Callable[[Play], None]
+) -> list[object]:
+    """Play at random, beside a twin that is opened afresh from its file for each answer."""
+    random, steady, seen = Random(seed), play._campaign, []
+    guesser = Guesser(random, lambda: (words or _words(steady))(play.world, random))
+    log = steady.history.log
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "twin.jsonl")
+        FileLog(path, Log(log.header, log.entries[:1])).close()
+        for step in range(steps + 1):
+            with closing(FileLog(path)) as file:
+                (twin := Campaign(file, steady.plugins, steady.seats)).resume()
+                seen.append(_standing(steady))
+                _same(
+                    seen[-1],
+                    _standing(twin),
+                    f"it is not pure, and after {step} answers went two ways",
+                    PURE,
+                )
+                if not steady.decision or step == steps:
+                    break
+                watch(play)
+                answer = guesser.answer(steady.decision)
+                steady.answer(answer)
+                twin.answer(answer)
+        shown = [[entry.shown for entry in one.entries] for one in (log, read(path))]
+        _same(shown[0], shown[1], "it is not pure, and said two different things", PURE)
+    return seen
+
+
+def _undo_all(play: Play, seen: list[object]) -> None:
+    *earlier, last = seen
+    for standing in reversed(earlier):
+        play._campaign.undo()
+        _same(standing, _standing(play._campaign), "undo did not go back to how things were", PURE)
+    for _ in earlier:
+        play._campaign.redo()
+    _same(last, _standing(play._campaign), "redo did not restore the campaign", PURE)
+
+
+def _look_around(play: Play) -> None:
+    """Every view works, and so do the status line and the figures."""
+    campaign = play._campaign
+    for view in campaign.game.views:
+        with suppress(Illegal):
+            play.say(f"/{view.name}")
+    with faults():
+        campaign.game.status(play.world)
+        campaign.game.figures(play.world)
+
+
+def _standing(campaign: Campaign) -> object:
+    """As JSON, so that it is a copy. The suggestion must be legal, and its preview must work."""
+    asked = None
+    if decision := campaign.decision:
+        try:
+            decision.accept(decision.suggestion)
+        except Illegal as error:
+            raise AssertionError(f"{decision.key} refuses its own suggestion. {error}") from None
+        with faults():  # which `foresee` would keep to itself
+            plain = not isinstance(decision.suggestion, Verb)
+            preview = decision.preview and plain and decision.preview(decision.suggestion)
+        asked = {**decision.describe(), "preview": preview}
+    standing = {"state": campaign.history.state, "question": asked, "shown": campaign.unanswered}
+    return msgspec.json.decode(msgspec.json.encode(standing))
+
+
+def _words(campaign: Campaign) -> Words:
+    def words(world: World, random: Random) -> str:
+        names = [one.name for one in campaign.game.everyone(world)]
+        return random.choice([*AWKWARD, *random.sample(names, min(3, len(names)))])
+
+    return words
+
+
+def _same(one: Any, other: Any, what: str, advice: str) -> None:
+    if one == other:
+        return
+    where, (one, other) = [], msgspec.to_builtins((one, other))
+    while type(one) is type(other) and isinstance(one, dict | list):
+        one, other = (dict(enumerate(x)) if isinstance(x, list) else x for x in (one, other))
+        key = next(key for key in (*one, *other) if one.get(key) != other.get(key))
+        where.append(str(key))
+        one, other = one.get(key), other.get(key)
+    found = f"{quote(str(one), 120)} and {quote(str(other), 120)}"
+    raise AssertionError(f"{what}: at {'/'.join(where)}, {found}. {advice}")
+
+
+def _listed(rules: Any) -> list[object]:
+    return [rules] if isinstance(rules, str | Path) else list(rules)
+
+
+@contextmanager
+def _reporting(game: str, seed: int) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError as error:
+        error.args = (f"In {game} with seed {seed}, {error}",)
+        raise
+    except ShenkError as error:
+        raise AssertionError(f"In {game} with seed {seed}: {error}") from error

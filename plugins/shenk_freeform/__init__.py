@@ -1,0 +1,45 @@
+"""Scenes, oracles and clocks, for playing solo by any rulebook."""
+
+from pathlib import Path
+
+from shenk import Game, Move, Track, View, hookimpl
+from shenk_freeform import clocks, scenes, sheet
+from shenk_freeform.clocks import Clock
+from shenk_freeform.sheet import Hero
+
+__all__ = ["Clock", "Hero"]  # what a house rule may import
+
+GAME = Game(
+    name="freeform",
+    title="Freeform",
+    about="scenes, oracles and clocks, for any rulebook that you bring",
+    options=scenes.Options,
+    moves=[
+        Move("begin", scenes.begin),
+        Move("act", scenes.act),
+        Move(
+            "shenk", scenes.next_scene, "End the scene; say what you expect next, or be surprised"
+        ),
+        Move("miss", scenes.miss, "Your roll went badly: say at what, and the GM makes a move"),
+        Move("twist", scenes.twist, "Something happens"),
+        Move("clock", clocks.start, "Start a clock: /clock The tide turns 4", clocks.check),
+        Move("tick", clocks.tick, "Move a clock: /tick tide 2, or -1", clocks.meant),
+        Move("trait", sheet.trait, "Write on your sheet: /trait Wits: 2. With no value, erase"),
+        Move("meet", sheet.meet, "Add to the cast: /meet Ada Quill, a ferry clerk"),
+        Move("thread", sheet.thread, "Note something unfinished, or give its number to settle it"),
+        Move("end", scenes.end, "End the story"),
+        Move("reckoning", clocks.reckoning),
+    ],
+    tracks=[Track(Clock, lambda clock: clock.size - clock.ticks, 0, "reckoning", falling=True)],
+    turn=scenes.turn,
+    status=lambda world: "  ".join([world.one(Hero).short, *map(str, world.all(Clock))]),
+    views=[View("sheet", sheet.show, "You, your clocks, the cast and what is unfinished")],
+    tables=[Path(__file__).with_name("tables.md")],
+    guidance="The player has a rulebook of their own, and rolls their own dice.",
+    characters=lambda world: world.all(Hero),
+)
+
+
+@hookimpl(tryfirst=True)  # which lists it last
+def shenk_game() -> Game:
+    return GAME

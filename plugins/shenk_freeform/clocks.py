@@ -1,0 +1,59 @@
+"""Clocks: things that will come to pass, a tick at a time."""
+
+import re
+
+from shenk import PLAYER, Fact, Illegal, Named, Table, World, bar, capital, named
+
+
+class Clock(Named):
+    collection = "clocks"
+    size: int = 6
+    ticks: int = 0
+    threat: bool = True  # a miss ticks it
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.ticks}/{self.size}"
+
+    def row(self) -> list[str]:
+        return [self.name, bar(self.ticks, self.size), f"{self.ticks} of {self.size}"]
+
+
+def check(world: World, text: str) -> Clock:
+    name, size = _split(text, 6)
+    if not (0 < len(name) <= 80 and 0 < size <= 100):
+        raise Illegal("Give a short name, and from 1 to 100 segments: /clock The tide turns 4")
+    return Clock(name=capital(name), size=size)
+
+
+def start(table: Table, text: str) -> None:
+    clock = table.add(check(table, text))
+    clock.threat = table.confirm("threat", "Is it a threat, which a /miss ticks?", seat=PLAYER)
+    table.say("result", rows=[clock.row()])
+
+
+def meant(world: World, text: str) -> tuple[Clock, int]:
+    (name, ticks), clocks = _split(text, 1), world.all(Clock)
+    if not clocks:
+        raise Illegal("There is no clock. /clock starts one.")
+    return named(name, clocks) if name or clocks[1:] else clocks[0], ticks
+
+
+def tick(table: Table, text: str) -> None:
+    advance(table, *meant(table, text))
+
+
+def advance(table: Table, clock: Clock, ticks: int) -> None:
+    clock.ticks = max(0, min(clock.size, clock.ticks + ticks))
+    table.say("result", rows=[clock.row()])
+
+
+def reckoning(table: Table, id: str) -> None:
+    table.remove(clock := table.get(Clock, id))
+    table.add(Fact(subject="", text=(news := f"It has come to pass: {clock.name}.")))
+    table.narrate("reckoning", f"{clock.name}. {table.draw('reckoning')['text']}", news)
+
+
+def _split(text: str, usual: int) -> tuple[str, int]:
+    *words, last = text.split() or [""]
+    numbered = re.fullmatch(r"[+-]?\d{1,9}", last)
+    return (" ".join(words), int(last)) if numbered else (" ".join(text.split()), usual)

@@ -1,0 +1,1 @@
+"""House rules to play with, and to copy. Each is off until it is asked for."""
