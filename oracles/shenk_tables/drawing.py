@@ -79,15 +79,17 @@ class Draw(Roll):
     def _deal(self, name: str, deck: Sequence[Card]) -> Card:
         drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))
         lacking = self._lacking()
-        usable = [at for at, card in enumerate(deck) if not card.slots & lacking]
+        usable = [at for at, card in enumerate(deck) if lacking.isdisjoint(card.slots)]
         usable = usable or list(range(len(deck)))
         if (spent := set(drawn.rows)).issuperset(usable):
             # The latest stay out, so that no row comes twice in a short while.
             spent = set(drawn.rows[len(drawn.rows) - len(usable) // 2 :])
             drawn.rows = [at for at in drawn.rows if at in spent]
         left = [at for at in usable if at not in spent]
-        suits = self._situation.suits if self._situation else lambda card: 1
-        (index,) = self.random.choices(left, [deck[at].weight * suits(deck[at]) for at in left])
+        weights = [deck[at].weight for at in left]
+        if self._situation:
+            weights = [deck[at].weight * self._situation.suits(deck[at]) for at in left]
+        (index,) = self.random.choices(left, weights)
         drawn.rows.append(index)
         if (safety := Safety.of(self._world)).any and self._barred(deck[index], safety):
             # The next that is clear, which leaves every other draw as it would have been.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from shenk import Game, World
 from shenk_tables import additions, references
@@ -25,6 +26,9 @@ class Card(NamedTuple):
     siblings: Siblings | None
 
 
+_SHELVES: "WeakKeyDictionary[World, Shelf]" = WeakKeyDictionary()
+
+
 class Shelf:
     def __init__(self, game: str, library: Library, added: Sequence[Addition]) -> None:
         self.library, self._added = library, added
@@ -32,7 +36,10 @@ class Shelf:
 
     @classmethod
     def of(cls, game: Game, world: World) -> "Shelf":
-        return cls(game.name, library(*game.tables), additions.in_force(world))
+        """It is made once for each move, which may draw many times."""
+        if world not in _SHELVES:
+            _SHELVES[world] = cls(game.name, library(*game.tables), additions.in_force(world))
+        return _SHELVES[world]
 
     def built_in(self, name: str, scope: str) -> str:
         """The full name of the built-in table that is meant, if one is."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from shenk import Named, Person, World, fold
 from shenk_rats.state import Hatred, Rat
@@ -50,7 +51,12 @@ def aliases(name: str, kind: str) -> list[str]:
 
 def love_of(rat: Rat) -> Named:
     """The Love, as something that prose can mention."""
-    return Named(name=rat.loves, aliases=aliases(rat.loves, rat.love_kind))
+    return _love(rat.loves, rat.love_kind)
+
+
+@lru_cache(maxsize=1000)
+def _love(name: str, kind: str) -> Named:
+    return Named(name=name, aliases=aliases(name, kind))
 
 
 def guess_kind(name: str) -> str:

@@ -63,7 +63,7 @@ def told(world: World, fact: Fact) -> str:
 
 def shorten(world: World, text: str) -> str:
     """People go by their short names after the first mention."""
-    for named in _people(world):
+    for named in _people(world, text):
         before, name, after = text.partition(named.name)
         text = before + name + after.replace(named.name, named.short)
     return text
@@ -71,7 +71,7 @@ def shorten(world: World, text: str) -> str:
 
 def familiar(world: World, text: str) -> str:
     """People go by their short names throughout, once the scene has introduced them."""
-    for named in _people(world):
+    for named in _people(world, text):
         text = text.replace(named.name, named.short)
     return text
 
@@ -80,8 +80,8 @@ def stake(world: World, rat: Rat, clause: str) -> str:
     return yours(rat, familiar(world, clause))
 
 
-def _people(world: World) -> list[Named]:
-    return [*map(love_of, world.all(Rat)), *everyone(world)]
+def _people(world: World, text: str) -> list[Named]:
+    return [one for one in (*map(love_of, world.all(Rat)), *everyone(world)) if one.name in text]
 
 
 def sentence(text: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 
 from haunting import HIT, Haunting, facing
 from kit import shenk
-from shenk import Illegal
+from shenk import Illegal, World
 from shenk_haunters import dice
 
 
@@ -272,7 +272,11 @@ def test_why_gives_the_working_and_whose_rules_they_are():
 def test_the_odds_agree_with_icepool(sides):
     die = icepool.d(sides)
     cost, strong = die.probability("<=", 4), die.probability(">=", 10)
-    assert dice.odds(sides) == {"cost": cost, "clean": 1 - cost - strong, "strong": strong}
+    assert dice.odds(World({}), sides, "") == {
+        "cost": cost,
+        "clean": 1 - cost - strong,
+        "strong": strong,
+    }
 
 
 def test_odds_on_the_command_line():

@@ -42,7 +42,7 @@ def test_contest_odds_equal_icepool(plain):
             assert contest_odds(pools, [Pool(gm, D12)]) == exact(mine - gm @ PLAIN)
             best = icepool.highest(gm @ PLAIN, 3 @ PLAIN)
             assert contest_odds(pools, [Pool(gm, D12)], [Pool(3, D12)]) == exact(mine - best)
-    assert odds_against(plain, 2) == exact(plain @ PLAIN - 2)
+    assert odds_against(Pool(plain, D12), 2) == exact(plain @ PLAIN - 2)
 
 
 def test_love_lost_on_a_change():

@@ -1,7 +1,7 @@
 """The house rules in force in one campaign, and the game as they leave it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -19,7 +19,7 @@ from shenk.core.events import Event, Rule
 from shenk.core.game import ANY_GAME, Game, View
 from shenk.core.house import Cite, Dial, House, unsaid
 from shenk.core.moves import Move
-from shenk.core.state import Record, State, World, check, diff, is_blank
+from shenk.core.state import Record, State, World, watching
 from shenk.core.table import Row, Table
 
 T = TypeVar("T")
@@ -66,7 +66,7 @@ class HouseRules(House):
 
     def pool(self, world: World, pool: Pool, cite: Cite = unsaid) -> Pool:
         for one in self._calls["shenk_pool"] if pool.count else ():
-            if (new := self._call("shenk_pool", one, world=world, pool=pool)) not in (None, pool):
+            if (new := self._read("shenk_pool", one, world, pool=pool)) not in (None, pool):
                 change = f"{pool} became {new}" if str(new) != str(pool) else "Faces were changed"
                 self._cite(cite, one, f"{pool.name.title() or 'Dice'}: {change}")
                 pool = replace(new, name=new.name or pool.name, who=new.who or pool.who)
@@ -77,7 +77,7 @@ class HouseRules(House):
             cite(Rule(dial.name, "house rule", f"{dial.help} is fixed at {fixed}."), "")
             value = fixed
         for one in self._calls["shenk_dial"]:
-            new = self._call("shenk_dial", one, world=world, name=dial.name, value=value, who=who)
+            new = self._read("shenk_dial", one, world, name=dial.name, value=value, who=who)
             if new is not None and (new := max(dial.least, min(dial.most, new))) != value:
                 self._cite(cite, one, f"{dial.help}: {value} became {new}")
                 value = new
@@ -126,9 +126,17 @@ class HouseRules(House):
         finally:
             self._calls[hook] = calls
 
-    def _act(self, hook: str, one: pluggy.HookImpl, table: Table, **arguments: object) -> Any:
+    def _read(self, hook: str, one: pluggy.HookImpl, world: World, **arguments: object) -> Any:
         plugin = self._plugins[one.plugin_name]
-        with _watched(plugin, one.function, table) if plugin.is_rule else nullcontext():
+        with _watched(plugin, one.function, world) as changed:
+            result = self._call(hook, one, world=world, **arguments)
+        if changed:
+            what = f"{hook} changed {changed[0]}, and it may only read, since previews call it too"
+            raise plugin.fault(one.function, f"{what}. Use shenk_roll or shenk_after for that")
+        return result
+
+    def _act(self, hook: str, one: pluggy.HookImpl, table: Table, **arguments: object) -> Any:
+        with _cited(self._plugins[one.plugin_name], one.function, table):
             return self._call(hook, one, table=table, **arguments)
 
     def _cite(self, cite: Cite, one: pluggy.HookImpl, change: str) -> None:
@@ -154,7 +162,7 @@ class HouseRules(House):
         return replace(new, name=old.name, options=old.options).plus(moves=moves)
 
     def _sheet(self, own: View, world: World, text: str) -> list[Event]:
-        added = (self._call("shenk_sheet", one, world=world) for one in self._calls["shenk_sheet"])
+        added = (self._read("shenk_sheet", one, world) for one in self._calls["shenk_sheet"])
         rows = [list(map(str, row)) for some in added for row in some or () if row]
         return [*own.show(world, text), *[Event("view", "House rules", rows)] * bool(rows)]
 
@@ -188,24 +196,27 @@ def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:
 
 
 def _play(plugin: Plugin, move: Move, table: Table, text: str) -> None:
-    with _watched(plugin, move.play, table):
+    with _cited(plugin, move.play, table), faults():
         move.play(table, text)
 
 
 @contextmanager
-def _watched(plugin: Plugin, function: Callable[..., Any], table: Table) -> Iterator[None]:
-    """Cite a rule if it says or changes anything within. What it changes must be fit to save."""
-    before, said = diff(table), table.said
-    with faults():
+def _cited(plugin: Plugin, function: Callable[..., Any], table: Table) -> Iterator[None]:
+    """Have `/why` name a rule that says or changes anything within."""
+    said = table.said
+    with _watched(plugin, function, table) as changed:
         yield
-    try:
-        changes = [step for step in diff(table) if step not in before]
-        check(table, changes)
-    except TypeError as error:
-        raise plugin.fault(function, str(error)) from None
-    # Reading a record for the first time makes it, and that is no change to speak of.
-    if table.said != said or not all(is_blank(table, step) for step in changes):
+    if plugin.is_rule and (changed or table.said != said):
         table.cite(plugin.rule)
+
+
+@contextmanager
+def _watched(plugin: Plugin, function: Callable[..., Any], world: World) -> Iterator[list[str]]:
+    try:
+        with watching(world) as changed:
+            yield changed
+    except TypeError as error:  # the rule's own errors are faults by now
+        raise plugin.fault(function, f"it left something that cannot be saved. {error}") from None
 
 
 _NO_SHEET = View("sheet", lambda world, text: [], "The sheet")

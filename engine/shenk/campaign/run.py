@@ -62,6 +62,7 @@ class Run:
         self._take_notes()
         entry = self._history.entry()
         entry.move, entry.shown, entry.patch = move, self.shown, diff(self.table)
+        del self.table  # which refers to this run, so that its records would wait for the collector
         return entry
 
     def digest(self) -> str:

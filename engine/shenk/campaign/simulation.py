@@ -103,7 +103,8 @@ def _cores() -> int:
 
 def _settle() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    gc.set_threshold(100_000)  # play makes a great many small records, and few cycles
+    gc.freeze()  # play makes a great many small records, and hardly a cycle
+    gc.set_threshold(10_000)
 
 
 def _play_each(trials: Sequence[Trial], seed: int, temperament: str) -> list[Outcome]:

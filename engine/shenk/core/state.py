@@ -1,8 +1,8 @@
 """State is plain JSON. A move sees it as typed records, and its changes come out as a patch."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from types import GenericAlias
 from typing import Any, ClassVar, TypeVar
 
@@ -35,11 +35,16 @@ class World:
         self._state, self.house = state, house or House()
         self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # None if removed
         self._whole: set[str] = set()
+        self._watches: list[dict[str, Patch]] = []  # by collection, as it was when first touched
 
     def find(self, kind: type[R], id: str) -> R | None:
         """The record with this id, if there is one."""
-        records: dict[str, R | None] = self._records[kind.collection]
-        if id not in records and (saved := self._saved(kind, id)):
+        records: dict[str, R | None] = self._touch(kind.collection)
+        if (
+            id not in records
+            and id in self._state.get(kind.collection, ())
+            and (saved := self._saved(kind, id))
+        ):
             records[id] = saved
         return records.get(id)
 
@@ -55,7 +60,7 @@ class World:
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first."""
-        name = kind.collection
+        self._touch(name := kind.collection)
         if name not in self._whole:
             saved = msgspec.convert(self._state.get(name, {}), GenericAlias(dict, (str, kind)))
             self._records[name] = saved | self._records[name]
@@ -64,7 +69,7 @@ class World:
 
     def add(self, record: R) -> R:
         """Add or replace a record. One without an id gets the next free number."""
-        saved, records = self._state.get(record.collection, {}), self._records[record.collection]
+        saved, records = self._state.get(record.collection, {}), self._touch(record.collection)
         number = max(len(saved), len(records))
         while not record.id:
             number += 1
@@ -75,11 +80,17 @@ class World:
 
     def remove(self, record: Record) -> None:
         """Delete a record."""
-        self._records[record.collection][record.id] = None
+        self._touch(record.collection)[record.id] = None
 
     def pool(self, pool: Pool) -> Pool:
         """A pool as the house rules would have it rolled, for working out its odds."""
         return self.house.pool(self, pool)
+
+    def _touch(self, name: str) -> dict[str, Any]:
+        for watch in self._watches:
+            if name not in watch:
+                watch[name] = diff(self, [name])
+        return self._records[name]
 
     def _saved(self, kind: type[R], id: str) -> R | None:
         fields = self._state.get(kind.collection, {}).get(id)
@@ -93,12 +104,14 @@ def edits(world: World, kind: type[R]) -> Iterator[tuple[R, R]]:
             yield before, after
 
 
-def diff(world: World) -> Patch:
-    """What the overlay has changed."""
+def diff(world: World, names: Iterable[str] | None = None) -> Patch:
+    """What the overlay has changed, in those collections or in all."""
     patch: Patch = []
-    for name, records in world._records.items():
+    for name in world._records if names is None else names:
         saved = world._state.get(name, {})
-        for id, after in msgspec.to_builtins(records).items():
+        if (records := msgspec.to_builtins(world._records.get(name, {}))) == saved:
+            continue
+        for id, after in records.items():
             before = saved.get(id)
             if after == before:
                 continue
@@ -108,23 +121,37 @@ def diff(world: World) -> Patch:
     return patch
 
 
-def check(world: World, patch: Patch) -> None:
-    """Raise a `TypeError` if a record in the overlay's patch could not be read back."""
-    for name, id, fields in patch:
-        if fields is not None:
-            record = world._records[name][id]
-            try:
-                msgspec.json.decode(msgspec.json.encode(record), type=type(record))
-            except msgspec.ValidationError as error:
-                raise TypeError(f"{type(record).__name__} cannot be saved. {error}") from None
+@contextmanager
+def watching(world: World) -> Iterator[list[str]]:
+    """The collections that are changed within. A `TypeError` says that one could not be saved."""
+    changed, watch = list[str](), dict[str, Patch]()
+    world._watches.append(watch)
+    try:
+        yield changed
+    finally:
+        world._watches.pop()
+    for name, before in watch.items():
+        for _, id, _ in (step for step in diff(world, [name]) if step not in before):
+            if (record := world._records[name][id]) is not None:
+                _check(record)
+            if not _is_blank(record, world._state.get(name, {})):
+                changed.append(name)
 
 
-def is_blank(world: World, step: tuple[str, str, object]) -> bool:
-    """Whether a step of the overlay's patch only makes a record that `one` has been asked for."""
-    name, id, _ = step
-    record = world._records[name][id]
-    with suppress(TypeError):
-        return id == name and id not in world._state.get(name, {}) and record == type(record)(id=id)
+def _check(record: Record) -> None:
+    try:
+        msgspec.json.decode(msgspec.json.encode(record), type=type(record))
+    except msgspec.ValidationError as error:
+        raise TypeError(f"{type(record).__name__} could not be read back. {error}") from None
+
+
+def _is_blank(record: Record | None, saved: dict[str, Any]) -> bool:
+    """Whether it only has the defaults that reading it gave it, which is no change to speak of."""
+    with suppress(TypeError, msgspec.ValidationError):
+        kind = type(record)
+        return record is not None and record == msgspec.convert(
+            saved.get(record.id, {"id": record.collection}), kind
+        )
     return False
 
 

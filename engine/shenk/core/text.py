@@ -30,6 +30,8 @@ _SENTENCE_END = re.compile(
 
 def clean(text: str) -> str:
     """Text that a terminal will only print and that UTF-8 can always hold."""
+    if text.isprintable():
+        return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _ESCAPES.sub("", re.sub(r"\r\n?", "\n", text)).replace("\t", " ")
 
