@@ -1,6 +1,9 @@
 """The docs list what the code has."""
 
+import ast
 import re
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
 
 import msgspec
@@ -8,7 +11,9 @@ import pytest
 
 import shenk
 from kit import Play
+from shenk import testing
 from shenk.campaign import hookspecs
+from shenk.campaign.loading import SPECS
 from shenk.frontends.commands import commands
 
 ROOT = Path(__file__).parent.parent
@@ -19,13 +24,34 @@ def missing(names, page):
     return [name for name in names if not re.search(rf"(?<!\w){name}\b", quoted)]
 
 
-def test_the_public_api_and_the_hooks_are_listed():
-    hooks = [name for name in vars(hookspecs) if name.startswith("shenk_")]
-    assert missing([*shenk.__all__, *hooks], "architecture.md") == []
+def test_the_public_api_is_listed():
+    assert missing([*shenk.__all__, *testing.__all__], "api.md") == []
+
+
+def test_every_public_name_is_needed_by_a_plugin_or_a_hook():
+    users = [*ROOT.glob("plugins/**/*.py"), *ROOT.glob("oracles/**/*.py"), Path(hookspecs.__file__)]
+    trees = (ast.parse(path.read_text("utf-8")) for path in users)
+    imports = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)]
+    imported = {a.name for one in imports if one.module.split(".")[0] == "shenk" for a in one.names}
+    assert set(shenk.__all__) - imported == set()
+
+
+def test_every_hook_is_listed_with_its_arguments():
+    page = (ROOT / "docs/hooks.md").read_text("utf-8")
+    calls = [f"`{n}({', '.join(signature(spec).parameters)})`" for n, spec in SPECS.items()]
+    assert [call for call in calls if call not in page] == []
+
+
+@pytest.mark.parametrize("game", shenk.games().values(), ids=shenk.games())
+def test_every_dial_move_and_record_is_listed(game):
+    due = [move.name for move in game.moves if not move.help]
+    records = import_module(f"shenk_{game.name}").__all__
+    assert missing([*(dial.name for dial in game.dials), *due, *records], "hooks.md") == []
 
 
 @pytest.mark.parametrize(
-    ("game", "rulings"), [("rats", "rulings.md"), ("haunters", "haunters-rulings.md")]
+    ("game", "rulings"),
+    [("rats", "rulings.md"), ("haunters", "haunters-rulings.md"), ("freeform", "playing.md")],
 )
 def test_every_command_and_option_is_listed(game, rulings):
     campaign = Play(game=game).campaign

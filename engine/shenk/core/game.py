@@ -176,7 +176,7 @@ def _choose(game: Game, table: Table) -> Step:
     curtain = table.find(Curtain, Curtain.collection)
     if curtain and curtain.closed == table.one(Flow).closed and turn.suggestion.move != SHENK.move:
         with suppress(Illegal):
-            turn = _suggest(turn, turn.accept(SHENK), "shenk: the GM would end the scene here")
+            turn = turn.suggesting(turn.accept(SHENK), "shenk: the GM would end the scene here")
     return table.ask(turn)
 
 
@@ -188,11 +188,5 @@ def _keep_clear(turn: Turn, safety: Safety) -> Turn:
     if turn.suggestion not in turn.ideas.values() and safety.bars(turn.suggestion.text):
         for words, step in {**turn.ideas, "shenk, on to the next scene": SHENK}.items():
             with suppress(Illegal):
-                return _suggest(turn, turn.accept(step), words)
+                return turn.suggesting(turn.accept(step), words)
     return turn
-
-
-def _suggest(turn: Turn, step: Step, words: str) -> Turn:
-    listed = not turn.ideas or step in turn.ideas.values()
-    ideas = turn.ideas if listed else {**turn.ideas, words: step}
-    return replace(turn, suggestion=step, why=words, ideas=ideas)

@@ -1,7 +1,7 @@
 """Moves, and the question that stands between them: what do you do?"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -48,6 +48,12 @@ class Turn(Decision[Step]):
     why: str = ""
     moves: Mapping[str, str] = field(default_factory=dict)
     ideas: Mapping[str, Step] = field(default_factory=dict)
+
+    def suggesting(self, step: Step, words: str) -> "Turn":
+        """This turn, with another step for Enter, under those words."""
+        listed = not self.ideas or step in self.ideas.values()
+        ideas = self.ideas if listed else {**self.ideas, words: step}
+        return replace(self, suggestion=step, why=words, ideas=ideas)
 
     def hint(self) -> str:
         return self.why or super().hint()
