@@ -9,7 +9,6 @@ from shenk_tables.additions import Addition
 from shenk_tables.books import Book, RandomTable
 from shenk_tables.formats.cells import excerpt
 from shenk_tables.library import Library
-from shenk_tables.shelf import aligned
 
 Libraries = Mapping[str, Library]
 """By game. The tables for no game in particular are under ""."""
@@ -94,7 +93,7 @@ def faults(table: RandomTable, book: Book, name: str, library: Library) -> Itera
     split = (one.partition("/") for one in library.names)
     pages = [page for key, _, page in split if "key" in needed and key == rows[0].cells["key"]]
     for row in table.rows:
-        cells, at = aligned(row, needed), f"line {row.line}:"
+        cells, at = row.aligned(needed), f"line {row.line}:"
         if missing := [column for column in needed if not cells[column]]:
             yield f"{at} {name} needs {listing(needed)}. This has no {listing(missing, 'or')}."
         for column, allowed in choices.items():

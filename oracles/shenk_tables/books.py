@@ -1,6 +1,6 @@
 """A random table, whatever format it came in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -27,6 +27,16 @@ class Row(Struct, array_like=True):
     @property
     def text(self) -> str:
         return self.cells[self.column]
+
+    def aligned(self, columns: Sequence[str]) -> dict[str, str]:
+        """This row under a built-in table's columns. A plain list can stand for text or names."""
+        given = {column.lower(): text for column, text in self.cells.items()}
+        given.setdefault("text" if "text" in columns or not columns else "name", self.text)
+        if "short" in columns and "name" in given:
+            given["short"] = given.get("short") or given["name"].rpartition(" ")[2]
+        if "description" in given and "description" not in columns and "text" in given:
+            given["text"] = f"{given['text']} {given.pop('description')}".strip()
+        return {column: given.get(column.lower(), "") for column in columns} or given
 
 
 class RandomTable(Struct, omit_defaults=True):

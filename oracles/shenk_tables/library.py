@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from shenk import ShenkError
+from msgspec.structs import replace
+
+from shenk import Game, ShenkError, decode
 from shenk_tables.books import RandomTable
 from shenk_tables.formats import markdown
 
@@ -13,17 +15,18 @@ GENERAL = tuple(sorted((Path(__file__).parent / "tables").glob("*.md")))
 
 
 class Library:
-    def __init__(self, paths: Sequence[Path]) -> None:
+    def __init__(self, paths: Sequence[Path], added: Sequence[Path] = ()) -> None:
         self.paths = paths
         self._read: dict[str, list[RandomTable]] = {}
         self._sections = _sections(GENERAL) | _sections(paths)
+        self._added = _sections(added)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._sections
+        return name in self._sections or name in self._added
 
     @property
     def names(self) -> list[str]:
-        return list(self._sections)
+        return list(self._sections | self._added)
 
     @cached_property
     def slots(self) -> dict[str, str]:
@@ -34,7 +37,8 @@ class Library:
     def tables(self, name: str) -> list[RandomTable]:
         """All that stands under that heading, in however many files."""
         if name not in self._read:
-            self._read[name] = _read(self._sections.get(name, []))
+            own, added = (_read(part.get(name, [])) for part in (self._sections, self._added))
+            self._read[name] = own + [_under(table, own) for table in added]
         return self._read[name]
 
 
@@ -43,19 +47,45 @@ def library(*paths: Path) -> Library:
     return Library(paths)
 
 
+def library_of(game: Game) -> Library:
+    """A house rule's tables are read again whenever they change, as its author will be at them."""
+    if not game.added_tables:
+        return library(*game.tables)
+    stamps = tuple((path, path.stat().st_mtime_ns) for path in game.added_tables)
+    return _amended(tuple(game.tables), stamps)
+
+
+@cache
+def _amended(paths: tuple[Path, ...], added: tuple[tuple[Path, int], ...]) -> Library:
+    return Library(paths, [path for path, _ in added])
+
+
+def _under(table: RandomTable, own: Sequence[RandomTable]) -> RandomTable:
+    """With the columns of the table that it adds to."""
+    columns = list(own[0].rows[0].cells) if own else []
+    rows = [replace(row, cells=row.aligned(columns)) for row in table.rows]
+    return replace(table, rows=rows) if own else table
+
+
 Section = tuple[Path, int, str]
 
 
 def _sections(paths: Sequence[Path]) -> dict[str, list[Section]]:
     found: dict[str, list[Section]] = {}
     for path in paths:
-        top, *sections = f"\n{path.read_text('utf-8-sig')}".split("\n## ")
+        top, *sections = f"\n{_text(path)}".split("\n## ")
         line = top.count("\n") + 1
         for text in sections:
             name = re.split("\n", text, maxsplit=1)[0].strip()
             found.setdefault(name, []).append((path, line, f"## {text}"))
             line += text.count("\n") + 1
     return found
+
+
+def _text(path: Path) -> str:
+    if (text := decode(path.read_bytes())) is None:
+        raise ShenkError(f"{path} is not text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read(sections: Sequence[Section]) -> list[RandomTable]:

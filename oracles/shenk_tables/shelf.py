@@ -9,7 +9,7 @@ from shenk import Game, World
 from shenk_tables import additions, references
 from shenk_tables.additions import Addition
 from shenk_tables.books import RandomTable, Row
-from shenk_tables.library import Library, library
+from shenk_tables.library import Library, library_of
 
 Siblings = Mapping[str, RandomTable]
 """The tables of one file, by `references.key`."""
@@ -38,7 +38,7 @@ class Shelf:
     def of(cls, game: Game, world: World) -> "Shelf":
         """It is made once for each move, which may draw many times."""
         if world not in _SHELVES:
-            _SHELVES[world] = cls(game.name, library(*game.tables), additions.in_force(world))
+            _SHELVES[world] = cls(game.name, library_of(game), additions.in_force(world))
         return _SHELVES[world]
 
     def built_in(self, name: str, scope: str) -> str:
@@ -92,17 +92,6 @@ class Shelf:
             yield from table.rows
 
 
-def aligned(row: Row, columns: Sequence[str]) -> dict[str, str]:
-    """A player's row under a built-in table's columns. A plain list can stand for text or names."""
-    given = {column.lower(): text for column, text in row.cells.items()}
-    given.setdefault("text" if "text" in columns or not columns else "name", row.text)
-    if "short" in columns and "name" in given:
-        given["short"] = given.get("short") or given["name"].rpartition(" ")[2]
-    if "description" in given and "description" not in columns and "text" in given:
-        given["text"] = f"{given['text']} {given.pop('description')}".strip()
-    return {column: given.get(column.lower(), "") for column in columns} or given
-
-
 @cache
 def _deck(library: Library, name: str) -> list[Card]:
     return [card for table in library.tables(name) for card in _cards(table, None, ())]
@@ -113,6 +102,6 @@ def _cards(table: RandomTable, siblings: Siblings | None, columns: Sequence[str]
     widths = [min(row.high - row.low + 1, 1_000_000) for row in table.rows]
     mean = sum(widths) / len(widths)
     for row, width in zip(table.rows, widths, strict=True):
-        cells = row.cells if siblings is None else aligned(row, columns)
+        cells = row.cells if siblings is None else row.aligned(columns)
         slots = frozenset(one.target for one in references.references(row) if one.kind == "slot")
         yield Card(row, cells, width / mean, slots, table, siblings)

@@ -82,7 +82,8 @@ def next_scene(table: Table, expected: str) -> None:
         roll = table.roll("scene", Pool(1, D6, "scene", "hero"), "The scene")
         parts += [_line(table, name) for name in D6.faces[1] if roll[name]]
         table.cite(SURPRISES, f"The d6 shows {roll}")
-    table.narrate("scene", " ".join(parts), "Open the scene.", "scene")
+    parts.append(table.draw("intrusion")["text"])  # now and then, one of the player's complications
+    table.narrate("scene", " ".join(parts).strip(), "Open the scene.", "scene")
 
 
 def act(table: Table, text: str) -> None:

@@ -18,8 +18,7 @@ DICE = click.IntRange(0, MOST_DICE)
 @click.option("--love", type=DICE, default=0, help="Your Love dice, on top of those.")
 @click.option("--gm", type=DICE, required=True, help="The GM's dice.")
 @click.option("--json", "as_json", is_flag=True, help="Print exact fractions as JSON.")
-@click.pass_obj
-def odds(world: World, /, dice: int, profession: int, love: int, gm: int, as_json: bool) -> None:
+def odds(world: World, dice: int, profession: int, love: int, gm: int, as_json: bool) -> None:
     """One round of a contest in Rats in the Walls."""
     if profession > dice:
         raise Illegal("--profession counts some of --dice, so it cannot be more.")

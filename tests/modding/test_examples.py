@@ -40,11 +40,6 @@ def type_in(command):
     return subprocess.run([*SHENK, *arguments], input=keys, capture_output=True, encoding="utf-8")
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize("page", ["house-rules.md", "hooks.md", "games.md"])
 def test_each_command_prints_what_the_page_says(page):
     write_files(page)

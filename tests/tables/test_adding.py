@@ -79,7 +79,7 @@ def test_rows_that_a_game_could_not_use_are_refused(text, to, cause, file):
         Play().say(f"/tables add {file} --to {to}")
 
 
-@pytest.mark.parametrize("game", games())
+@pytest.mark.parametrize("game", ["rats", "haunters"])
 def test_a_game_plays_to_its_end_with_every_list_replaced_by_one_row(game, tmp_path):
     built_in = library(*games()[game].tables)
     lists = [

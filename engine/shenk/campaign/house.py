@@ -1,6 +1,6 @@
 """The house rules in force in one campaign, and the game as they leave it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -46,9 +46,10 @@ class HouseRules(House):
         found = (plugins.found.get(name) for name in self.in_force.rules)
         self.rules = [one for one in found if one and one.is_rule and one.suits(game.name)]
         own = plugins.maker(game.name)
-        others = [one for one in plugins.found.values() if not one.changes_play or one.name == own]
+        others = [one for one in plugins.found.values() if not one.changes_play or one is own]
         # pluggy calls the last that was registered first.
         self.hook = manager([*others, *reversed(self.rules)]).hook
+        _check_collections(self.rules, own)
         self._plugins = {one.name: one for one in (*others, *self.rules)}
         self._calls = {name: getattr(self.hook, name).get_hookimpls()[::-1] for name in RULE_HOOKS}
         self.replacers: list[str] = []  # the rules that have replaced one of the game's moves
@@ -193,6 +194,21 @@ def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:
                 "kept. Give its file again with `shenk play --with FILE.py`, keep it with "
                 f"`shenk plugin add FILE.py`, or be done with it: /rules off {name}"
             )
+
+
+def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
+    """Two kinds of record in one collection would spoil each other."""
+    packages = {"shenk", getattr(maker and maker.module, "__name__", "").split(".")[0]}
+    kinds = Record.__subclasses__() if rules else []
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    own = (kind for kind in kinds if kind.__module__.split(".")[0] in packages)
+    taken = {getattr(kind, "collection", ""): kind for kind in own}
+    for rule in rules:
+        for kind in rule.records:
+            if (other := taken.setdefault(kind.collection, kind)) is not kind:
+                what = f'the collection "{kind.collection}" is taken by {other.__name__}'
+                raise rule.fault(f"class {kind.__name__}", f"{what}. Choose another name")
 
 
 def _play(plugin: Plugin, move: Move, table: Table, text: str) -> None:

@@ -43,8 +43,12 @@ class Plugin:
         self.author = Author(name, self.is_rule)
         if isinstance(module, ModuleType):
             AUTHORS[module.__name__] = self.author
+        elif isinstance(origin, EntryPoint):
+            AUTHORS[origin.module] = self.author
+        self.game = ""  # the one that it supplies, once it has been asked
         self.games = self._games() if self.is_rule else []
         self.options = self._options() if self.is_rule else None
+        self.records = self._records() if self.is_rule else []
 
     @property
     def about(self) -> str:
@@ -125,14 +129,34 @@ class Plugin:
             raise self.fault("GAMES", 'GAMES must be a list of names, such as ["rats"]')
         return sorted(map(str.lower, games))
 
+    def _records(self) -> list[type[Record]]:
+        """Those of its own. One with no collection could not be used, except as a base."""
+        own = [
+            kind
+            for kind in vars(self.module).values()
+            if isinstance(kind, type) and issubclass(kind, Record) and self._wrote(kind)
+        ]
+        for kind in own:
+            if not (isinstance(getattr(kind, "collection", None), str) or kind.__subclasses__()):
+                example = f'collection = "{kind.__name__.lower()}"'
+                raise self.fault(
+                    f"class {kind.__name__}", f"{kind.__name__} needs a line {example}"
+                )
+        return [kind for kind in own if isinstance(vars(kind).get("collection"), str)]
+
+    def _wrote(self, kind: object) -> bool:
+        """Rather than importing it from a game."""
+        own = getattr(self.module, "__name__", None) or type(self.module).__module__
+        return getattr(kind, "__module__", own).split(".")[0] == own.split(".")[0]
+
     def _options(self) -> type[Record] | None:
         kind = getattr(self.module, "Options", None)
-        own = getattr(self.module, "__name__", None) or type(self.module).__module__
-        if kind is None or getattr(kind, "__module__", own).split(".")[0] != own.split(".")[0]:
-            return None  # a game's, imported
+        if kind is None or not self._wrote(kind):
+            return None
         if not (isinstance(kind, type) and issubclass(kind, Record)):
             raise self.fault("class Options", "Options must be a subclass of Record")
-        if getattr(kind, "collection", "options") == "options":
+        name = getattr(kind, "collection", None)
+        if not isinstance(name, str) or name == "options":
             example = f'collection = "{self.name}"'
             raise self.fault("class Options", f"Options needs a name of its own: {example}")
         try:

@@ -88,8 +88,8 @@ class Campaign:
             self.audience.show(Event("notice", notice))
         self.amend(wanted or Amendment())
 
-    def amend(self, wanted: Amendment) -> bool:
-        """Turn rules on or off and set options, at any prompt. False if that changes nothing."""
+    def amend(self, wanted: Amendment) -> None:
+        """Turn rules on or off and set options, at any prompt."""
         state = self.history.state
         patch, told = wanted.patch(self.game, self.house.rules, state)
         if patch:
@@ -97,7 +97,8 @@ class Campaign:
         noted, news = revisions(self.house.rules, state)
         if noted:
             self._play(amends=Entry(0, 0, [Event("notice", one) for one in news], amends=noted))
-        return bool(patch or noted)
+        if self._run.house is not self.house:  # a rule that was missing is back
+            self.resume()
 
     def resume(self) -> None:
         """Come back to the question that was open."""

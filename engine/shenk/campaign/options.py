@@ -1,7 +1,7 @@
 """Options and house rules: what there is to set, and the patch that sets it."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -98,7 +98,7 @@ def fields_of(kind: type[Record] | None, state: State, prefix: str = "") -> Iter
         values = _fields(kind, state)
         for one in msgspec.structs.fields(kind):
             if one.name != "id":
-                yield Option(prefix + one.name, one.type, values[one.name], kind)
+                yield Option(prefix + one.name, one.type, values.get(one.name), kind)
 
 
 @dataclass
@@ -146,6 +146,7 @@ class Amendment:
             del in_force.rules[name]
             told.append(f"{name} is off")
         options = options_of(game, {one.name: one for one in (*rules, *self.on)}.values(), state)
+        records: dict[type[Record], dict[str, Any]] = {}
         for key, given in self.settings.items():
             option = find(key, options, game)
             if (value := option.read(given)) == option.value:
@@ -154,11 +155,14 @@ class Amendment:
                 raise Illegal(f"{option.key} is set when a campaign starts, and cannot change.")
             told.append(f"{option.key} is {spelt(value)}")
             if option.record:
-                patch.append(_step(option.record, {option.name: value}))
+                records.setdefault(option.record, {})[option.name] = value
             elif isinstance(value, int):
                 in_force.dials[option.key] = value
             else:
                 in_force.dials.pop(option.key, None)
+        for kind, fields in records.items():
+            _check(kind, _fields(kind, state) | fields)
+            patch.append(_step(kind, fields))
         if in_force != InForce.of(state):
             patch.append(_step(InForce, msgspec.to_builtins(in_force)))
         return patch, told
@@ -223,10 +227,23 @@ def whole(kind: type[Record]) -> Patch:
     return [_step(kind, _fields(kind, {}))]
 
 
+def _check(kind: type[Record], fields: dict[str, Any]) -> None:
+    """Options may have to suit each other."""
+    try:
+        msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise Illegal(f"Those options will not do: {error}.") from None
+
+
 def _fields(kind: type[Record], state: State) -> dict[str, Any]:
     """Read untyped, so that a value which a changed rule now refuses can still be set right."""
-    saved: Mapping[str, Any] = state.get(kind.collection, {}).get(kind.collection, {})
-    return {**msgspec.to_builtins(kind(id=kind.collection)), **saved}
+    defaults = {
+        one.name: one.default if one.default_factory is msgspec.NODEFAULT else one.default_factory()
+        for one in msgspec.structs.fields(kind)
+        if not one.required
+    }
+    saved = state.get(kind.collection, {}).get(kind.collection, {})
+    return {**msgspec.to_builtins(defaults), "id": kind.collection, **saved}
 
 
 def _step(kind: type[Record], fields: dict[str, Any]) -> tuple[str, str, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """The plugins within reach: installed, kept in the config folder, or given by path."""
 
+import os
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import cache, cached_property, wraps
@@ -22,7 +23,7 @@ Loaded = dict[str, Plugin | ShenkError]
 
 
 def kept_folder() -> Path:
-    return config_folder() / "plugins"
+    return config_folder().absolute() / "plugins"
 
 
 class Plugins:
@@ -50,21 +51,22 @@ class Plugins:
             raise self.broken[name]
         if name not in self.found:
             rules = [one.name for one in self.found.values() if one.is_rule]
-            near = [f"{given}.py"] if Path(f"{given[:200]}.py").exists() else []
+            near = [f"{given}.py"] if os.path.lexists(f"{given}.py") else []
             near = near or get_close_matches(name[:80], rules, n=1, cutoff=0.5)
             hint = f"Did you mean {near[0]}?" if near else "`shenk plugin list` shows them."
             raise Illegal(f"There is no house rule called {quote(given)}. {hint}")
         return self.found[name]
 
-    def sparing(self, step: Callable[[], T]) -> T:
-        """For what must be done before a player can speak: a house rule that fails is set aside."""
+    def sparing(self, step: Callable[[], T], *, rules_only: bool = True) -> T:
+        """For what must be done before a player can speak: a plugin that fails is set aside."""
         while True:
             try:
-                return step()
+                with faults():
+                    return step()
             except Fault as fault:
-                if not self.found.pop(fault.rule, None):
+                if (rules_only and not fault.is_rule) or not self.found.pop(fault.plugin, None):
                     raise
-                self.broken[fault.rule] = fault
+                self.broken[fault.plugin] = fault
                 self._forget()
 
     def restore(self, found: dict[str, Plugin]) -> None:
@@ -77,7 +79,7 @@ class Plugins:
         return manager(self.found.values()).hook
 
     def games(self) -> dict[str, Game]:
-        return {name: game for name, (game, _) in self._games.items()}
+        return dict(self._games)
 
     def game(self, name: str) -> Game:
         games = self.games()
@@ -85,9 +87,11 @@ class Plugins:
             raise ShenkError(f"There is no game called {quote(name)}. Installed: {listing(games)}.")
         return games[name.lower()]
 
-    def maker(self, game: str) -> str:
+    def maker(self, game: str) -> Plugin | None:
         """The plugin that supplies a game."""
-        return self._games[game][1] if game in self._games else ""
+        if game not in self._games:
+            return None
+        return next((one for one in reversed(self.found.values()) if one.game == game), None)
 
     def gm(self, seating: Seating) -> GameMaster | None:
         """The GM that was asked for, or None for a human one."""
@@ -102,17 +106,9 @@ class Plugins:
         return gm
 
     @cached_property
-    def _games(self) -> dict[str, tuple[Game, str]]:
-        games: dict[str, tuple[Game, str]] = {}
-        for one in self.hook.shenk_game.get_hookimpls():
-            try:
-                with faults():
-                    game = None if one.wrapper or one.hookwrapper else one.function()
-            except ShenkError as fault:
-                self.broken[one.plugin_name] = fault
-            else:
-                games |= {game.name: (game, one.plugin_name)} if isinstance(game, Game) else {}
-        return games
+    def _games(self) -> dict[str, Game]:
+        games = self.sparing(lambda: self.hook.shenk_game(), rules_only=False)
+        return {game.name: game for game in reversed(games)}
 
     def _add(self, plugin: Plugin) -> Plugin:
         """A file takes the place of a house rule, or of its own kept copy."""
@@ -154,6 +150,8 @@ def _checked(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callabl
             returns.check(hook, result)
         except TypeError as error:
             raise plugin.fault(function, f"{hook} returned {error}") from None
+        if isinstance(result, Game) and hook == "shenk_game":
+            plugin.game = result.name
         return result
 
     return call
@@ -167,7 +165,17 @@ def _installed() -> Loaded:
 
 def _kept() -> Loaded:
     paths = {plain_name(path.stem): path for path in sorted(kept_folder().glob("[!.]*.py"))}
-    return {name: _tried(loading.from_file, path) for name, path in paths.items()}
+    return {name: _read(path, _stamp(path)) for name, path in paths.items()}
+
+
+@cache
+def _read(path: Path, stamp: object) -> Plugin | ShenkError:
+    """A kept file runs once, unless it changes."""
+    return _tried(loading.from_file, path)
+
+
+def _stamp(path: Path) -> object:
+    return (path.stat().st_mtime_ns, path.stat().st_ino) if path.exists() else None
 
 
 def _tried(load: Callable[[Any], Plugin], origin: object) -> Plugin | ShenkError:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import Any
 
 from shenk.campaign.seats import GameMaster
+from shenk.core.choices import Choice, Picks
 from shenk.core.decisions import Decision
 from shenk.core.dice import Die, Pool, Roll
 from shenk.core.errors import AUTHORS, Illegal
@@ -21,6 +22,20 @@ def check(hook: str, result: object) -> None:
     """Raise a `TypeError` that says what is wrong with the result, if anything is."""
     if result is not None and hook in _CHECKS:
         _CHECKS[hook](result)
+
+
+def askable(decision: Decision[Any]) -> None:
+    """Raise while the rule that asks it can still be blamed, if no front end could show it."""
+    _is(decision.key, str, "text", "it asked a question whose key is ")
+    _is(decision.seat, str, "an id", "it asked a question whose seat is ")
+    _is(decision.prompt, str, "text", "it asked a question whose prompt is ")
+    if isinstance(decision, Choice | Picks):
+        _is(decision.options, Mapping, "a dict of labels by answer", "it offered ")
+        _each([*decision.options, *decision.options.values()], str, "strings", "it offered ")
+    try:
+        decision.hint()
+    except (LookupError, TypeError, AttributeError):
+        raise TypeError(f"it suggested {decision.suggestion!r}, which is no legal answer") from None
 
 
 def events(source: Callable[..., object], result: Any) -> list[Event]:
@@ -101,7 +116,7 @@ def _amended(game: Game) -> None:
     _game(game)
     for name in {track.move for track in game.tracks} - {move.name for move in game.moves}:
         raise TypeError(f"a game with a track that leads to {name}, and no such move")
-    for path in game.tables:
+    for path in (*game.tables, *game.added_tables):
         if not path.is_file():
             raise TypeError(f"a game with tables in {path}, which is not a file")
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from shenk.campaign import returns
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
 from shenk.campaign.log import Entry
@@ -30,8 +31,11 @@ NOTES = Rule(
 )
 
 
-class Outdated(Exception):
-    """The recorded answers no longer fit the move: its rules or tables have changed."""
+class Outdated(BaseException):
+    """The recorded answers no longer fit the move: its rules or tables have changed.
+
+    Like `_Waiting`, it passes through rules, and is no fault of theirs.
+    """
 
 
 class _Waiting(BaseException):
@@ -87,6 +91,7 @@ class Run:
             entry.notes = list(answer.notes)
             self._history.add(entry)
         else:
+            returns.askable(decision)
             self.decision = decision
             raise _Waiting
         self.shown = []

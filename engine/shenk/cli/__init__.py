@@ -41,12 +41,11 @@ class _Shenk(click.Group):
     def _extend(self) -> None:
         if not self._extended:
             self._extended = True
-            for one in reversed(Plugins().hook.shenk_commands.get_hookimpls()):
-                try:
-                    with faults():
-                        one.function(*[self] * len(one.argnames))
-                except ShenkError as fault:
-                    click.echo(clean(f"{fault} Its commands are left out."), err=True)
+            plugins = Plugins()
+            unloaded = set(plugins.broken)
+            plugins.sparing(lambda: plugins.hook.shenk_commands(cli=self), rules_only=False)
+            for name in plugins.broken.keys() - unloaded:
+                click.echo(clean(f"{plugins.broken[name]} Its commands are left out."), err=True)
 
 
 @click.group(cls=_Shenk, invoke_without_command=True)

@@ -65,7 +65,7 @@ def check(rule: str, games: Sequence[str], count: int) -> None:
 
     plugins = Plugins()
     one = plugins.take(rule)
-    own = [name for name in plugins.games() if plugins.maker(name) == one.name]
+    own = [name for name in plugins.games() if plugins.maker(name) is one]
     for game in games or own or one.games or plugins.games():
         try:
             assert_conforms(game, [rule], seeds=range(count))
@@ -119,7 +119,7 @@ def list_(as_json: bool) -> None:
     """Each plugin's source, hooks and options."""
     plugins = Plugins()
     plugins.games()
-    working = [one for one in plugins.found.values() if one.name not in plugins.broken]
+    working = plugins.found.values()
     found = [_described(one, plugins) for one in sorted(working, key=lambda one: one.is_rule)]
     broken = [{"name": name, "error": str(fault)} for name, fault in plugins.broken.items()]
     if as_json:
@@ -131,7 +131,7 @@ def list_(as_json: bool) -> None:
 def _described(one: Plugin, plugins: Plugins) -> dict[str, Any]:
     options = list(fields_of(one.options, {}, f"{one.name}."))
     for name, game in plugins.games().items():
-        if plugins.maker(name) == one.name:
+        if plugins.maker(name) is one:
             options += [*fields_of(game.options, {}), *dials_of(game, {})]
     return {
         "name": one.name,

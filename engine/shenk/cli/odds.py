@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from inspect import signature
 from typing import Any
 
 import click
@@ -39,8 +40,9 @@ class _NoCampaign(World):
 
 class _Odds(click.Group):
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
-        """One that takes its world with `click.pass_obj` gains `--with` and `--set`."""
-        if cmd.callback and hasattr(cmd.callback, "__wrapped__") and not _has_options(cmd):
+        """One whose function takes a `world` gains `--with` and `--set`."""
+        options = {one.name for one in cmd.params}
+        if cmd.callback and "world" in signature(cmd.callback).parameters.keys() - options:
             cmd.callback = _under_rules(name or cmd.name or "", cmd.callback)
             with_option(set_option(cmd))
         super().add_command(cmd, name)
@@ -51,23 +53,18 @@ def odds() -> None:
     """Exact odds for a game's rolls."""
 
 
-def _has_options(command: click.Command) -> bool:
-    return any({"--with", "--set"} & set(one.opts) for one in command.params)
-
-
 def _under_rules(game: str, work_out: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(work_out)
     def callback(rules: Sequence[str], settings: Sequence[str], **options: Any) -> None:
         world = _world(game, rules, settings) if rules or settings else World({})
-        click.get_current_context().obj = world
         try:
             with faults():
-                work_out(**options)
+                work_out(world=world, **options)
         except Fault as fault:
             if not (isinstance(world, _NoCampaign) and world.sought):
                 raise
             why = f"depends on the campaign (it reads {world.sought}). In play, /odds allows for it"
-            raise _inexact(game, f"{fault.rule} {why}") from None
+            raise _inexact(game, f"{fault.plugin} {why}") from None
 
     return callback
 

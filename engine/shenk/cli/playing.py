@@ -4,7 +4,7 @@ import os
 import secrets
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ from shenk.campaign.house import house_of
 from shenk.campaign.log import FileLog, Log, game_in, read
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
+from shenk.campaign.plugins import kept_folder
 from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
 from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
@@ -115,7 +116,8 @@ class Play:
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
         if not self.as_json:
-            click.echo(f"\nSaved. To come back: shenk play {shlex.quote(home.handle(path))}")
+            again = shlex.join([home.handle(path), *_given_by_path(campaign)])
+            click.echo(clean(f"\nSaved. To come back: shenk play {again}"))
 
     def start(self, game: str, path: Path | None, seed: int | None, *, quick: bool) -> None:
         rules = self.plugins.game(game)
@@ -139,6 +141,17 @@ class Play:
             JsonLines().look(recap(house, history), notice)
         else:
             display([*recap(house, history), Event("notice", notice)])
+
+
+def _given_by_path(campaign: Campaign) -> Iterator[str]:
+    """A campaign keeps no path, so these must be given again."""
+    for plugin in (campaign.plugins.maker(campaign.game.name), *campaign.house.rules):
+        if plugin and isinstance(path := plugin.origin, Path) and path.parent != kept_folder():
+            here = Path.cwd()
+            yield from (
+                "--with",
+                str(path.relative_to(here) if path.is_relative_to(here) else path),
+            )
 
 
 def launch(how: Play) -> None:

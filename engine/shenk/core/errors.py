@@ -16,11 +16,11 @@ class Illegal(ShenkError):
 
 
 class Fault(ShenkError):
-    """A plugin's code has failed. `rule` is its name, if it is a house rule."""
+    """A plugin's code has failed."""
 
-    def __init__(self, message: str, rule: str = "") -> None:
+    def __init__(self, message: str, plugin: str = "", is_rule: bool = False) -> None:
         super().__init__(message)
-        self.rule = rule
+        self.plugin, self.is_rule = plugin, is_rule
 
 
 class Author(NamedTuple):
@@ -32,7 +32,7 @@ class Author(NamedTuple):
     def fault(self, file: str, line: int | None, what: str) -> Fault:
         kind = "house rule" if self.is_rule else "plugin"
         message = f"The {kind} {self.name} failed at {file}, line {line or 1}: {what.rstrip('.')}."
-        return Fault(message, self.name * self.is_rule)
+        return Fault(message, *self)
 
 
 AUTHORS: dict[str, Author] = {}
@@ -48,7 +48,7 @@ def faults() -> Iterator[None]:
         raise
     except Exception as error:
         found = _blame(error)
-        if isinstance(error, ShenkError) and not (found and found.rule):
+        if isinstance(error, ShenkError) and not (found and found.is_rule):
             raise
         frame = traceback.extract_tb(error.__traceback__)[-1]
         raise found or ShenkError(
@@ -69,4 +69,4 @@ def _blame(error: Exception) -> Fault | None:
         module = frame.f_globals.get("__name__", "")
         if author := AUTHORS.get(module) or AUTHORS.get(module.partition(".")[0]):
             lines.append(author.fault(frame.f_code.co_filename, line, described(error)))
-    return max(reversed(lines), key=lambda fault: bool(fault.rule), default=None)
+    return max(reversed(lines), key=lambda fault: fault.is_rule, default=None)

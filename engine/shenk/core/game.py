@@ -65,6 +65,7 @@ class Game:
     has a name, apart from the cast. `version` rises when older code could no longer read the
     game's state. `oracles` join or replace the general ones, whose rows are drawn with the game's
     `slots` and `scope`, as for `Table.draw`. Those two are also asked before `begin` has run.
+    Its `tables` replace any general ones of the same name, and `added_tables` extend them.
     `settled` names the options that cannot change once play has begun. `dials` are the numbers
     that house rules may turn, and `wins` is the figure, of ones and noughts, that is its win rate.
     """
@@ -80,6 +81,7 @@ class Game:
     views: Sequence[View] = ()
     tracks: Sequence[Track[Any]] = ()
     tables: Sequence[Path] = ()
+    added_tables: Sequence[Path] = ()
     oracles: Sequence[Oracle] = ()
     slots: Callable[[Table], Mapping[str, str]] = lambda table: {}
     scope: Callable[[World], str] = lambda world: ""
@@ -121,7 +123,7 @@ class Game:
             views=list({one.name: one for one in (*self.views, *views)}.values()),
             tracks=[*self.tracks, *tracks],
             oracles=[*self.oracles, *oracles],
-            tables=[*self.tables, *map(Path, tables)],
+            added_tables=[*self.added_tables, *map(Path, tables)],
             guidance=f"{self.guidance} {guidance}".strip(),
             figures=lambda world: {**self.figures(world), **figures(world)},
         )

@@ -12,7 +12,7 @@ import msgspec
 
 from shenk.core.amounts import Faces
 from shenk.core.choices import YES_NO, Choice
-from shenk.core.decisions import DICE, GM, Decision
+from shenk.core.decisions import DICE, GM, PLAYER, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
 from shenk.core.house import House
@@ -78,7 +78,9 @@ class Table(World):
     def _put(self, decision: Decision[T]) -> T:
         return decision.suggestion if decision.forced() else self._host.answer(decision, self)
 
-    def confirm(self, key: str, prompt: str, *, seat: str, suggestion: bool = True) -> bool:
+    def confirm(
+        self, key: str, prompt: str, *, seat: str = PLAYER, suggestion: bool = True
+    ) -> bool:
         """Ask for a yes or a no."""
         choice = Choice(key, prompt, "yes" if suggestion else "no", YES_NO, seat=seat)
         return self.ask(choice) == "yes"
@@ -118,6 +120,8 @@ class Table(World):
         rules: Sequence[Rule] = (),
     ) -> None:
         """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
+        if " " in kind and not (text or rows):
+            raise TypeError('say takes a kind and then the text, as in say("result", "It rains.")')
         fade = str if kind in UNFADED else Safety.of(self).fade
         cells = [[fade(str(cell)) for cell in row] for row in rows]
         reasons = [why] if isinstance(why, str) else why

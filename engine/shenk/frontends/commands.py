@@ -52,7 +52,6 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
         "why": Slash("The arithmetic and rules behind the last result", _why),
         "recap": Slash("The sheet and this scene, again", _recap),
         "note": Slash("Write in the journal", _note),
-        "rules": Slash("Turn house rules on and off, and set options", rules.rules),
         "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
         "redo": Slash("Take back an undo", lambda campaign, _: campaign.redo()),
         "cancel": Slash("Back out, before dice are rolled", lambda campaign, _: campaign.cancel()),
@@ -68,6 +67,7 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
     with faults():
         added = campaign.house.hook.shenk_slash_commands(gm=campaign.seats.gm, game=campaign.game)
     return {
+        "rules": Slash("Turn house rules on and off, and set options", rules.rules),
         "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
         "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
         "veto": Slash("Reject the GM's last passage", revising.veto),
@@ -84,8 +84,9 @@ def told(error: ShenkError) -> str:
     """What to tell a player, who can go on."""
     if not isinstance(error, Fault):
         return str(error)
-    return f"{error} Nothing was saved." + f" To go on without it: /rules off {error.rule}" * bool(
-        error.rule
+    return (
+        f"{error} Nothing was saved."
+        + f" To go on without it: /rules off {error.plugin}" * error.is_rule
     )
 
 
@@ -106,7 +107,12 @@ def run_command(campaign: Campaign, text: str) -> None:
 
 def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
     playing = _playing(campaign)
-    table = playing if name in playing else commands(campaign)  # the rest load the model's code
+    try:
+        table = playing if name in playing else commands(campaign)  # which loads the model's code
+    except Fault:
+        if name != "rules":  # the way to be rid of the fault
+            raise
+        return rules.rules(campaign, words)
     # A short form that means one of the game's own commands keeps that meaning.
     if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
         table = playing
@@ -167,7 +173,7 @@ def _help(campaign: Campaign, text: str) -> list[Event]:
     own = len(_playing(campaign))
     events = [
         Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows[:own]),
-        Event("view", "The oracles, the GM and the record", rows[own:]),
+        Event("view", "The oracles, house rules, the GM and the record", rows[own:]),
     ]
     if decision := campaign.decision:
         events.append(Event("aside", f"For this question: {decision.allowed()}"))

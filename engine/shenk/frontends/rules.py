@@ -20,13 +20,17 @@ def rules(campaign: Campaign, text: str) -> list[Event]:
         return [_house_rules(campaign), Event("aside", HOW)]
     if text.lower() in ("option", "options", "set"):
         return [_options(campaign), Event("aside", "/rules KEY=VALUE sets one.")]
-    before = dict(campaign.plugins.found)
+    plugins, head = campaign.plugins, campaign.history.head
+    before = dict(plugins.found)
     try:
-        changed = campaign.amend(_wanted(campaign, text))
+        campaign.amend(_wanted(campaign, text))
     except BaseException:
-        campaign.plugins.restore(before)  # a file that fails does not oust its last good reading
+        plugins.restore(before)  # a file that fails does not oust its last good reading
         raise
-    return [] if changed else [Event("aside", "That is so already.")]
+    if campaign.history.head != head:  # the journal has said what happened
+        return []
+    back = plugins.found.keys() - before.keys()
+    return [Event("aside", f"{listing(back)} is back." if back else "That is so already.")]
 
 
 def _wanted(campaign: Campaign, text: str) -> Amendment:
