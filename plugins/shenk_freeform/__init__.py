@@ -22,7 +22,7 @@ GAME = Game(
         ),
         Move("miss", scenes.miss, "Your roll went badly: say at what, and the GM makes a move"),
         Move("twist", scenes.twist, "Something happens"),
-        Move("clock", clocks.start, "Start a clock: /clock The tide turns 4", clocks.check),
+        Move("clock", clocks.start, "Start a clock: /clock The tide turns 4"),
         Move("tick", clocks.tick, "Move a clock: /tick tide 2, or -1", clocks.meant),
         Move("trait", sheet.trait, "Write on your sheet: /trait Wits: 2. With no value, erase"),
         Move("meet", sheet.meet, "Add to the cast: /meet Ada Quill, a ferry clerk"),

@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import PLAYER, Fact, Illegal, Named, Table, World, bar, capital, named
+from shenk import Fact, Illegal, Named, Table, World, bar, capital, fold, named
 
 
 class Clock(Named):
@@ -15,20 +15,23 @@ class Clock(Named):
         return f"{self.name} {self.ticks}/{self.size}"
 
     def row(self) -> list[str]:
-        return [self.name, bar(self.ticks, self.size), f"{self.ticks} of {self.size}"]
-
-
-def check(world: World, text: str) -> Clock:
-    name, size = _split(text, 6)
-    if not (0 < len(name) <= 80 and 0 < size <= 100):
-        raise Illegal("Give a short name, and from 1 to 100 segments: /clock The tide turns 4")
-    return Clock(name=capital(name), size=size)
+        kind = ", a threat" * self.threat
+        return [self.name, bar(self.ticks, self.size), f"{self.ticks} of {self.size}{kind}"]
 
 
 def start(table: Table, text: str) -> None:
-    clock = table.add(check(table, text))
-    clock.threat = table.confirm("threat", "Is it a threat, which a /miss ticks?", seat=PLAYER)
-    table.say("result", rows=[clock.row()])
+    """For a clock that there is already, this sets its size, and 0 takes it away."""
+    name, size = _split(text, 6)
+    clock = next((one for one in table.all(Clock) if fold(one.name) == fold(name)), None)
+    if clock and not size:
+        table.remove(clock)
+        return table.say("result", f"{clock.name}: taken away.")
+    if not (0 < len(name) <= 80 and 0 < size <= 100):
+        raise Illegal("Give a short name, and from 1 to 100 segments: /clock The tide turns 4")
+    clock = clock or table.add(Clock(name=capital(name)))
+    clock.size = size
+    clock.threat = table.confirm("threat", "Is it a threat, which a /miss ticks?")
+    return advance(table, clock, 0)
 
 
 def meant(world: World, text: str) -> tuple[Clock, int]:
@@ -49,8 +52,8 @@ def advance(table: Table, clock: Clock, ticks: int) -> None:
 
 def reckoning(table: Table, id: str) -> None:
     table.remove(clock := table.get(Clock, id))
-    table.add(Fact(subject="", text=(news := f"It has come to pass: {clock.name}.")))
-    table.narrate("reckoning", f"{clock.name}. {table.draw('reckoning')['text']}", news)
+    table.add(Fact(subject="", text=(news := f"The clock “{clock.name}” has filled.")))
+    table.narrate("reckoning", f"{news} {table.draw('reckoning')['text']}", news)
 
 
 def _split(text: str, usual: int) -> tuple[str, int]:

@@ -1,7 +1,8 @@
 """Scenes, and what the GM does in them."""
 
+from collections.abc import Iterator
+
 from shenk import (
-    PLAYER,
     Die,
     Fact,
     Form,
@@ -21,7 +22,8 @@ from shenk import (
 from shenk_freeform.clocks import Clock, advance
 from shenk_freeform.sheet import Hero, introduce, unfinished
 
-D6 = Die("d6", {n: {"oracle/trouble": int(n == 1), "altered": int(n == 2)} for n in range(1, 7)})
+D6 = Die("d6", {n: {"points": n} for n in range(1, 7)})
+TURNS = {1: ("broken into", "oracle/trouble"), 2: ("altered", "altered")}
 SURPRISES = Rule(
     "Surprises",
     "solo procedure",
@@ -30,13 +32,15 @@ SURPRISES = Rule(
 DICE = Rule(
     "Your own rules",
     "solo procedure",
-    "/roll 2d6 rolls any dice, ? asks yes or no, and /miss tells the GM that it went badly.",
+    "/roll 2d6 rolls any dice, ? asks yes or no, and /miss tells the GM that it went badly. "
+    "/clock, /thread, /meet and /trait write on your /sheet.",
 )
 
 
 class Options(Record):
     collection = "options"
     surprises: bool = True
+    replies: bool = True
 
 
 class Pace(Record):
@@ -68,28 +72,37 @@ def turn(table: Table) -> Turn:
 def next_scene(table: Table, expected: str) -> None:
     site = capital(" ".join(expected.split()) or _line(table, "oracle/site"))
     shenk(table, "hero", site if len(site) < 60 else f"{site[:57]}…")
-    parts = [site + "." * site[-1].isalnum()]
-    if not expected:
-        sequel = unfinished(table) and table.one(Spotlight).scene % 3 == 0
-        parts.append(_line(table, "oracle/feature"))
-        if not table.all(Person) or table.random.random() < 0.4:
-            one = introduce(table, _line(table, "oracle/name"), _line(table, "oracle/role"))
-            parts.append(
-                f"Here is {one.name}, {one.role}, who wants {_line(table, 'oracle/want')}."
-            )
-        parts.append(_line(table, "sequel" if sequel else "oracle/trouble"))
-    elif table.one(Options).surprises:
-        roll = table.roll("scene", Pool(1, D6, "scene", "hero"), "The scene")
-        parts += [_line(table, name) for name in D6.faces[1] if roll[name]]
-        table.cite(SURPRISES, f"The d6 shows {roll}")
+    parts = [site + "." * site[-1].isalnum()] * (not expected or len(site) >= 60)
+    parts += _surprise(table) if expected else _invention(table)
     parts.append(table.draw("intrusion")["text"])  # now and then, one of the player's complications
-    table.narrate("scene", " ".join(parts).strip(), "Open the scene.", "scene")
+    draft = " ".join(parts).strip() or "Where are you, as it begins?"
+    table.narrate("scene", draft, f"Open the scene: {site}", "scene", improvise=not any(parts))
+
+
+def _invention(table: Table) -> Iterator[str]:
+    yield _line(table, "oracle/feature")
+    if not table.all(Person) or table.random.random() < 0.4:
+        one = introduce(table, _line(table, "oracle/name"), _line(table, "oracle/role"))
+        yield f"Here is {one.name}, {one.role}, who wants {_line(table, 'oracle/want')}."
+    sequel = unfinished(table) and table.one(Spotlight).scene % 3 == 0
+    yield _line(table, "sequel" if sequel else "oracle/trouble")
+
+
+def _surprise(table: Table) -> Iterator[str]:
+    if table.one(Options).surprises:
+        roll = table.roll("scene", Pool(1, D6, "scene", "hero"), "The scene")
+        verdict, name = TURNS.get(max(1, roll["points"]), ("as you expect", ""))
+        table.say("result", f"Rolled {roll}: it is {verdict}.", rules=[SURPRISES])
+        yield _line(table, name) if name else ""
 
 
 def act(table: Table, text: str) -> None:
     table.say("player", text)
     brief = "If it could fail, stop short of the result, which is for the player's dice."
-    table.narrate("reply", _line(table, "reply"), brief, improvise=True)
+    if table.one(Options).replies:
+        table.narrate("reply", _line(table, "reply"), brief, improvise=True)
+    if text.endswith("?"):
+        table.say("aside", "For a yes or a no, start the question with ?")
 
 
 def twist(table: Table, text: str) -> None:
@@ -109,7 +122,7 @@ def miss(table: Table, text: str) -> None:
 
 
 def end(table: Table, text: str) -> None:
-    if table.confirm("end", "End the story here?", seat=PLAYER):
+    if table.confirm("end", "End the story here?"):
         table.say("player", text or table.ask(Text("epilogue", "How does it end?", "The end.")))
         table.end("told")
 

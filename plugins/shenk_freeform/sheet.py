@@ -1,5 +1,7 @@
 """What the player keeps track of. The engine gives it no meaning."""
 
+import re
+
 from shenk import Event, Illegal, Named, Person, Table, Thread, World, capital, fold, new_id
 from shenk_freeform.clocks import Clock
 
@@ -15,7 +17,9 @@ def trait(table: Table, text: str) -> None:
     traits = table.one(Hero).traits
     name, _, value = text.partition(":") if ":" in text else _line(text).partition(" ")
     name = next((old for old in traits if fold(old) == fold(name)), capital(_line(name)))
-    if value.strip():
+    if re.fullmatch(r"-?\d{1,9} [+-]\d{1,9}", f"{traits.get(name)} {value.strip()}"):
+        traits[name] = str(int(traits[name]) + int(value))
+    elif value.strip():
         traits[name] = _line(value)
     elif not traits.pop(name, ""):
         raise Illegal("Give a name and a value: /trait Hit points: 12")
@@ -25,11 +29,12 @@ def trait(table: Table, text: str) -> None:
 def meet(table: Table, text: str) -> None:
     name, _, role = _line(text).partition(",")
     person = introduce(table, _line(name), role.strip())
-    table.say("result", f"{person.name} joins the cast.")
+    person.role = role.strip() or person.role
+    table.say("result", f"In the cast: {person.name}, {person.role or 'a stranger so far'}.")
 
 
 def introduce(world: World, name: str, role: str) -> Person:
-    known = next((one for one in world.all(Person) if one.name == name), None)
+    known = next((one for one in world.all(Person) if fold(one.name) == fold(name)), None)
     return known or world.add(Person(id=new_id(name, world.all(Person)), name=name, role=role))
 
 

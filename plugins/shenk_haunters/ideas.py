@@ -176,6 +176,9 @@ def _afterwards(table: Table, haunter: Haunter) -> Ideas:
 
 def _at_rest(table: Table, haunter: Haunter) -> Ideas:
     scene, wish = table.one(Scene), knacks.wanted(table, haunter)
+    onward = (1, "I am ready for what comes next.", Step("shenk"))
+    if haunter.id not in scene.present:  # they have just joined, and come in at the next scene
+        return [onward]
     ideas: Ideas = [
         (
             4 * (key == wish),
@@ -190,7 +193,7 @@ def _at_rest(table: Table, haunter: Haunter) -> Ideas:
     for other in (table.get(Haunter, id) for id in scene.present if id != haunter.id):
         keen = knacks.wanted(table, other) or arcs.is_ripe(table, other)
         ideas.append((2 * bool(keen), f"Over to {other.short}.", Step("as", other.id)))
-    return [*ideas, (1, "I am ready for what comes next.", Step("shenk"))]
+    return [*ideas, onward]
 
 
 def _arc_offers(haunter: Haunter, text: str) -> str:

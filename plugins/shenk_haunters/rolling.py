@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shenk import Choice, Rule, Table, World, percent
+from shenk import Choice, Roll, Rule, Table, World, listing, percent
 from shenk_haunters import costs, dice, rules, urge
 from shenk_haunters.attempts import NONE, Attempt
 from shenk_haunters.book import MONSTROUS
@@ -37,9 +37,8 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     while True:
         points = max(1, fell["points"])  # 0 is kept for a Failure
         clean = points >= SUCCESS_ON.apply(table, roller.id)
-        shown = f" [{fell}]" * (str(fell) != str(points))
         verdict = "total success" if clean else "success at a cost"
-        text = f"Rolled {points}{shown}: {verdict}. {effect(points)}".strip()
+        text = f"Rolled {_made_of(points, fell)}: {verdict}. {effect(points)}".strip()
         table.say("result", text, why=why, rules=[rules.ROLL, *_rules(attempt)])
         if not clean:
             cost = cost or costs.propose(table, attempt)
@@ -117,3 +116,9 @@ def _fail(table: Table, haunter: Haunter) -> None:
     haunter.xp += earned
     text = f"Failure: the roll counts as zero.{f' XP {haunter.xp - 1} → {haunter.xp}.' * earned}"
     table.say("result", text, rules=[rules.FAILURE, *[rules.FAILURE_ONCE] * (not earned)])
+
+
+def _made_of(points: int, fell: Roll) -> str:
+    """A house rule can make a roll more than the face of one die."""
+    parts = [*map(str, fell.faces + fell.dropped), *(f"{n:+}" for n in fell.bonus.values() if n)]
+    return str(points) if parts == [str(points)] else f"{points}, from {listing(parts)}"

@@ -18,13 +18,13 @@ from shenk_rats import (
     turns,
     views,
 )
-from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players
+from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players, price
 from shenk_rats.temperaments import TEMPERAMENTS, figures
 
 if TYPE_CHECKING:
     import click
 
-__all__ = ["Hatred", "Ledger", "Rat", "Situation"]  # what a house rule may import
+__all__ = ["Hatred", "Ledger", "Rat", "Situation", "price"]  # what a house rule may import
 
 GAME = Game(
     name="rats",

@@ -55,7 +55,8 @@ def roll_row(label: str, effect: str, *rolls: Roll) -> list[str]:
     faces = tuple(face for one in rolls for face in one.faces)
     dropped = tuple(face for one in rolls for face in one.dropped)
     count = {0: "none", 1: "1 succeeds"}.get(succeeds, f"{succeeds} succeed")
-    return [label, str(Roll(rolls[0].die, faces, dropped)), count, effect]
+    bonus = {"succeed": sum(one.bonus.get("succeed", 0) for one in rolls)}
+    return [label, str(Roll(rolls[0].die, faces, dropped, bonus)), count, effect]
 
 
 def bid_odds(world: World, who: str, gm: int, **bid: int) -> Odds:

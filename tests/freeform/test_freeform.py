@@ -36,26 +36,43 @@ def test_a_miss_ticks_only_threats_and_a_full_clock_comes_to_pass():
     play = Play("freeform", quick=False)
     play.say("Ida; a spy; It is 1961.", "/clock the tide turns 2", "yes", "/clock Trust", "no")
     assert "1 of 2" in play.say("/miss I bribe the porter")
-    assert "The tide turns." in play.say("/miss")
+    assert "“The tide turns” has filled" in play.say("/miss")
     assert [str(clock) for clock in play.world.all(Clock)] == ["Trust 0/6"]
     assert "3 of 6" in play.say("/tick 3")
     assert "0 of 6" in play.say("/tick tru -9")
-    assert "come to pass: The tide turns" in play.say("/fact tide")
+    assert "“The tide turns” has filled" in play.say("/fact tide")
 
 
-@pytest.mark.parametrize(("face", "longer"), [(1, True), (2, True), (3, False)])
-def test_a_scene_that_is_expected_is_rolled_for(face, longer):
-    play = Play("freeform", dice=[face])
-    told = play.say("/shenk the quay at night").splitlines()[2]
-    assert told.startswith("The quay at night.")
-    assert (told != "The quay at night.") == longer
-    assert f"The d6 shows {face}" in play.say("/why")
+def test_a_clock_can_be_resized_and_taken_away():
+    play = Play("freeform", quick=False, answers={"threat": "yes"})
+    play.say("Ida; a spy; It is 1961.", "/clock Tide", "/tick 3")
+    assert "3 of 8, a threat" in play.say("/clock tide 8")
+    assert "“Tide” has filled" in play.say("/clock tide 2")
+    play.say("/clock Tide", "/clock Tide 0")
+    assert play.world.all(Clock) == []
+
+
+@pytest.mark.parametrize(("face", "verdict"), [(1, "broken into"), (2, "altered"), (3, "as you")])
+def test_a_scene_that_is_expected_is_rolled_for(face, verdict):
+    play = Play("freeform", dice=[6, face])
+    shown = play.say("/shenk the ferry", "/shenk the quay at night")
+    assert f"The quay at night\nRolled {face}: it is {verdict}" in shown
+    assert shown.endswith("as it begins?") == (face == 3)
+    assert play.say("/why").count("Rolled") == 1
+
+
+def test_replies_can_be_turned_off_and_a_roll_takes_a_label():
+    play = Play("freeform", options={"replies": "off"})
+    assert play.say("I knock.") == "I knock."
+    assert play.say("/roll 2d6 + 1 to pick the lock").startswith("To pick the lock: 2d6")
+    assert play.say("/roll d20 # 3rd try").startswith("3rd try: ")
 
 
 def test_the_sheet_keeps_traits_cast_and_threads():
     play = Play("freeform")
-    play.say("/trait Hit points: 12", "/trait wits 2", "/trait hit POINTS: 9", "/trait Wits:")
-    play.say("/meet Ada Quill, a ferry clerk", "/thread who took the key?", "/thread 1")
+    play.say("/trait Hit points: 12", "/trait wits 2", "/trait hit POINTS: -3", "/trait Wits:")
+    play.say("/meet Ada Quill")
+    play.say("/meet ada quill, a ferry clerk", "/thread who took the key?", "/thread 1")
     sheet = play.say("/sheet")
     assert "Hit points  9" in sheet
     assert "Wits" not in sheet

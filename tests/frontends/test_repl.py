@@ -172,3 +172,22 @@ def test_a_spinner_shows_the_wait_and_ctrl_c_keeps_what_has_come(window, server)
     opened.press(f" It is Tuesday.{ENTER}", see="It is Tuesday.")
     opened.press(f"/recap{ENTER}", see="the story so far")
     assert "It is Tuesday." in opened.text.partition("the story so far")[2]
+
+
+def test_a_house_rule_that_fails_is_mended_without_leaving(window, tmp_path):
+    rule = tmp_path / "mine.py"
+    source = "from shenk import hookimpl\n@hookimpl\ndef shenk_scene(table): table.say('x', {})"
+    play = quick(window)
+    rule.write_text(source.format("1 / 0"))
+    play.press(f"/rules on {rule}{ENTER}", see="House rules: mine is on.")
+    play.press(f"/shenk{ENTER}", see="line 3: ZeroDivisionError")
+    rule.write_text(source.format("'[b]Sleet.'"))
+    play.press(f"/rules on mine{ENTER}", see="mine has changed")
+    play.press(f"/shenk{ENTER}", see="[b]Sleet.")
+
+
+def test_a_simulation_shows_its_progress():
+    shown = Window("simulate", "rats", "-n", 4, "--with", "doom-clock", "--compare")
+    shown.press("", see="Endings", prompt=False)
+    assert "Playing [####" in shown.text
+    assert "4/4" in shown.text

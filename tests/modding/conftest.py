@@ -20,7 +20,7 @@ def write():
     """Writes a plugin whose own text starts at line 5."""
 
     def write(source, name="mine"):
-        Path(f"{name}.py").write_text(HEAD + dedent(source).lstrip("\n"), "utf-8")
+        Path(f"{name}.py").write_text(HEAD + dedent(source).removeprefix("\n"), "utf-8")
         return f"{name}.py"
 
     return write

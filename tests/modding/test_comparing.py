@@ -38,8 +38,8 @@ def test_a_rule_that_does_nothing_makes_no_difference(write):
 
 
 def test_an_option_alone_can_be_compared_and_nothing_cannot():
-    both = simulate("rats", "-n", 12, "--scenes", 10, "--set", "gm_bid=1", "--compare")
-    assert both["comparison"]["win rate (contests won)"]["difference"]["low"] > 0
+    both = simulate("rats", "-n", 12, "--set", "wrath_gained=20", "--compare")
+    assert both["comparison"]["scenes"]["difference"]["high"] < 0
     assert "needs something" in shenk("simulate", "rats", "--compare").stderr
 
 
@@ -79,3 +79,13 @@ def test_the_intervals_cover_the_truth_nineteen_times_in_twenty():
         covered["change"] += change.low <= 3 <= change.high
         assert change.high - change.low < 2  # since the pairs share their luck
     assert all(0.92 < count / 400 < 0.98 for count in covered.values()), covered
+
+
+def test_a_suggestion_that_never_moves_on_is_pointed_out(write):
+    source = """
+    @hookimpl
+    def shenk_decision(decision):
+        return decision.suggesting(Step("twist"), "Again") if decision.key == "turn" else None
+    """
+    result = shenk("simulate", "freeform", "-n", 2, "--with", write(source))
+    assert "In 2 campaigns the player made 100 moves a scene" in result.stderr

@@ -25,10 +25,10 @@ def shenk_amend(game):
 """
 UNLOADABLE = {
     "def (:": (5, "SyntaxError"),
-    "\nimport nowhere": (6, "No module named 'nowhere'"),
+    "x = 1\nimport nowhere": (6, "No module named 'nowhere'"),
     "raise SystemExit(3)": (5, "SystemExit"),
     "x = 1": (1, "it has no hooks"),
-    "@hookimpl\ndef shenk_rol(roll): ...": (6, "Did you mean shenk_roll?"),
+    "@hookimpl\ndef shenk_rol(roll): ...": (6, "Did you mean shenk_roll?\n"),
     "def shenk_roll(roll): ...": (5, "needs @hookimpl"),
     "@hookimpl\ndef shenk_pool(dice): ...": (6, "It may take world and pool"),
     "@hookimpl(wrapper=True)\ndef shenk_pool(): yield": (6, "cannot be a wrapper"),
@@ -39,6 +39,19 @@ UNLOADABLE = {
         5,
         "taken by Rat",
     ),
+    "class Mine(Record):\n collection = 'm'\n seen = []\n@hookimpl\ndef shenk_pool(): ...": (
+        7,
+        "seen needs a type: seen: list",
+    ),
+    "@hookimpl\ndef shenk_amend(game): return game.plus(moves=[Move('m', lambda table: 1)])": (
+        6,
+        "the move m, which must be a function of (table, text)",
+    ),
+    "@hookimpl\ndef shenk_decision(decision):\n Turn('', '', Step()).suggesting('pray', 'Pray')": (
+        7,
+        "takes a Step",
+    ),
+    "@hookimpl\ndef shenk_scene(): return 'rain'": (6, "which is not None"),
     "@hookimpl\ndef shenk_amend(game): return 1": (6, "returned 1, which is not a Game"),
     "@hookimpl\ndef shenk_amend(game): return game.plus(tables=['no.md'])": (6, "not a file"),
     "@hookimpl\ndef shenk_game(): return 'chess'": (6, "not a Game"),
@@ -55,6 +68,7 @@ MID_MOVE = {
     "def shenk_roll(table): table.ask(Choice('a', 'b', 'z', {'c': 'C', 'd': 'D'}))": "no legal",
     "def shenk_roll(table): table.one(Spotlight).scene /= 2": "Expected `int`, got `float`",
     "def shenk_roll(table): table.one(Spotlight).focus = object()": "cannot be saved",
+    "def shenk_pool(pool): return replace(pool, bonus=1)": "a bonus of 1, which is not a dict",
     "def shenk_pool(pool): return pool.count + 1": "not a Pool",
     "def shenk_pool(pool): return replace(pool, count=-1)": "not from 0 to 1,000",
     "def shenk_pool(pool): return replace(pool, die=pool.die.rerolling(99))": "number of faces",
@@ -94,7 +108,7 @@ def test_a_program_is_told_how_to_go_on(write):
     )
     with Script("new", "freeform", "--quick", "--with", rule) as script:
         (error,) = script.say("/help")
-        assert error["message"].endswith("Nothing was saved. To go on without it: /rules off mine")
+        assert error["message"].endswith("or go on with /rules off mine")
         assert script.say("/rules off mine")[0]["text"] == "House rules: mine is off."
         assert script.say("/help")[0]["type"] == "event"
 

@@ -9,7 +9,7 @@ from shenk.testing import Play, assert_conforms, assert_pure
 IMPURE = {
     "chance": "def shenk_after(table): table.say('result', str(random.random()))",
     "a global": "def shenk_after(table, seen=[]): seen.append(1); table.say('result', len(seen))",
-    "the clock": "def shenk_after(table): table.one(Spotlight).focus = str(__import__('time').time())",
+    "the clock": "def shenk_after(table): table.say('result', __import__('time').time())",
 }
 UNSOUND = {
     "game.plus(views=[View('v', lambda world, text: 1 / 0, 'V')])": "ZeroDivisionError",
@@ -64,3 +64,8 @@ def test_seats_are_scripted_by_key_or_by_seat():
     play = Play("freeform", answers=lines)
     said = [play.say(line).splitlines()[-1] for line in ("I knock.", "I wait.", "/twist")]
     assert said == ["First.", "Second.", "Twist"]
+
+
+def test_waiting_for_a_question_that_never_comes_is_a_failure():
+    with pytest.raises(AssertionError, match="ended before it came to bidd"):
+        Play("rats", options={"hate": 3}).until("bidd")

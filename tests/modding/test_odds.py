@@ -102,3 +102,18 @@ def test_odds_that_cannot_be_exact_are_not_given(write, source, reason):
     assert (result.returncode, result.stdout) == (1, "")
     assert "cannot be exact: mine" in result.stderr
     assert reason in result.stderr
+
+
+def test_a_bonus_counts_in_the_odds_and_in_play(write):
+    source = """
+    @hookimpl
+    def shenk_pool(pool):
+        bonus = {"trait": {"points": 1}, "ability": {"succeed": 1}}.get(pool.name)
+        return bonus and replace(pool, bonus=bonus)
+    """
+    rule = write(source)
+    result = shenk("odds", "rats", "--dice", 1, "--gm", 1, "--with", rule, "--json")
+    assert json.loads(result.stdout) == {"win": "3/4", "tie": "1/4", "lose": "0"}
+    play = Play("haunters", [rule], dice={"trait": [4]}, answers={"accept": "no"})
+    assert "Rolled 5, from 4 and +1: total success" in play.say("1")
+    assert ", +1 points, by mine" in play.say("/why")

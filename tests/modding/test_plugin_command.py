@@ -77,7 +77,7 @@ def test_a_packaged_rule_works_as_a_kept_one_does(write, install):
 
 @pytest.mark.parametrize(
     "source",
-    ["\n1 / 0", *(f"@hookimpl\ndef shenk_{hook}(): 1 / 0" for hook in ("game", "commands"))],
+    ["x = 1\n1 / 0", *(f"@hookimpl\ndef shenk_{hook}(): 1 / 0" for hook in ("game", "commands"))],
 )
 def test_a_broken_package_stops_nothing_else(write, install, source):
     result = shenk(

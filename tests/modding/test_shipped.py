@@ -28,7 +28,7 @@ def change(play):
     with play.rigging() as world:
         rat = world.all(Rat)[0]
         rat.changed, rat.wrath = True, 20
-    play.fix({"hate": [5, 6, 9, 2, 3]})
+    play.fix({"hate": [5, 6, 12, 2, 3]})
     play.say("/change")
     play.until("price")
     return play.decision.options

@@ -7,7 +7,7 @@ import pytest
 
 from haunting import facing
 from kit import Play, at_bid, dice, ready, shenk
-from shenk import Illegal, games
+from shenk import Illegal, ShenkError, games
 from shenk.testing import assert_conforms
 
 
@@ -70,7 +70,8 @@ def test_what_cannot_be_set_is_refused(line, words):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_toml_file_is_a_rule_of_numbers_and_set_has_the_last_word(encoding):
-    text = 'with = "doom-clock"\nhate = 3\nFree-Dice = false\n[rats]\nrivals = 1\n[doom_clock]\nsegments = 2\n'
+    text = 'with = "doom-clock"\nhate = 3\nFree-Dice = false\n[rats]\nrivals = 1\n'
+    text += "[doom_clock]\nsegments = 2\n"
     Path("grim.toml").write_text(text, encoding, newline="\r\n")
     shenk("new", "rats", "c.jsonl", "--quick", "--with", "grim.toml", "--set", "hate=4")
     saved = state("c.jsonl")["state"]
@@ -104,9 +105,9 @@ def test_the_dials_of_rats():
     assert play.rat.wrath == 0
     assert "change_price (house rule)" in play.say("/why")
 
-    play = at_bid(succeeds_on=9, wrath_gained=10, gm_bid=1, challenge_per_hate=1)
+    play = at_bid(succeeds_on=9, wrath_gained=10, gm_bid=2, challenge_per_hate=1)
     assert play.challenge == sum(rat.hate for rat in play.rats)
-    assert "8 8  none" in play.say("a2", "8 8", "9")
+    assert "8 8  none" in play.say("a2", "8 8", "9 2")
     assert play.rat.wrath == 10
 
     play = at_bid(wrath_shed=0, rat={"wrath": 4})
@@ -176,3 +177,27 @@ def test_a_rules_guidance_and_sheet_reach_a_model_and_its_tables_join_the_games(
             "oracle", "complication", "--game", game, "--with", rule, "-n", 60, "--seed", 1
         )
         assert 0 < drawn.stdout.count("Goose") < 60
+
+
+def test_a_rule_is_read_afresh_by_its_name_and_can_open_a_scene(write):
+    source = "@hookimpl\ndef shenk_scene(table, who): table.say('result', f'WEATHER on {who}')"
+    play = Play(game="freeform", plugins=[write(source.replace("WEATHER", "Rain"))])
+    write(source.replace("WEATHER", "Snow"))
+    assert "has changed" in play.say("/rules on mine")
+    assert play.say("/shenk").splitlines()[2] == "Snow on hero"
+
+
+def test_a_record_that_no_longer_fits_says_how_to_mend_it(write):
+    source = """
+    class Mine(Record):
+        collection = "mine"
+        mood: FIELD
+
+    @hookimpl
+    def shenk_after(table): table.one(Mine).mood *= 2
+    """
+    play = Play(game="freeform", plugins=[write(source.replace("FIELD", "int = 1"))])
+    write(source.replace("FIELD", "str = 'x'"))
+    play.say("/rules on mine")
+    with pytest.raises(ShenkError, match="a new name to one whose type has changed"):
+        play.say("/twist")

@@ -20,6 +20,9 @@ def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
     play = Play(path=path, auto_dice=True)
     assert (play.decision is None) == expected["ended"]
     play.say(*(f"/{view.name}" for view in play.campaign.game.views), "/undo")
+    if play.campaign.game.name == "freeform":  # which goes on until it is told to stop
+        play.until("turn")
+        play.say("/end")
     play.until()
     play.log.close()
     assert path.read_bytes().startswith(save.read_bytes())
@@ -55,3 +58,12 @@ def test_a_frozen_campaign_keeps_its_tables_and_what_the_oracles_said(tmp_path):
     assert "Is it locked? (likely)" in journal
     assert "A goose gets in." in shown
     assert re.search(r"beasts: (an eel|a heron)", shown)
+
+
+def test_a_frozen_campaign_keeps_its_house_rules_their_options_and_their_state(tmp_path):
+    save = Path(__file__).with_name("format-1-freeform-with-house-rules.jsonl")
+    play = Play(path=Path(shutil.copy(save, tmp_path)))
+    shown = play.say("/sheet", "/rules", "/rules options")
+    play.log.close()
+    kept = ("Wits  2", "1 of 4, a threat", "doom-clock  on", "segments  9", "3 of 9")
+    assert [words for words in kept if words not in shown] == []

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist, fmean, mean, median, stdev
 from typing import Any, NamedTuple
 
@@ -66,7 +66,8 @@ def compare(before: Sequence[Outcome], after: Sequence[Outcome], wins: str) -> l
         if old and new:
             pulls = [b - a for a, b in zip(old[1], new[1], strict=True)]
             difference = _estimate(new[0] - old[0], pulls, share=False)
-        first, second = (_estimate(*side, share) if side else None for side in (old, new))
+        least = 0 if all(n >= 0 for one in everyone for n in samples(one)) else -inf
+        first, second = (_estimate(*side, share, least) if side else None for side in (old, new))
         return Measure(name, share, first, second, difference)
 
     def ending(name: str) -> Samples:
@@ -104,12 +105,13 @@ def _spread(samples: Sequence[Sequence[float]]) -> tuple[float, list[float]] | N
     return centre, [(sum(some) - centre * len(some)) / each for some in samples]
 
 
-def _estimate(centre: float, pulls: Sequence[float], share: bool) -> Estimate:
+def _estimate(centre: float, pulls: Sequence[float], share: bool, least: float = -inf) -> Estimate:
     if (count := len(pulls)) < 2:
         return Estimate(centre, None, None)
     error = stdev(pulls) / sqrt(count)
     if not share:
-        return Estimate(centre, centre - _t(count - 1) * error, centre + _t(count - 1) * error)
+        half = _t(count - 1) * error
+        return Estimate(centre, max(least, centre - half), centre + half)
     # Wilson's interval, which stays honest near 0% and 100%, for a sample of the same worth.
     worth = centre * (1 - centre) / error**2 * count / (count - 1) if error > 1e-12 else count
     middle, scale = centre + Z**2 / (2 * worth), 1 + Z**2 / worth

@@ -24,7 +24,7 @@ hookimpl = pluggy.HookimplMarker("shenk")
 
 RULE_HOOKS = (
     *("shenk_pool", "shenk_roll", "shenk_dial", "shenk_decision"),
-    *("shenk_after", "shenk_sheet", "shenk_amend"),
+    *("shenk_scene", "shenk_after", "shenk_sheet", "shenk_amend"),
 )
 """Any of these makes a plugin a house rule. Each rule is handed what the one before it left."""
 
@@ -47,6 +47,11 @@ def shenk_dial(world: World, name: str, value: int, who: str) -> int | None:
 @hookspec
 def shenk_decision(table: Table, decision: Decision[Any]) -> Decision[Any] | None:
     """Change a question before it is asked. It keeps its kind."""
+
+
+@hookspec
+def shenk_scene(table: Table, who: str) -> None:
+    """Do something as a scene opens on `who`: after its heading, and before the GM frames it."""
 
 
 @hookspec

@@ -68,8 +68,7 @@ class HouseRules(House):
     def pool(self, world: World, pool: Pool, cite: Cite = unsaid) -> Pool:
         for one in self._calls["shenk_pool"] if pool.count else ():
             if (new := self._read("shenk_pool", one, world, pool=pool)) not in (None, pool):
-                change = f"{pool} became {new}" if str(new) != str(pool) else "Faces were changed"
-                self._cite(cite, one, f"{pool.name.title() or 'Dice'}: {change}")
+                self._cite(cite, one, _became(pool.name, pool, new))
                 pool = replace(new, name=new.name or pool.name, who=new.who or pool.who)
         return pool
 
@@ -88,7 +87,7 @@ class HouseRules(House):
         for one in self._calls["shenk_roll"] if roll.faces else ():
             new = self._act("shenk_roll", one, table, pool=pool, roll=roll)
             if new not in (None, roll):
-                self._cite(table.cite, one, f"{pool.name.title() or 'Dice'}: {roll} became {new}")
+                self._cite(table.cite, one, _became(pool.name, roll, new))
                 roll = new
         return roll
 
@@ -102,6 +101,10 @@ class HouseRules(House):
                 self._cite(table.cite, one, "")
                 decision = new
         return decision
+
+    def scene(self, table: Table, who: str) -> None:
+        for one in self._calls["shenk_scene"]:
+            self._act("shenk_scene", one, table, who=who)
 
     def after(self, table: Table, move: str) -> None:
         for one in self._calls["shenk_after"]:
@@ -209,6 +212,11 @@ def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
             if (other := taken.setdefault(kind.collection, kind)) is not kind:
                 what = f'the collection "{kind.collection}" is taken by {other.__name__}'
                 raise rule.fault(f"class {kind.__name__}", f"{what}. Choose another name")
+
+
+def _became(name: str, old: Pool | Roll, new: Pool | Roll) -> str:
+    change = f"{old} became {new}" if str(new) != str(old) else "what the faces mean was changed"
+    return f"{name.title() or 'Dice'}: {change}"
 
 
 def _play(plugin: Plugin, move: Move, table: Table, text: str) -> None:

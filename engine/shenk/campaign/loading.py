@@ -23,6 +23,7 @@ from shenk.core.events import Rule
 from shenk.core.state import Record
 from shenk.core.text import clean, listing
 
+Start = str | tuple[str, ...]
 LARGEST = 1_000_000
 SPECS = {name: spec for name, spec in vars(hookspecs).items() if name.startswith("shenk_")}
 
@@ -83,11 +84,12 @@ class Plugin:
     def suits(self, game: str) -> bool:
         return not self.games or game in self.games
 
-    def fault(self, where: Callable[..., Any] | str, what: str) -> Fault:
+    def fault(self, where: Callable[..., Any] | Start, what: str) -> Fault:
         """A fault in one of its functions, or at the first line that starts with some text."""
         if code := getattr(inspect.unwrap(where) if callable(where) else None, "__code__", None):
             return self.author.fault(code.co_filename, _def_line(code), what)
-        return self.author.fault(self.file, _line_of(self.file, str(where)), what)
+        line = 1 if callable(where) else _line_of(self.file, where)
+        return self.author.fault(self.file, line, what)
 
     def _marked(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         self.author = Author(self.name)
@@ -137,12 +139,22 @@ class Plugin:
             if isinstance(kind, type) and issubclass(kind, Record) and self._wrote(kind)
         ]
         for kind in own:
+            self._check_typed(kind)
             if not (isinstance(getattr(kind, "collection", None), str) or kind.__subclasses__()):
                 example = f'collection = "{kind.__name__.lower()}"'
                 raise self.fault(
                     f"class {kind.__name__}", f"{kind.__name__} needs a line {example}"
                 )
         return [kind for kind in own if isinstance(vars(kind).get("collection"), str)]
+
+    def _check_typed(self, kind: type[Record]) -> None:
+        """What has no type is no field, and would never be saved."""
+        meant = {"collection", *vars(kind).get("__annotations__", ())}
+        for name, value in vars(kind).items():
+            plain = isinstance(value, int | float | str | list | dict | set | None)
+            if plain and name.islower() and not name.startswith("_") and name not in meant:
+                example = f"{name}: {'str | None' if value is None else type(value).__name__} = …"
+                raise self.fault((f"{name} =", f"{name}="), f"{name} needs a type: {example}")
 
     def _wrote(self, kind: object) -> bool:
         """Rather than importing it from a game."""
@@ -222,7 +234,7 @@ def _def_line(code: Any) -> int:
     return _line_of(code.co_filename, "def ", code.co_firstlineno)
 
 
-def _line_of(file: str, start: str, first: int = 1) -> int:
+def _line_of(file: str, start: Start, first: int = 1) -> int:
     with suppress(ShenkError):
         lines = read_text(Path(file)).split("\n")
         found = (n for n, line in enumerate(lines, 1) if line.lstrip().startswith(start))

@@ -32,7 +32,9 @@ class Plugins:
     def __init__(self, *extra: object) -> None:
         self.found: dict[str, Plugin] = {}
         self.broken: dict[str, ShenkError] = {}
-        for name, loaded in (_installed() | _kept()).items():
+        self.files = {plain_name(one.stem): one for one in sorted(kept_folder().glob("[!.]*.py"))}
+        kept = {name: _read(path, _stamp(path)) for name, path in self.files.items()}
+        for name, loaded in (_installed() | kept).items():
             if isinstance(loaded, Plugin):
                 self.found[name] = loaded
             else:
@@ -118,6 +120,8 @@ class Plugins:
                 return other
             raise Illegal(f"An installed plugin is called {plugin.name}. Give yours another name.")
         self.found[plugin.name] = plugin
+        if isinstance(plugin.origin, Path):
+            self.files[plugin.name] = plugin.origin
         self.broken.pop(plugin.name, None)
         self._forget()
         if "shenk_game" in plugin.hooks and self.games() and plugin.name in self.broken:
@@ -161,11 +165,6 @@ def _checked(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callabl
 def _installed() -> Loaded:
     points = entry_points(group="shenk")
     return {plain_name(point.name): _tried(loading.from_package, point) for point in points}
-
-
-def _kept() -> Loaded:
-    paths = {plain_name(path.stem): path for path in sorted(kept_folder().glob("[!.]*.py"))}
-    return {name: _read(path, _stamp(path)) for name, path in paths.items()}
 
 
 @cache

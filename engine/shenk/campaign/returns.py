@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from inspect import signature
 from typing import Any
 
 from shenk.campaign.seats import GameMaster
@@ -82,14 +83,19 @@ def _pool(pool: Pool) -> None:
     _within(pool.die.explosions, 0, MOST_EXPLOSIONS, "a die whose most explosions are ")
     for number, face in pool.die.faces.items():
         _is(number, int, "a whole number", "a die with the face ")
-        _is(face, Mapping, "a dict of meanings", "a die with a face that means ")
-        for amount in face.values():
-            _is(amount, int, "a whole number", "a die with a meaning of ")
+        _meanings(face, "a die with a face that means ")
+    _meanings(pool.bonus, "a bonus of ")
+
+
+def _meanings(face: Mapping[str, int], what: str) -> None:
+    _is(face, Mapping, 'a dict of meanings, such as {"points": 1}', what)
+    for amount in face.values():
+        _is(amount, int, "a whole number", what)
 
 
 def _roll(roll: Roll) -> None:
     _is(roll, Roll, "a Roll")
-    _pool(Pool(0, roll.die))
+    _pool(Pool(0, roll.die, bonus=roll.bonus))
     _each(roll.faces, int, "whole numbers", "a roll with ")
     for number in set(roll.faces) - roll.die.faces.keys():
         raise TypeError(f"a roll with {number}, which is not a face of a {roll.die.name}")
@@ -114,6 +120,11 @@ def _game(game: Game) -> None:
 
 def _amended(game: Game) -> None:
     _game(game)
+    for move in game.moves:
+        _takes_two(move.play, f"the move {move.name}, which", "table")
+        _takes_two(move.check, f"the move {move.name}, whose check", "world")
+    for view in game.views:
+        _takes_two(view.show, f"the view {view.name}, which", "world")
     for name in {track.move for track in game.tracks} - {move.name for move in game.moves}:
         raise TypeError(f"a game with a track that leads to {name}, and no such move")
     for path in (*game.tables, *game.added_tables):
@@ -121,7 +132,16 @@ def _amended(game: Game) -> None:
             raise TypeError(f"a game with tables in {path}, which is not a file")
 
 
+def _takes_two(function: Callable[..., object] | None, what: str, first: str) -> None:
+    try:
+        if function is not None:
+            signature(function).bind(first, "text")
+    except TypeError:
+        raise TypeError(f"a game with {what} must be a function of ({first}, text)") from None
+
+
 def _rows(rows: Sequence[Sequence[object]]) -> None:
+    _is(rows, list | tuple | Iterator, 'a list of rows, such as [["Luck", 3]]')
     _each(rows, list | tuple, "rows")
 
 
@@ -130,6 +150,7 @@ _CHECKS: dict[str, Callable[[Any], None]] = {
     "shenk_roll": _roll,
     "shenk_dial": lambda value: _is(value, int, "a whole number"),
     "shenk_decision": _decision,
+    "shenk_scene": lambda value: _is(value, type(None), "None"),
     "shenk_after": lambda value: _is(value, type(None), "None"),
     "shenk_sheet": _rows,
     "shenk_amend": _amended,

@@ -82,7 +82,7 @@ def _summary(outcomes: Sequence[Outcome], wins: str) -> list[Event]:
 def _comparison(measures: Sequence[Measure]) -> list[list[str]]:
     def cell(estimate: Estimate | None, share: bool, sign: str = "") -> str:
         if not estimate:
-            return "none"
+            return "no figure"
         scale = 100 if share else 1
         digits = 0 if share or abs(estimate.mean) >= 100 else 1 if abs(estimate.mean) >= 2 else 2
         centre, *ends = (f"{n * scale:{sign}z.{digits}f}" for n in estimate if n is not None)
@@ -90,6 +90,8 @@ def _comparison(measures: Sequence[Measure]) -> list[list[str]]:
 
     rows = [["Mean", "Without", "With", "Change"]]
     for name, share, before, after, change in measures:
+        if not (share or any(one and one.mean for one in (before, after))):
+            continue
         mark = " *" * bool(change and change.excludes_nought)
         rows.append(
             [name, cell(before, share), cell(after, share), cell(change, share, "+") + mark]

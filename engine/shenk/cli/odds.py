@@ -1,5 +1,6 @@
 """`shenk odds`. Each game adds its own command, and is handed the world to work them out in."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import signature
@@ -42,7 +43,8 @@ class _Odds(click.Group):
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:
         """One whose function takes a `world` gains `--with` and `--set`."""
         options = {one.name for one in cmd.params}
-        if cmd.callback and "world" in signature(cmd.callback).parameters.keys() - options:
+        wants = signature(cmd.callback).parameters if cmd.callback else {}
+        if cmd.callback and "world" in wants and not options & {"world", "rules"}:
             cmd.callback = _under_rules(name or cmd.name or "", cmd.callback)
             with_option(set_option(cmd))
         super().add_command(cmd, name)
@@ -64,7 +66,7 @@ def _under_rules(game: str, work_out: Callable[..., Any]) -> Callable[..., Any]:
             if not (isinstance(world, _NoCampaign) and world.sought):
                 raise
             why = f"depends on the campaign (it reads {world.sought}). In play, /odds allows for it"
-            raise _inexact(game, f"{fault.plugin} {why}") from None
+            raise _inexact(game, rules, f"{fault.plugin} {why}") from None
 
     return callback
 
@@ -74,14 +76,15 @@ def _world(game: str, rules: Sequence[str], settings: Sequence[str]) -> _NoCampa
     state = History(new_log(plugins.game(game), 0, wanted)).state
     house = HouseRules(plugins, plugins.game(game), state)
     if late := house.using("shenk_roll"):
-        raise _inexact(game, f"{listing(late)} may change a roll after the dice have fallen")
+        raise _inexact(game, rules, f"{listing(late)} may change a roll after the dice have fallen")
     if house.replacers:
-        raise _inexact(game, f"{listing(house.replacers)} replaces one of the game's moves")
+        raise _inexact(game, rules, f"{listing(house.replacers)} replaces one of the game's moves")
     return _NoCampaign(state, house)
 
 
-def _inexact(game: str, reason: str) -> ShenkError:
+def _inexact(game: str, rules: Sequence[str], reason: str) -> ShenkError:
+    given = shlex.join(word for rule in rules for word in ("--with", rule))
     return ShenkError(
         f"These odds cannot be exact: {reason}. To measure it over whole campaigns: "
-        f"shenk simulate {game} --with RULE --compare"
+        f"shenk simulate {game} {given} --compare"
     )

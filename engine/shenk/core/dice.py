@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from hashlib import blake2b
 from math import comb
@@ -58,7 +58,8 @@ class Die:
 class Pool:
     """Some dice of one sort. With `keep`, only so many of the highest count; below 0, the lowest.
 
-    `name` and `who` tell a house rule which of the game's rolls it is, and whose.
+    `name` and `who` tell a house rule which of the game's rolls it is, and whose. `bonus` is added
+    once to what the faces mean.
     """
 
     count: int
@@ -66,10 +67,12 @@ class Pool:
     name: str = ""
     who: str = ""
     keep: int = 0
+    bonus: Face = field(default_factory=dict)
 
     def __str__(self) -> str:
         kept = f", keeping the {'highest' if self.keep > 0 else 'lowest'} {abs(self.keep)}"
-        return f"{self.count}{self.die}{kept * bool(self.keep)}"
+        bonus = "".join(f", {amount:+} {meaning}" for meaning, amount in self.bonus.items())
+        return f"{self.count}{self.die}{kept * bool(self.keep)}{bonus}"
 
     def rank(self, throw: Sequence[int]) -> int:
         """Those that are kept come first."""
@@ -81,7 +84,7 @@ class Pool:
         kept, dropped = (
             tuple(n for one in part for n in one) for part in (ranked[:cut], ranked[cut:])
         )
-        return Roll(self.die, kept, dropped)
+        return Roll(self.die, kept, dropped, self.bonus)
 
 
 @dataclass(frozen=True)
@@ -91,13 +94,17 @@ class Roll:
     die: Die
     faces: tuple[int, ...]
     dropped: tuple[int, ...] = ()
+    bonus: Face = field(default_factory=dict)
 
     def __getitem__(self, meaning: str) -> int:
         """The total of one meaning over all the dice: `roll["succeed"]`."""
-        return sum(self.die.faces[number].get(meaning, 0) for number in self.faces)
+        faces = self.die.faces
+        return sum(faces[n].get(meaning, 0) for n in self.faces) + self.bonus.get(meaning, 0)
 
     def __str__(self) -> str:
-        return " ".join([*map(str, sorted(self.faces)), *(f"({n})" for n in sorted(self.dropped))])
+        dropped = (f"({number})" for number in sorted(self.dropped))
+        bonus = (f"{amount:+}" for amount in self.bonus.values() if amount)
+        return " ".join([*map(str, sorted(self.faces)), *dropped, *bonus])
 
 
 def keyed(pool: Pool, key: str) -> list[int]:
@@ -111,6 +118,8 @@ def chances(*pools: Pool, score: Callable[[Face], int]) -> Chances:
     """The exact chance of each total, when every face that counts adds its score."""
     ways = Counter({0: 1})
     for pool in pools:
+        if pool.bonus and pool.count:
+            ways = _added(ways, Counter([score(Counter(pool.bonus))]))
         throws = sorted(pool.die.throws(), key=lambda pair: pool.rank(pair[0]))
         scored = [(sum(score(pool.die.faces[n]) for n in throw), w) for throw, w in throws]
         if pool.keep:

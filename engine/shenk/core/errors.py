@@ -6,6 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import ValidationError
+
+MISFIT = (
+    ". If this campaign saved an earlier form of that record, give each new field a default, "
+    "and a new name to one whose type has changed"
+)
+
 
 class ShenkError(Exception):
     """Something went wrong that a person can understand and mend. Shown without a traceback."""
@@ -31,8 +38,8 @@ class Author(NamedTuple):
 
     def fault(self, file: str, line: int | None, what: str) -> Fault:
         kind = "house rule" if self.is_rule else "plugin"
-        message = f"The {kind} {self.name} failed at {file}, line {line or 1}: {what.rstrip('.')}."
-        return Fault(message, *self)
+        what = what if what.endswith("?") else f"{what.rstrip('.')}."
+        return Fault(f"The {kind} {self.name} failed at {file}, line {line or 1}: {what}", *self)
 
 
 AUTHORS: dict[str, Author] = {}
@@ -68,5 +75,7 @@ def _blame(error: Exception) -> Fault | None:
     for frame, line in traceback.walk_tb(error.__traceback__):
         module = frame.f_globals.get("__name__", "")
         if author := AUTHORS.get(module) or AUTHORS.get(module.partition(".")[0]):
-            lines.append(author.fault(frame.f_code.co_filename, line, described(error)))
+            misfit = author.is_rule and isinstance(error, ValidationError)
+            what = described(error) + MISFIT * misfit
+            lines.append(author.fault(frame.f_code.co_filename, line, what))
     return max(reversed(lines), key=lambda fault: fault.is_rule, default=None)

@@ -39,6 +39,9 @@ class House:
     def expect(self, move: str) -> None:
         """Raise an error if there is no such move to fall due."""
 
+    def scene(self, table: "Table", who: str) -> None:
+        """A scene has opened, and has yet to be framed."""
+
     def after(self, table: "Table", move: str) -> None:
         """A move has done its work, and is about to close."""
 

@@ -51,6 +51,8 @@ class Turn(Decision[Step]):
 
     def suggesting(self, step: Step, words: str) -> "Turn":
         """This turn, with another step for Enter, under those words."""
+        if not isinstance(step, Step):
+            raise TypeError(f"suggesting takes a Step, such as Step({step!r})")
         listed = not self.ideas or step in self.ideas.values()
         ideas = self.ideas if listed else {**self.ideas, words: step}
         return replace(self, suggestion=step, why=words, ideas=ideas)

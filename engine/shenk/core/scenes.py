@@ -36,3 +36,4 @@ def shenk(table: Table, focus: str, title: str, *, cutaway: bool = False) -> Non
     if cutaway:
         light.last_cutaway = light.scene
     table.say("heading", f"Scene {light.scene} · {title}")
+    table.house.scene(table, focus)

@@ -99,7 +99,7 @@ class Table(World):
         self._rolls[key] += 1
         earlier = self.one(Flow).rolled.get(self._move, 0)
         faces = keyed(pool, f"{self._seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
-        prompt = f"{label}: roll {pool.count}{pool.die.name}."
+        prompt = f"{label.rstrip('.?!:')}: roll {pool.count}{pool.die.name}."
         return self._put(Faces(key, prompt, faces, pool, seat=DICE))
 
     def draw(self, name: str, slots: Mapping[str, str] | None = None, scope: str = "") -> Row:

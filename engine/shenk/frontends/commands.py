@@ -84,10 +84,8 @@ def told(error: ShenkError) -> str:
     """What to tell a player, who can go on."""
     if not isinstance(error, Fault):
         return str(error)
-    return (
-        f"{error} Nothing was saved."
-        + f" To go on without it: /rules off {error.plugin}" * error.is_rule
-    )
+    ways = f" Mend it and give /rules on {error.plugin}, or go on with /rules off {error.plugin}"
+    return f"{error} Nothing was saved.{ways * error.is_rule}"
 
 
 def is_command(text: str) -> bool:
@@ -146,10 +144,12 @@ def _view(view: View, campaign: Campaign, text: str) -> Sequence[Event]:
 def _why(campaign: Campaign, text: str) -> list[Event]:
     """The latest result, with the rolls and results that led straight up to it."""
     explained: list[Event] = []
+    scenes = 0  # a rule that acts unseen as a scene opens should not hide the last one's result
     for event in campaign.shown_backwards():
+        scenes += bool(explained) and event.kind == "heading"
         if event.why:
             explained.insert(0, event)
-        elif any(map(str, explained)) and event.kind in ("heading", "stakes"):
+        elif event.kind in ("heading", "stakes") and (scenes > 1 or any(map(str, explained))):
             break
     if not explained:
         raise Illegal("Nothing has been decided yet.")

@@ -6,13 +6,14 @@ from random import Random
 from shenk.campaign.divining import CONSULTED, DRAWN, Diviner, fitted, fitting, oracles_of
 from shenk.campaign.loop import Campaign
 from shenk.core.asking import ODDS, split_odds
-from shenk.core.errors import Illegal
+from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.notation import Notation
-from shenk.core.text import identify, listing
+from shenk.core.text import capital, identify, listing
 
 MOST_IN_PLAY = 10
 DICE = re.compile(r"(?i)[\d\s+-]*d\s*(\d|%|f\b)")
+LABELLED = re.compile(r"(?P<dice>.{1,200}?) (?:# ?|(?=[^\W\d_]{2,}(?: |$)))(?P<label>.+)")
 
 
 def ask(campaign: Campaign, text: str) -> list[Event]:
@@ -59,8 +60,14 @@ def table(campaign: Campaign, text: str) -> list[Event]:
 def roll(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         raise Illegal("Write the dice after the command: /roll 2d6+1")
-    notation = Notation(text)
-    return _journal(campaign, [Event("oracle", notation.told(notation.throw(_chance(campaign))))])
+    try:
+        notation, label = Notation(text), ""
+    except ShenkError:
+        if not (labelled := LABELLED.fullmatch(text)):
+            raise
+        notation, label = Notation(labelled["dice"]), f"{capital(labelled['label'])}: "
+    told = notation.told(notation.throw(_chance(campaign)))
+    return _journal(campaign, [Event("oracle", label + told)])
 
 
 def _chance(campaign: Campaign) -> Random:

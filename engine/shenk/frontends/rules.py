@@ -10,7 +10,7 @@ from shenk.core.events import Event
 from shenk.core.text import identify, listing, quote
 
 HOW = (
-    "/rules on NAME and /rules off NAME switch a house rule, and /rules on FILE.py reads one "
+    "/rules on NAME and /rules off NAME switch a house rule; on also takes a file, and reads it "
     "afresh. /rules KEY=VALUE sets an option, and /rules options lists them."
 )
 
@@ -62,7 +62,8 @@ def _wanted(campaign: Campaign, text: str) -> Amendment:
 
 
 def _turning_on(campaign: Campaign, name: str) -> Amendment:
-    wanted = Amendment.read(campaign.plugins, [name])
+    file = campaign.plugins.files.get(plain_name(name))
+    wanted = Amendment.read(campaign.plugins, [file if file and file.exists() else name])
     if not (wanted.on or wanted.settings):
         raise Illegal(
             f"{quote(name)} has no house rule or option in it, so it needs no turning on."

@@ -11,7 +11,7 @@ import msgspec
 
 from shenk.campaign.log import FileLog, Log, read
 from shenk.campaign.loop import Campaign
-from shenk.core.decisions import Verb
+from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.state import World
 from shenk.core.text import quote
@@ -93,12 +93,19 @@ def _twins(
                 if not steady.decision or step == steps:
                     break
                 watch(play)
-                answer = guesser.answer(steady.decision)
-                steady.answer(answer)
-                twin.answer(answer)
+                twin.answer(_taken(steady, steady.decision, guesser))
         shown = [[entry.shown for entry in one.entries] for one in (log, read(path))]
         _same(shown[0], shown[1], "it is not pure, and said two different things", PURE)
     return seen
+
+
+def _taken(campaign: Campaign, decision: Decision[Any], guesser: Guesser) -> Any:
+    """The move itself may refuse a guess, though never its own suggestion."""
+    try:
+        campaign.answer(answer := guesser.answer(decision))
+    except Illegal:
+        campaign.answer(answer := decision.suggestion)
+    return answer
 
 
 def _undo_all(play: Play, seen: list[object]) -> None:

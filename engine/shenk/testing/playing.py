@@ -21,7 +21,7 @@ from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.state import World, diff
 from shenk.core.table import Flow
-from shenk.core.text import quote
+from shenk.core.text import listing, quote
 from shenk.frontends.commands import is_command, run_command
 
 MOST_ANSWERS = 10_000
@@ -94,6 +94,8 @@ class Play:
             if len(shown) == MOST_ANSWERS:
                 raise AssertionError(f"{keys or 'The end'} never came in {MOST_ANSWERS:,} answers.")
             shown.append(self.say(""))
+        if keys and not self.decision:
+            raise AssertionError(f"The campaign ended before it came to {listing(keys, 'or')}.")
         return "\n".join(shown)
 
     def fix(self, dice: Dice) -> None:
