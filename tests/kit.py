@@ -28,6 +28,7 @@ class Play(testing.Play):
         plugins=(), **options,
     ):  # fmt: skip
         self.path, self.log, self.streamed = path, log, []
+        self.stream = self.streamed.append
         dice = () if auto_dice else "ask"
         super().__init__(game, plugins, seed=seed, options=options, quick=quick, gm=gm, dice=dice)
 
@@ -38,7 +39,7 @@ class Play(testing.Play):
 
     def _listener(self):
         listener = super()._listener()
-        listener.stream = self.streamed.append
+        listener.stream = lambda text: self.stream(text)
         return listener
 
     def texts(self, kind):

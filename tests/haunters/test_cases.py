@@ -180,7 +180,7 @@ def test_a_concluded_arc_earns_six_and_offers_what_next(then):
     play = facing()
     title = play.haunter.arc.title
     play.say("/arc", "3", then)
-    play.until("turn")
+    play.until(*["turn"] * (then != "epilogue"))
     assert play.haunter.xp == 6
     assert (play.haunter.arc.title == title) == (then != "new")
     assert (play.decision is None) == (then == "epilogue")

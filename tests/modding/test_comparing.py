@@ -38,7 +38,7 @@ def test_a_rule_that_does_nothing_makes_no_difference(write):
 
 
 def test_an_option_alone_can_be_compared_and_nothing_cannot():
-    both = simulate("rats", "-n", 12, "--set", "wrath_gained=20", "--compare")
+    both = simulate("rats", "-n", 40, "--set", "hate=3", "--compare")
     assert both["comparison"]["scenes"]["difference"]["high"] < 0
     assert "needs something" in shenk("simulate", "rats", "--compare").stderr
 
@@ -89,3 +89,5 @@ def test_a_suggestion_that_never_moves_on_is_pointed_out(write):
     """
     result = shenk("simulate", "freeform", "-n", 2, "--with", write(source))
     assert "In 2 campaigns the player made 100 moves a scene" in result.stderr
+    result = shenk("plugin", "check", "mine.py", "--game", "freeform", "-n", 1)
+    assert (result.returncode, "come back for ever" in result.stderr) == (1, True)

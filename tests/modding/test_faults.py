@@ -69,6 +69,7 @@ MID_MOVE = {
     "def shenk_roll(table): table.one(Spotlight).scene /= 2": "Expected `int`, got `float`",
     "def shenk_roll(table): table.one(Spotlight).focus = object()": "cannot be saved",
     "def shenk_pool(pool): return replace(pool, bonus=1)": "a bonus of 1, which is not a dict",
+    "def shenk_pool(pool): return pool.plus(points=1)": "gain and lose, and not points",
     "def shenk_pool(pool): return pool.count + 1": "not a Pool",
     "def shenk_pool(pool): return replace(pool, count=-1)": "not from 0 to 1,000",
     "def shenk_pool(pool): return replace(pool, die=pool.die.rerolling(99))": "number of faces",

@@ -109,7 +109,7 @@ def test_a_bonus_counts_in_the_odds_and_in_play(write):
     @hookimpl
     def shenk_pool(pool):
         bonus = {"trait": {"points": 1}, "ability": {"succeed": 1}}.get(pool.name)
-        return bonus and replace(pool, bonus=bonus)
+        return bonus and pool.plus(**bonus)
     """
     rule = write(source)
     result = shenk("odds", "rats", "--dice", 1, "--gm", 1, "--with", rule, "--json")

@@ -78,7 +78,7 @@ def compare(before: Sequence[Outcome], after: Sequence[Outcome], wins: str) -> l
 
     everyone = [*before, *after]
     endings = sorted({outcome.ending or UNENDED for outcome in everyone})
-    names = dict.fromkeys(name for one in everyone for name, all in one.figures.items() if all)
+    names = sorted({name for one in everyone for name, all in one.figures.items() if all})
     return [
         measure("scenes", lambda outcome: [outcome.scenes]),
         *(

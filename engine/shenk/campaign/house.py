@@ -98,7 +98,7 @@ class HouseRules(House):
                 if new.kind != decision.kind:
                     what = f"shenk_decision returned a {new.kind} in place of a {decision.kind}"
                     raise self._plugins[one.plugin_name].fault(one.function, what)
-                self._cite(table.cite, one, "")
+                self._cite(unsaid if new.kind == "turn" else table.cite, one, "")
                 decision = new
         return decision
 

@@ -129,7 +129,8 @@ def _amended(game: Game) -> None:
         raise TypeError(f"a game with a track that leads to {name}, and no such move")
     for path in (*game.tables, *game.added_tables):
         if not path.is_file():
-            raise TypeError(f"a game with tables in {path}, which is not a file")
+            beside = "For one beside the rule, give Path(__file__).with_name(…)"
+            raise TypeError(f"a game with tables in {path}, which is not a file. {beside}")
 
 
 def _takes_two(function: Callable[..., object] | None, what: str, first: str) -> None:

@@ -25,6 +25,10 @@ from shenk.core.table import Flow
 
 MOVES_A_SCENE = 100
 """Past this a campaign is going round in circles, and is counted as not ended."""
+STUCK = (
+    f"the player made {MOVES_A_SCENE} moves a scene without moving on, and was stopped. "
+    "Does a suggestion come back for ever?"
+)
 
 
 class Outcome(NamedTuple):
@@ -32,6 +36,7 @@ class Outcome(NamedTuple):
     scenes: int
     ending: str | None
     figures: Mapping[str, Sequence[float]]
+    stuck: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +133,7 @@ def play(trial: Trial, seed: int, name: str) -> Outcome:
         figures = {
             name: list(map(_number, all)) for name, all in campaign.game.figures(world).items()
         }
-    return Outcome(name, min(scenes, cap), ending, figures)
+    return Outcome(name, min(scenes, cap), ending, figures, not ending and scenes <= cap)
 
 
 def _number(sample: float) -> float:

@@ -61,6 +61,7 @@ def new(name: str) -> None:
 @click.option("-n", "count", type=click.IntRange(1, 1000), default=5, help="Campaigns of each.")
 def check(rule: str, games: Sequence[str], count: int) -> None:
     """Play at random with RULE, a name or a file: it must be pure, and survive undo and saving."""
+    from shenk.campaign.simulation import STUCK, Trial, play
     from shenk.testing import assert_conforms
 
     plugins = Plugins()
@@ -71,6 +72,9 @@ def check(rule: str, games: Sequence[str], count: int) -> None:
             assert_conforms(game, [rule], seeds=range(count))
         except AssertionError as error:
             raise ShenkError(str(error)) from None
+        trial = Trial(game, (rule,), cap=30)
+        if one.is_rule and any(play(trial, seed, "").stuck for seed in range(count)):
+            raise ShenkError(f"In {game}, with Enter alone, {STUCK}")
         click.echo(clean(f"{one.name} passed in {game}."))
 
 
@@ -78,8 +82,10 @@ def check(rule: str, games: Sequence[str], count: int) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 def add(file: Path) -> None:
     """Keep a copy of FILE, so that it can be given by name. Its tables, in NAME.md, come too."""
-    if file.suffix.lower() != ".py":
+    if file.suffix.lower() == ".toml":
         raise ShenkError(f"{file} is not a .py file. A .toml file of options goes after --with.")
+    if file.suffix.lower() != ".py":
+        raise ShenkError(f"{file} is not a .py file. Did you mean {file.parent / file.stem}.py?")
     _check_free(plain_name(file.stem))
     one = Plugins().take(file)
     copies = [source for source in (file, file.with_suffix(".md")) if source.is_file()]

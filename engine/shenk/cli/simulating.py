@@ -50,12 +50,8 @@ def simulate(
         runs, count, "Playing", show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
         sides = list(zip(*bar, strict=True))
-    if stuck := sum(not one.ending and one.scenes < cap for one in sides[-1]):
-        click.echo(
-            f"In {plural(stuck, 'campaign')} the player made {simulation.MOVES_A_SCENE} moves a "
-            "scene without moving on, and was stopped. Does a suggestion come back for ever?",
-            err=True,
-        )
+    if stuck := sum(outcome.stuck for outcome in sides[-1]):
+        click.echo(f"In {plural(stuck, 'campaign')} {simulation.STUCK}", err=True)
     if as_json:
         click.echo(json.dumps(charts.as_json(sides, wins)))
     else:

@@ -7,6 +7,8 @@ from fractions import Fraction
 from hashlib import blake2b
 from math import comb
 
+from shenk.core.text import listing
+
 Face = Mapping[str, int]
 """What a face means: `{"succeed": 1, "lose": 1}`."""
 
@@ -74,6 +76,10 @@ class Pool:
         bonus = "".join(f", {amount:+} {meaning}" for meaning, amount in self.bonus.items())
         return f"{self.count}{self.die}{kept * bool(self.keep)}{bonus}"
 
+    def plus(self, **meanings: int) -> "Pool":
+        """This pool, with more to its bonus: `pool.plus(points=1)`."""
+        return replace(self, bonus=_raised(self.bonus, meanings, self.die))
+
     def rank(self, throw: Sequence[int]) -> int:
         """Those that are kept come first."""
         return -sum(throw) if self.keep > 0 else sum(throw)
@@ -101,10 +107,21 @@ class Roll:
         faces = self.die.faces
         return sum(faces[n].get(meaning, 0) for n in self.faces) + self.bonus.get(meaning, 0)
 
+    def plus(self, **meanings: int) -> "Roll":
+        """This roll, with more to its bonus: `roll.plus(points=1)`."""
+        return replace(self, bonus=_raised(self.bonus, meanings, self.die))
+
     def __str__(self) -> str:
         dropped = (f"({number})" for number in sorted(self.dropped))
         bonus = (f"{amount:+}" for amount in self.bonus.values() if amount)
         return " ".join([*map(str, sorted(self.faces)), *dropped, *bonus])
+
+
+def _raised(bonus: Face, more: Face, die: Die) -> Face:
+    known = dict.fromkeys(meaning for face in die.faces.values() for meaning in face)
+    for meaning in more.keys() - known:
+        raise TypeError(f"the faces of this {die.name} mean {listing(known)}, and not {meaning}")
+    return {**bonus, **{meaning: bonus.get(meaning, 0) + more[meaning] for meaning in more}}
 
 
 def keyed(pool: Pool, key: str) -> list[int]:

@@ -145,9 +145,11 @@ def _why(campaign: Campaign, text: str) -> list[Event]:
     """The latest result, with the rolls and results that led straight up to it."""
     explained: list[Event] = []
     scenes = 0  # a rule that acts unseen as a scene opens should not hide the last one's result
+    cited = False  # a house rule is cited just after whatever it has said
     for event in campaign.shown_backwards():
+        cited = event.kind == "why" or (cited and event.kind == "result")
         scenes += bool(explained) and event.kind == "heading"
-        if event.why:
+        if event.why or cited:
             explained.insert(0, event)
         elif event.kind in ("heading", "stakes") and (scenes > 1 or any(map(str, explained))):
             break

@@ -29,8 +29,8 @@ def rules(campaign: Campaign, text: str) -> list[Event]:
         raise
     if campaign.history.head != head:  # the journal has said what happened
         return []
-    back = plugins.found.keys() - before.keys()
-    return [Event("aside", f"{listing(back)} is back." if back else "That is so already.")]
+    read = [name for name, one in plugins.found.items() if one is not before.get(name)]
+    return [Event("aside", f"{listing(read)} is read afresh." if read else "That is so already.")]
 
 
 def _wanted(campaign: Campaign, text: str) -> Amendment:
