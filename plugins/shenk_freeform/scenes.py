@@ -130,6 +130,7 @@ def end(table: Table, text: str) -> None:
 def _line(table: Table, name: str, **slots: str) -> str:
     """A row of a table, with the story's own people and threads in it."""
     found = {"person": [one.name for one in table.all(Person)]}
-    found["thread"] = [thread.text for thread in unfinished(table)]
+    if name == "sequel" or table.random.random() < 0.2:  # or a lone thread would wear thin
+        found["thread"] = [thread.text for thread in unfinished(table)]
     slots |= {slot: table.random.choice(texts) for slot, texts in found.items() if texts}
     return capital(text) if (text := table.draw(name, slots)["text"]).endswith(".") else text
