@@ -1,5 +1,6 @@
 """Random legal play that leans towards a game's own interesting moves."""
 
+from shenk.testing import assert_conforms
 from shenk.testing.guessing import Guesser
 
 
@@ -10,3 +11,12 @@ class RandomPlayer(Guesser):
         super().__init__(random, lambda: phrase(play.world, random))
         self._step = lambda turn: step(play, random, turn.moves)
         self.go = lambda: play.campaign.answer(self.answer(play.decision))
+
+
+def assert_table_conforms(game, seed, table, invariant, words):
+    """`table` has the game's options, and perhaps `gm` and `quick`."""
+    options = dict(table)
+    how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
+    assert_conforms(
+        game, seeds=[seed], steps=120, invariant=invariant, words=words, options=options, **how
+    )

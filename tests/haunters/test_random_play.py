@@ -9,8 +9,7 @@ import pytest
 
 from haunting import Haunting
 from kit import shenk
-from random_play import RandomPlayer
-from shenk.testing import assert_conforms
+from random_play import RandomPlayer, assert_table_conforms
 from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
 from shenk_haunters.state import Ally, Craft, Haunter, Scene, Tag, everyone
 
@@ -86,16 +85,7 @@ def test_random_play_keeps_the_invariants_and_enter_then_goes_on(seed):
 def test_it_is_pure_and_survives_reopening_and_undo(seed):
     options = dict(zip(("archetype", "origin", "bond"), SORTS[seed], strict=True))
     options |= TABLES[seed % len(TABLES)]
-    how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
-    assert_conforms(
-        "haunters",
-        seeds=[seed],
-        steps=120,
-        invariant=check_invariants,
-        words=phrase,
-        options=options,
-        **how,
-    )
+    assert_table_conforms("haunters", seed, options, check_invariants, phrase)
 
 
 def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases():

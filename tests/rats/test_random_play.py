@@ -6,9 +6,8 @@ from random import Random
 import pytest
 
 from kit import Play
-from random_play import RandomPlayer
+from random_play import RandomPlayer, assert_table_conforms
 from shenk import Fact, Present, facts
-from shenk.testing import assert_conforms
 from shenk_rats import web
 from shenk_rats.state import SETTINGS, Hatred, Ledger, Link, Options, Rat
 
@@ -93,14 +92,4 @@ def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
 
 @pytest.mark.parametrize("seed", range(len(TABLES)))
 def test_it_is_pure_and_survives_reopening_and_undo(seed):
-    options = dict(TABLES[seed])
-    how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
-    assert_conforms(
-        "rats",
-        seeds=[seed],
-        steps=120,
-        invariant=check_invariants,
-        words=phrase,
-        options=options,
-        **how,
-    )
+    assert_table_conforms("rats", seed, TABLES[seed], check_invariants, phrase)

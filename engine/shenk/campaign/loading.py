@@ -38,6 +38,7 @@ class Plugin:
 
     def __init__(self, name: str, module: object, origin: Path | EntryPoint | None = None) -> None:
         self.name, self.module, self.origin = name, module, origin
+        self.author = Author(name)  # until its hooks tell whether it is a rule
         self.hooks = dict(self._marked())
         self.changes_play = any(hook in RULE_HOOKS for hook in self.hooks)
         self.is_rule = self.changes_play and "shenk_game" not in self.hooks
@@ -92,13 +93,13 @@ class Plugin:
         return self.author.fault(self.file, line, what)
 
     def _marked(self) -> Iterator[tuple[str, Callable[..., Any]]]:
-        self.author = Author(self.name)
         for name in dir(self.module):
             function = getattr(self.module, name, None)
             if not inspect.isroutine(function):
                 continue
             if (marks := getattr(function, "shenk_impl", None)) is None:
-                if name in RULE_HOOKS or (name.startswith("shenk_") and self._is_file):
+                is_file = isinstance(self.origin, Path)
+                if name in RULE_HOOKS or (name.startswith("shenk_") and is_file):
                     raise self.fault(function, f"{name} needs @hookimpl on the line above it")
                 continue
             hook = marks.get("specname") or name
@@ -109,10 +110,6 @@ class Plugin:
                 near = get_close_matches(hook, SPECS, n=1, cutoff=0.7)
                 guess = f"Did you mean {near[0]}?" if near else f"They are {listing(SPECS)}"
                 raise self.fault(function, f"{hook} is not a hook. {guess}")
-
-    @property
-    def _is_file(self) -> bool:
-        return isinstance(self.origin, Path)
 
     def _check(self, hook: str, function: Callable[..., Any], *, wraps: bool) -> None:
         offered = list(inspect.signature(SPECS[hook]).parameters)

@@ -1,6 +1,5 @@
 """Options and house rules: what there is to set, and the patch that sets it."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -168,6 +167,8 @@ class Amendment:
         return patch, told
 
     def _read_toml(self, plugins: Plugins, path: Path) -> None:
+        import tomllib  # slow to import, and seldom needed
+
         try:
             fields = tomllib.loads(read_text(path))
         except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -141,6 +141,10 @@ def _takes_two(function: Callable[..., object] | None, what: str, first: str) ->
         raise TypeError(f"a game with {what} must be a function of ({first}, text)") from None
 
 
+def _nothing(value: object) -> None:
+    _is(value, type(None), "None")
+
+
 def _rows(rows: Sequence[Sequence[object]]) -> None:
     _is(rows, list | tuple | Iterator, 'a list of rows, such as [["Luck", 3]]')
     _each(rows, list | tuple, "rows")
@@ -151,8 +155,8 @@ _CHECKS: dict[str, Callable[[Any], None]] = {
     "shenk_roll": _roll,
     "shenk_dial": lambda value: _is(value, int, "a whole number"),
     "shenk_decision": _decision,
-    "shenk_scene": lambda value: _is(value, type(None), "None"),
-    "shenk_after": lambda value: _is(value, type(None), "None"),
+    "shenk_scene": _nothing,
+    "shenk_after": _nothing,
     "shenk_sheet": _rows,
     "shenk_amend": _amended,
     "shenk_game": _game,

@@ -82,13 +82,12 @@ def export(file: Path, form: str, out: Path | None, rules: Sequence[str]) -> Non
     """Write a campaign out, without changing it."""
     path = home.find(file)
     made = exported(path.stem, History(log.read(path)), gather(rules)[0], form.lower())
-    data = made if isinstance(made, bytes) else made.encode("utf-8", "replace")
     if not out or str(out) == "-":
         click.echo(made if isinstance(made, bytes) else clean(made), nl=False)
         return
     try:
         if out.is_file() and log.game_in(out):
             raise ShenkError(f"{out} is a campaign, and is not to be written over.")
-        out.write_bytes(data)
+        out.write_bytes(made if isinstance(made, bytes) else made.encode("utf-8", "replace"))
     except OSError as error:
         raise ShenkError(f"Cannot write {out}: {error.strerror}.") from None
