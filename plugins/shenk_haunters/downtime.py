@@ -16,7 +16,7 @@ def check(world: World, text: str) -> None:
     if world.one(Ledger).case or scene.open:
         raise rules.DOWNTIME.forbids("There is unfinished business.")
     if any(urge.overcome(world, one) for one in haunters(world)):
-        raise rules.URGE.forbids("There is no rest at Urge 15.")
+        raise rules.URGE.forbids("There is no rest while the Urge has taken over.")
     if scene.kind == "downtime" or (world.one(Options).solo and not is_due(world)):
         raise rules.DOWNTIME.forbids("You have had it.")
 
