@@ -15,6 +15,7 @@ from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
 from shenk.core.game import Command, Game, View
 from shenk.core.house import Dial
+from shenk.core.keepsake import Keepsake, Knot
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
@@ -23,7 +24,18 @@ from shenk.core.prose import Form, Lines, Passage, Text
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
 from shenk.core.state import Record, World
-from shenk.core.story import Fact, Named, Person, Place, Thread, facts, mentioned, named, new_id
+from shenk.core.story import (
+    Fact,
+    Named,
+    Person,
+    Place,
+    Thread,
+    facts,
+    mentioned,
+    named,
+    named_in,
+    new_id,
+)
 from shenk.core.table import Table
 from shenk.core.text import (
     bar,
@@ -43,11 +55,11 @@ from shenk.core.tracks import Track
 __all__ = [
     "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Chronicle", "Command", "Decision", "Dial",
     "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Illegal",
-    "Lines", "Move", "Named", "Notation", "Note", "Number", "Odds", "Oracle", "Passage", "Person",
-    "Picks", "Place", "Pool", "Present", "Reading", "Record", "Roll", "Rule", "Safety", "Seating",
-    "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table", "Text", "Thread", "Timeline",
-    "Track", "Turn", "Verb", "View", "World", "bar", "capital", "chances", "clean", "config_folder",
-    "decode", "facts", "fold", "games", "hookimpl", "identify", "keywords", "known", "listing",
-    "mentioned", "named", "new_id", "next_focus", "opened", "percent", "plural", "prevail",
-    "restates", "sentences", "shenk",
+    "Keepsake", "Knot", "Lines", "Move", "Named", "Notation", "Note", "Number", "Odds", "Oracle",
+    "Passage", "Person", "Picks", "Place", "Pool", "Present", "Reading", "Record", "Roll", "Rule",
+    "Safety", "Seating", "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table", "Text",
+    "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "bar", "capital", "chances",
+    "clean", "config_folder", "decode", "facts", "fold", "games", "hookimpl", "identify",
+    "keywords", "known", "listing", "mentioned", "named", "named_in", "new_id", "next_focus",
+    "opened", "percent", "plural", "prevail", "restates", "sentences", "shenk",
 ]  # fmt: skip

@@ -28,6 +28,7 @@ from shenk_haunters import (
 )
 from shenk_haunters.book import MOST_URGE
 from shenk_haunters.dials import SUCCESS_ON
+from shenk_haunters.keepsake import KEEPSAKE
 from shenk_haunters.state import Case, Craft, Haunter, Options, Scene, Tag, haunters
 from shenk_haunters.temperaments import TEMPERAMENTS, figures
 from shenk_haunters.urge import feed as feed_urge
@@ -115,6 +116,7 @@ GAME = Game(
     wins="cases won",
     dials=dials.ALL,
     settled=["players", "solo"],
+    keepsake=KEEPSAKE,
     version=2,
 )
 

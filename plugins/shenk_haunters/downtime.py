@@ -8,7 +8,7 @@ from shenk_haunters.state import Ally, Case, Haunter, Ledger, Options, Scene, Ta
 
 def is_due(world: World) -> bool:
     ledger = world.one(Ledger)
-    return not ledger.case and ledger.rested < len(world.all(Case))
+    return not ledger.case and ledger.rested < world.count(Case)
 
 
 def check(world: World, text: str) -> None:
@@ -26,7 +26,7 @@ def call(table: Table, text: str) -> None:
 
 
 def begin(table: Table, focus: Haunter) -> None:
-    table.one(Ledger).rested = len(table.all(Case))
+    table.one(Ledger).rested = table.count(Case)
     framing.cut_to(table, "downtime", "Downtime", focus)
     tell(table, "scene", line(table, f"downtime/{focus.bond}", focus), kind="scene")
     for ally in table.all(Ally):

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shenk import GM, Choice, Form, Person, Table, Text, capital, listing, mentioned, shenk
+from shenk import (
+    GM,
+    Choice,
+    Form,
+    Person,
+    Table,
+    Text,
+    capital,
+    listing,
+    named_in,
+    shenk,
+)
 from shenk_haunters import complications, rules, tags, urge
 from shenk_haunters.book import CIRCUMSTANCES, TERRITORIES, THRESHOLDS, TORMENTS
 from shenk_haunters.costs import HARMS
@@ -140,7 +151,7 @@ def _bring(table: Table, party: Sequence[Haunter]) -> list[str]:
 
 def _show(table: Table, party: Sequence[Haunter]) -> None:
     scene = table.one(Scene)
-    people = mentioned(table.one(Script).card["frame"], table.all(Person))
+    people = named_in(table, table.one(Script).card["frame"], Person)
     notes = [f"{person.name}: {person.role}." for person in people if scene.topic != "what"]
     for haunter in party:
         if heightened(table, haunter):

@@ -159,7 +159,7 @@ def _afterwards(table: Table, haunter: Haunter) -> Ideas:
             words = f"I put a question to {contact(table, haunter).short}."
             ideas.append((3, words, Step("use", "counsel")))
         if _allowed(savage.check_sense, table, ""):
-            eager = haunter.tally.get("sensed", 0) < len(table.all(Case))
+            eager = haunter.tally.get("sensed", 0) < table.count(Case)
             ideas.append((2.0 * eager, "I let my senses loose on the place.", Step("sense")))
     if (
         "transportation" in haunter.favours

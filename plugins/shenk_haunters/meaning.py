@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import GM, Choice, Person, Step, Table, World, fold, keywords, mentioned
+from shenk import GM, Choice, Person, Step, Table, World, fold, keywords, named_in
 from shenk_haunters import acting, cases, ideas, party, reading, trail
 from shenk_haunters.state import Scene, actor, current_case
 
@@ -51,7 +51,7 @@ def _between_scenes(table: Table, text: str) -> Step | None:
 
 def _likeness(world: World, text: str, words: str, step: Step) -> int:
     """People count by their names and their trades alike."""
-    people, case, said = mentioned(text, world.all(Person)), current_case(world), fold(text)
+    people, case, said = named_in(world, text, Person), current_case(world), fold(text)
     stems = keywords(" ".join([text, *(person.role for person in people)]))
     about = words
     if step.move == "arc" and not step.text:

@@ -248,7 +248,7 @@ class Echo(Record):
 
 def haunters(world: World) -> list[Haunter]:
     """Those in the game."""
-    return [haunter for haunter in world.all(Haunter) if not haunter.fate]
+    return world.where(Haunter, fate="")
 
 
 def actor(world: World) -> Haunter:
@@ -270,6 +270,9 @@ def current_case(world: World) -> Case | None:
     return world.find(Case, world.one(Ledger).case)
 
 
+NAMED: tuple[type[Named], ...] = (Haunter, Ally, Craft, Person)
+
+
 def everyone(world: World) -> Iterable[Named]:
     """All that can carry a Tag or be named, and so need ids apart."""
-    return (*world.all(Haunter), *world.all(Ally), *world.all(Craft), *world.all(Person))
+    return [one for kind in NAMED for one in world.all(kind)]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from shenk import Table, World, bar, fold, listing
 from shenk_haunters.dice import band
-from shenk_haunters.state import Actor, Craft, Haunter, Options, Scene, Tag, everyone, haunters
+from shenk_haunters.state import NAMED, Actor, Craft, Haunter, Options, Scene, Tag, haunters
 
 PROGRESS, GOAL, THREAT = "progress", "goal", "threat"
 """The ids of the obstacle's Tag and of the case's two."""
@@ -116,7 +116,7 @@ def _note(world: World, tag: Tag) -> str:
         return f"of {tag.limit}: {world.one(Scene).obstacle}"
     if tag.role == "clock":
         return f"of {tag.limit}: the {tag.id}"
-    holder = next((one for one in everyone(world) if one.id == tag.on), None)
+    holder = next(filter(None, (world.find(kind, tag.on) for kind in NAMED)), None)
     alone = isinstance(holder, Haunter) and len(haunters(world)) == 1
     notes = [f"of {tag.limit}"] * (tag.role == "harm")
     notes += [holder.short] if holder and not alone else []

@@ -15,7 +15,7 @@ def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "")
 def waiting(world: World, kind: str) -> list[tuple[Thread, Echo]]:
     """Open threads of one kind, oldest first, that concern someone who is still in the game."""
     playing = ("", *(haunter.id for haunter in haunters(world)))
-    pairs = ((thread, world.find(Echo, thread.id)) for thread in world.all(Thread) if thread.open)
+    pairs = ((thread, world.find(Echo, thread.id)) for thread in world.where(Thread, open=True))
     return [
         (t, echo) for t, echo in pairs if echo and echo.kind == kind and echo.haunter in playing
     ]

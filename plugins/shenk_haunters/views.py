@@ -64,7 +64,7 @@ def sheet(world: World, text: str) -> list[Event]:
             [capital(ally.name), f"{trait.title()} d{die}, Threshold {ally.threshold}{helping}"]
         )
     events += [Event("view", "With you", rows)] * bool(rows)
-    return events + in_play(world, "") * bool(world.all(Tag)) + _truths(world, current_case(world))
+    return events + in_play(world, "") * bool(world.all(Tag)) + truths(world, current_case(world))
 
 
 def character(world: World, haunter: Haunter, friend: str) -> Event:
@@ -140,18 +140,20 @@ def case_file(world: World, text: str) -> list[Event]:
     ]
     return [
         *events,
-        *_truths(world, case),
+        *truths(world, case),
         Event("view", rows=tags.bars(world, tags.on(world, case.id))),
         Event("view", "People", [[person.name, person.role] for person in people]),
         Event("view", "Leads", leads),
     ]
 
 
-def _truths(world: World, case: Case | None) -> list[Event]:
+def truths(world: World, case: Case | None) -> list[Event]:
     if not case:
         return []
     known = cases.known(world, case)
-    return [Event("view", case.title, [[t.title(), known.get(t, "?")] for t in cases.QUESTIONS])]
+    rows = [[truth.title(), known.get(truth, "?")] for truth in cases.QUESTIONS]
+    rows += [[case.outcome.title(), _record(world, case)]] if case.outcome else []
+    return [Event("view", case.title, rows)]
 
 
 def _record(world: World, case: Case) -> str:

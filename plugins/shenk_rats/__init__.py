@@ -18,6 +18,7 @@ from shenk_rats import (
     turns,
     views,
 )
+from shenk_rats.keepsake import KEEPSAKE
 from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players, price
 from shenk_rats.temperaments import TEMPERAMENTS, figures
 
@@ -84,6 +85,7 @@ GAME = Game(
     wins="contests won",
     dials=dials.ALL,
     settled=["setting", "players"],
+    keepsake=KEEPSAKE,
 )
 
 

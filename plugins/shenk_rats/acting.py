@@ -8,7 +8,19 @@ from typing import Any
 
 import msgspec
 
-from shenk import GM, Choice, Form, Illegal, Person, Picks, Table, Text, keywords, mentioned
+from shenk import (
+    GM,
+    Choice,
+    Form,
+    Illegal,
+    Person,
+    Picks,
+    Table,
+    Text,
+    keywords,
+    mentioned,
+    named_in,
+)
 from shenk_rats import change, deaths, phrases, words
 from shenk_rats.drafts import FACT, draw, line
 from shenk_rats.names import love_of
@@ -135,8 +147,8 @@ def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstac
     approach = phrases.approach(text)
     if not approach or text == suggested_action(table, obstacle):
         return obstacle
-    hated = [hatred for hatred in table.all(Hatred) if kind_of(table, hatred) == "person"]
-    named = mentioned(text, [*hated, *table.all(Person)])
+    hated = [one for one in named_in(table, text, Hatred) if kind_of(table, one) == "person"]
+    named = mentioned(text, [*hated, *named_in(table, text, Person)])
     foe = named[0].name if named else table.one(Situation).foe
     return msgspec.structs.replace(obstacle, **draw(table, f"approach/{approach}", rat, foe=foe))
 

@@ -15,10 +15,10 @@ from shenk import (
     facts,
     keywords,
     listing,
-    mentioned,
+    named_in,
     plural,
 )
-from shenk_rats import deaths, phrases, rules, words
+from shenk_rats import deaths, phrases, rules, web, words
 from shenk_rats.drafts import FACT, line
 from shenk_rats.intent import Intent, belongings
 from shenk_rats.state import Hatred, Link, Options, Rat, kind_of, living
@@ -33,7 +33,6 @@ class Claims:
 
     def __init__(self, table: Table, intent: Intent, rat: Rat) -> None:
         self.table, self.intent, self.rat = table, intent, rat
-        self.others = [other for other in table.all(Rat) if other is not rat]
         self.made: list[Fact] = []
         self.nailed: set[str] = set()  # descriptors
         self.free = False  # the First Time, when no sheet may change
@@ -123,8 +122,8 @@ class Claims:
 
     def _claim(self, claim: str) -> None:
         table, rat = self.table, self.rat
-        victim = phrases.ended(claim, (other for other in self.others if not other.fate))
-        saved = phrases.saved(claim, self.others)
+        victim = phrases.ended(claim, (other for other in living(table) if other is not rat))
+        saved = phrases.saved(claim, [one for one in named_in(table, claim, Rat) if one is not rat])
         if kept := phrases.kept(claim):
             self.nailed.update(kept)
         elif phrases.is_suicide(claim) and not rat.fate:
@@ -152,11 +151,11 @@ class Claims:
             claim, subject = lettered[2], old.subject
         else:
             subject, old = self._place(claim)
-        old = old if old in self._loose() else None
+        old = old if old and old in self._loose(old.subject) else None
         aspect = old.aspect if old and old.aspect not in ("won", "lost") else "life"
         aspect = "standing" if aspect == "end" else aspect
         typed = claim not in self._drafts or words.in_first_person(claim)
-        gone = typed and phrases.ended(claim, self.table.all(Hatred))
+        gone = typed and phrases.ended(claim, named_in(self.table, claim, Hatred))
         if gone:
             self.table.teach(*[rules.ELIMINATING] * (gone.id in self.rat.hatreds and not self.free))
             subject, aspect = gone.id, "end"
@@ -169,8 +168,8 @@ class Claims:
     def _place(self, claim: str) -> tuple[str, Fact | None]:
         """Guess what a typed claim is about, and which fact it overturns."""
         table = self.table
-        hatreds = mentioned(claim, table.all(Hatred))
-        rats = mentioned(claim, table.all(Rat)) or [self.rat] * words.in_first_person(claim)
+        hatreds = named_in(table, claim, Hatred)
+        rats = named_in(table, claim, Rat) or [self.rat] * words.in_first_person(claim)
         subject = [*hatreds, *rats, self.intent.hatred][0]
         names = " ".join(named.name for named in (*hatreds, *rats))
         said = keywords(claim) - keywords(names)
@@ -181,7 +180,7 @@ class Claims:
         else:
             usual = "hold" if rats else "standing"
         ids = {hatred.id for hatred in hatreds}
-        links = {link.id for link in table.all(Link) if ids.issuperset(link.ends)}
+        links = {link.id for link in table.where(Link, ends=ids) if ids.issuperset(link.ends)}
 
         def likeness(fact: Fact) -> float:
             shared = len(said & keywords(fact.text))
@@ -191,12 +190,15 @@ class Claims:
                 return shared + 1.5 * (fact.aspect == usual)
             return shared + 2 if fact.subject in links else shared - 1.5
 
-        best = max(self._loose(), key=likeness, default=None)
+        near = web.around(table, web.distances(table, [*ids, self.intent.hatred.id]))
+        best = max(self._open(near), key=likeness, default=None)
         return (best.subject, best) if best and likeness(best) >= 1 else (subject.id, None)
 
-    def _loose(self, subject: str | None = None) -> list[Fact]:
-        loose = (fact for fact in Timeline(self.table).loose() if fact.aspect not in SPOKEN_FOR)
-        return [fact for fact in loose if subject in (None, fact.subject)]
+    def _loose(self, subject: str) -> list[Fact]:
+        return self._open(facts(self.table, subject))
+
+    def _open(self, among: list[Fact]) -> list[Fact]:
+        return [one for one in Timeline(self.table).loose(among) if one.aspect not in SPOKEN_FOR]
 
 
 def replace(table: Table, old: Fact | None, new: Fact) -> Fact:

@@ -15,6 +15,7 @@ from shenk_rats.state import (
     Rat,
     Setting,
     living,
+    still_there,
 )
 from shenk_rats.state import players as living_players
 from shenk_rats.weaving import edit_web
@@ -72,10 +73,10 @@ def check_join(world: World, text: str) -> None:
 def replace_rivals(table: Table) -> None:
     """A rival who is gone for good leaves room for another."""
     options = table.one(Options)
-    for rat in table.all(Rat):
-        if rat.rival and all(other.id == rat.grudge for other in living(table)):
+    for rat in table.where(Rat, rival=True, waiting=True):
+        if all(other.id == rat.grudge for other in living(table)):
             rat.waiting = False  # only their killer is left to make a Change
-    rivals = [rat for rat in table.all(Rat) if rat.rival and (rat.waiting or not rat.fate)]
+    rivals = [rat for rat in still_there(table) if rat.rival]
     if options.solo and len(rivals) < options.rivals:
         _join_web(table, [Sheet(table, guided=False, rival=True).enrol()], "quick")
 

@@ -6,12 +6,12 @@ from shenk_rats.change import travel
 from shenk_rats.drafts import draw, line
 from shenk_rats.framing import choose_ally, choose_foe
 from shenk_rats.intent import Intent
-from shenk_rats.state import Hatred, Rat, Setting, Situation
+from shenk_rats.state import Hatred, Rat, Setting, Situation, still_there
 
 
 def cut_away(table: Table, rival: Rat) -> None:
     last = table.one(Spotlight).last_scene
-    in_play = [rat for rat in table.all(Rat) if not rat.rival and (rat.waiting or not rat.fate)]
+    in_play = [rat for rat in still_there(table) if not rat.rival]
     rat = table.random.choice(sorted(in_play, key=lambda rat: last.get(rat.id, 0)))
     shenk(table, rival.id, f"{rival.name}, a rival Rat", cutaway=True)
     theirs, hatred = _collision(table, rival, rat)

@@ -59,8 +59,8 @@ def suicide(table: Table, rat: Rat) -> Fact:
 
 def offer_reversals(table: Table, traveller: Rat) -> None:
     """In another Rat's Change the GM may, for free, declare that a murder never happened."""
-    for victim in table.all(Rat):
-        if victim.waiting and (death := revocable(table, victim)):
+    for victim in table.where(Rat, waiting=True):
+        if death := revocable(table, victim):
             # A rival stays dead through their killer's own Changes, so that murder is worth it.
             draft = not (victim.rival and victim.grudge == traveller.id)
             prompt = f"GM, does this Change undo {victim.short}'s murder?"
@@ -70,8 +70,8 @@ def offer_reversals(table: Table, traveller: Rat) -> None:
 
 def revocable(world: World, rat: Rat) -> Fact | None:
     """The Rat's death, unless it is this Change's own doing."""
-    loose = Timeline(world).loose()
-    return next((f for f in loose if f.subject == rat.id and f.aspect == "death"), None)
+    loose = Timeline(world).loose(world.where(Fact, subject=rat.id, aspect="death"))
+    return next(iter(loose), None)
 
 
 def revoke(table: Table, rat: Rat, death: Fact) -> Fact:

@@ -33,7 +33,7 @@ def rename(
         text = profession_fact(rat)
     timeline = Timeline(table)
     old = next(fact for fact in facts(table, rat.id) if fact.aspect == trait)
-    if old in timeline.loose():
+    if timeline.loose([old]):
         return timeline.supersede(old, Fact(subject=rat.id, text=text, aspect=trait))
     old.text = text  # it has changed once already in this Change
     return old

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, PLAYER, Choice, Spotlight, Table, Thread, World, facts, prevail
+from shenk import GM, PLAYER, Choice, Fact, Spotlight, Table, Thread, World, prevail
 from shenk_rats import dice, rules, web
 from shenk_rats.drafts import line, speak
 from shenk_rats.state import Hatred, Options, Rat, actor
@@ -79,7 +79,7 @@ def revived(table: Table, id: str) -> None:
 
 def inheritable(world: World, rat: Rat) -> list[str]:
     """Others' hatreds linked to the last one let go, or failing that the nearest."""
-    distance = web.distances(world, rat.released[-1:])
+    distance = web.distances(world, rat.released[-1:], most=world.count(Hatred))
     hatreds = [hatred for hatred in world.all(Hatred) if hatred.id != rat.released[-1]]
     theirs = [hatred.id for hatred in hatreds if hatred.rat != rat.id]
     ids = [id for id in theirs if id not in rat.released] or theirs or [h.id for h in hatreds]
@@ -111,7 +111,7 @@ def _close(table: Table, rat: Rat, end: str) -> None:
             "aside", f"{rat.name} is a Rat no longer{', and has turned on the rest' * rat.foe}."
         )
         return
-    standing = [fact for fact in facts(table) if fact.nailed and fact.by == rat.id]
+    standing = table.where(Fact, by=rat.id, nailed=True, until=None)
     if rows := [[str(fact.year or ""), told(table, fact)] for fact in standing[-5:]]:
         table.say("timeline", f"What {rat.short} made true, and still stands", rows)
     draft = as_me(rat, line(table, f"epilogue/{end}", rat))

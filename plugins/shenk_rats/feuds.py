@@ -13,7 +13,8 @@ def with_(world: World, rat: Rat, hatred: Hatred) -> Feud | None:
     feud = world.find(Feud, f"{rat.id}/{hatred.id}")
     if not feud or (feud.foe == hatred.name and kind_of(world, hatred) != "person"):
         return None
-    return feud if any(f.id == feud.fact and not f.unsettled for f in known(world)) else None
+    outcome = world.find(Fact, feud.fact)
+    return feud if outcome and known(world, [outcome]) and not outcome.unsettled else None
 
 
 def pressing(table: Table, rat: Rat) -> Hatred | None:
@@ -46,7 +47,7 @@ def note(table: Table, rat: Rat, outcome: Fact) -> None:
         taken_up = Sequel()
     hatred = table.get(Hatred, outcome.subject)
     before, over = with_(table, rat, hatred), taken_up.kind == "sequel/reckoning"
-    unfinished = [t for t in table.all(Thread) if t.open and t.subject == hatred.id]
+    unfinished = table.where(Thread, subject=hatred.id, open=True)
     for thread in unfinished if won or over else ():
         thread.open = False
     if not (won or over):

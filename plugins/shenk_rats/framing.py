@@ -43,11 +43,12 @@ def frame(table: Table, rat: Rat) -> None:
     shenk(table, rat.id, f"{rat.name} · {table.one(Setting).year}")
     hatred = pressing or _grab_hatred(table, rat)
     feud = feuds.with_(table, rat, hatred)
-    met = table.all(Person)
-    witness = next((person for person in met if feud and person.name == feud.ally), None)
+    met = table.count(Person)
+    witness = next(iter(table.where(Person, name=feud.ally)), None) if feud else None
     sequel = feuds.sequel(table, feud if witness else None, at_once=bool(pressing))
     table.add(Sequel(id=Sequel.collection, scene=table.one(Spotlight).scene, kind=sequel))
     ally = witness if witness and sequel else choose_ally(table)
+    is_new = table.count(Person) > met
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     scene.foe = feud.foe if feud and sequel else choose_foe(table, hatred)
     recollection = [_echo(table, facts(table, hatred.id)) if not pressing else ""]
@@ -74,7 +75,7 @@ def frame(table: Table, rat: Rat) -> None:
     notes = [f"Hatreds in play: {in_play}."]
     if scene.foe in text and not mentioned(text, [hatred]):  # or the tie would be a mystery
         notes.append(f"{scene.foe} is on the side of {words.yours(rat, hatred.name)}.")
-    if ally.short in text and ally not in met:
+    if ally.short in text and is_new:
         notes.append(f"{ally.short} is {ally.role}.")
     table.say("aside", " ".join(notes))
     if not rat.changed:
@@ -83,9 +84,10 @@ def frame(table: Table, rat: Rat) -> None:
 
 def choose_ally(table: Table) -> Person:
     """Someone known, more and more often as the cast grows, but seldom twice running."""
-    faces = {hatred.face for hatred in table.all(Hatred)}
-    last = table.one(Situation).ally
-    allies = [p for p in table.all(Person) if p.id not in faces and p.name != last]
+    faces, last = table.values(Hatred, "face"), table.one(Situation).ally
+    allies = [
+        p for p in table.where(Person, id=table.values(Person, "id") - faces) if p.name != last
+    ]
     if table.random.random() < len(allies) / REGULARS:
         return table.random.choice(allies)
     return newcomer(table, line(table, "role"))
@@ -95,7 +97,7 @@ def choose_foe(table: Table, hatred: Hatred) -> str:
     """A hated person appears in person. Anything else has a face, or a fallen Rat to serve it."""
     if kind_of(table, hatred) == "person":
         return hatred.name
-    fallen = [rat for rat in table.all(Rat) if rat.foe]
+    fallen = table.where(Rat, foe=True)
     if fallen and table.random.random() < 0.4:
         return table.random.choice(fallen).name
     if not hatred.face:
@@ -106,8 +108,9 @@ def choose_foe(table: Table, hatred: Hatred) -> str:
 def _grab_hatred(table: Table, rat: Rat) -> Hatred:
     """The one that has waited longest, sooner if it has just changed or is unfinished."""
     present = Timeline(table).number
-    changed = {f.subject for f in facts(table) if present and f.since == present and not f.event}
-    unfinished = {thread.subject for thread in table.all(Thread) if thread.open}
+    new = table.where(Fact, since=present, until=None) if present else []
+    changed = {fact.subject for fact in new if not fact.event}
+    unfinished = {one.subject for one in table.where(Thread, subject={*rat.hatreds}, open=True)}
     now = table.one(Spotlight).scene
 
     def urgency(hatred: Hatred) -> float:
@@ -125,8 +128,7 @@ def _news(table: Table, rat: Rat) -> list[Fact]:
 
 def _echo(table: Table, true: list[Fact]) -> str:
     """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
-    tellable = {fact.id for fact in known(table) if not fact.unsettled}
-    sound = (fact for fact in true if fact.id in tellable and fact.aspect != "unwritten")
+    sound = (f for f in known(table, true) if not f.unsettled and f.aspect != "unwritten")
     fresh = [fact for fact in sound if not (table.find(Echoed, fact.id) or _just_seen(table, fact))]
     if not fresh:
         return ""
@@ -171,7 +173,7 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
             break
         other, fact = table.random.choice(ways)
         scene.hatreds.append(other)
-        if not table.find(Echoed, fact.id) and fact in known(table):
+        if not table.find(Echoed, fact.id) and known(table, [fact]):
             table.add(Echoed(id=fact.id))
             name, text = table.get(Hatred, other).name, told(table, fact)
             tangles.append(text if tangles else line(table, "tangle", other=name, fact=text))

@@ -108,9 +108,14 @@ def eliminable(world: World, text: str) -> list[str]:
 
 def _destroyed(world: World, hatred: Hatred) -> bool:
     """By anything but a First Time, which can change no rating."""
-    firsts = {present.by: int(present.id) for present in reversed(world.all(Present))}
-    free = [number for id, number in firsts.items() if not world.get(Rat, id).rival]
-    return any(f.aspect == "end" and f.since not in free for f in facts(world, hatred.id))
+
+    def was_free(number: int) -> bool:
+        change = world.find(Present, str(number))
+        if not change or world.get(Rat, change.by).rival:
+            return False
+        return change is world.where(Present, by=change.by)[0]
+
+    return any(f.aspect == "end" and not was_free(f.since) for f in facts(world, hatred.id))
 
 
 def _let_go(table: Table, rat: Rat, ids: list[str]) -> None:

@@ -3,7 +3,19 @@
 import re
 from dataclasses import dataclass
 
-from shenk import Fact, Illegal, Named, Present, Table, Text, World, capital, facts, mentioned
+from shenk import (
+    Fact,
+    Illegal,
+    Named,
+    Present,
+    Table,
+    Text,
+    World,
+    capital,
+    facts,
+    mentioned,
+    named_in,
+)
 from shenk_rats import deaths, phrases, words
 from shenk_rats.drafts import FACT, draw
 from shenk_rats.names import love_of
@@ -30,7 +42,7 @@ class Intent:
 
 
 def earliest(world: World, rat: Rat) -> int:
-    return max(1, min([rat.born, *(present.year for present in world.all(Present))]))
+    return max(1, min([rat.born, *world.values(Present, "year")]))
 
 
 def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
@@ -39,7 +51,7 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
 
     def read(text: str) -> Intent:
         year, act = _split(phrases.after_going_back(text), table.one(Setting).year)
-        named = mentioned(act, table.all(Hatred))
+        named = named_in(table, act, Hatred)
         hatred = named[0] if named else draft.hatred
         year = _year_of(table, rat, hatred) if year is None else year
         if not earliest(table, rat) <= year <= table.one(Setting).year:

@@ -157,7 +157,7 @@ class Reshaping:
     def _show(self, captions: Mapping[str, str]) -> None:
         """Was, how and now: first what the Rat nailed down, then what the world did about it."""
         table, claims, number = self.table, self.claims, self.timeline.number
-        new = [fact for fact in table.all(Fact) if fact.since == number]
+        new = table.where(Fact, since=number)
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
         for fact in new:
             caption = captions.get(fact.id) or self.ripples.caption(fact)

@@ -36,9 +36,9 @@ class Ripples:
             last = fact.nailed or fact.aspect == NOTED  # the tables cannot tell what follows
             return last, fact.unsettled != self._present, not fact.unsettled, far
 
-        gone = {rat.id for rat in self._table.all(Rat) if rat.fate}
-        open_to = {fact.id for fact in known(self._table) if fact.subject not in gone}
-        loose = (fact for fact in Timeline(self._table).loose() if fact.id in open_to)
+        table = self._table
+        near = Timeline(table).loose(known(table, web.around(table, self._distances)))
+        loose = (f for f in near if not ((rat := table.find(Rat, f.subject)) and rat.fate))
         return sorted((fact for fact in loose if fact.aspect not in BEYOND_THE_GM), key=rank)
 
     def owner(self, fact: Fact) -> Rat | None:

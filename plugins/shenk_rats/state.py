@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from shenk import GM, Named, Record, World, facts
+from shenk import GM, Fact, Named, Record, World
 from shenk_rats.dials import CHANGE_PRICE
 
 SETTINGS = {
@@ -194,7 +194,13 @@ class Situation(Record):
 
 def living(world: World) -> list[Rat]:
     """The Rats in the game."""
-    return [rat for rat in world.all(Rat) if not rat.fate]
+    return world.where(Rat, fate="")
+
+
+def still_there(world: World) -> list[Rat]:
+    """Those, and the murdered who may yet come back."""
+    ids = {rat.id for rat in (*living(world), *world.where(Rat, waiting=True))}
+    return world.where(Rat, id=ids)
 
 
 def players(world: World) -> list[Rat]:
@@ -216,4 +222,5 @@ def usual_price(world: World, rat: Rat) -> int:
 
 def kind_of(world: World, hatred: Hatred) -> str:
     """Its kind, or `legacy` in a present where it is dead or destroyed."""
-    return "legacy" if any(f.aspect == "end" for f in facts(world, hatred.id)) else hatred.kind
+    ended = world.where(Fact, subject=hatred.id, aspect="end", until=None)
+    return "legacy" if ended else hatred.kind

@@ -46,12 +46,11 @@ def hand_over(table: Table, text: str) -> None:
 
 def go_on(table: Table) -> None:
     """With the acting Rat out of play, move on. With nobody left to play, end."""
-    theirs = [rat for rat in table.all(Rat) if not rat.rival]
-    waiting = [rat for rat in theirs if rat.waiting]
+    waiting = table.where(Rat, rival=False, waiting=True)
     if waiting and not living(table):  # nobody is left whose Change could help
         table.then("epilogue", waiting[0].id)
     elif not players(table) and not waiting:
-        table.end(max(theirs, key=lambda rat: rat.left).fate)
+        table.end(max(table.where(Rat, rival=False), key=lambda rat: rat.left).fate)
     elif actor(table).fate:
         table.then("shenk")
 

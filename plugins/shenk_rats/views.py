@@ -45,7 +45,7 @@ def sheet(world: World, text: str) -> list[Event]:
     rats = {rat.id: rat for rat in world.all(Rat)}
     if not rats:
         return [Event("view", "There is no Rat yet.")]
-    shown = players(world) or [rat for rat in rats.values() if not rat.rival]
+    shown = on_the_sheet(world)
     if text:
         shown = [rats[named(text, rats.values()).id]]
     events = [
@@ -61,6 +61,10 @@ def sheet(world: World, text: str) -> list[Event]:
     ]
 
 
+def on_the_sheet(world: World) -> list[Rat]:
+    return players(world) or world.where(Rat, rival=False)
+
+
 def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
     setting = world.one(Setting)
     fate = f" ({FATES[rat.fate]})" if rat.fate else ""
@@ -72,8 +76,9 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
         ["Wrath", str(rat.wrath), "" if rat.fate else cost],
         ["Hate", str(len(hatreds)), listing(hatred.name for hatred in hatreds)],
     ]
-    erased = {f.subject for f in world.all(Fact) if f.aspect == "reason" and f.until}
-    reasons = {f.subject: f.text for f in reversed(world.all(Fact)) if f.aspect == "reason"}
+    wrongs = world.where(Fact, subject={hatred.id for hatred in hatreds})
+    erased = {f.subject for f in wrongs if f.aspect == "reason" and f.until}
+    reasons = {f.subject: f.text for f in reversed(wrongs) if f.aspect == "reason"}
     rows = []
     for hatred in hatreds:
         reason = reasons.get(hatred.id, hatred.reason)

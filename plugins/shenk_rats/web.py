@@ -5,8 +5,11 @@ from itertools import pairwise
 
 from shenk import Fact, Table, Timeline, World, facts, mentioned
 from shenk_rats.drafts import line
-from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of
+from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of, living
 from shenk_rats.words import sentence
+
+NEAR = 30
+"""How many hatreds a Change is felt by. Only after several generations is a web any larger."""
 
 
 def neighbours(world: World, hatred: str) -> list[str]:
@@ -14,7 +17,7 @@ def neighbours(world: World, hatred: str) -> list[str]:
 
 
 def links_of(world: World, hatred: str) -> list[Link]:
-    return [link for link in world.all(Link) if hatred in link.ends]
+    return world.where(Link, ends=hatred)
 
 
 def description(world: World, link: Link) -> Fact:
@@ -28,11 +31,13 @@ def reword(world: World, fact: Fact, text: str) -> None:
     fact.text = sentence(lead + text)
 
 
-def distances(world: World, starts: Iterable[str]) -> dict[str, int]:
-    """How many links away each hatred that can be reached is, nearest first."""
+def distances(world: World, starts: Iterable[str], most: int = NEAR) -> dict[str, int]:
+    """How many links away each hatred is, nearest first, until about so many have been found."""
     found = dict.fromkeys(starts, 0)
     queue = list(found)
     for hatred in queue:
+        if len(found) >= most:
+            break
         for neighbour in neighbours(world, hatred):
             if neighbour not in found:
                 found[neighbour] = found[hatred] + 1
@@ -40,12 +45,22 @@ def distances(world: World, starts: Iterable[str]) -> dict[str, int]:
     return found
 
 
+def around(world: World, near: Iterable[str]) -> list[Fact]:
+    """What is true of these hatreds and their links, of the Rats in play, and of nobody's."""
+    rats = living(world)
+    hatreds = {*near, *(id for rat in rats for id in rat.hatreds)}
+    if world.count(Hatred) <= NEAR:
+        return facts(world)
+    links = (link.id for link in world.where(Link, ends=hatreds))
+    return world.where(Fact, subject={"", *hatreds, *links, *(rat.id for rat in rats)}, until=None)
+
+
 def fault(world: World, hatred: Hatred, without: str = "") -> str:
     """How a hatred breaks the link rules, or would if its link to `without` were cut."""
     linked = [world.get(Hatred, id) for id in neighbours(world, hatred.id) if id != without]
     if len(linked) < 2:
         return "needs at least two links"
-    if len(world.all(Rat)) > 1 and all(other.rat == hatred.rat for other in linked):
+    if world.count(Rat) > 1 and all(other.rat == hatred.rat for other in linked):
         return "needs a link to another Rat's hatred"
     return ""
 

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
-from shenk import Fact, Named, World, capital
-from shenk_rats.names import everyone, love_of
-from shenk_rats.state import Rat, players
+from shenk import Fact, Named, Person, World, capital
+from shenk_rats.names import love_of
+from shenk_rats.state import Hatred, Rat, players
+
+R = TypeVar("R", bound=Named)
 
 _FIRST_PERSON = {
     "I am": "you are", "I was": "you were", "I'm": "you're", "am I": "are you", "I": "you",
@@ -52,7 +55,7 @@ def as_clause(text: str) -> str:
 
 def told(world: World, fact: Fact) -> str:
     """A fact as the table hears it: in the second person, when one player is listening."""
-    audience = players(world) or [rat for rat in world.all(Rat) if not rat.rival][-1:]
+    audience = players(world) or world.where(Rat, rival=False)[-1:]
     listener = audience[0] if len(audience) == 1 else None
     if fact.by and in_first_person(fact.text):
         if listener and listener.id == fact.by:
@@ -81,7 +84,13 @@ def stake(world: World, rat: Rat, clause: str) -> str:
 
 
 def _people(world: World, text: str) -> list[Named]:
-    return [one for one in (*map(love_of, world.all(Rat)), *everyone(world)) if one.name in text]
+    def sought(kind: type[R], field: str) -> list[R]:
+        return world.where(
+            kind, **{field: {one for one in world.values(kind, field) if one in text}}
+        )
+
+    named = [*sought(Rat, "name"), *sought(Hatred, "name"), *sought(Person, "name")]
+    return [*map(love_of, sought(Rat, "loves")), *named]
 
 
 def sentence(text: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from shenk.campaign.history import last_scenes
 from shenk.campaign.seats import TABLES, Answer, Briefing, GameMaster
 from shenk.core.decisions import Decision
 from shenk.core.errors import ShenkError, faults
@@ -35,6 +34,22 @@ class Audience:
             self._has_waited = True
             self.show(Event("aside", f"Waiting for {name}. Ctrl-C takes the draft."))
         yield
+
+
+class Aside(Audience):
+    """Passes on nothing but notices, and the wait for a GM."""
+
+    def __init__(self, audience: Audience) -> None:
+        self._audience = audience
+
+    def show(self, event: Event) -> None:
+        if event.kind == "notice":
+            self._audience.show(event)
+
+    @contextmanager
+    def waiting(self, name: str) -> Iterator[None]:
+        with self._audience.waiting(name):
+            yield
 
 
 def consult(
@@ -69,3 +84,8 @@ def consult(
         return Answer(decision.suggestion, TABLES), trouble
     stream(decision.untold("".join(told)))
     return Answer("".join(told), gm.name), trouble
+
+
+def last_scenes(events: Sequence[Event], count: int) -> list[Event]:
+    headings = [at for at, event in enumerate(events) if event.kind == "heading"]
+    return list(events[headings[-count] if len(headings) >= count else 0 :])

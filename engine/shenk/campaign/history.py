@@ -1,15 +1,24 @@
 """The log as a tree, and the state at the end of the branch being played."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
-from shenk.campaign.log import Entry, Jump, Log
+from shenk.campaign import bookmarks
+from shenk.campaign.bookmarks import Bookmark
+from shenk.campaign.entries import Entry, Jump
+from shenk.campaign.log import Log
 from shenk.campaign.seats import HUMAN
 from shenk.core.events import PROSE, Event
+from shenk.core.indexes import Collection
 from shenk.core.state import Inverse, Patch, State, apply, revert
+
+REACH = 1000
+"""How many lines can be taken back one by one. To go further, the state is built afresh."""
 
 
 class History:
@@ -18,20 +27,59 @@ class History:
     def __init__(self, log: Log) -> None:
         self.log = log
         self.state: State = {}
-        self.branch: list[Entry] = []
+        self.branch: list[int] = []  # its lines, by id
+        self.counts = Counter[str]()  # of the events on it, by kind
         self.undone: list[int] = []  # the heads that redo returns to, latest last
-        self.settled = 0  # the last line that changed a setting
-        self._inverses: dict[int, Inverse] = {}  # for each entry on the branch
-        self._rewordings: list[tuple[int, str]] = []  # those on the branch
+        self._rewordings: list[tuple[int, str]] = []
+        self._inverses = deque[Inverse](maxlen=REACH)  # for its last lines
+        self._shown: list[list[Event]] = []  # for its first lines, once they have been asked for
         self._unsaved: list[Entry] = []
+        self._unmarked = 0  # how many lines have been applied since a bookmark
+        self._start(log.bookmark)
+        log.bookmark = None
+        last = next((id for id in range(len(log.entries), 0, -1) if _is_turn(self.line(id))), 1)
         head = 0
-        for entry in log.entries:
+        for entry in log.entries[last - 1 :]:
             head = self._follow(entry, head)
         self._go(head)
+        self.mark()
 
     @property
     def head(self) -> int:
-        return self.branch[-1].id if self.branch else 0
+        return self.branch[-1] if self.branch else 0
+
+    @property
+    def settled(self) -> int:
+        """The last line that changed a setting, apart from the names of branches."""
+        return next((id for id in reversed(self.log.outline.settings) if not self.line(id).jump), 0)
+
+    @property
+    def passages(self) -> int:
+        """How many the GM has told on this branch."""
+        return sum(self.counts[kind] for kind in PROSE)
+
+    def line(self, id: int) -> Entry:
+        saved = self.log.entries
+        return saved[id - 1] if id <= len(saved) else self._unsaved[id - len(saved) - 1]
+
+    def backwards(self) -> Iterator[Entry]:
+        return map(self.line, reversed(self.branch))
+
+    def since(self, id: int) -> list[Entry]:
+        """The branch's lines after that one, oldest first."""
+        return [self.line(one) for one in self.branch[bisect_right(self.branch, id) :]]
+
+    def holds(self, id: int) -> bool:
+        """Whether a line is on the branch."""
+        return bool(at := bisect_right(self.branch, id)) and self.branch[at - 1] == id
+
+    def way_to(self, id: int) -> tuple[int, list[int]]:
+        """The last line that the branch shares with that one, and those that lead on to it."""
+        ahead = []
+        while id and not self.holds(id):
+            ahead.append(id)
+            id = self._parent(id)
+        return id, ahead[::-1]
 
     def entry(self) -> Entry:
         """A blank line that would follow the head."""
@@ -41,10 +89,6 @@ class History:
         """A copy of a line, that would follow the head."""
         return replace(entry, id=self.entry().id, parent=self.head)
 
-    def holds(self, entry: Entry) -> bool:
-        """Whether a line is on the branch."""
-        return entry.id in self._inverses
-
     def add(self, entry: Entry) -> None:
         """Add a line, inside `saving`."""
         self._unsaved.append(entry)
@@ -52,12 +96,12 @@ class History:
 
     def settle(self, patch: Patch) -> None:
         """Save a change that no undo takes back. Its line is on no branch."""
-        self.log.append([entry := replace(self.entry(), lasting=patch)])
-        self._follow(entry, self.head)
+        with self.saving():
+            self.add(replace(self.entry(), lasting=patch))
 
     @contextmanager
     def visiting(self, id: int) -> Iterator[None]:
-        """Look at things as they stood at an earlier line."""
+        """Look at things as they stood at another line."""
         head = self.head
         try:
             self._go(id)
@@ -73,6 +117,8 @@ class History:
             yield self._unsaved
             if self._unsaved:
                 self.log.append(self._unsaved)
+            for entry in self._unsaved:
+                apply(self.state, entry.lasting or [])
         except BaseException:
             if len(self.log.entries) == saved:
                 self._go(head)
@@ -81,76 +127,118 @@ class History:
         finally:
             self._unsaved = []
 
-    def jump(self, jump: Jump, target: int, *, keeping: bool) -> None:
+    def jump(
+        self, jump: Jump, target: int, *, keeping: bool = False, lasting: Patch | None = None
+    ) -> None:
         """Go on from another line, inside `saving`. The player's notes and edits may come along."""
-        branch = self.branch if keeping else ()
-        left = [
-            entry for entry in branch if entry.id > target and entry.by == HUMAN and not entry.key
-        ]
-        self.add(replace(self.entry(), parent=target, jump=jump))
+        left = [e for e in self.since(target) if e.by == HUMAN and not e.key] if keeping else []
+        self.add(replace(self.entry(), parent=target, jump=jump, lasting=lasting))
         for entry in left:
-            passages = sum(event.kind in PROSE for event in self.shown())
-            if not entry.rewords or entry.rewords[0] < passages:
+            if not entry.rewords or entry.rewords[0] < self.passages:
                 self.add(self.following(entry))
 
     def open_move(self) -> list[Entry]:
         """The lines since the last move closed, oldest first."""
-        return list(takewhile(lambda entry: entry.patch is None, reversed(self.branch)))[::-1]
+        return list(takewhile(lambda entry: entry.patch is None, self.backwards()))[::-1]
 
     def shown(self, pending: Sequence[Event] = ()) -> list[Event]:
         """All that the branch has shown and then `pending`, in the words that now stand."""
-        events = [*(event for entry in self.branch for event in entry.shown), *pending]
-        wordings = dict(self._rewordings)
-        for number, at in enumerate(at for at, event in enumerate(events) if event.kind in PROSE):
-            if number in wordings:
-                events[at] = replace(events[at], text=wordings[number])
+        self._shown += (self.line(id).shown for id in self.branch[len(self._shown) :])
+        return self.reworded([*chain.from_iterable(self._shown), *pending], pending)
+
+    def reworded(self, last: list[Event], pending: Sequence[Event] = ()) -> list[Event]:
+        """The last of those events, in the words that now stand."""
+        if not self._rewordings:
+            return last
+        events, wordings = list(last), dict(self._rewordings)
+        passages = [at for at, event in enumerate(last) if event.kind in PROSE]
+        first = self.passages + sum(event.kind in PROSE for event in pending) - len(passages)
+        for number, at in enumerate(passages, first):
+            events[at] = replace(events[at], text=wordings.get(number, events[at].text))
         return events
 
-    def reworded(self, last: list[Event], pending: Sequence[Event]) -> list[Event]:
-        """The last of those events, at no cost if nothing has been reworded."""
-        return self.shown(pending)[-len(last) :] if self._rewordings and last else last
+    def shown_backwards(self, pending: Sequence[Event] = ()) -> Iterator[Event]:
+        """As they were first worded."""
+        earlier = (event for entry in self.backwards() for event in reversed(entry.shown))
+        return chain(reversed(pending), earlier)
 
-    def shown_backwards(self) -> Iterator[Event]:
-        return (event for entry in reversed(self.branch) for event in reversed(entry.shown))
+    def last_scenes(self, count: int, pending: Sequence[Event] = ()) -> list[Event]:
+        """The end of `shown`, at a cost that depends only on its length."""
+        events = []
+        for event in self.shown_backwards(pending):
+            events.append(event)
+            if not (count := count - (event.kind == "heading")):
+                break
+        return self.reworded(events[::-1], pending)
+
+    def mark(self) -> None:
+        """Leave a bookmark, if it would save time. It lies a little way back, for undo."""
+        if (extent := self.log.extent) and self._unmarked > 2 * REACH:
+            with self.visiting(self.branch[-1 - min(REACH // 2, len(self._inverses) - 1)]):
+                standing = self.head, self.state, self.counts, self._rewordings
+                bookmarks.keep(Bookmark(extent, self.log.outline, len(extent.starts), *standing))
+            self._unmarked = 0
+
+    def _start(self, bookmark: Bookmark | None) -> None:
+        """Stand at the bookmark, or else before the first line, with every setting in force."""
+        for part in (self.state, self.branch, self.counts, self._rewordings, self._inverses):
+            part.clear()
+        self._shown.clear()
+        settings: Iterable[int] = self.log.outline.settings
+        if bookmark:
+            self.state |= {name: Collection(one) for name, one in bookmark.state.items()}
+            self.counts.update(bookmark.counts)
+            self._rewordings += bookmark.rewordings
+            settings = (id for id in settings if id > bookmark.lines)
+            id, parents = bookmark.line, self.log.outline.parents
+            while id:
+                self.branch.append(id)
+                id = parents[id]
+            self.branch.reverse()
+        for id in settings:
+            apply(self.state, self.line(id).lasting or [])
+
+    def _parent(self, id: int) -> int:
+        parents = self.log.outline.parents
+        return parents[id] if id < len(parents) else self.line(id).parent
 
     def _follow(self, entry: Entry, head: int) -> int:
-        """The head after this line, keeping track of the settings and of what can be redone."""
-        if entry.lasting:
-            apply(self.state, entry.lasting)
-            self.settled = entry.id
-            return head
+        """The head after this line, keeping track of what can be redone."""
         if entry.jump == "undo":
             self.undone.append(head)
         elif entry.jump == "redo":
             del self.undone[-1:]
-        elif entry.by or not entry.amends:  # noting that a rule's file has changed is no new turn
+        elif _is_turn(entry):
             self.undone.clear()
-        return entry.parent if entry.jump else entry.id
+        return entry.parent if entry.jump else head if entry.lasting else entry.id
 
     def _go(self, target: int) -> None:
-        """Move the head, at a cost that depends only on the distance."""
-        saved = self.log.entries
-        ahead = []
-        while target and target not in self._inverses:
-            entry = (
-                saved[target - 1]
-                if target <= len(saved)
-                else self._unsaved[target - len(saved) - 1]
-            )
-            ahead.append(entry)
-            target = entry.parent
-        while self.head != target:
-            left = self.branch.pop()
-            revert(self._inverses.pop(left.id))
+        """Move the head. Within reach, the cost depends only on the distance."""
+        shared, ahead = self.way_to(target)
+        kept = bisect_right(self.branch, shared)
+        if len(self.branch) - kept > len(self._inverses):
+            ahead[:0] = self.branch[:kept]
+            self._start(None)
+        while len(self.branch) > kept:
+            left = self.line(self.branch.pop())
+            revert(self._inverses.pop())
+            self.counts.subtract(event.kind for event in left.shown)
             if left.rewords:
                 self._rewordings.pop()
-        for entry in reversed(ahead):
-            self._inverses[entry.id] = apply(self.state, entry.patch or entry.amends or [])
-            self.branch.append(entry)
+        del self._shown[kept:]
+        for entry in map(self.line, ahead):
+            self.branch.append(entry.id)
+            self._inverses.append(apply(self.state, entry.patch or entry.amends or []))
+            for event in entry.shown:
+                self.counts[event.kind] += 1
             if entry.rewords:
                 self._rewordings.append(entry.rewords)
+        self._unmarked += len(ahead)
 
 
-def last_scenes(events: Sequence[Event], count: int) -> list[Event]:
-    headings = [at for at, event in enumerate(events) if event.kind == "heading"]
-    return list(events[headings[-count] if len(headings) >= count else 0 :])
+def _is_turn(entry: Entry) -> bool:
+    """Whether play has moved on, so that nothing can be redone."""
+    if entry.jump:
+        return entry.jump == "restart"
+    # Noting that a rule's file has changed is no new turn.
+    return not entry.lasting and bool(entry.by or not entry.amends)

@@ -1,16 +1,17 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from shenk.campaign import returns
-from shenk.campaign.consulting import Audience, consult
+from shenk.campaign.consulting import Aside, Audience, consult
+from shenk.campaign.entries import Entry, Jump
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, absences, house_of
-from shenk.campaign.log import Entry, Jump, Log
+from shenk.campaign.log import Log
 from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.run import Answerer, Outdated, Run
@@ -19,9 +20,12 @@ from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, Game
-from shenk.core.state import World, diff
+from shenk.core.luck import Luck
+from shenk.core.state import Patch, World, diff
 
 MOST_DUE = 1000
+FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
+TORN = "The file's last line was cut short, so play goes on from the line before it."
 IMPURE = (
     "The move went another way when it was run again, so a rule is not pure. Nothing was saved. "
     "`shenk plugin check` finds such a rule, and /rules turns it off."
@@ -34,6 +38,7 @@ class Leap(NamedTuple):
     jump: Jump
     target: int
     keeping: bool = False
+    lasting: Patch | None = None
 
 
 class Campaign:
@@ -72,19 +77,31 @@ class Campaign:
         """What has been shown since the last answer. It is saved with the next."""
         return self._run.shown
 
+    @property
+    def dice_are_final(self) -> bool:
+        return World(self.history.state).one(Luck).final_dice
+
     def past(self) -> list[Event]:
         """Everything shown on this branch, in the words that now stand."""
         return self.history.shown(self.unanswered)
 
     def shown_backwards(self) -> Iterator[Event]:
         """Everything shown on this branch, latest first."""
-        yield from reversed(self._run.shown)
-        yield from self.history.shown_backwards()
+        return self.history.shown_backwards(self.unanswered)
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """For when the caller will show where play has come to."""
+        audience, self.audience = self.audience, Aside(self.audience)
+        try:
+            yield
+        finally:
+            self.audience = audience
 
     def open(self, wanted: Amendment | None = None) -> None:
         """Begin a sitting, and say of any house rule that it is missing or has changed."""
         self.plugins.sparing(self.resume)
-        for notice in absences(self.house, self.plugins):
+        for notice in (*[TORN] * self.history.log.torn, *absences(self.house, self.plugins)):
             self.audience.show(Event("notice", notice))
         self.amend(wanted or Amendment())
 
@@ -137,9 +154,14 @@ class Campaign:
         if patch:
             self.resume()
 
-    def rewind(self, id: int, notice: str) -> None:
-        """Play on afresh from an earlier line."""
-        self._play(jump=Leap("restart", id, True), notice=notice)
+    def leap(self, leap: Leap, notice: str = "", amends: Entry | None = None) -> None:
+        """Play on from another line."""
+        if self.dice_are_final:
+            shared, _ = self.history.way_to(leap.target)
+            left = self.history.since(shared)
+            if any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left):
+                raise Illegal(FINAL)
+        self._play(jump=leap, notice=notice, amends=amends)
 
     def asked(self, entry: Entry) -> Decision[Any] | None:
         """The decision that a line answered, if the rules would still ask it."""
@@ -155,25 +177,25 @@ class Campaign:
 
     def undo(self) -> None:
         """Go back to before the last thing that a person said."""
-        last = next((e for e in reversed(self.history.branch) if e.by == HUMAN), None)
+        last = next((e for e in self.history.backwards() if e.by == HUMAN), None)
         if last is None:
             raise Illegal("There is nothing to undo.")
-        self._play(jump=Leap("undo", last.parent), notice="Undone.")
+        self.leap(Leap("undo", last.parent), "Undone.")
 
     def redo(self) -> None:
         """Take back an undo."""
         if not self.history.undone:
             raise Illegal("There is nothing to redo.")
-        self._play(jump=Leap("redo", self.history.undone[-1]), notice="Redone.")
+        self.leap(Leap("redo", self.history.undone[-1]), "Redone.")
 
     def cancel(self) -> None:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
         if self.decision and self.decision.kind != "turn":
-            for entry in reversed(self.history.branch):
+            for entry in self.history.backwards():
                 if entry.seat == DICE or any(event.kind == "heading" for event in entry.shown):
                     break
                 if entry.key == "turn":
-                    return self._play(jump=Leap("undo", entry.parent, True), notice="Cancelled.")
+                    return self.leap(Leap("undo", entry.parent, True), "Cancelled.")
         raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
 
     def _play(
@@ -210,7 +232,9 @@ class Campaign:
 
         with faults(), self.history.saving() as added:
             if jump:
-                self.history.jump(jump.jump, jump.target, keeping=jump.keeping)
+                self.history.jump(
+                    jump.jump, jump.target, keeping=jump.keeping, lasting=jump.lasting
+                )
             if amends:
                 self.history.add(self.history.following(amends))
             if not answer and self._outdated():
@@ -223,7 +247,8 @@ class Campaign:
         # What led up to the answer just given has been shown already.
         new = [
             event
-            for entry in filter(self.history.holds, added[bool(answer) :])
+            for entry in added[bool(answer) :]
+            if self.history.holds(entry.id)
             for event in entry.shown
         ]
         new += run.shown if added or run.shown != seen else []
@@ -241,8 +266,9 @@ class Campaign:
                 return run
             unasked = 0 if run.chosen else unasked + 1
             self.history.add(close)
+        last = self.history.line(self.history.head).move
         raise ShenkError(
-            f"{MOST_DUE:,} moves fell due in a row, the last of them {self.history.branch[-1].move}"
+            f"{MOST_DUE:,} moves fell due in a row, the last of them {last}"
             ", so a rule is going round in circles. Nothing was saved. /rules turns it off."
         )
 

@@ -14,6 +14,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.game import Game
+from shenk.core.luck import Luck
 from shenk.core.state import Patch, Record, State
 from shenk.core.text import fold, listing, quote
 
@@ -80,6 +81,7 @@ def options_of(game: Game, rules: Iterable[Plugin], state: State) -> list[Option
     return [
         *fields_of(game.options, state),
         *dials_of(game, state),
+        *fields_of(Luck, state),
         *(one for rule in rules for one in fields_of(rule.options, state, f"{rule.name}.")),
     ]
 

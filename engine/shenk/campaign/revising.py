@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-from shenk.campaign.log import Entry
-from shenk.campaign.loop import Campaign
+from shenk.campaign.entries import Entry
+from shenk.campaign.loop import Campaign, Leap
 from shenk.campaign.seats import HUMAN, TABLES, GameMaster
 from shenk.core.corrections import forget
 from shenk.core.decisions import DICE, GM
@@ -31,13 +32,14 @@ class Told(NamedTuple):
 
 
 def last_passage(campaign: Campaign) -> Told:
-    passages = [event for event in campaign.past() if event.kind in PROSE]
-    number = max((at for at, event in enumerate(passages) if event.text), default=-1)
-    if number < 0:
-        raise Illegal("The GM has told nothing yet.")
-    first = [event for event in campaign.shown_backwards() if event.kind in PROSE][~number]
-    answers = (entry for entry in reversed(campaign.history.branch) if entry.seat == GM)
-    return Told(number, passages[number], next((e for e in answers if e.value == first.text), None))
+    history, pending = campaign.history, campaign.unanswered
+    number, later = history.passages + sum(event.kind in PROSE for event in pending), list[Event]()
+    for first in (event for event in campaign.shown_backwards() if event.kind in PROSE):
+        later.insert(0, first)
+        if (event := history.reworded(later, pending)[0]).text:
+            given = (e for e in history.backwards() if e.seat == GM and e.value == first.text)
+            return Told(number - len(later), event, next(given, None))
+    raise Illegal("The GM has told nothing yet.")
 
 
 def retell(campaign: Campaign, direction: str) -> None:
@@ -88,7 +90,7 @@ def x_card(campaign: Campaign, text: str) -> None:
     if told:
         _reword(campaign, told, "", notice=STRUCK)
     else:
-        campaign.rewind(before, STRUCK)
+        campaign.leap(Leap("restart", before, keeping=True), STRUCK)
 
 
 def ask(campaign: Campaign, question: str) -> None:
@@ -138,7 +140,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
     Going back no further than that takes nothing from the player, and gives no second roll.
     """
     history, said, before = campaign.history, list[str](), 0
-    for entry in [Entry(0, history.head, campaign.unanswered), *reversed(history.branch)]:
+    for entry in chain([Entry(0, history.head, campaign.unanswered)], history.backwards()):
         if entry.seat == DICE or (entry.by == HUMAN and (entry.key or entry.patch)):
             break
         told = [event.text for event in entry.shown if event.kind in PROSE]
@@ -152,5 +154,5 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
             ]
         if told:
             said, before = said + told, entry.parent
-    only_edited = all(not e.key for e in history.branch if e.id > before)
+    only_edited = not said or all(not entry.key for entry in history.since(before))
     return ([], 0) if only_edited else (said, before)

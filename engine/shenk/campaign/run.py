@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import msgspec
 
 from shenk.campaign import returns
+from shenk.campaign.entries import Entry
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
-from shenk.campaign.log import Entry
 from shenk.campaign.seats import Answer
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal

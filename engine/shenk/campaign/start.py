@@ -1,7 +1,8 @@
 """Starting a campaign: the first lines of its log."""
 
 from shenk.campaign import options
-from shenk.campaign.log import FORMAT, Entry, Header, Log
+from shenk.campaign.entries import FORMAT, Entry, Header
+from shenk.campaign.log import Log
 from shenk.campaign.options import Amendment, amended
 from shenk.core.game import BEGIN, Game
 from shenk.core.state import World, diff

@@ -12,7 +12,7 @@ from shenk.cli import modding, odds, oracles, playing, reports, simulating
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
-_LATECOMERS = ("export", "plugin")
+_LATECOMERS = ("export", "plugin", "recover", "completion")
 """A plugin's command of the same name takes the place of one of these."""
 
 
@@ -62,7 +62,14 @@ def cli(ctx: click.Context, /, **options: Any) -> None:
         )
 
 
-for _command in (playing.new, playing.play, reports.list_, reports.show, reports.export):
+for _command in (
+    playing.new,
+    playing.play,
+    reports.list_,
+    reports.show,
+    reports.export,
+    reports.recover,
+):
     cli.add_command(_command)
 for _command in (oracles.oracle, oracles.roll, odds.odds, simulating.simulate, modding.plugin):
     cli.add_command(_command)

@@ -115,6 +115,7 @@ class Play:
             home.remember(path)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
+            campaign.history.mark()
         if not self.as_json:
             again = shlex.join([home.handle(path), *_given_by_path(campaign)])
             click.echo(clean(f"\nSaved. To come back: shenk play {again}"))

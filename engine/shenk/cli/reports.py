@@ -1,21 +1,21 @@
-"""`shenk list`, `shenk show` and `shenk export`: commands that read campaigns."""
+"""`shenk list`, `show`, `export` and `recover`: commands that read campaigns."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from shenk.campaign import home, log
+from shenk.campaign import branches, home, log, recovery
 from shenk.campaign.history import History
 from shenk.campaign.house import house_of
 from shenk.campaign.plugins import Plugins
 from shenk.cli.shared import display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.text import clean
-from shenk.journal.exports import exported
+from shenk.core.text import clean, plural
 from shenk.journal.recap import recap, summary
 
 
@@ -73,21 +73,55 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--format", "form", default="md", help="md, json, or one that a plugin supplies.")
 @click.option(
-    "-o", "out", type=click.Path(path_type=Path), help="Write here, and not to the screen."
+    "--format",
+    "form",
+    metavar="md|html|lonelog|json",
+    help="Or one that a plugin supplies. Default: what OUT ends in, or md.",
 )
+@click.option(
+    "-o", "out", type=click.Path(path_type=Path), metavar="OUT", help="Write to this file."
+)
+@click.option("--mechanics/--no-mechanics", help="Show the dice and the arithmetic too.")
+@click.option("--secrets", is_flag=True, help="Include what the players have not found out.")
+@click.option("--branch", metavar="NAME", help="Default: the one being played.")
 @with_option
-def export(file: Path, form: str, out: Path | None, rules: Sequence[str]) -> None:
-    """Write a campaign out, without changing it."""
-    path = home.find(file)
-    made = exported(path.stem, History(log.read(path)), gather(rules)[0], form.lower())
-    if not out or str(out) == "-":
+def export(
+    file: Path,
+    form: str | None,
+    out: Path | None,
+    branch: str | None,
+    rules: Sequence[str],
+    **wanted: bool,
+) -> None:
+    """Write a campaign out to keep or share, without changing it."""
+    from shenk.journal import exports  # which no other command needs
+
+    history = History(log.read(path := home.find(file)))
+    form = form.lower() if form else exports.format_for(out or Path())
+    tip = branches.tips(history)[branches.find(history, branch)] if branch else history.head
+    with history.visiting(tip):
+        made = exports.exported(path.stem, history, gather(rules)[0], form, (), **wanted)
+    if out and str(out) != "-":
+        exports.write(out, made)
+    else:
         click.echo(made if isinstance(made, bytes) else clean(made), nl=False)
-        return
-    try:
-        if out.is_file() and log.game_in(out):
-            raise ShenkError(f"{out} is a campaign, and is not to be written over.")
-        out.write_bytes(made if isinstance(made, bytes) else made.encode("utf-8", "replace"))
-    except OSError as error:
-        raise ShenkError(f"Cannot write {out}: {error.strerror}.") from None
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("new", type=click.Path(path_type=Path), required=False)
+@click.option("-o", "out", type=click.Path(path_type=Path), hidden=True)
+def recover(file: Path, new: Path | None, out: Path | None) -> None:
+    """Copy the sound part of a damaged campaign to the file NEW. FILE is left as it is."""
+    path = home.find(file)
+    new = new or out or path.with_stem(f"{path.stem}-recovered")
+    kept, left_out = recovery.recover(path, new)
+    home.remember(new)
+    scene = summary(History(log.read(new)))["scene"]
+    click.echo(
+        clean(
+            f"Kept {plural(kept, 'line')} of play, up to scene {scene}, and left out {left_out}.\n"
+            f"To go on: shenk play {shlex.quote(str(new))}"
+        )
+    )

@@ -12,6 +12,7 @@ from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.house import Dial
+from shenk.core.keepsake import Keepsake
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.notes import Curtain
 from shenk.core.oracles import Oracle
@@ -68,6 +69,7 @@ class Game:
     Its `tables` replace any general ones of the same name, and `added_tables` extend them.
     `settled` names the options that cannot change once play has begun. `dials` are the numbers
     that house rules may turn, and `wins` is the figure, of ones and noughts, that is its win rate.
+    `keepsake` is for exports.
     """
 
     name: str
@@ -93,6 +95,7 @@ class Game:
     wins: str = ""
     dials: Sequence[Dial] = ()
     settled: Sequence[str] = ()
+    keepsake: Keepsake = field(default_factory=Keepsake)
     version: int = 1
 
     @cached_property

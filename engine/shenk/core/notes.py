@@ -1,7 +1,7 @@
 """What a GM or a player adds to the record in passing, and the checks that it must pass."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -54,10 +54,11 @@ class Curtain(Record):
     closed: int = -1
 
 
-def known(world: World) -> list[Fact]:
-    """What is true now, is no secret, and has not been forgotten."""
-    forgotten = {one.text for one in world.all(Forgotten)}
-    return [fact for fact in facts(world) if not fact.secret and fact.text not in forgotten]
+def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
+    """What is true now, is no secret, and has not been forgotten: all of it, or `among` these."""
+    forgotten = world.values(Forgotten, "text")
+    true = facts(world) if among is None else [fact for fact in among if fact.until is None]
+    return [fact for fact in true if not fact.secret and fact.text not in forgotten]
 
 
 def take(world: World, note: Note, everyone: Sequence[Named]) -> str:

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from shenk.core.state import Record, World
 from shenk.core.table import Table
 
+REMEMBERED = 40
+"""How many characters' last scenes are kept. The record is saved whole at every shenk."""
+
 
 class Spotlight(Record):
     """The scene in play, and whose scenes came before."""
@@ -33,6 +36,8 @@ def shenk(table: Table, focus: str, title: str, *, cutaway: bool = False) -> Non
     light.scene += 1
     light.focus = focus
     light.last_scene[focus] = light.scene
+    if len(light.last_scene) > REMEMBERED:
+        del light.last_scene[min(light.last_scene, key=light.last_scene.__getitem__)]
     if cutaway:
         light.last_cutaway = light.scene
     table.say("heading", f"Scene {light.scene} · {title}")

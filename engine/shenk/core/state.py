@@ -1,8 +1,9 @@
 """State is plain JSON. A move sees it as typed records, and its changes come out as a patch."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from types import GenericAlias
 from typing import Any, ClassVar, TypeVar
 
@@ -10,6 +11,7 @@ import msgspec
 
 from shenk.core.dice import Pool
 from shenk.core.house import House
+from shenk.core.indexes import Collection, Index, keys
 
 State = dict[str, dict[str, dict[str, Any]]]
 """Collection, then id, then field."""
@@ -35,6 +37,7 @@ class World:
         self._state, self.house = state, house or House()
         self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # None if removed
         self._whole: set[str] = set()
+        self._sifted: set[str] = set()
         self._watches: list[dict[str, Patch]] = []  # by collection, as it was when first touched
 
     def find(self, kind: type[R], id: str) -> R | None:
@@ -67,6 +70,42 @@ class World:
             self._whole.add(name)
         return list(filter(None, self._records[name].values()))
 
+    def where(self, kind: type[R], /, **wanted: object) -> list[R]:
+        """Those whose fields have these values, oldest first. It reads no others.
+
+        A set means any value in it, and a field that is a list need only hold the value.
+        """
+        records, saved = self._sift(kind)
+        sought = {name: one if isinstance(one, set) else {one} for name, one in wanted.items()}
+        pools = []
+        for name, values in sought.items():
+            index = _index(saved, kind, name)
+            found = [index[value] for value in values if value in index]
+            pools.append(found[0] if len(found) == 1 else set().union(*found))
+        fewest, *others = sorted(pools, key=len) or [set(saved)]
+        handed = [(id, record) for id, record in records.items() if record]
+        for name, values in sought.items():
+            handed = [one for one in handed if not values.isdisjoint(keys(getattr(one[1], name)))]
+        ids = [id for id, _ in handed]
+        for id in fewest.intersection(*others).difference(records):
+            records[id] = self._saved(kind, id)
+            ids.append(id)
+        return [records[id] for id in _by_age(saved, ids)]
+
+    def values(self, kind: type[R], field: str) -> set[Any]:
+        """Each value that a field has, or that a list in it holds. It reads no record."""
+        records, saved = self._sift(kind)
+        index = _index(saved, kind, field)
+        touched = {key for id in records if id in saved for key in keys(saved[id].get(field))}
+        gone = {key for key in touched if records.keys() >= index.get(key, set())}
+        handed = (getattr(record, field) for record in records.values() if record)
+        return (index.keys() - gone).union(*map(keys, handed))
+
+    def count(self, kind: type[R]) -> int:
+        """How many there are. It reads none of them."""
+        records, saved = self._sift(kind)
+        return len(saved) + sum(bool(record) - (id in saved) for id, record in records.items())
+
     def add(self, record: R) -> R:
         """Add or replace a record. One without an id gets the next free number."""
         saved, records = self._state.get(record.collection, {}), self._touch(record.collection)
@@ -92,15 +131,47 @@ class World:
                 watch[name] = diff(self, [name])
         return self._records[name]
 
+    def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:
+        self._sifted.add(name := kind.collection)
+        saved = self._state.get(name, {})
+        return self._touch(name), saved if isinstance(saved, Collection) else Collection(saved)
+
     def _saved(self, kind: type[R], id: str) -> R | None:
         fields = self._state.get(kind.collection, {}).get(id)
         return None if fields is None else msgspec.convert(fields, kind)
 
 
+def _index(saved: Collection, kind: type[R], field: str) -> Index:
+    return saved.index(field, _default(kind, field))
+
+
+@cache
+def _default(kind: type[R], field: str) -> Hashable:
+    """What a record has if it was saved before it had that field."""
+    if field not in kind.__struct_fields__:
+        raise TypeError(f"{kind.__name__} has no field {field}")
+    defaults = dict(zip(kind.__struct_fields__[::-1], kind.__struct_defaults__[::-1], strict=False))
+    return one if isinstance(one := defaults.get(field), str | int | float | None) else ()
+
+
+def _by_age(saved: Collection, ids: Iterable[str]) -> list[str]:
+    places, newest = saved.places, len(saved)
+    return sorted(ids, key=lambda id: places.get(id, newest))
+
+
+def _in_order(world: World, name: str) -> Iterable[str]:
+    """The ids that have been handed out. `where` gives the same patch as `all` would have."""
+    saved, records = world._state.get(name), world._records.get(name, {})
+    if name in world._sifted and isinstance(saved, Collection):
+        return _by_age(saved, records)
+    return records
+
+
 def edits(world: World, kind: type[R]) -> Iterator[tuple[R, R]]:
     """Before and after, for each saved record of a kind that the overlay has handed out."""
-    for id, after in world._records[kind.collection].items():
-        if after and (before := world._saved(kind, id)):
+    records = world._records[kind.collection]
+    for id in _in_order(world, kind.collection):
+        if (after := records[id]) and (before := world._saved(kind, id)):
             yield before, after
 
 
@@ -111,8 +182,8 @@ def diff(world: World, names: Iterable[str] | None = None) -> Patch:
         saved = world._state.get(name, {})
         if (records := msgspec.to_builtins(world._records.get(name, {}))) == saved:
             continue
-        for id, after in records.items():
-            before = saved.get(id)
+        for id in _in_order(world, name):
+            after, before = records[id], saved.get(id)
             if after == before:
                 continue
             if after and before:
@@ -166,23 +237,26 @@ def apply(state: State, patch: Patch) -> Inverse:
         if fields is None or name not in state:
             # A fresh copy, so that reverting a deletion restores the order of the records too.
             inverse.append((state, name, state.get(name)))
-            state[name] = dict(state.get(name, {}))
+            state[name] = Collection(state.get(name, {}))
         records = state[name]
         inverse.append((records, id, records.get(id)))
-        if fields is None:
-            records.pop(id, None)
-        else:
-            records[id] = records.get(id, {}) | fields
+        _put(records, id, None if fields is None else records.get(id, {}) | fields)
     return inverse
 
 
 def revert(inverse: Inverse) -> None:
     """Take back a patch. Later ones must have been taken back first."""
     for holder, key, old in reversed(inverse):
-        if old is None:
-            holder.pop(key, None)
-        else:
-            holder[key] = old
+        _put(holder, key, old)
+
+
+def _put(holder: dict[str, Any], key: str, value: Any) -> None:
+    if isinstance(holder, Collection):
+        holder.put(key, value)
+    elif value is None:
+        holder.pop(key, None)
+    else:
+        holder[key] = value
 
 
 def public(state: State) -> State:

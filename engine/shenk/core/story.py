@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from shenk.core.decisions import DICE, GM, PLAYER
@@ -72,7 +73,7 @@ N = TypeVar("N", bound=Named)
 
 def facts(world: World, subject: str | None = None) -> list[Fact]:
     """What is true now, about one subject or about everything."""
-    return [f for f in world.all(Fact) if f.until is None and subject in (None, f.subject)]
+    return world.where(Fact, until=None, **({} if subject is None else {"subject": subject}))
 
 
 def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
@@ -85,6 +86,23 @@ def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
         if starts := [hit.start() for hit in hits if hit]:
             found.append((min(starts), candidate))
     return [candidate for _, candidate in sorted(found, key=lambda pair: pair[0])]
+
+
+def named_in(world: World, text: str, *kinds: type[N]) -> list[N]:
+    """`mentioned`, among all of these kinds. It reads only those that might be."""
+    folded, candidates = fold(text), list[N]()
+    for kind in kinds:
+        ids = {
+            one.id
+            for field in ("name", "aliases")
+            if (names := {name for name in world.values(kind, field) if _fold(name) in folded})
+            for one in world.where(kind, **{field: names})
+        }
+        candidates += world.where(kind, id=ids) if ids else []
+    return mentioned(text, candidates)
+
+
+_fold = lru_cache(maxsize=50_000)(fold)
 
 
 def named(text: str, candidates: Iterable[N]) -> N:

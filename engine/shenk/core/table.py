@@ -16,6 +16,7 @@ from shenk.core.decisions import DICE, GM, PLAYER, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
 from shenk.core.house import House
+from shenk.core.luck import Rerolls
 from shenk.core.prose import Outcome, Passage
 from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
@@ -98,7 +99,9 @@ class Table(World):
     def _throw(self, key: str, pool: Pool, label: str) -> list[int]:
         self._rolls[key] += 1
         earlier = self.one(Flow).rolled.get(self._move, 0)
-        faces = keyed(pool, f"{self._seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
+        rerolls = self.find(Rerolls, Rerolls.collection)
+        seed = f"{self._seed}+{rerolls.count}" if rerolls else self._seed
+        faces = keyed(pool, f"{seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
         prompt = f"{label.rstrip('.?!:')}: roll {pool.count}{pool.die.name}."
         return self._put(Faces(key, prompt, faces, pool, seat=DICE))
 

@@ -1,5 +1,7 @@
 """A past that can be changed. A Change is a forward entry: facts are superseded, never deleted."""
 
+from collections.abc import Iterable
+
 from shenk.core.errors import Illegal
 from shenk.core.state import Record, World
 from shenk.core.story import Fact, facts
@@ -25,7 +27,7 @@ class Timeline:
     @property
     def number(self) -> int:
         """How many times the present has been remade."""
-        return len(self._world.all(Present))
+        return self._world.count(Present)
 
     def change(self, present: Present) -> None:
         """Begin a new present. What earlier Changes nailed down is loose again."""
@@ -38,33 +40,36 @@ class Timeline:
 
     def within_reach(self, year: int) -> list[Fact]:
         """The facts that a Change to this year could alter."""
-        return [f for f in facts(self._world) if not (f.event and (f.year or 0) < year)]
+        return [fact for fact in facts(self._world) if _reaches(year, fact)]
 
-    def loose(self) -> list[Fact]:
+    def loose(self, among: Iterable[Fact] | None = None) -> list[Fact]:
         """What the latest Change may still supersede: in its reach, and not of its own making."""
         number = self.number
         year = self._world.get(Present, str(number)).year
-        return [fact for fact in self.within_reach(year) if fact.since < number]
+        true = facts(self._world) if among is None else (f for f in among if f.until is None)
+        return [fact for fact in true if _reaches(year, fact) and fact.since < number]
 
     def supersede(self, old: Fact, new: Fact) -> Fact:
         """Put a new fact in an old one's place, and unsettle all that followed from the old."""
-        loose = {fact.id: fact for fact in self.loose()}
-        if old.id not in loose:
+        if not self.loose(filter(None, [self._world.find(Fact, old.id)])):
             raise Illegal(f"{quote(old.text)} is nailed down, or out of this Change's reach.")
         new.causes = new.causes or list(old.causes)
         self.add(new)
         old.until, old.replaced_by, old.unsettled = new.since, new.id, 0
         shaken = [old.id]
         for cause in shaken:
-            for fact in loose.values():
-                if cause in fact.causes and fact.id not in shaken:
+            for fact in self.loose(self._world.where(Fact, causes=cause)):
+                if fact.id not in shaken:
                     fact.unsettled = new.since
                     shaken.append(fact.id)
-        for fact in facts(self._world):
-            if old.id in fact.causes:
-                fact.causes = [new.id if cause == old.id else cause for cause in fact.causes]
+        for fact in self._world.where(Fact, causes=old.id, until=None):
+            fact.causes = [new.id if cause == old.id else cause for cause in fact.causes]
         return new
 
     def was(self, fact: Fact) -> Fact | None:
         """The fact whose place this one took."""
-        return next((f for f in self._world.all(Fact) if f.replaced_by == fact.id), None)
+        return next(iter(self._world.where(Fact, replaced_by=fact.id)), None)
+
+
+def _reaches(year: int, fact: Fact) -> bool:
+    return not (fact.event and (fact.year or 0) < year)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from shenk.campaign import returns, revising
+from shenk.campaign import branches, returns, revising
 from shenk.campaign.loop import Campaign
 from shenk.core import corrections
 from shenk.core.decisions import typed
@@ -14,7 +14,7 @@ from shenk.core.events import Event
 from shenk.core.game import Command, View
 from shenk.core.moves import Move
 from shenk.core.text import fold, identify
-from shenk.frontends import oracles, rules, seating
+from shenk.frontends import branching, exporting, oracles, rules, seating
 from shenk.journal.recap import recap
 
 BARE = ("help", "quit", "undo", "redo")
@@ -35,12 +35,25 @@ _ORACLES = {
     "roll": Slash("Roll any dice: /roll 2d6+1", oracles.roll),
     "table": Slash("Roll on a table, by name", oracles.table),
 }
+_JOURNAL = {
+    "history": Slash("List the scenes, or read one again by its number", branching.history),
+    "search": Slash("Find a passage by its words", branching.search),
+    "rewind": Slash("Go back to the opening of a scene. Nothing is lost", branching.rewind),
+    "branch": Slash("List the branches, start one by name, or go to one", branching.branch),
+    "switch": Slash("Go to another branch", branching.switch),
+    "compare": Slash("What differs between two branches", branching.compare),
+    "reroll": Slash(
+        "Roll the last dice again. The journal says so",
+        lambda campaign, _: branches.reroll(campaign),
+    ),
+    "export": Slash("Write the story out: md, html, lonelog or json", exporting.export),
+}
 
 
 def commands(campaign: Campaign) -> dict[str, Slash]:
-    """The game's moves and views, what every game has, the oracles, and handling the GM."""
+    """The game's moves and views, what every game has, the journal, the oracles and the GM."""
     playing = _playing(campaign)
-    others = _ORACLES | _handling(campaign)
+    others = _JOURNAL | _ORACLES | _handling(campaign)
     return playing | {name: command for name, command in others.items() if name not in playing}
 
 
@@ -175,7 +188,7 @@ def _help(campaign: Campaign, text: str) -> list[Event]:
     own = len(_playing(campaign))
     events = [
         Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows[:own]),
-        Event("view", "The oracles, house rules, the GM and the record", rows[own:]),
+        Event("view", "The journal, the oracles, house rules, the GM and the record", rows[own:]),
     ]
     if decision := campaign.decision:
         events.append(Event("aside", f"For this question: {decision.allowed()}"))

@@ -24,6 +24,8 @@ STYLES = {
     "rule": "dim italic",
     "note": "italic",
     "player": "italic",
+    "said": "italic",
+    "reroll": "magenta",
     "stakes": "bold",
     "result": "bold",
     "view": "bold",

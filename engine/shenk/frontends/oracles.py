@@ -72,9 +72,8 @@ def roll(campaign: Campaign, text: str) -> list[Event]:
 
 def _chance(campaign: Campaign) -> Random:
     """Undoing and asking again gives the same dice, as it does for the game's own."""
-    branch = campaign.history.branch
-    asked = sum(event.kind == "oracle" for entry in branch for event in entry.shown)
-    return Random(f"{campaign.history.log.header.seed}/oracle/{asked}")
+    history = campaign.history
+    return Random(f"{history.log.header.seed}/oracle/{history.counts['oracle']}")
 
 
 def _diviner(campaign: Campaign) -> Diviner:

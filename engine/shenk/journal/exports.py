@@ -1,57 +1,104 @@
-"""A campaign written out: as Markdown, as JSON, or by a plugin."""
+"""A campaign written out, in one of shenk's formats or in a plugin's."""
 
 import json
-import re
-from collections.abc import Iterator
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from shenk.campaign import log
 from shenk.campaign.history import History
 from shenk.campaign.house import house_of
 from shenk.campaign.plugins import Plugins
+from shenk.campaign.reading import reporting
 from shenk.core.chronicle import Chronicle
+from shenk.core.decisions import GM
 from shenk.core.errors import ShenkError, faults
-from shenk.core.events import PROSE, Event
-from shenk.core.text import clean, quote
+from shenk.core.events import Event
+from shenk.core.text import quote
+from shenk.journal.book import Book
+from shenk.journal.lonelog import lonelog
+from shenk.journal.markdown import markdown
+from shenk.journal.page import page
 from shenk.journal.recap import summary
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}]|^[-+]|(?<=\d)[.)](?=\s|$)|:(?=//|\w+:)|(?<=www)\.|@")
+SUFFIXES = {"lonelog": ".lonelog.md", "html": ".html", "json": ".json", "md": ".md"}
 
 
-def exported(name: str, history: History, plugins: Plugins, format: str) -> str | bytes:
+def format_for(path: Path) -> str:
+    name = path.name.lower()
+    return next((one for one, suffix in SUFFIXES.items() if name.endswith(suffix)), "md")
+
+
+def suffix_for(format: str) -> str:
+    return SUFFIXES.get(format, f".{format}")
+
+
+def exported(
+    name: str,
+    history: History,
+    plugins: Plugins,
+    format: str,
+    pending: Sequence[Event] = (),
+    *,
+    mechanics: bool = False,
+    secrets: bool = False,
+) -> str | bytes:
     """It needs only the file, so a campaign whose game or rules are gone still exports."""
     house = plugins.sparing(lambda: house_of(history, plugins))
-    events = history.shown()
-    if format == "json":
-        return json.dumps({**summary(history), "events": msgspec.to_builtins(events)}) + "\n"
-    world = house.world(history.state)
-    chronicle = Chronicle(name=name, game=house.game, world=world, events=events)
-    if format in ("md", "markdown"):
-        return "\n\n".join(_markdown(chronicle)) + "\n"
     with faults():
+        book = Book(name, house, history, pending, secrets=secrets)
+        if format == "json":
+            return json.dumps(_as_json(book, history, history.shown(pending))) + "\n"
+        if format in ("md", "markdown"):
+            return markdown(book, mechanics=mechanics)
+        events = history.shown(pending)
+        chronicle = Chronicle(name=name, game=house.game, world=book.world, events=events)
         made: str | bytes | None = plugins.hook.shenk_export(format=format, chronicle=chronicle)
-    if made is None:
-        raise ShenkError(f"There is no format called {quote(format)}. Try md or json.")
-    return made
+        if made is not None:
+            return made
+        if format == "html":
+            return page(book, mechanics=mechanics)
+        if format == "lonelog":
+            return lonelog(book)
+    raise ShenkError(f"There is no format called {quote(format)}. Try md, html, lonelog or json.")
 
 
-def _markdown(chronicle: Chronicle) -> Iterator[str]:
-    """The story is plain paragraphs, and all else is quoted."""
-    yield f"# {' '.join(_lines(f'{chronicle.game.title}: {chronicle.name}'))}"
-    for event in chronicle.events:
-        if event.kind == "heading":
-            yield f"## {' '.join(_lines(event.text))}"
-        elif event.kind in (*PROSE, "player"):
-            yield from _lines(event.text)
-        elif event.kind not in ("shenk", "rule") and str(event):
-            yield "  \n".join(f"> {line}" for line in _quoted(event))
+def write(path: Path, made: str | bytes) -> None:
+    """An earlier export of the same name is replaced only by a whole one."""
+    data = made if isinstance(made, bytes) else made.encode("utf-8", "replace")
+    with reporting("write", path):
+        if path.is_file() and log.looks_like_one(path):
+            raise ShenkError(f"{path} is a campaign, and is not to be written over.")
+        if not path.is_file() or not os.access((real := path.resolve()).parent, os.W_OK):
+            path.write_bytes(data)
+            return
+        unfinished = real.with_name(f".export-{os.getpid()}")
+        try:
+            unfinished.write_bytes(data)
+            unfinished.chmod(real.stat().st_mode)
+            unfinished.replace(real)
+        finally:
+            unfinished.unlink(missing_ok=True)
 
 
-def _quoted(event: Event) -> list[str]:
-    return _lines("\n".join([event.text, *(" · ".join(filter(None, row)) for row in event.rows)]))
-
-
-def _lines(text: str) -> list[str]:
-    """Whatever was written stays text."""
-    lines = filter(None, map(str.strip, clean(text).splitlines()))
-    return [_MARKUP.sub(r"\\\g<0>", line) for line in lines]
+def _as_json(book: Book, history: History, events: Sequence[Event]) -> Any:
+    """The GM's answers are among the events, in the words that now stand."""
+    answers = (one for one in map(history.line, history.branch) if one.key and one.seat != GM)
+    whole = {
+        **summary(history),
+        "name": book.name,
+        "events": events,
+        "answers": [{"key": e.key, "value": e.value, "seat": e.seat, "by": e.by} for e in answers],
+        "gauges": {
+            who: [{"scene": one.scene, **one.gauges} for one in readings]
+            for who, readings in book.readings.items()
+        },
+        "web": [knot._asdict() for knot in book.knots],
+    }
+    if book.secrets:
+        whole |= {"state": history.state, "header": history.log.header}
+        whole["lines"] = list(history.log.entries)
+    return msgspec.to_builtins(whole)

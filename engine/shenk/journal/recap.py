@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shenk.campaign.history import History, last_scenes
+from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
 from shenk.core.events import Event
@@ -14,16 +14,20 @@ from shenk.core.table import Flow
 PASSING = ("rule", "shenk", "noted", "notice")
 
 
-def recap(house: HouseRules, history: History, pending: Sequence[Event] = ()) -> list[Event]:
+def recap(
+    house: HouseRules, history: History, pending: Sequence[Event] = (), *, sheet: bool = True
+) -> list[Event]:
     """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
-    scene = last_scenes(history.shown(pending), 1)
+    scene = history.last_scenes(1, pending)
     story = [event for event in scene if event.kind not in PASSING and str(event)]
     if all(event.kind == "house" for event in story):
         return []
+    if not sheet:
+        return story
     begun = story[0].kind == "heading"
     with faults():
-        sheet = house.game.sheet(house.world(history.state)) if begun else []
-    return [Event("heading", f"{house.game.title}: the story so far"), *sheet, *story]
+        characters = house.game.sheet(house.world(history.state)) if begun else []
+    return [Event("heading", f"{house.game.title}: the story so far"), *characters, *story]
 
 
 def summary(history: History) -> dict[str, Any]:

@@ -1,0 +1,111 @@
+"""Other ways that the story might go: named branches, rewinding to a scene, and rerolling."""
+
+import re
+from itertools import count
+
+from shenk.campaign.entries import Entry
+from shenk.campaign.history import History
+from shenk.campaign.loop import FINAL, Campaign, Leap
+from shenk.campaign.seats import HUMAN
+from shenk.core.decisions import DICE
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+from shenk.core.luck import Rerolls
+from shenk.core.state import Patch, Record, World, diff
+from shenk.core.text import fold, listing, quote
+
+LONGEST_NAME = 60
+_TAKE = re.compile(r"take-\d+")
+
+
+class Branches(Record):
+    """A setting: the name of the branch being played, and the line where each other was left."""
+
+    collection = "_branches"
+    playing: str = "main"
+    left: dict[str, int] = {}
+
+
+def playing(history: History) -> str:
+    return World(history.state).one(Branches).playing
+
+
+def tips(history: History) -> dict[str, int]:
+    """Each branch's last line, by name."""
+    return {**World(history.state).one(Branches).left, playing(history): history.head}
+
+
+def named(history: History, name: str) -> str | None:
+    return next((one for one in tips(history) if fold(one) == fold(name)), None)
+
+
+def find(history: History, name: str) -> str:
+    if not (found := named(history, name)):
+        raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
+    return found
+
+
+def fork(campaign: Campaign, name: str) -> str:
+    """Play on from here under a new name. One that a rewind made up just gives way to it."""
+    if len(name) > LONGEST_NAME or "\n" in name:
+        raise Illegal(f"A branch's name is one line of up to {LONGEST_NAME} characters.")
+    history, old = campaign.history, playing(campaign.history)
+    renamed = bool(_TAKE.fullmatch(old))
+    campaign.leap(Leap("restart", history.head, lasting=_moved(history, name, forget=renamed)))
+    if renamed:
+        return f"This branch is now called {name}."
+    return f"You are on a new branch, {name}. /branch {old} comes back to this moment."
+
+
+def switch(campaign: Campaign, name: str) -> None:
+    history = campaign.history
+    if name == playing(history):
+        raise Illegal(f"You are on {name} already.")
+    campaign.leap(Leap("restart", tips(history)[name], lasting=_moved(history, name)))
+
+
+def rewind(campaign: Campaign, line: int) -> str:
+    """Go back to a line. If no other branch holds what follows it, that keeps this one's name."""
+    history, old = campaign.history, playing(campaign.history)
+    others = {name: tip for name, tip in tips(history).items() if name != old}
+    holders = (name for name, tip in others.items() if history.way_to(tip)[0] == history.head)
+    holder, moved = next(holders, old), None
+    if holder == old:
+        takes = (f"take-{number}" for number in count(2))
+        moved = _moved(history, next(name for name in takes if not named(history, name)))
+    campaign.leap(Leap("undo", line, lasting=moved))
+    return f"You are on {playing(history)}. What came after is kept: /branch {holder}"
+
+
+def reroll(campaign: Campaign) -> None:
+    """Roll again all the dice that followed on the player's answer, and say so in the journal."""
+    history, rolls = campaign.history, list[Entry]()
+    if campaign.dice_are_final:
+        raise Illegal(FINAL)
+    for entry in history.backwards():
+        answered = entry.by == HUMAN and bool(entry.key or entry.patch)
+        if entry.seat == DICE:
+            rolls.insert(0, entry)
+        elif answered and (rolls or entry.key in ("turn", None)):
+            break
+        elif entry.asks_oracle and not rolls:
+            raise Illegal(
+                "/reroll is for the game's own dice. An oracle or a /roll can be asked anew."
+            )
+    if not rolls:
+        raise Illegal("No dice have fallen in this move. /undo goes back to one that had some.")
+    fell = listing(" ".join(map(str, sorted(entry.value))) for entry in rolls)
+    world = World(history.state)
+    world.one(Rerolls).count += 1
+    told = Event("reroll", f"Rerolled. The dice had shown {fell}.")
+    leap = Leap("restart", rolls[0].parent, keeping=True)
+    campaign.leap(leap, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
+
+
+def _moved(history: History, name: str, *, forget: bool = False) -> Patch:
+    world = World(history.state)
+    branches = world.one(Branches)
+    branches.left |= {} if forget else {branches.playing: history.head}
+    branches.left.pop(name, None)
+    branches.playing = name
+    return diff(world)

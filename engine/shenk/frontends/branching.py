@@ -1,0 +1,187 @@
+"""`/history`, `/search`, `/rewind`, `/branch` and `/compare`: looking back, and going back."""
+
+import re
+from collections.abc import Iterator
+
+from shenk.campaign import branches
+from shenk.campaign.loop import Campaign
+from shenk.core.errors import Illegal, faults
+from shenk.core.events import PROSE, Event
+from shenk.core.notes import known
+from shenk.core.scenes import Spotlight
+from shenk.core.text import fold, plural, quote, sentences
+from shenk.journal.recap import recap
+from shenk.journal.scenes import Scene, opening, scenes
+
+LISTED, FOUND, DIFFERENCES = 15, 12, 8
+"""How many scenes, passages and facts are shown at once."""
+
+
+def history(campaign: Campaign, text: str) -> list[Event]:
+    if text and fold(text) != "all":
+        return [
+            event
+            for one in _numbered(campaign, text)
+            for event in (Event("heading", one.title), *map(_as_read, one.events))
+        ]
+    if not (every := _scenes(campaign)[1:]):
+        raise Illegal("There has been no scene yet.")
+    rows = [[str(one.number), _in_brief(one)] for one in (every if text else every[-LISTED:])]
+    more = " /history all lists every one." * (len(rows) < len(every))
+    return [
+        Event("view", f"The scenes of {branches.playing(campaign.history)}", rows),
+        Event("aside", f"/history N reads a scene again, and /rewind N goes back to it.{more}"),
+    ]
+
+
+def search(campaign: Campaign, text: str) -> list[Event]:
+    """Passages that have every one of the words. Those in quotation marks must be together."""
+    words = [fold(one or other) for one, other in re.findall(r'["“]([^"”]+)["”]|(\S+)', text)]
+    if not (words := list(filter(None, words))):
+        raise Illegal("Write the words after the command: /search the clerk")
+    found = [
+        (one.number, passage)
+        for one in _scenes(campaign)
+        for passage in (one.title, *map(str, one.events))
+        if all(map(fold(passage).__contains__, words))
+    ]
+    if not found:
+        return [Event("view", f"Nothing on this branch has {quote(text)}.")]
+    rows = [[f"Scene {n}" if n else "Before", _excerpt(one, words)] for n, one in found[-FOUND:]]
+    latest = f", of which these are the last {FOUND}" * (len(found) > FOUND)
+    return [Event("view", plural(len(found), "passage") + latest, rows)]
+
+
+def rewind(campaign: Campaign, text: str) -> list[Event]:
+    """Alone, it goes back to the opening of this scene."""
+    scene = _numbered(campaign, text)[0] if text else _scenes(campaign)[-1]
+    if (line := opening(campaign.history, scene)) == campaign.history.head:
+        raise Illegal("You have done nothing since then. /history lists the earlier scenes.")
+    with campaign.unwatched():
+        told = branches.rewind(campaign, line)
+    return _arrival(campaign, told)
+
+
+def branch(campaign: Campaign, text: str) -> list[Event]:
+    if not (name := text.strip('"“”')):
+        return _branches(campaign)
+    if branches.named(campaign.history, name):
+        return switch(campaign, name)
+    with campaign.unwatched():
+        return [Event("notice", branches.fork(campaign, name))]
+
+
+def switch(campaign: Campaign, text: str) -> list[Event]:
+    if not text:
+        return _branches(campaign)
+    name = branches.find(campaign.history, text.strip('"“”'))
+    with campaign.unwatched():
+        branches.switch(campaign, name)
+    return _arrival(campaign, f"You are on {name}.")
+
+
+class _Side:
+    """A branch, as a comparison sees it. It is made while the history is visiting its tip."""
+
+    def __init__(self, campaign: Campaign, name: str) -> None:
+        world = campaign.house.world(campaign.history.state)
+        self.name, self.lines = name, set(campaign.history.branch)
+        self.scenes = scenes(campaign.history)
+        self.facts = dict.fromkeys(fact.text for fact in known(world))
+        with faults():
+            self.status = campaign.game.status(world)
+
+    def apart_from(self, other: "_Side") -> Iterator[Event]:
+        own = [one for one, its in zip(self.scenes, other.scenes, strict=False) if one != its]
+        own += self.scenes[len(other.scenes) :]
+        rows = [[str(one.number), _in_brief(one)] for one in own]
+        yield Event("heading", self.name)
+        yield Event("view", self.status, _some(rows))
+        if facts := [["·", fact] for fact in self.facts if fact not in other.facts]:
+            yield Event("view", f"True only in {self.name}", _some(facts))
+
+
+def compare(campaign: Campaign, text: str) -> list[Event]:
+    history, sides = campaign.history, []
+    for name in _two(campaign, text.replace('"', "")):
+        with history.visiting(branches.tips(history)[name]):
+            sides.append(_Side(campaign, name))
+    one, other = sides
+    if one.lines == other.lines:
+        return [Event("view", f"{one.name} and {other.name} are the same so far.")]
+    fork = max(one.lines & other.lines)
+    parting = [scene for scene in one.scenes if scene.line <= fork][-1].number
+    where = f"in scene {parting}" if parting else "before the first scene"
+    opened = Event("view", f"{one.name} and {other.name} part {where}.")
+    return [opened, *one.apart_from(other), *other.apart_from(one)]
+
+
+def _two(campaign: Campaign, text: str) -> tuple[str, str]:
+    """Two names, which may have spaces in them. The branch being played goes without saying."""
+    history = campaign.history
+    here, names = branches.playing(history), list(branches.tips(history))
+    if len(names) == 1:
+        raise Illegal("There is only one branch. /branch NAME or /rewind starts another.")
+    if not text:
+        return names[-2], here
+    for gap in re.finditer(r",? (?:and |with |vs )?", text[:200]):
+        pair = (branches.named(history, part) for part in (text[: gap.start()], text[gap.end() :]))
+        if (one := next(pair)) and (other := next(pair)):
+            return one, other
+    return branches.find(history, text), here
+
+
+def _branches(campaign: Campaign) -> list[Event]:
+    history, rows = campaign.history, []
+    for name, tip in branches.tips(history).items():
+        with history.visiting(tip), faults():
+            world = campaign.house.world(history.state)
+            standing = f"scene {world.one(Spotlight).scene}: {campaign.game.status(world)}"
+        rows.append([name + " (here)" * (name == branches.playing(history)), standing])
+    how = "/branch NAME starts one from here, or goes to one. /compare sets two side by side."
+    return [Event("view", "Branches", rows), Event("aside", how)]
+
+
+def _arrival(campaign: Campaign, told: str) -> list[Event]:
+    scene = recap(campaign.house, campaign.history, campaign.unanswered, sheet=False)
+    return [Event("notice", told), *map(_as_read, scene)]
+
+
+def _scenes(campaign: Campaign) -> list[Scene]:
+    return scenes(campaign.history, campaign.unanswered)
+
+
+def _numbered(campaign: Campaign, text: str) -> list[Scene]:
+    every, number = _scenes(campaign)[1:], fold(text).removeprefix("to ").removeprefix("scene ")
+    if not (found := [one for one in every if str(one.number) == number]):
+        span = f"from 1 to {every[-1].number}" if every else "once there has been one"
+        raise Illegal(f"Give a scene's number, {span}. /history lists them.")
+    return found
+
+
+def _as_read(event: Event) -> Event:
+    """A screen leaves out the player's own words, unless they are being read back."""
+    return Event("said", event.text) if event.kind == "player" else event
+
+
+def _in_brief(scene: Scene) -> str:
+    """Its title, and the last thing that was told in it."""
+    told = [event.text for event in scene.events if event.kind in (*PROSE, "player")]
+    title = scene.title.removeprefix(f"Scene {scene.number} · ") or "Before the first scene"
+    return f"{title}: {_short(told[-1], 100)}" if told else title
+
+
+def _excerpt(passage: str, words: list[str]) -> str:
+    best = max(sentences(passage), key=lambda one: sum(word in fold(one) for word in words))
+    at = max(0, *(fold(best).find(word) - 80 for word in words[:1]))
+    return "…" * bool(at) + _short(best[at:], 220)
+
+
+def _short(text: str, most: int) -> str:
+    text = " ".join(text[: 2 * most].split())
+    return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
+
+
+def _some(rows: list[list[str]]) -> list[list[str]]:
+    more = len(rows) - DIFFERENCES
+    return [["", f"({more} earlier)"], *rows[more:]] if more > 1 else rows

@@ -1,0 +1,39 @@
+"""`/export`."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from shenk.campaign.loop import Campaign
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+
+HOW = "Give a format, a file, or both, and add mechanics or secrets for those: /export html"
+
+
+def export(campaign: Campaign, text: str) -> list[Event]:
+    from shenk.journal import exports  # which most evenings can do without
+
+    words = [word for word in text.split(" ") if word not in ("--format", "-o", "with", "and")]
+    asked = {one: _take(words, one) for one in ("mechanics", "secrets")}
+    format = words.pop(0).lower() if words and words[0].isalnum() else ""
+    given = " ".join(words).strip("\"' ")
+    if given.startswith("-"):
+        raise Illegal(HOW)
+    path = campaign.history.log.path
+    name, out = path.stem if path else campaign.game.name, Path(os.path.expanduser(given))  # noqa: PTH111
+    format = format or exports.format_for(out)
+    pending = campaign.unanswered
+    made = exports.exported(name, campaign.history, campaign.plugins, format, pending, **asked)
+    if not given or os.path.isdir(out):  # noqa: PTH112
+        stems = (f"{name}-{number}" if number > 1 else name for number in count(1))
+        paths = (out / f"{stem}{exports.suffix_for(format)}" for stem in stems)
+        out = next(one for one in paths if not os.path.lexists(one))
+    exports.write(out, made)
+    return [Event("notice", f"Written to {out.absolute()}")]
+
+
+def _take(words: list[str], flag: str) -> bool:
+    found = [word for word in words if word.lower().removeprefix("--") == flag]
+    words[:] = [word for word in words if word not in found]
+    return bool(found)

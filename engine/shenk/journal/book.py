@@ -1,0 +1,136 @@
+"""A branch of a campaign, made ready to be read. Every readable export is drawn from this."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from shenk.campaign.history import History
+from shenk.campaign.house import HouseRules
+from shenk.core.events import Event
+from shenk.core.keepsake import Knot
+from shenk.core.scenes import Spotlight
+from shenk.core.state import State, apply
+from shenk.core.story import Fact, Person, Place, Thread
+from shenk.core.text import clean
+from shenk.journal.scenes import Scene, scenes
+
+
+class Reading(NamedTuple):
+    """A character's gauges, as a move left them."""
+
+    scene: int
+    gauges: Mapping[str, int]
+
+
+class Tie(NamedTuple):
+    one: Knot
+    other: Knot
+    text: str
+
+
+class Book:
+    def __init__(
+        self,
+        name: str,
+        house: HouseRules,
+        history: History,
+        pending: Sequence[Event] = (),
+        *,
+        secrets: bool = False,
+    ) -> None:
+        self.name, self.game, self.secrets = name, house.game, secrets
+        self.world, self.scenes = house.world(history.state), scenes(history, list(pending))
+        self._house, self._history = house, history
+
+    @property
+    def title(self) -> str:
+        return f"{self.game.title}: {self.name}"
+
+    @cached_property
+    def knots(self) -> Sequence[Knot]:
+        return self.game.keepsake.web(self.world)
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        knots = {knot.id: knot for knot in self.knots}
+        ties = (Tie(one, knots[id], text) for one in self.knots for id, text in one.ties.items())
+        return list({frozenset((tie.one.id, tie.other.id)): tie for tie in ties}.values())
+
+    @property
+    def readings(self) -> dict[str, list[Reading]]:
+        """By character, each time that they changed or a scene began."""
+        return self._replayed[0]
+
+    @property
+    def chapters(self) -> list[tuple[str, list[Scene]]]:
+        """What comes before the first scene is in none of them."""
+        titled = zip(self._titles(), self.scenes[1:], strict=True)
+        return [(title, [one for _, one in run]) for title, run in groupby(titled, lambda p: p[0])]
+
+    @property
+    def pages(self) -> dict[str, Sequence[Event]]:
+        """Those that follow the story."""
+        world, begun = self.world, len(self.scenes) > 1
+        people = [[one.name, one.role] for one in world.all(Person) if not one.secret]
+        places = [[one.name, one.about] for one in world.all(Place)]
+        threads = [["·", one.text] for one in world.all(Thread) if one.open and not one.secret]
+        cast = {"People": people, "Places": places, "Unfinished": threads}
+        pages = {
+            "The sheet": self.game.sheet(world) if begun else [],
+            **self.game.keepsake.appendix(world),
+            "The cast": [Event("view", title, rows) for title, rows in cast.items() if rows],
+            "Secrets": [Event("view", "", rows) for rows in [self._secrets()] if rows],
+        }
+        return {title: events for title, events in pages.items() if events}
+
+    def _secrets(self) -> list[list[str]]:
+        if not self.secrets:
+            return []
+        world = self.world
+        return [
+            *([one.aspect.title() or "·", one.text] for one in world.all(Fact) if one.secret),
+            *([one.name, one.role] for one in world.all(Person) if one.secret),
+            *(["Unfinished", one.text] for one in world.all(Thread) if one.secret),
+        ]
+
+    def _titles(self) -> Iterator[str]:
+        titles = self._replayed[1]
+        last = titles[-1:] or [""]
+        yield from [*titles, *last * len(self.scenes)][: len(self.scenes) - 1]
+
+    @cached_property
+    def _replayed(self) -> tuple[dict[str, list[Reading]], list[str]]:
+        """The game is asked as each move closes, and so as each scene has been framed."""
+        keepsake, state, headings = self.game.keepsake, State(), 0
+        readings: dict[str, list[Reading]] = {}
+        titles: list[str] = []
+        for entry in map(self._history.line, self._history.branch):
+            apply(state, entry.patch or entry.amends or [])
+            headings += sum(event.kind == "heading" for event in entry.shown)
+            if not entry.patch:
+                continue
+            world = self._house.world(state)
+            if headings > len(titles):
+                title = keepsake.chapter(world) or "".join(titles[-1:])
+                titles += [title] * (headings - len(titles))
+            for who, gauges in keepsake.gauges(world).items():
+                reading = Reading(world.one(Spotlight).scene, gauges)
+                if [reading] != readings.setdefault(who, [])[-1:]:
+                    readings[who].append(reading)
+        return readings, titles
+
+
+def lines(text: str) -> list[str]:
+    """Those that are not blank, with nothing in them that a terminal would act on."""
+    return list(filter(None, map(str.strip, clean(text).splitlines())))
+
+
+def one_line(text: str) -> str:
+    return " ".join(lines(text))
+
+
+def cells(row: Sequence[str]) -> list[str]:
+    """Those with something to say: no blanks, bullets or bars."""
+    return [one_line(cell) for cell in row if not re.fullmatch(r"[\s·─█░]*", cell)]

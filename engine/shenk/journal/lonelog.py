@@ -1,0 +1,136 @@
+"""Lonelog 1.6, Roberto Bisceglie's notation for solo play, in its Markdown form."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from shenk.core.events import PROSE, Event
+from shenk.core.story import Person, Place, Thread, mentioned
+from shenk.journal.book import Book, cells, lines, one_line
+from shenk.journal.markdown import escaped
+from shenk.journal.scenes import Scene
+
+JOINER = "\u2060"
+"""Lonelog has no escapes. This cannot be seen, and keeps what was written from being notation."""
+_NOTATION = re.compile(r"(?<=\[)(?=[^\]]{1,40}:)|(?<=[-=])(?=>)|(?<=`)(?=`)")
+_ASKED = re.compile(r"(?:(.+\?) )?(\([\w -]+\)) ((?:Yes|No)\b.*)")
+_DIE = re.compile(r"(?<![^\W\d])d(?:\d|%|F\b)")
+
+
+def lonelog(book: Book) -> str:
+    return "\n\n".join(filter(None, _blocks(book))) + "\n"
+
+
+def _blocks(book: Book) -> Iterator[str]:
+    front = {"title": book.name, "ruleset": book.game.title, "tools": "shenk"}
+    front["pcs"] = ", ".join(
+        book.readings or (one.name for one in book.game.characters(book.world))
+    )
+    quoted = (f"{key}: {json.dumps(one_line(front[key]), ensure_ascii=False)}" for key in front)
+    yield "\n".join(["---", *quoted, "---"])
+    yield f"# {escaped(one_line(book.name))}"
+    yield "## Session 1"
+    session, tags, previous = 1, _Tags(book), 0
+    for scene in book.scenes:
+        title = escaped(one_line(scene.title.removeprefix(f"Scene {scene.number} · ")))
+        if scene.number > previous:
+            yield f"### S{scene.number} *{title}*"
+        else:
+            yield title and f"#### {title}"
+        yield from _scene(scene, tags.new_in(scene))
+        previous = scene.number
+        if any(event.kind == "session" for event in scene.events) and scene != book.scenes[-1]:
+            yield f"## Session {(session := session + 1)}"
+    yield _fenced(tags.at_the_end())
+    for event in book.pages.get("Secrets", ()):
+        yield _fenced([f"(secret: {_text(': '.join(cells(row)))})" for row in event.rows])
+
+
+def _scene(scene: Scene, tags: list[str]) -> Iterator[str]:
+    """The GM's prose stands between the blocks of notation."""
+    for is_prose, events in groupby(scene.events, lambda event: event.kind in (*PROSE, "premise")):
+        if is_prose:
+            yield from (escaped(_text(line)) for event in events for line in lines(event.text))
+        else:
+            yield _fenced([line for event in events for line in _notation(event)])
+    yield _fenced(tags)
+
+
+def _notation(event: Event) -> Iterator[str]:
+    text, rows = _text(event.text), [list(map(_text, cells(row))) for row in event.rows]
+    if event.kind == "roll":
+        yield from (f"d: {' '.join(row[:2])} -> {', '.join(row[2:])}" for row in rows)
+        rows = []
+    if event.kind == "oracle" and (asked := _ASKED.fullmatch(text)):
+        yield from (f"? {asked[1] or 'Is it so?'} {asked[2]}", f"-> {asked[3]}")
+    elif event.kind in ("oracle", "stakes") and _DIE.search(text[:80]):
+        yield f"d: {text}"
+    elif text:
+        forms = {"player": "@ {}", "result": "-> {}", "oracle": "tbl: oracle -> {}"}
+        forms |= dict.fromkeys(("truth", "timeline", "reshape", "tags"), "=> {}")
+        yield forms.get(event.kind, "(note: {})").format(text)
+    for source, row in zip(event.rows, rows, strict=False):
+        if event.kind == "tags" and (track := _track(source)):
+            yield track
+        elif row:
+            yield f"=> {row[0]}{': ' * bool(row[1:])}{', '.join(row[1:])}"
+
+
+def _track(row: list[str]) -> str:
+    """A row with a bar, such as `Cornered-7`, `███░`, `of 10`."""
+    found = re.fullmatch(r"(.+)-(\d+) of (\d+)(: the threat)?.*", " ".join(cells(row)))
+    if not found:
+        return ""
+    return f"[{'Clock' if found[4] else 'Track'}:{_name(found[1])} {found[2]}/{found[3]}]"
+
+
+class _Tags:
+    """Each person and place is tagged in the scene that first names them."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        cast = (one for one in book.world.all(Person) if not one.secret)
+        self._unmet: list[Person | Place] = [*cast, *book.world.all(Place)]
+        self._gauges: dict[int, dict[str, Mapping[str, int]]] = {}
+        for who, readings in book.readings.items():
+            for reading in readings:
+                self._gauges.setdefault(reading.scene, {})[who] = reading.gauges
+
+    def new_in(self, scene: Scene) -> list[str]:
+        met = mentioned(" ".join(map(str, scene.events)), self._unmet) if self._unmet else []
+        self._unmet = [one for one in self._unmet if one not in met] if met else self._unmet
+        characters = (
+            _tag("PC", who, *(f"{name} {value}" for name, value in gauges.items()))
+            for who, gauges in self._gauges.pop(scene.number, {}).items()
+        )
+        return [*map(_introduced, met), *characters]
+
+    def at_the_end(self) -> list[str]:
+        threads = (one for one in self._book.world.all(Thread) if not one.secret)
+        return [
+            *map(_introduced, self._unmet),
+            *(_tag("Thread", one.text, "Open" if one.open else "Closed") for one in threads),
+        ]
+
+
+def _introduced(one: Person | Place) -> str:
+    return (
+        _tag("N", one.name, one.role) if isinstance(one, Person) else _tag("L", one.name, one.about)
+    )
+
+
+def _tag(kind: str, *parts: str) -> str:
+    return f"[{kind}:{'|'.join(map(_name, filter(None, parts)))}]"
+
+
+def _name(text: str) -> str:
+    return _text(text.translate(str.maketrans("[]|", "()/")))
+
+
+def _text(text: str) -> str:
+    return _NOTATION.sub(JOINER, one_line(text))
+
+
+def _fenced(notation: list[str]) -> str:
+    return "\n".join(["```", *notation, "```"]) if notation else ""

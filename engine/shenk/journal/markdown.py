@@ -1,0 +1,76 @@
+"""Markdown for GitHub and Obsidian: the GM plain, the player in italics, and the rest quoted."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from shenk.core.events import PROSE, Event
+from shenk.journal.book import Book, cells, lines, one_line
+from shenk.journal.scenes import is_story
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}]|^[-+]|(?<=\d)[.)](?=\s|$)|:(?=//|\w+:)|(?<=www)\.|@")
+
+
+def markdown(book: Book, *, mechanics: bool) -> str:
+    return "\n\n".join(filter(None, _blocks(book, mechanics))) + "\n"
+
+
+def escaped(line: str) -> str:
+    """Whatever was written stays text."""
+    return _MARKUP.sub(r"\\\g<0>", line)
+
+
+def _blocks(book: Book, mechanics: bool) -> Iterator[str]:
+    yield f"# {escaped(one_line(book.title))}"
+    for scene in book.scenes:
+        yield scene.title and f"## {escaped(one_line(scene.title))}"
+        for event in scene.events:
+            yield from _told(event) if mechanics or is_story(event) else ()
+    for title, events in book.pages.items():
+        yield f"## {escaped(one_line(title))}"
+        for event in events:
+            yield from _listed(event)
+    if book.ties:
+        yield f"## {escaped(one_line(book.game.keepsake.web_title))}"
+        yield "\n".join(_mermaid(book))
+        yield "\n".join(f"- {escaped(one_line(tie.text))}" for tie in book.ties)
+
+
+def _told(event: Event) -> Iterable[str]:
+    text = list(map(escaped, lines(event.text)))
+    if event.kind in (*PROSE, "premise"):
+        return text
+    if event.kind == "player":
+        return (f"*{line}*" for line in text)
+    if event.kind == "reshape":
+        return (f"### {line}" for line in text)
+    if event.rows:
+        text[:1] = [f"**{line}**" for line in text[:1]]
+    lead = {"note": "Note: ", "oracle": "Oracle: "}.get(event.kind, "")
+    quoted = filter(None, (*text, *map(_row, event.rows)))
+    return ["> " + lead + "  \n> ".join(quoted)]
+
+
+def _listed(event: Event) -> Iterator[str]:
+    title, *more = list(map(escaped, lines(event.text))) or [""]
+    yield f"### {title}" if title and event.rows else title
+    yield from more
+    yield "\n".join(f"- {row}" for row in map(_row, event.rows) if row)
+
+
+def _row(row: list[str]) -> str:
+    head, *rest = list(map(escaped, cells(row))) or [""]
+    if rest and head in ("was", "how", "now"):
+        return {"was": "~~{}~~", "how": "*{}*", "now": "{}"}[head].format(" ".join(rest))
+    return f"{head}: {' · '.join(rest)}" if rest else head
+
+
+def _mermaid(book: Book) -> Iterator[str]:
+    """A label's punctuation is written by number, which Mermaid never takes for its own."""
+    numbers = {knot.id: number for number, knot in enumerate(book.knots)}
+    yield "```mermaid\ngraph LR"
+    for knot in book.knots:
+        label = re.sub(r"(?![ ,.'-])[\W_]", lambda sign: f"#{ord(sign[0])};", one_line(knot.name))
+        yield f'  k{numbers[knot.id]}["{label}"]'
+    for tie in book.ties:
+        yield f"  k{numbers[tie.one.id]} --- k{numbers[tie.other.id]}"
+    yield "```"

@@ -1,0 +1,59 @@
+"""A branch, read back a scene at a time."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shenk.campaign.entries import Entry
+from shenk.campaign.history import History
+from shenk.campaign.seats import HUMAN
+from shenk.core.events import PROSE, Event
+
+STORY = (*PROSE, "premise", "player", "note", "oracle", "truth", "reshape", "timeline", "view")
+"""The kinds of event that a reader needs. The rest are mechanics."""
+OWNED_UP = ("reroll", "house")
+"""Mechanics that a reader is told of all the same."""
+PASSING = ("rule", "shenk", "why")
+
+
+class Scene(NamedTuple):
+    """What comes before the first heading is scene 0. `line` is the one that holds the heading."""
+
+    number: int
+    title: str
+    events: list[Event]
+    line: int
+
+
+def is_story(event: Event) -> bool:
+    return event.kind in (*STORY, *OWNED_UP) or (event.kind == "aside" and bool(event.rows))
+
+
+def scenes(history: History, pending: list[Event] | None = None) -> list[Scene]:
+    """A heading with no number, such as an epilogue's, has that of the scene before it."""
+    lines = iter([*_headed(history)])
+    found = [Scene(0, "", [], 0)]
+    for event in history.shown(pending or []):
+        if event.kind == "heading":
+            numbered = re.match(r"Scene (\d{1,9})\b", event.text)
+            number = int(numbered[1]) if numbered else found[-1].number
+            found.append(Scene(number, event.text, [], next(lines, history.head)))
+        elif str(event) and event.kind not in PASSING and not _is_hint(event):
+            found[-1].events.append(event)
+    return found
+
+
+def opening(history: History, scene: Scene) -> int:
+    """The line at which the scene had been framed, and the player had not yet spoken in it."""
+    spoken: Iterator[Entry] = (one for one in history.since(scene.line - 1) if one.by == HUMAN)
+    first = next(spoken, None)
+    return first.parent if first else history.head
+
+
+def _headed(history: History) -> Iterator[int]:
+    for entry in map(history.line, history.branch):
+        yield from (entry.id for event in entry.shown if event.kind == "heading")
+
+
+def _is_hint(event: Event) -> bool:
+    return event.kind == "aside" and event.text.startswith("/")

@@ -1,0 +1,57 @@
+"""What an export shows of a campaign of Rats."""
+
+from collections import defaultdict
+
+from shenk import Event, Fact, Keepsake, Knot, Present, World, capital
+from shenk_rats import views, web
+from shenk_rats.state import Hatred, Link, Rat, living, players
+from shenk_rats.words import told
+
+
+def chapter(world: World) -> str:
+    if not (present := world.find(Present, str(world.count(Present)))):
+        return "The first present"
+    by = world.get(Rat, present.by).short
+    return f"Present {int(present.id) + 1}, after {by} went back to {present.year}"
+
+
+def gauges(world: World) -> dict[str, dict[str, int]]:
+    return {
+        rat.name: {"Love": rat.love, "Wrath": rat.wrath, "Hate": rat.hate} for rat in players(world)
+    }
+
+
+def knots(world: World) -> list[Knot]:
+    ties: dict[str, dict[str, str]] = defaultdict(dict)
+    for link in world.all(Link):
+        ties[link.ends[0]][link.ends[1]] = web.description(world, link).text
+    rats = [*(rat for rat in world.all(Rat) if rat.fate), *reversed(living(world))]
+    haters = {id: f"Hated by {rat.name}" for rat in rats for id in rat.hatreds}
+    return [
+        Knot(one.id, capital(one.name), haters.get(one.id, "Let go"), ties[one.id])
+        for one in world.all(Hatred)
+    ]
+
+
+def appendix(world: World) -> dict[str, list[Event]]:
+    others = [rat for rat in world.all(Rat) if rat not in views.on_the_sheet(world)]
+    hatreds = ([world.get(Hatred, id) for id in rat.hatreds] for rat in others)
+    sheets = map(views.character, [world] * len(others), others, hatreds)
+    return {
+        "The other Rats": [event for sheet in sheets for event in sheet],
+        "The timeline": [_erased(world, present) for present in world.all(Present)],
+    }
+
+
+def _erased(world: World, present: Present) -> Event:
+    """The present that a Change did away with: what was true in it, and what took its place."""
+    number, rows = int(present.id), []
+    for fact in world.where(Fact, until=number):
+        new = world.find(Fact, fact.replaced_by or "")
+        rows += [["was", told(world, fact)], *([["now", told(world, new)]] if new else [])]
+    by = world.get(Rat, present.by).short
+    title = f"Present {number}, erased in scene {present.scene}"
+    return Event("timeline", f"{title}\n{by} went back to {present.year}: {present.act}.", rows)
+
+
+KEEPSAKE = Keepsake(chapter, gauges, knots, "The web of hatred", appendix)
