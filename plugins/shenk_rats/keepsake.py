@@ -9,10 +9,12 @@ from shenk_rats.words import told
 
 
 def chapter(world: World) -> str:
-    if not (present := world.find(Present, str(world.count(Present)))):
-        return "The first present"
-    by = world.get(Rat, present.by).short
-    return f"Present {int(present.id) + 1}, after {by} went back to {present.year}"
+    """Each Change that a player makes begins one."""
+    for number in range(world.count(Present), 0, -1):
+        present = world.get(Present, str(number))
+        if not (rat := world.get(Rat, present.by)).rival:
+            return f"After {rat.short} went back to {present.year}"
+    return "The first present"
 
 
 def gauges(world: World) -> dict[str, dict[str, int]]:
@@ -28,7 +30,7 @@ def knots(world: World) -> list[Knot]:
     rats = [*(rat for rat in world.all(Rat) if rat.fate), *reversed(living(world))]
     haters = {id: f"Hated by {rat.name}" for rat in rats for id in rat.hatreds}
     return [
-        Knot(one.id, capital(one.name), haters.get(one.id, "Let go"), ties[one.id])
+        Knot(one.id, capital(one.name), haters.get(one.id, ""), ties[one.id])
         for one in world.all(Hatred)
     ]
 

@@ -8,7 +8,10 @@ from shenk.core.state import World
 
 
 class Knot(NamedTuple):
-    """One point of a web. `ties` describes its links, by the other knot's id. One end is enough."""
+    """One point of a web, coloured by its `group`, if it has one.
+
+    `ties` describes its links, by the other knot's id. One end is enough.
+    """
 
     id: str
     name: str
@@ -19,8 +22,8 @@ class Knot(NamedTuple):
 class Keepsake(NamedTuple):
     """What an export shows besides the story, the sheet and the cast. None of it may be secret.
 
-    `chapter` names a new scene's; if blank, it is the last one's. `gauges` are the numbers to plot, by
-    character. `appendix` has further pages, by title.
+    `chapter` names a new scene's; if blank, it is the last one's. `gauges` are the numbers to plot,
+    by character. `appendix` has further pages, by title.
     """
 
     chapter: Callable[[World], str] = lambda world: ""

@@ -7,7 +7,8 @@ from shenk.core.events import PROSE, Event
 from shenk.journal.book import Book, cells, lines, one_line
 from shenk.journal.scenes import is_story
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}]|^[-+]|(?<=\d)[.)](?=\s|$)|:(?=//|\w+:)|(?<=www)\.|@")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}@]|^[-+]|:(?=//|\w+:)|(?<=www)\.")
+_NUMBERED = re.compile(r"^\d+(?=[.)](?:\s|$))")
 
 
 def markdown(book: Book, *, mechanics: bool) -> str:
@@ -16,7 +17,7 @@ def markdown(book: Book, *, mechanics: bool) -> str:
 
 def escaped(line: str) -> str:
     """Whatever was written stays text."""
-    return _MARKUP.sub(r"\\\g<0>", line)
+    return _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
 
 
 def _blocks(book: Book, mechanics: bool) -> Iterator[str]:
@@ -54,7 +55,9 @@ def _listed(event: Event) -> Iterator[str]:
     title, *more = list(map(escaped, lines(event.text))) or [""]
     yield f"### {title}" if title and event.rows else title
     yield from more
-    yield "\n".join(f"- {row}" for row in map(_row, event.rows) if row)
+    leads = ("  \n  " if row[:1] == ["now"] else "\n- " for row in event.rows)
+    rows = zip(leads, map(_row, event.rows), strict=True)
+    yield "".join(lead + row for lead, row in rows if row).strip()
 
 
 def _row(row: list[str]) -> str:

@@ -1,0 +1,32 @@
+"""Long campaigns to measure, played by taking every suggestion and never letting the story end."""
+
+from shenk import Seating
+from shenk.campaign.entries import encode
+from shenk.campaign.loop import Campaign
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import Seats
+from shenk.campaign.start import new_log
+
+GOING_ON = {"new-rat", "again"}
+
+
+def begun(game, seed=1):
+    plugins = Plugins()
+    return resumed(new_log(plugins.game(game), seed), plugins)
+
+
+def resumed(log, plugins=None):
+    plugins = plugins or Plugins()
+    campaign = Campaign(log, plugins, Seats(plugins.gm(Seating())))
+    campaign.resume()
+    return campaign
+
+
+def answer(campaign):
+    decision = campaign.decision
+    campaign.answer("yes" if decision.key in GOING_ON else decision.suggestion)
+
+
+def save(campaign, path):
+    log = campaign.history.log
+    path.write_bytes(encode([log.header, *log.entries]))
