@@ -30,3 +30,15 @@ def answer(campaign):
 def save(campaign, path):
     log = campaign.history.log
     path.write_bytes(encode([log.header, *log.entries]))
+
+
+def grow(game, sizes, folder):
+    """One campaign, saved after each of these numbers of a player's answers."""
+    paths = {size: folder / f"{game}-{size}.jsonl" for size in sizes}
+    if missing := [size for size, path in paths.items() if not path.exists()]:
+        campaign = begun(game)
+        for answers in range(1, max(missing) + 1):
+            answer(campaign)
+            if answers in missing:
+                save(campaign, paths[answers])
+    return list(paths.values())

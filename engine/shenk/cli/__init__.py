@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
-from shenk.cli import modding, odds, oracles, playing, reports, simulating
+from shenk.cli import completing, modding, odds, oracles, playing, reports, simulating
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
@@ -63,15 +63,10 @@ def cli(ctx: click.Context, /, **options: Any) -> None:
 
 
 for _command in (
-    playing.new,
-    playing.play,
-    reports.list_,
-    reports.show,
-    reports.export,
-    reports.recover,
+    *(playing.new, playing.play, reports.list_, reports.show, reports.export, reports.recover),
+    *(oracles.oracle, oracles.roll, odds.odds, simulating.simulate, modding.plugin),
+    completing.completion,
 ):
-    cli.add_command(_command)
-for _command in (oracles.oracle, oracles.roll, odds.odds, simulating.simulate, modding.plugin):
     cli.add_command(_command)
 
 

@@ -13,6 +13,7 @@ import click
 from shenk.campaign.loading import Plugin, plain_name
 from shenk.campaign.options import dials_of, fields_of, spelt
 from shenk.campaign.plugins import Plugins, kept_folder
+from shenk.cli.completing import RULES
 from shenk.cli.shared import display, json_option
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
@@ -56,7 +57,7 @@ def new(name: str) -> None:
 
 
 @plugin.command()
-@click.argument("rule")
+@click.argument("rule", shell_complete=RULES)
 @click.option("--game", "games", multiple=True, help="Which to play. Default: all that it is for.")
 @click.option("-n", "count", type=click.IntRange(1, 1000), default=5, help="Campaigns of each.")
 def check(rule: str, games: Sequence[str], count: int) -> None:

@@ -13,6 +13,7 @@ from shenk.campaign.house import HouseRules
 from shenk.campaign.start import new_log
 from shenk.cli.shared import gather, set_option, with_option
 from shenk.core.errors import Fault, ShenkError, faults
+from shenk.core.indexes import Collection
 from shenk.core.state import R, State, World
 from shenk.core.text import listing
 
@@ -32,6 +33,10 @@ class _NoCampaign(World):
     def all(self, kind: type[R]) -> list[R]:
         self._seek(kind)
         return super().all(kind)
+
+    def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:
+        self._seek(kind)
+        return super()._sift(kind)
 
     def _seek(self, kind: type[R]) -> None:
         if kind not in self._options:

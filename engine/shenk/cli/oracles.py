@@ -29,6 +29,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import MODEL, Briefing, Seating
 from shenk.campaign.start import new_log
 from shenk.cli import playing
+from shenk.cli.completing import CAMPAIGNS, GAMES
 from shenk.cli.shared import (
     display,
     gather,
@@ -53,11 +54,14 @@ A_HAND = 20  # more than so many are dealt from a fresh deck
 
 _source_options = stacked(
     click.argument("words", nargs=-1),
-    click.option("--game", metavar="GAME", help="Use this game's tables and terms."),
+    click.option(
+        "--game", metavar="GAME", shell_complete=GAMES, help="Use this game's tables and terms."
+    ),
     click.option(
         "--campaign",
         type=click.Path(path_type=Path),
         metavar="FILE",
+        shell_complete=CAMPAIGNS,
         help="Draw on this campaign, without changing it.",
     ),
     with_option,
@@ -116,11 +120,13 @@ class _Oracles(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.commands, *_makers()]
 
-    def get_command(self, ctx: click.Context, name: str) -> click.Command:
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         makers = _makers()
         try:
             name = identify(name.removesuffix("s"), {one: one for one in (*self.commands, *makers)})
         except ShenkError as error:
+            if ctx.resilient_parsing:  # a shell is asking what Tab might offer
+                return None
             raise ShenkError(f"{error} `shenk oracle --help` lists the oracles.") from None
         return self.commands.get(name) or _command(name, makers[name])
 

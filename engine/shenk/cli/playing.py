@@ -25,7 +25,15 @@ from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
 from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
 from shenk.cli import reports
-from shenk.cli.shared import display, gather, set_option, stacked, with_option
+from shenk.cli.shared import (
+    campaign_argument,
+    display,
+    game_argument,
+    gather,
+    set_option,
+    stacked,
+    with_option,
+)
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
@@ -180,7 +188,7 @@ def launch(how: Play) -> None:
 
 
 @click.command()
-@click.argument("game")
+@game_argument
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
@@ -199,7 +207,7 @@ def new(
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path), required=False)
+@campaign_argument(required=False)
 @with_option
 @set_option
 @play_options

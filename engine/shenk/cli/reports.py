@@ -12,7 +12,8 @@ from shenk.campaign import branches, home, log, recovery
 from shenk.campaign.history import History
 from shenk.campaign.house import house_of
 from shenk.campaign.plugins import Plugins
-from shenk.cli.shared import display, gather, json_option, with_option
+from shenk.cli.completing import offering
+from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.text import clean, plural
@@ -57,7 +58,7 @@ def list_(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@campaign_argument()
 @with_option
 @json_option
 def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
@@ -72,11 +73,12 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@campaign_argument()
 @click.option(
     "--format",
     "form",
     metavar="md|html|lonelog|json",
+    shell_complete=offering(lambda: ("md", "html", "lonelog", "json")),
     help="Or one that a plugin supplies. Default: what OUT ends in, or md.",
 )
 @click.option(
@@ -109,7 +111,7 @@ def export(
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@campaign_argument()
 @click.argument("new", type=click.Path(path_type=Path), required=False)
 @click.option("-o", "out", type=click.Path(path_type=Path), hidden=True)
 def recover(file: Path, new: Path | None, out: Path | None) -> None:

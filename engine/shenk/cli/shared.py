@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
+from pathlib import Path
 
 import click
 
 from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import Plugins
+from shenk.cli.completing import CAMPAIGNS, GAMES, RULES
 from shenk.core.events import Event
 from shenk.core.text import clean
 from shenk.frontends.screen import PlainScreen
@@ -20,6 +22,10 @@ def stacked(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
+game_argument = click.argument("game", shell_complete=GAMES)
+campaign_argument = partial(
+    click.argument, "file", type=click.Path(path_type=Path), shell_complete=CAMPAIGNS
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed_option = click.option("--seed", type=int, metavar="N", help="The same seed, the same result.")
 set_option = click.option(
@@ -34,6 +40,7 @@ with_option = click.option(
     "rules",
     multiple=True,
     metavar="RULE",
+    shell_complete=RULES,
     help="A house rule by name, a plugin's .py file, or a .toml file of options.",
 )
 

@@ -5,13 +5,13 @@ import sys
 
 import click
 
-from shenk.cli.shared import gather, json_option, set_option, with_option
+from shenk.cli.shared import game_argument, gather, json_option, set_option, with_option
 from shenk.core.errors import ShenkError
 from shenk.core.text import plural
 
 
 @click.command()
-@click.argument("game")
+@game_argument
 @click.option("-n", "count", type=click.IntRange(1, 1_000_000), default=100, help="How many.")
 @click.option("--scenes", "cap", type=click.IntRange(1, 10_000), default=200, help="Where to stop.")
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed, the same result.")

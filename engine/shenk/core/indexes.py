@@ -39,11 +39,12 @@ class Collection(dict[str, Fields]):
                     del index[key]
             for key in keys(fields.get(field, default)) if fields is not None else ():
                 index.setdefault(key, set()).add(id)
-        if fields is None:
+        places = vars(self).get("places", {})
+        if fields is None:  # only the newest is ever taken from one that has places
             self.pop(id, None)
+            places.pop(id, None)
         else:
-            if old is None and "places" in vars(self):
-                self.places[id] = len(self)  # only the newest is ever taken from an indexed one
+            places.setdefault(id, len(self))
             self[id] = fields
 
 

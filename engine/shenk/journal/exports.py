@@ -47,22 +47,22 @@ def exported(
     secrets: bool = False,
 ) -> str | bytes:
     """It needs only the file, so a campaign whose game or rules are gone still exports."""
-    house = plugins.sparing(lambda: house_of(history, plugins))
-    with faults():
-        book = Book(name, house, history, pending, secrets=secrets)
+
+    def make() -> str | bytes | None:
+        house = house_of(history, plugins)
+        book, events = Book(name, house, history, pending, secrets=secrets), history.shown(pending)
         if format == "json":
-            return json.dumps(_as_json(book, history, history.shown(pending))) + "\n"
+            return json.dumps(_as_json(book, history, events)) + "\n"
         if format in ("md", "markdown"):
             return markdown(book, mechanics=mechanics)
-        events = history.shown(pending)
         chronicle = Chronicle(name=name, game=house.game, world=book.world, events=events)
         made: str | bytes | None = plugins.hook.shenk_export(format=format, chronicle=chronicle)
-        if made is not None:
-            return made
-        if format == "html":
+        if made is None and format == "html":
             return page(book, mechanics=mechanics)
-        if format == "lonelog":
-            return lonelog(book)
+        return lonelog(book) if made is None and format == "lonelog" else made
+
+    if (made := plugins.sparing(make) if format in SUFFIXES else faults()(make)()) is not None:
+        return made
     raise ShenkError(f"There is no format called {quote(format)}. Try md, html, lonelog or json.")
 
 
