@@ -27,9 +27,9 @@ A_MODEL = ("-m", "any", "--base-url", "http://127.0.0.1:9/v1")  # never called: 
 def launch(*command, memory=None):
     """Seconds in a pseudo-terminal, until shenk's prompt or the command's end."""
     start = time.perf_counter()
-    child = pexpect.spawn(command[0], list(map(str, command[1:])), timeout=600, encoding="utf-8")
+    child = pexpect.spawn(command[0], list(map(str, command[1:])), timeout=200, encoding="utf-8")
     child.delayafterread = None
-    prompted = child.expect_exact([pexpect.EOF, "› "])
+    prompted = child.expect_exact([pexpect.EOF, "›"])
     seconds = time.perf_counter() - start
     if memory is not None and (status := Path(f"/proc/{child.pid}/status")).exists():
         memory.append(int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024)

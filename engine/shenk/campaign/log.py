@@ -2,9 +2,10 @@
 
 import os
 import re
+import sys
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -61,9 +62,11 @@ class FileLog(_Saved):
         """Open a file, or create it from `new`. An existing file is never overwritten."""
         if new:
             create(path, [encode([new.header, *new.entries])])
+        if os.path.isdir(path):  # noqa: PTH112
+            raise ShenkError(f"{path} is a folder, not a campaign.")
         with ExitStack() as held, reporting("open", path):
-            held.enter_context(_lock(path))
             self._file = held.enter_context(path.open("r+b", buffering=0))
+            _lock(self._file, path)
             super().__init__(held.enter_context(path.open("rb")), path)
             self._file.seek(self.extent.size - 1)
             self._ends_line = self._file.read(1) == b"\n"
@@ -147,16 +150,19 @@ def create(path: Path, data: Iterable[bytes]) -> None:
             raise
 
 
-@contextmanager
-def _lock(path: Path) -> Iterator[None]:
-    import filelock  # slow to import, and needed only for play
-
-    real = path.resolve(strict=True)
-    if real.is_dir():
-        raise ShenkError(f"{path} is a folder, not a campaign.")
+def _lock(file: BinaryIO, path: Path) -> None:
+    """Until the file is closed. Locking the file itself needs no leave to write in its folder."""
     try:
-        lock = filelock.FileLock(real.with_name(f".{real.name}.lock")).acquire(blocking=False)
-    except filelock.Timeout:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**31 - 2)  # Windows keeps readers from a locked byte
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
         raise ShenkError(f"{path} is being played in another window. Leave that first.") from None
-    with lock:
-        yield
+    except OSError:
+        pass  # this file system has no locks, and `_check` will notice a second writer

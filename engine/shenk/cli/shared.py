@@ -12,6 +12,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import CAMPAIGNS, GAMES, RULES
 from shenk.core.events import Event
 from shenk.core.text import clean
+from shenk.frontends.drawing import RichScreen
 from shenk.frontends.screen import PlainScreen
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -56,8 +57,6 @@ def gather(rules: Sequence[str] = (), settings: Sequence[str] = ()) -> tuple[Plu
 
 
 def display(events: Sequence[Event]) -> None:
-    from shenk.frontends.drawing import RichScreen  # rich is slow to import
-
     screen = RichScreen() if sys.stdout.isatty() else PlainScreen()
     screen.live = False
     for event in events:

@@ -1,16 +1,15 @@
 """Events laid out for a terminal. Nothing here reads markup, so text stays text."""
 
+import os
+import re
+import shutil
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from rich.cells import cell_len, set_cell_size
-from rich.console import Console, Group
-from rich.live import Live
-from rich.spinner import Spinner
-from rich.text import Text
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from shenk.core.events import PROSE, Event
 from shenk.core.text import clean
@@ -36,30 +35,45 @@ STYLES = {
     "error": "red",
 }
 ROW_STYLES = {"was": "dim", "how": "italic"}
+CODES = {"bold": "1", "dim": "2", "italic": "3"}
+COLOURS = {"red": "31", "magenta": "35", "cyan": "36"}
 INDENTED = ("result", "rule", "aside")
 BANNERS = {"heading": "─", "reshape": "~"}
 
 
 class RichScreen(Screen):
+    """It prints its own lines, because importing rich's console would hold up the first prompt."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.console = Console(highlight=False, markup=False, emoji=False)
+        self._codes = CODES if os.environ.get("NO_COLOR") else CODES | COLOURS
+        if os.environ.get("TERM") == "dumb":
+            self._codes = {}
         self._last = ""  # the kind of event above, or nothing after a blank line
         self._line = ""  # the streamed line that may still grow
 
     @property
+    def columns(self) -> int:
+        return shutil.get_terminal_size().columns
+
+    @property
     def width(self) -> int:
-        return max(20, min(self.console.width - 1, WIDEST))
+        return max(20, min(self.columns - 1, WIDEST))
 
     def gap(self) -> None:
         """One blank line, however often it is asked for."""
         if self._last:
-            self.console.print()
+            self._print("")
         self._last = ""
 
     @contextmanager
     def waiting(self, name: str) -> Iterator[None]:
         """A spinner, under the line that is being written."""
+        from rich.console import Console, Group
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
         spinner, began = Spinner("dots", style="dim"), time.monotonic()
 
         def frame() -> Group:
@@ -67,7 +81,7 @@ class RichScreen(Screen):
             spinner.text = Text(set_cell_size(words, self.width - 4).rstrip(), "dim")
             return Group(*[Text(self._line)] * bool(self._line), spinner)
 
-        live = Live(console=self.console, get_renderable=frame, transient=True)
+        live = Live(console=Console(), get_renderable=frame, transient=True)
         with _no_echo(), live:
             yield
 
@@ -106,23 +120,38 @@ class RichScreen(Screen):
         while sum(widths) + 2 * (len(widths) - 1) + indent > self.width:
             widths[widths.index(max(widths))] -= 1
         for row in rows:
-            cells = map(self._wrap, row, widths)
+            cells = map(_wrap, row, widths)
             for parts in zip_longest(*cells, fillvalue=""):
                 line = " " * indent + "  ".join(map(set_cell_size, parts, widths))
-                self.console.out(line.rstrip(), style=style or ROW_STYLES.get(row[0]))
+                self._print(line, style or ROW_STYLES.get(row[0], ""))
 
-    def _wrap(self, text: str, width: int) -> list[str]:
-        return [line.plain for line in Text(text).wrap(self.console, width)]
+    def _print(self, line: str, style: str = "") -> None:
+        codes = ";".join(filter(None, map(self._codes.get, style.split())))
+        print(f"\x1b[{codes}m{line.rstrip()}\x1b[0m" if codes else line.rstrip(), flush=True)
 
     def _write(self, text: str, *, first: bool) -> None:
         """Wrap as the words arrive. A line is printed once it is full."""
         if first:
             self.gap()
         *paragraphs, rest = (self._line + text).split("\n")
-        *full, self._line = self._wrap(rest, self.width)
-        for line in [*(line for one in paragraphs for line in self._wrap(one, self.width)), *full]:
-            self.console.out(line.rstrip())
+        *full, self._line = _wrap(rest, self.width)
+        for line in [*(line for one in paragraphs for line in _wrap(one, self.width)), *full]:
+            self._print(line)
         self._last = "narration"
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    """By the cells that it takes. The last line keeps its trailing space, as more may follow."""
+    lines = []
+    for paragraph in text.expandtabs().split("\n"):
+        lines.append("")
+        for word in re.findall(r"\s*\S+\s*", paragraph):
+            if cell_len(lines[-1] + word.rstrip()) <= width:
+                lines[-1] += word
+            else:
+                lines[len(lines) - (not lines[-1]) :] = chop_cells(word.rstrip(), width)
+                lines[-1] += word[len(word.rstrip()) :]
+    return lines
 
 
 @contextmanager

@@ -185,7 +185,7 @@ class Repl(Terminal, Completer):
     def _status(self) -> StyleAndTextTuples:
         if not (campaign := self.campaign):
             return [("", " shenk")]
-        width = self.screen.console.width - 1
+        width = self.screen.columns - 1
         try:
             with faults():
                 left = " " + clean(campaign.game.status(campaign.world))

@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -47,23 +47,27 @@ def exported(
     secrets: bool = False,
 ) -> str | bytes:
     """It needs only the file, so a campaign whose game or rules are gone still exports."""
-
-    def make() -> str | bytes | None:
-        house = house_of(history, plugins)
-        book, events = Book(name, house, history, pending, secrets=secrets), history.shown(pending)
-        if format == "json":
-            return json.dumps(_as_json(book, history, events)) + "\n"
-        if format in ("md", "markdown"):
-            return markdown(book, mechanics=mechanics)
-        chronicle = Chronicle(name=name, game=house.game, world=book.world, events=events)
-        made: str | bytes | None = plugins.hook.shenk_export(format=format, chronicle=chronicle)
-        if made is None and format == "html":
-            return page(book, mechanics=mechanics)
-        return lonelog(book) if made is None and format == "lonelog" else made
-
-    if (made := plugins.sparing(make) if format in SUFFIXES else faults()(make)()) is not None:
-        return made
-    raise ShenkError(f"There is no format called {quote(format)}. Try md, html, lonelog or json.")
+    house = plugins.sparing(lambda: house_of(history, plugins))
+    if format not in ("md", "markdown", "json"):  # a plugin's html or lonelog comes first
+        with faults():
+            world, events = house.world(history.state), history.shown(pending)
+            chronicle = Chronicle(name=name, game=house.game, world=world, events=events)
+            made: str | bytes | None = plugins.hook.shenk_export(format=format, chronicle=chronicle)
+        if made is not None:
+            return made
+    writers: dict[str, Callable[[Book], str]] = {
+        **dict.fromkeys(("md", "markdown"), partial(markdown, mechanics=mechanics)),
+        "html": partial(page, mechanics=mechanics),
+        "lonelog": lonelog,
+        "json": partial(_json, history, pending),
+    }
+    if not (writer := writers.get(format)):
+        raise ShenkError(
+            f"There is no format called {quote(format)}. Try md, html, lonelog or json."
+        )
+    return plugins.sparing(
+        lambda: writer(Book(name, house_of(history, plugins), history, pending, secrets=secrets))
+    )
 
 
 def write(path: Path, made: str | bytes) -> None:
@@ -84,13 +88,13 @@ def write(path: Path, made: str | bytes) -> None:
             unfinished.unlink(missing_ok=True)
 
 
-def _as_json(book: Book, history: History, events: Sequence[Event]) -> Any:
+def _json(history: History, pending: Sequence[Event], book: Book) -> str:
     """The GM's answers are among the events, in the words that now stand."""
     answers = (one for one in map(history.line, history.branch) if one.key and one.seat != GM)
     whole = {
         **summary(history),
         "name": book.name,
-        "events": events,
+        "events": history.shown(pending),
         "answers": [{"key": e.key, "value": e.value, "seat": e.seat, "by": e.by} for e in answers],
         "gauges": {
             who: [{"scene": one.scene, **one.gauges} for one in readings]
@@ -101,4 +105,4 @@ def _as_json(book: Book, history: History, events: Sequence[Event]) -> Any:
     if book.secrets:
         whole |= {"state": history.state, "header": history.log.header}
         whole["lines"] = list(history.log.entries)
-    return msgspec.to_builtins(whole)
+    return json.dumps(msgspec.to_builtins(whole)) + "\n"
