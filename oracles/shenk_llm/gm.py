@@ -11,8 +11,6 @@ from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
 from shenk_llm.models import Unreachable
 from shenk_llm.prompting import Prompt, clip
-from shenk_llm.replies import Reply
-from shenk_llm.telling import Telling
 
 PATIENCE = 2
 FIRST_REST, LONGEST_REST = 2, 32  # minutes
@@ -77,6 +75,9 @@ class ModelGM(GameMaster):
 
     def _tell(self, passage: Passage, briefing: Briefing) -> str:
         """A faulty sentence gets one more try from there, and then the draft."""
+        from shenk_llm.replies import Reply
+        from shenk_llm.telling import Telling  # its patterns would hold up the first prompt
+
         known = Knowledge(briefing)
         telling = Telling(passage, known, briefing.stream)
         loose = [thread.text for thread in known.threads if thread.noted and passage.opens_scene]

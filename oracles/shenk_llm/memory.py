@@ -9,15 +9,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shenk import Event, ShenkError, mentioned
 from shenk_llm import lore
 from shenk_llm.knowledge import Item, Knowledge
-from shenk_llm.prompting import Prompt, Templates, clip, tokens
+from shenk_llm.prompting import Prompt, clip, tokens
 from shenk_llm.recall import Cue, pieces
 from shenk_llm.style import Style
+
+if TYPE_CHECKING:
+    from shenk_llm.templates import Templates
 
 SHARES = {
     "lore": 0.12,
@@ -54,11 +58,17 @@ class Snapshot:
 
 class Memory:
     def __init__(self, budget: int) -> None:
-        self.budget, self.templates = budget, Templates()
+        self.budget = budget
         self.last: Prompt | None = None
         self.left_out: dict[str, list[str]] = {}
         self._snapshot: Snapshot | None = None
         self._room = 0.0
+
+    @cached_property
+    def templates(self) -> "Templates":
+        from shenk_llm.templates import Templates  # Jinja would hold up the first prompt
+
+        return Templates()
 
     def prompt(self, known: Knowledge, template: str, cue: str, **values: Any) -> Prompt:
         """The background, what the player's words and `cue` call to mind, and then the task."""

@@ -1,17 +1,7 @@
-"""The templates that make a prompt, and a player's own in their place."""
+"""A prompt, and its size in tokens."""
 
-import re
-import traceback
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
-from jinja2.sandbox import SandboxedEnvironment
-
-import shenk_prompts
-from shenk import ShenkError, config_folder
-
-BUILT_IN = Path(shenk_prompts.__file__).parent
 BYTES_A_TOKEN = 3.6  # English runs nearer 4, and other languages lower
 
 
@@ -40,55 +30,3 @@ class Prompt(NamedTuple):
     @property
     def size(self) -> int:
         return tokens(str(self))
-
-
-class Templates:
-    def __init__(self) -> None:
-        self.own = config_folder() / "prompts"
-        self._use(self.own, BUILT_IN)
-
-    def render(self, name: str, /, **values: Any) -> str:
-        """A fault in one of the player's templates is reported once. The built-in ones go on."""
-        try:
-            text = self._jinja.get_template(f"{name}.j2").render(values)
-        except Exception as error:
-            self._use(BUILT_IN)
-            raise ShenkError(
-                f"{self._where(error, name)}: {_what(error)}. Until it is mended and you give "
-                "/model retry, the built-in templates are used."
-            ) from None
-        return re.sub(r"\n{3,}", "\n\n", text).strip()
-
-    def opening(self, *, advising: bool, **values: Any) -> Prompt:
-        """What a prompt starts with. For an oracle the model only advises, and is not the GM."""
-        if advising:
-            return Prompt(self.render("adviser", **values), [], "")
-        turns = re.split(r"(?m)^---+ *$", self.render("examples", **values))
-        examples = [turn.strip() for turn in turns[: len(turns) // 2 * 2]]
-        return Prompt(self.render("system", **values), examples, "")
-
-    def _use(self, *folders: Path) -> None:
-        self._jinja = SandboxedEnvironment(
-            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-
-    def _where(self, error: Exception, name: str) -> str:
-        frames = [
-            f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(".j2")
-        ]
-        if isinstance(error, TemplateSyntaxError):
-            return f"{error.filename}, line {error.lineno}"
-        if frames:
-            return f"{frames[-1].filename}, line {frames[-1].lineno}"
-        return str(self.own / f"{name}.j2")
-
-
-def _what(error: Exception) -> str:
-    if isinstance(error, UnicodeError):
-        return "it is not saved as UTF-8"
-    if isinstance(error, TemplateNotFound):
-        return f"there is no template {error.name}"
-    return str(getattr(error, "message", None) or error).rstrip(".")[:200]

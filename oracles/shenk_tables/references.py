@@ -26,6 +26,7 @@ _PART = re.compile(
     rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_HERE})"
     rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
+_SIGN = re.compile(r"[{\[]|d[\d%F]|(?i:roll)")  # every part has one, and this is quick to seek
 _SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")
 
 
@@ -44,7 +45,7 @@ def parts(text: str) -> tuple[str | Reference, ...]:
     """The text, cut into plain words and references."""
     found: list[str | Reference] = []
     at, times = 0, 1
-    for part in _PART.finditer(text):
+    for part in _PART.finditer(text) if _SIGN.search(text) else ():
         one = _reference(part)
         found += [
             text[at : part.start()],

@@ -120,10 +120,13 @@ def _arrows(steps: int) -> str:
     return ("↑" if steps > 0 else "↓") + "2" * (abs(steps) == 2)
 
 
+def crafts_for(world: World, actor: Actor) -> list[Craft]:
+    return [craft for craft in world.all(Craft) if craft.maker == actor.id or not craft.expert]
+
+
 def traits(world: World, actor: Actor) -> dict[str, str]:
     """All that this actor can roll, with labels."""
-    crafts = [craft for craft in world.all(Craft) if craft.maker == actor.id or not craft.expert]
-    keys = [*actor.dice, *(craft.id for craft in crafts), NONE]
+    keys = [*actor.dice, *(craft.id for craft in crafts_for(world, actor)), NONE]
     attempts = (Attempt(world, actor, key) for key in keys)
     return {attempt.trait: f"{attempt.label} d{attempt.base}" for attempt in attempts}
 

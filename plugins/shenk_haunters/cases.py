@@ -24,7 +24,7 @@ def begin(table: Table) -> Case:
     for slot in "abc":
         pronoun, _, role = card[slot].partition(", ")
         people[slot] = newcomer(table, role, pronoun).id
-    id = new_id(card["text"], table.all(Case))
+    id = new_id(card["text"], table, Case)
     case = table.add(
         Case(id=id, title=card["text"], key=card["key"], people=people, mask=card["mask"])
     )

@@ -4,7 +4,7 @@ from shenk import Table, Text, World, new_id
 from shenk_haunters import actions, closing, dice, rolling, rules, tags
 from shenk_haunters.attempts import Attempt
 from shenk_haunters.drafts import line, tell
-from shenk_haunters.state import NAME, Craft, Haunter, Scene, actor, everyone
+from shenk_haunters.state import NAME, NAMED, Craft, Haunter, Scene, actor
 
 HASTY, EXPERT = 5, 10
 
@@ -48,7 +48,7 @@ def ask_name(table: Table, haunter: Haunter, kind: str, otherwise: str) -> str:
 
 
 def make(world: World, maker: Haunter, name: str, die: int, *, expert: bool) -> Craft:
-    id = new_id(f"the {name}", everyone(world))  # with an article, so that it is no Trait's key
+    id = new_id(f"the {name}", world, *NAMED)  # with an article, so that it is no Trait's key
     threshold = EXPERT if expert else HASTY
     return world.add(
         Craft(id=id, name=name, die=die, threshold=threshold, maker=maker.id, expert=expert)

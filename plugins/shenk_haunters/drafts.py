@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from shenk import Person, Table, capital, fold, new_id
-from shenk_haunters.state import Haunter, Scene, Way, contact, everyone
+from shenk import Person, Table, capital, fold, named_in, new_id
+from shenk_haunters.state import NAMED, Haunter, Scene, Way, contact
 
 Card = Mapping[str, str]
 PARAGRAPH = "\n\n"
@@ -62,13 +62,14 @@ def speak(table: Table, haunter: Haunter, text: str) -> None:
 
 def is_free(table: Table, *names: str) -> bool:
     """Whether nobody in the story goes by any of these."""
-    taken = {fold(alias) for one in everyone(table) for alias in (one.name, *one.aliases)}
-    return not taken & set(map(fold, names))
+    namesakes = named_in(table, ", ".join(names), *NAMED)
+    taken = {fold(alias) for one in namesakes for alias in (one.name, *one.aliases)}
+    return taken.isdisjoint(map(fold, names))
 
 
 def newcomer(table: Table, role: str, pronoun: str = "") -> Person:
     pronoun = pronoun or table.random.choice(["she", "he"])
-    for _ in range(60):
+    for _ in range(12):
         row = draw(table, f"name/{pronoun}")
         if is_free(table, row["name"], row["short"]):
             return enter(table, row["name"], row["short"], role)
@@ -78,6 +79,4 @@ def newcomer(table: Table, role: str, pronoun: str = "") -> Person:
 
 
 def enter(table: Table, name: str, short: str, role: str) -> Person:
-    return table.add(
-        Person(id=new_id(name, everyone(table)), name=name, aliases=[short], role=role)
-    )
+    return table.add(Person(id=new_id(name, table, *NAMED), name=name, aliases=[short], role=role))

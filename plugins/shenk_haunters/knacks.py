@@ -8,7 +8,7 @@ from shenk_haunters.attempts import Attempt
 from shenk_haunters.book import BONDS, KNACKS, MONSTROUS
 from shenk_haunters.dials import KNACK_PRICE
 from shenk_haunters.drafts import draw, line, tell
-from shenk_haunters.state import NAME, Ally, Haunter, Scene, actor, everyone
+from shenk_haunters.state import NAME, NAMED, Ally, Haunter, Scene, actor
 
 FAVOURS = ("counsel", "sanctuary", "access", "transportation")
 HENCHMEN_THRESHOLD, GUARDIAN_THRESHOLD = 5, 15
@@ -131,7 +131,7 @@ def _guardian(table: Table, haunter: Haunter, points: int) -> Slots:
 
 
 def _enlist(table: Table, ally: Ally, trait: str) -> Slots:
-    ally.id = new_id(ally.name, everyone(table))
+    ally.id = new_id(ally.name, table, *NAMED)
     table.add(ally)
     (die,) = ally.dice.values()
     table.say("result", f"With you: {ally.name}. {trait} d{die}, Threshold {ally.threshold}.")

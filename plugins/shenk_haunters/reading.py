@@ -4,7 +4,7 @@ import re
 
 from shenk import Illegal, Named, World, fold, keywords, mentioned
 from shenk_haunters import rules, tags
-from shenk_haunters.attempts import NONE, Attempt, aims, traits
+from shenk_haunters.attempts import NONE, Attempt, aims, crafts_for, traits
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.judging import new_tag
 from shenk_haunters.state import NAME, Craft, Haunter, Scene, Script, Tag, Way, company, contact
@@ -128,8 +128,9 @@ def check(world: World, haunter: Haunter, text: str) -> None:
         world, haunter.id
     ):
         raise Illegal(f"{haunter.short} is not hurt.")
+    usable = {craft.name for craft in crafts_for(world, haunter)}
     for craft in mentioned(text, world.all(Craft)):
-        if craft.id not in traits(world, haunter):
+        if craft.name not in usable:  # one who has gone may have left another of the same name
             raise rules.EXPERT_CRAFT.forbids(f"{craft.name} is not {haunter.short}'s.")
     lacked = (trait for trait in MONSTROUS if trait not in haunter.dice)
     if trait := next(

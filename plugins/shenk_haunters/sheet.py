@@ -21,7 +21,7 @@ from shenk import (
 from shenk_haunters import arcs, book, rules, views
 from shenk_haunters.book import ARCHETYPES, ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
 from shenk_haunters.drafts import Card, draw, enter, is_free, items
-from shenk_haunters.state import LINE, NAME, Complication, Haunter, Options, everyone
+from shenk_haunters.state import LINE, NAME, NAMED, Complication, Haunter, Options
 
 T = TypeVar("T")
 URGES = {
@@ -77,7 +77,7 @@ class Sheet:
 
     def enrol(self) -> Haunter:
         haunter, table = self.haunter, self.table
-        haunter.id = new_id(haunter.short, everyone(table))
+        haunter.id = new_id(haunter.short, table, *NAMED)
         table.add(haunter)
         haunter.contact = enter(table, *self.contact).id
         return haunter

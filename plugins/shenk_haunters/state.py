@@ -1,6 +1,5 @@
 """What a campaign of Haunters keeps."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -271,8 +270,4 @@ def current_case(world: World) -> Case | None:
 
 
 NAMED: tuple[type[Named], ...] = (Haunter, Ally, Craft, Person)
-
-
-def everyone(world: World) -> Iterable[Named]:
-    """All that can carry a Tag or be named, and so need ids apart."""
-    return [one for kind in NAMED for one in world.all(kind)]
+"""All that can carry a Tag or be named, and so need ids apart."""

@@ -2,12 +2,12 @@
 
 from shenk import Table
 from shenk_haunters import arcs, canny, savage, urge
-from shenk_haunters.attempts import NONE, Attempt, traits
+from shenk_haunters.attempts import NONE, Attempt, crafts_for
 from shenk_haunters.book import MONSTROUS, SKILLS
 from shenk_haunters.drafts import line, way
 from shenk_haunters.reading import trait_for
 from shenk_haunters.rolling import heightened
-from shenk_haunters.state import Craft, Haunter, Options, Scene, Script, Way
+from shenk_haunters.state import Haunter, Options, Scene, Script, Way
 
 
 def on_offer(table: Table, haunter: Haunter) -> list[Way]:
@@ -40,7 +40,7 @@ def _by_trait(table: Table, haunter: Haunter) -> list[Way]:
     ways = ways or [one for key, one in fresh.items() if key in SKILLS]
     if len(ways) < 2 and scene.nature == "person" and not scene.harm and scene.kind == "clue":
         ways.append(_general(table, haunter, "bond"))
-    crafts = [craft for craft in table.all(Craft) if craft.id in traits(table, haunter)]
+    crafts = crafts_for(table, haunter)
     if crafts and scene.kind != "urge":
         craft = max(crafts, key=lambda craft: craft.die)
         ways.append(

@@ -120,7 +120,7 @@ def _show(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
 
 
 def _join_web(table: Table, rats: list[Rat], start: str, seen: int = 0) -> None:
-    before = {link.id for link in table.all(Link)}
+    before = table.values(Link, "id")
     web.weave(table, rats)
     if start == "describe":
         word_links(table, rats[0])

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from shenk import Person, Table, Text, fold, new_id
-from shenk_rats.names import everyone, given_name
+from shenk import Person, Table, Text, new_id
+from shenk_rats.names import NAMED, given_name, is_taken
 from shenk_rats.state import Rat, Setting, Situation
 
 NAME = 80
@@ -45,16 +45,15 @@ def speak(table: Table, rat: Rat, key: str, prompt: str, draft: str) -> None:
 
 def unused_name(table: Table) -> Mapping[str, str]:
     """A `name` and a `short` that nobody in the story has."""
-    taken = {fold(alias) for one in everyone(table) for alias in (one.name, *one.aliases)}
-    for _ in range(60):
+    for _ in range(12):
         row = draw(table, "name")
-        if not taken & {fold(row["name"]), fold(row["short"]), fold(given_name(row["name"]))}:
+        if not is_taken(table, row["name"], row["short"], given_name(row["name"])):
             return row
-    name = f"{given_name(row['name'])}-{len(taken)}"  # a story with more people than names
+    name = f"{given_name(row['name'])}-{sum(map(table.count, NAMED))}"  # more people than names
     return {"name": name, "short": name}
 
 
 def newcomer(table: Table, role: str) -> Person:
     row = unused_name(table)
-    id = new_id(row["name"], everyone(table))
+    id = new_id(row["name"], table, *NAMED)
     return table.add(Person(id=id, name=row["name"], aliases=[row["short"]], role=role))

@@ -79,8 +79,9 @@ def revived(table: Table, id: str) -> None:
 
 def inheritable(world: World, rat: Rat) -> list[str]:
     """Others' hatreds linked to the last one let go, or failing that the nearest."""
-    distance = web.distances(world, rat.released[-1:], most=world.count(Hatred))
-    hatreds = [hatred for hatred in world.all(Hatred) if hatred.id != rat.released[-1]]
+    distance = web.distances(world, rat.released[-1:])
+    near = world.where(Hatred, id={*distance, *(one.id for one in world.last(Hatred, web.NEAR))})
+    hatreds = [hatred for hatred in near if hatred.id != rat.released[-1]]
     theirs = [hatred.id for hatred in hatreds if hatred.rat != rat.id]
     ids = [id for id in theirs if id not in rat.released] or theirs or [h.id for h in hatreds]
     nearest = min(distance.get(id, len(hatreds)) for id in ids)

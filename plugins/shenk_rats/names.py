@@ -1,12 +1,13 @@
 """What can be told from a name that a player typed."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
-from shenk import Named, Person, World, fold
+from shenk import Named, Person, World, fold, named_in
 from shenk_rats.state import Hatred, Rat
 
+NAMED: tuple[type[Named], ...] = (Rat, Hatred, Person)
+"""All that can be the subject of a fact, and so need ids apart."""
 _TITLES = {
     "the",
     "a",
@@ -72,6 +73,8 @@ def love_kind(name: str) -> str:
     return "person" if guess_kind(name) == "person" else "thing"
 
 
-def everyone(world: World) -> Iterable[Named]:
-    """All that can be the subject of a fact, and so need ids apart."""
-    return (*world.all(Rat), *world.all(Hatred), *world.all(Person))
+def is_taken(world: World, *names: str) -> bool:
+    """Whether anyone in the story goes by one of these."""
+    namesakes = named_in(world, ", ".join(names), *NAMED)
+    taken = {fold(alias) for one in namesakes for alias in (one.name, *one.aliases)}
+    return not taken.isdisjoint(map(fold, names))

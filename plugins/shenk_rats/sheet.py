@@ -17,12 +17,13 @@ from shenk import (
     Timeline,
     Verb,
     fold,
+    named_in,
     new_id,
 )
 from shenk_rats import descriptors, rules, words
 from shenk_rats.dials import CHALLENGE_PER_HATE
 from shenk_rats.drafts import FACT, NAME, draw, line, new_home, unused_name
-from shenk_rats.names import aliases, everyone, given_name, guess_kind, love_kind
+from shenk_rats.names import NAMED, aliases, given_name, guess_kind, love_kind
 from shenk_rats.state import KINDS, Hatred, Ledger, Options, Rat, Setting
 
 T = TypeVar("T")
@@ -60,12 +61,12 @@ class Sheet:
     def enrol(self) -> Rat:
         """Bring the Rat into the game, with the facts of their life and the GM's new points."""
         table, rat = self.table, self.rat
-        rat.id = new_id(rat.short, everyone(table))
+        rat.id = new_id(rat.short, table, *NAMED)
         table.add(rat)
         table.one(Ledger).challenge += CHALLENGE_PER_HATE.apply(table) * len(self.hatreds)
         now = table.one(Setting).year
         for hatred, row in self.hatreds:
-            hatred.id, hatred.rat = new_id(hatred.name, everyone(table)), rat.id
+            hatred.id, hatred.rat = new_id(hatred.name, table, *NAMED), rat.id
             rat.hatreds.append(table.add(hatred).id)
             year, cause = now - table.random.randint(3, min(20, now - rat.born - 5)), None
             for aspect in ("reason", "standing", "hold"):
@@ -104,7 +105,7 @@ class Sheet:
 
     def _person(self) -> Rat:
         def check(name: str) -> None:
-            for other in self.table.all(Rat):
+            for other in named_in(self.table, name, Rat):
                 if fold(other.short) == fold(given_name(name)):
                     raise Illegal(f"Another Rat goes by {other.short}. Choose a name apart.")
 
@@ -162,7 +163,7 @@ class Sheet:
             raise Illegal("That is in the web already. Name something else.")
 
     def _taken(self, name: str) -> bool:
-        hatreds = (*self.table.all(Hatred), *(hatred for hatred, _ in self.hatreds))
+        hatreds = (*named_in(self.table, name, Hatred), *(hatred for hatred, _ in self.hatreds))
         return any(fold(hatred.name) == fold(name) for hatred in hatreds)
 
     def _roll_hatred(self) -> Mapping[str, str]:

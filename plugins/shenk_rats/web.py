@@ -9,7 +9,10 @@ from shenk_rats.state import KINDS, Hatred, Link, Rat, kind_of, living
 from shenk_rats.words import sentence
 
 NEAR = 30
-"""How many hatreds a Change is felt by. Only after several generations is a web any larger."""
+"""How many hatreds a Change is felt by, or a new one may be linked to.
+
+Only after several generations is a web any larger.
+"""
 
 
 def neighbours(world: World, hatred: str) -> list[str]:
@@ -70,8 +73,9 @@ def weave(table: Table, rats: Iterable[Rat]) -> None:
     for rat in rats:
         for a, b in pairwise(table.get(Hatred, id) for id in rat.hatreds):
             connect(table, a, b)
-    hatreds = table.all(Hatred)
-    rivals = {rat.id for rat in table.all(Rat) if rat.rival}
+    held = {id for rat in living(table) for id in rat.hatreds}
+    hatreds = table.where(Hatred, id=held | {hatred.id for hatred in table.last(Hatred, NEAR)})
+    rivals = {hatred.rat for hatred in hatreds if table.get(Rat, hatred.rat).rival}
     # Rivals choose first, and choose a player's hatred: that is how their Changes reach one.
     for hatred in sorted(hatreds, key=lambda hatred: hatred.rat not in rivals):
         while fault(table, hatred):

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
-from shenk import Fact, Named, Person, World, capital
-from shenk_rats.names import love_of
-from shenk_rats.state import Hatred, Rat, players
-
-R = TypeVar("R", bound=Named)
+from shenk import Fact, Named, World, capital, named_in
+from shenk_rats.names import NAMED, love_of
+from shenk_rats.state import Rat, players, still_there
 
 _FIRST_PERSON = {
     "I am": "you are", "I was": "you were", "I'm": "you're", "am I": "are you", "I": "you",
@@ -84,13 +81,8 @@ def stake(world: World, rat: Rat, clause: str) -> str:
 
 
 def _people(world: World, text: str) -> list[Named]:
-    def sought(kind: type[R], field: str) -> list[R]:
-        return world.where(
-            kind, **{field: {one for one in world.values(kind, field) if one in text}}
-        )
-
-    named = [*sought(Rat, "name"), *sought(Hatred, "name"), *sought(Person, "name")]
-    return [*map(love_of, sought(Rat, "loves")), *named]
+    loves = map(love_of, still_there(world))
+    return [one for one in (*loves, *named_in(world, text, *NAMED)) if one.name in text]
 
 
 def sentence(text: str) -> str:

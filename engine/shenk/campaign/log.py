@@ -15,6 +15,9 @@ from shenk.campaign.entries import Entry, Header, encode
 from shenk.campaign.reading import Extent, Outline, Pages, meddled, read_header, read_on, reporting
 from shenk.core.errors import ShenkError
 
+NOT_TAKEN = "Nothing is lost, but that was not taken. Once this is mended, give it again."
+A_COPY = "It must be writable to be played. A copy in another folder will do."
+
 
 class Log:
     """Kept in memory only."""
@@ -64,7 +67,7 @@ class FileLog(_Saved):
             create(path, [encode([new.header, *new.entries])])
         if os.path.isdir(path):  # noqa: PTH112
             raise ShenkError(f"{path} is a folder, not a campaign.")
-        with ExitStack() as held, reporting("open", path):
+        with ExitStack() as held, reporting("open", path, A_COPY):
             self._file = held.enter_context(path.open("r+b", buffering=0))
             _lock(self._file, path)
             super().__init__(held.enter_context(path.open("rb")), path)
@@ -75,7 +78,7 @@ class FileLog(_Saved):
 
     def append(self, entries: Sequence[Entry]) -> None:
         gap, lines = b"\n" * (not self._ends_line), [encode([entry]) for entry in entries]
-        with reporting("save to", self.path):
+        with reporting("save to", self.path, NOT_TAKEN):
             self._check()
             try:
                 self._write(gap + b"".join(lines))
@@ -137,7 +140,7 @@ def create(path: Path, data: Iterable[bytes]) -> None:
     """Write a new file, whole or not at all."""
     if os.path.lexists(path):
         raise ShenkError(f"{path} already exists. Choose another name, or use: shenk play {path}")
-    with reporting("create", path):
+    with reporting("create", path, "Give a FILE in another folder."):
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("xb")
         try:

@@ -168,8 +168,10 @@ def blocks(file: BinaryIO, end: int) -> Iterator[bytes]:
 
 
 @contextmanager
-def reporting(action: str, path: Path) -> Iterator[None]:
+def reporting(action: str, path: Path, remedy: str = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise ShenkError(f"Cannot {action} {path}: {error.strerror or error}.") from None
+        raise ShenkError(
+            f"Cannot {action} {path}: {error.strerror or error}. {remedy}".strip()
+        ) from None

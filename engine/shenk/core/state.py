@@ -1,9 +1,11 @@
 """State is plain JSON. A move sees it as typed records, and its changes come out as a patch."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import islice
+from operator import methodcaller
 from types import GenericAlias
 from typing import Any, ClassVar, TypeVar
 
@@ -11,7 +13,7 @@ import msgspec
 
 from shenk.core.dice import Pool
 from shenk.core.house import House
-from shenk.core.indexes import Collection, Index, keys
+from shenk.core.indexes import Collection, Key, keys
 
 State = dict[str, dict[str, dict[str, Any]]]
 """Collection, then id, then field."""
@@ -70,6 +72,14 @@ class World:
             self._whole.add(name)
         return list(filter(None, self._records[name].values()))
 
+    def last(self, kind: type[R], count: int) -> list[R]:
+        """The end of `all`. It reads no others."""
+        records, saved = self._sift(kind)
+        ids = [*islice(reversed(saved), count + len(records))][::-1]
+        ids += (id for id in records if id not in saved)
+        kept = [id for id in ids if records.get(id, True)]
+        return [self.get(kind, id) for id in kept[max(0, len(kept) - count) :]]
+
     def where(self, kind: type[R], /, **wanted: object) -> list[R]:
         """Those whose fields have these values, oldest first. It reads no others.
 
@@ -79,7 +89,7 @@ class World:
         sought = {name: one if isinstance(one, set) else {one} for name, one in wanted.items()}
         pools = []
         for name, values in sought.items():
-            index = _index(saved, kind, name)
+            index = saved.index(_key(kind, name))
             found = [index[value] for value in values if value in index]
             pools.append(found[0] if len(found) == 1 else set().union(*found))
         fewest, *others = sorted(pools, key=len) or [set(saved)]
@@ -95,8 +105,8 @@ class World:
     def values(self, kind: type[R], field: str) -> set[Any]:
         """Each value that a field has, or that a list in it holds. It reads no record."""
         records, saved = self._sift(kind)
-        index = _index(saved, kind, field)
-        touched = {key for id in records if id in saved for key in keys(saved[id].get(field))}
+        index = saved.index(by := _key(kind, field))
+        touched = {key for id in records if id in saved for key in keys(by(saved[id]))}
         gone = {key for key in touched if records.keys() >= index.get(key, set())}
         handed = (getattr(record, field) for record in records.values() if record)
         return (index.keys() - gone).union(*map(keys, handed))
@@ -141,17 +151,16 @@ class World:
         return None if fields is None else msgspec.convert(fields, kind)
 
 
-def _index(saved: Collection, kind: type[R], field: str) -> Index:
-    return saved.index(field, _default(kind, field))
-
-
 @cache
-def _default(kind: type[R], field: str) -> Hashable:
-    """What a record has if it was saved before it had that field."""
+def _key(kind: type[R], field: str) -> Key:
+    """How to read a field or a property of a saved record, which may be older than the field."""
+    if isinstance(getattr(kind, field, None), property):
+        return lambda fields: getattr(msgspec.convert(fields, kind), field)
     if field not in kind.__struct_fields__:
         raise TypeError(f"{kind.__name__} has no field {field}")
     defaults = dict(zip(kind.__struct_fields__[::-1], kind.__struct_defaults__[::-1], strict=False))
-    return one if isinstance(one := defaults.get(field), str | int | float | None) else ()
+    default = one if isinstance(one := defaults.get(field), str | int | float | None) else ()
+    return methodcaller("get", field, default)
 
 
 def _by_age(saved: Collection, ids: Iterable[str]) -> list[str]:

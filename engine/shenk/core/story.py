@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from typing import TypeVar
 
 from shenk.core.decisions import DICE, GM, PLAYER
 from shenk.core.errors import Illegal
 from shenk.core.state import Record, World
 from shenk.core.text import fold, identify, listing
+
+_WORD = re.compile("[a-z0-9]+")
 
 
 class Named(Record):
@@ -22,6 +25,11 @@ class Named(Record):
     def short(self) -> str:
         """What it is called the second time."""
         return self.aliases[0] if self.aliases else self.name
+
+    @property
+    def _cues(self) -> list[str]:
+        """Any mention has one of these words in it."""
+        return [_longest_word(name) for name in (self.name, *self.aliases)]
 
 
 class Person(Named):
@@ -90,19 +98,8 @@ def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
 
 def named_in(world: World, text: str, *kinds: type[N]) -> list[N]:
     """`mentioned`, among all of these kinds. It reads only those that might be."""
-    folded, candidates = fold(text), list[N]()
-    for kind in kinds:
-        ids = {
-            one.id
-            for field in ("name", "aliases")
-            if (names := {name for name in world.values(kind, field) if _fold(name) in folded})
-            for one in world.where(kind, **{field: names})
-        }
-        candidates += world.where(kind, id=ids) if ids else []
-    return mentioned(text, candidates)
-
-
-_fold = lru_cache(maxsize=50_000)(fold)
+    words = {"", *_WORD.findall(fold(text))}
+    return mentioned(text, [one for kind in kinds for one in world.where(kind, _cues=words)])
 
 
 def named(text: str, candidates: Iterable[N]) -> N:
@@ -116,9 +113,15 @@ def named(text: str, candidates: Iterable[N]) -> N:
     raise Illegal(f"Name one of these: {listing(names.values(), 'or')}.")
 
 
-def new_id(name: str, taken: Iterable[Record]) -> str:
-    """A readable id from a name. It is no seat's, and none of the taken records'."""
-    used = {GM, DICE, PLAYER, *(record.id for record in taken)}
+def new_id(name: str, taken: Iterable[Record] | World, *kinds: type[Record]) -> str:
+    """A readable id from a name. It is no seat's, and none of these records' or these kinds'."""
+    world, records = (taken, ()) if isinstance(taken, World) else (World({}), taken)
+    used = {GM, DICE, PLAYER, *(record.id for record in records)}
     stem = "-".join(re.findall(r"\w+", fold(name)))[:40] or "unnamed"
-    ids = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(used) + 2))
-    return next(id for id in ids if id not in used)
+    ids = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    return next(id for id in ids if id not in used and not any(world.find(k, id) for k in kinds))
+
+
+@lru_cache(maxsize=4096)
+def _longest_word(name: str) -> str:
+    return max(_WORD.findall(fold(name)), key=len, default="")
