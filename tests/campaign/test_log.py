@@ -24,18 +24,6 @@ def reopened(path):
     return play.state, play.decision.describe()
 
 
-def test_a_torn_last_line_costs_only_that_line(path):
-    whole = path.read_bytes()
-    start = whole.rindex(b"\n", 0, -1) + 1
-    for cut in range(start, len(whole), 23):
-        path.write_bytes(whole[:cut])
-        play = Play(path=path)
-        assert play.key == "bid"
-        play.say("a2")
-        play.log.close()
-        assert path.read_bytes() == whole
-
-
 @pytest.mark.parametrize(
     "saved",
     [

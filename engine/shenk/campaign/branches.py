@@ -77,6 +77,15 @@ def rewind(campaign: Campaign, line: int) -> str:
     return f"You are on {playing(history)}. What came after is kept: /branch {holder}"
 
 
+def redo(campaign: Campaign) -> None:
+    """Redoing a rewind also goes back to the branch that it left."""
+    history, moved = campaign.history, None
+    if _TAKE.fullmatch(playing(history)):
+        left = (name for name, tip in tips(history).items() if [tip] == history.undone[-1:])
+        moved = _moved(history, name, forget=True) if (name := next(left, "")) else None
+    campaign.redo(moved)
+
+
 def reroll(campaign: Campaign) -> None:
     """Roll again all the dice that followed on the player's answer, and say so in the journal."""
     history, rolls = campaign.history, list[Entry]()

@@ -182,11 +182,11 @@ class Campaign:
             raise Illegal("There is nothing to undo.")
         self.leap(Leap("undo", last.parent), "Undone.")
 
-    def redo(self) -> None:
+    def redo(self, lasting: Patch | None = None) -> None:
         """Take back an undo."""
         if not self.history.undone:
             raise Illegal("There is nothing to redo.")
-        self.leap(Leap("redo", self.history.undone[-1]), "Redone.")
+        self.leap(Leap("redo", self.history.undone[-1], lasting=lasting), "Redone.")
 
     def cancel(self) -> None:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
@@ -282,9 +282,10 @@ class Campaign:
             return False
         run = self._new_run(lambda decision, world: None)
         try:
-            run.play()
+            closes = run.play()  # as it does if the line that closed it was torn off
         except Outdated:
             return True
         # A line or a veil that has been set since is meant to change what the move says.
-        last = answers[-1]
-        return last.id > self.history.settled and last.digest not in ("", run.digest())
+        if not (last := answers[-1]).digest or last.id <= self.history.settled:
+            return False
+        return bool(closes) or last.digest != run.digest()

@@ -66,7 +66,7 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
         "recap": Slash("The sheet and this scene, again", _recap),
         "note": Slash("Write in the journal", _note),
         "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
-        "redo": Slash("Take back an undo", lambda campaign, _: campaign.redo()),
+        "redo": Slash("Take back an undo", lambda campaign, _: branches.redo(campaign)),
         "cancel": Slash("Back out, before dice are rolled", lambda campaign, _: campaign.cancel()),
         "help": Slash("This list", _help),
         "quit": Slash("Leave. Every answer is already saved", _quit),

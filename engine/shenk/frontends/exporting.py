@@ -16,7 +16,10 @@ def export(campaign: Campaign, text: str) -> list[Event]:
 
     words = [word for word in text.split(" ") if word not in ("--format", "-o", "with", "and")]
     asked = {one: _take(words, one) for one in ("mechanics", "secrets")}
-    format = words.pop(0).lower() if words and words[0].isalnum() else ""
+    first = "".join(words[:1]).lower()
+    is_path = "".join(words).lower().endswith((".md", ".html", ".json"))  # with spaces, it may be
+    is_format = first in (*exports.SUFFIXES, "markdown") or (first.isalnum() and not is_path)
+    format = words.pop(0).lower() if is_format else ""
     given = " ".join(words).strip("\"' ")
     if given.startswith("-"):
         raise Illegal(HOW)

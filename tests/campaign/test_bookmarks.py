@@ -1,0 +1,68 @@
+"""A long campaign is the same with a bookmark as without one."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+
+import campaigns
+from shenk import ShenkError
+from shenk.campaign import history
+from shenk.campaign.history import History
+from shenk.campaign.log import FileLog, read
+from shenk.frontends.commands import run_command
+
+
+@pytest.fixture(params=["rats", "haunters"])
+def path(request, tmp_path, monkeypatch):
+    """It has a bookmark, and then more play. A short reach makes it long enough."""
+    monkeypatch.setattr(history, "REACH", 10)
+    path = tmp_path / "long.jsonl"
+    campaigns.save(campaigns.begun(request.param), path)
+    for commands in (["/lines spiders", "/edit It snows.", "/branch b"], ["/veils war", "/undo"]):
+        with closing(FileLog(path)) as log:
+            campaign = campaigns.resumed(log)
+            for command in commands:
+                for _ in range(9):
+                    campaigns.answer(campaign)
+                run_command(campaign, command)
+            if len(commands) == 3:
+                campaign.history.mark()
+    return path
+
+
+def standing(path):
+    past = History(read(path))
+    return past.state, past.branch, +past.counts, past.undone, past.shown()
+
+
+def afresh(path, home):
+    shutil.rmtree(home / "cache", ignore_errors=True)
+    return standing(path)
+
+
+def test_it_opens_the_same(path, home):
+    assert read(path).bookmark
+    assert standing(path) == afresh(path, home)
+
+
+def test_undo_and_rewind_go_back_past_it(path, home):
+    with closing(FileLog(path)) as log:
+        campaign = campaigns.resumed(log)
+        for command in [*["/undo"] * 30, "/redo", "/branch main", "/rewind 1", "/branch b"]:
+            run_command(campaign, command)
+            assert campaign.history.state == afresh(path, home)[0]
+
+
+def test_one_that_is_spoilt_is_ignored(path, home):
+    expected = standing(path)
+    for bookmark in (home / "cache").iterdir():
+        bookmark.write_bytes(bookmark.read_bytes().replace(b"spiders", b"kittens"))
+    assert not read(path).bookmark
+    assert standing(path) == expected
+
+
+def test_it_never_hides_damage(path):
+    path.write_bytes(path.read_bytes().replace(b'{"id":3,', b'{"id":3;'))
+    with pytest.raises(ShenkError, match="damaged at line 4"):
+        read(path)
