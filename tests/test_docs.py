@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+import capture
 import shenk
 from kit import Play
 from shenk import testing
@@ -67,3 +69,8 @@ def test_links_lead_somewhere():
     ]
     assert links
     assert [to for page, to in links if not (page.parent / to).exists()] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_the_readme_shows_what_the_program_does():
+    assert capture.BLOCK.search(capture.README.read_text("utf-8"))[0] == capture.capture()

@@ -1,8 +1,6 @@
 """The REPL, in a real terminal."""
 
-import os
 import sys
-import time
 
 import pytest
 
