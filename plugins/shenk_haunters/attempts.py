@@ -121,7 +121,10 @@ def _arrows(steps: int) -> str:
 
 
 def crafts_for(world: World, actor: Actor) -> list[Craft]:
-    return [craft for craft in world.all(Craft) if craft.maker == actor.id or not craft.expert]
+    """An actor's own, and any hasty one among the last dozen: older ones have been mislaid."""
+    shared = {craft.id for craft in world.last(Craft, 12) if not craft.expert}
+    own = {craft.id for craft in world.where(Craft, maker=actor.id)}
+    return world.where(Craft, id=own | shared) if own | shared else []
 
 
 def traits(world: World, actor: Actor) -> dict[str, str]:

@@ -31,10 +31,9 @@ def craft(table: Table, text: str) -> None:
     with tags.shown(table):
         points, told = rolling.roll(table, making, lambda points: f"{name} d{die}.")
     if points:
-        for old in table.all(Craft):
-            if old.maker == haunter.id and not old.expert:
-                table.say("result", f"It takes the place of {old.name}.", rules=[rules.ONE_CRAFT])
-                tags.dismiss(table, old)
+        for old in table.where(Craft, maker=haunter.id, expert=False):
+            table.say("result", f"It takes the place of {old.name}.", rules=[rules.ONE_CRAFT])
+            tags.dismiss(table, old)
         make(table, haunter, name, die, expert=False)
     made = line(table, "crafting", craft=name) if points else f"The {name} comes to pieces."
     tell(table, "outcome", made, told)

@@ -187,7 +187,7 @@ def _at_rest(table: Table, haunter: Haunter) -> Ideas:
         )
         for key in knacks.on_offer(table, haunter)
     ]
-    has_one = any(craft.maker == haunter.id for craft in table.all(Craft))
+    has_one = bool(table.where(Craft, maker=haunter.id))
     if not has_one and not scene.did("craft", haunter.id):
         ideas.append((3 * (haunter.dice["origin"] >= 10), "I craft something.", Step("craft")))
     for other in (table.get(Haunter, id) for id in scene.present if id != haunter.id):

@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Illegal, Named, World, fold, keywords, mentioned
+from shenk import Illegal, Named, World, fold, keywords, mentioned, named_in
 from shenk_haunters import rules, tags
 from shenk_haunters.attempts import NONE, Attempt, aims, crafts_for, traits
 from shenk_haunters.book import MONSTROUS
@@ -129,8 +129,8 @@ def check(world: World, haunter: Haunter, text: str) -> None:
     ):
         raise Illegal(f"{haunter.short} is not hurt.")
     usable = {craft.name for craft in crafts_for(world, haunter)}
-    for craft in mentioned(text, world.all(Craft)):
-        if craft.name not in usable:  # one who has gone may have left another of the same name
+    for craft in named_in(world, text, Craft):
+        if craft.expert and craft.name not in usable:  # two may have the same name
             raise rules.EXPERT_CRAFT.forbids(f"{craft.name} is not {haunter.short}'s.")
     lacked = (trait for trait in MONSTROUS if trait not in haunter.dice)
     if trait := next(

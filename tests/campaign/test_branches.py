@@ -4,7 +4,7 @@ import pytest
 
 from kit import Play, shenk
 from shenk import Illegal, Spotlight
-from shenk.campaign.branches import Branches
+from shenk.campaign.branches import Branches, tips
 from shenk.core.state import public
 
 both = pytest.mark.parametrize("game", ["rats", "haunters"])
@@ -129,6 +129,30 @@ def test_a_reroll_gives_other_dice_and_shows_in_every_export(game, tmp_path):
     play.log.close()
     for format in ("md", "html", "lonelog", "json"):
         assert shenk("export", play.path, "--format", format).stdout.count("Rerolled.") == 4
+
+
+@pytest.mark.parametrize("auto_dice", [True, False])
+def test_a_reroll_is_undone_and_redone_exactly_with_what_was_said_since(auto_dice):
+    play = Play(seed=5, auto_dice=auto_dice)
+    play.until("narration")
+    play.say("My long paragraph.")
+    before = standing(play)
+    assert "/undo brings it all back" in play.say("/reroll")
+    after = standing(play)
+    play.say("/undo")
+    assert standing(play) == before != after
+    play.say("/redo")
+    assert standing(play) == after
+
+
+def test_a_branch_can_be_renamed_dropped_and_found_by_its_start():
+    play = Play()
+    play.say("/branch mian", "/branch Mercy Path", "/branch rename Mercy Road", "/switch mai")
+    play.say("/branch drop mian", "/switch mercy")
+    assert set(tips(play.campaign.history)) == {"main", "Mercy Road"}
+    for line, refusal in (("/branch drop mercy road", "first"), ("/branch rename MAIN", "already")):
+        with pytest.raises(Illegal, match=refusal):
+            play.say(line)
 
 
 @both

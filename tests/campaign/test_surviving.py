@@ -154,6 +154,21 @@ def test_damage_is_reported_by_line_and_the_sound_part_recovered(path, spoil, ke
     assert shenk("play", new, input="\n\n").returncode == 0
 
 
+@pytest.mark.parametrize("branch", ["main", "take-2"])
+def test_a_lost_line_costs_only_the_branch_that_runs_through_it(path, branch):
+    play = Play(path=path, auto_dice=True)
+    play.say("/note Spoil main.", "/note Late on main.", "/rewind 1", "/note Spoil take-2.")
+    play.say("/note Late on take-2.", "/lines spiders")
+    play.log.close()
+    path.write_bytes(path.read_bytes().replace(f'Spoil {branch}."'.encode(), b""))
+    new = path.with_name("new.jsonl")
+    assert "Kept" in shenk("recover", path, new).stdout
+    for one in ("main", "take-2"):
+        story = shenk("export", new, "--branch", one).stdout
+        assert ("Scene 1" in story, f"Late on {one}." in story) == (True, one != branch)
+    assert "spiders" in shenk("play", new, input="/lines\n\n\n/switch main\n\n").stdout
+
+
 def test_a_long_paste_in_any_script_survives_play_saving_and_export(tmp_path):
     words = "Крыса ネズミ فأر עכברוש चूहा หนู 🐀 👩‍👩‍👧 🇬🇭 é "
     pasted, path = (words * 3000)[:99_000].strip(), tmp_path / "long.jsonl"

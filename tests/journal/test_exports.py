@@ -110,8 +110,8 @@ def test_a_hostile_name_stays_a_label_in_the_web(rats):
 def test_the_story_leaves_the_mechanics_out_unless_asked(rats):
     story, whole = export(rats), export(rats, "--mechanics")
     assert rats.texts("scene")[-1].split(". ")[0] in story
-    assert ("Challenge Points" in whole, "Contest." in whole) == (True, True)
-    assert "Contest." not in story
+    assert "Contest. Win, and" in story
+    assert ("→" in story, "→" in whole) == (False, True)
 
 
 def test_the_page_needs_nothing_else_and_has_every_part(rats):
@@ -180,8 +180,10 @@ def test_it_writes_a_file_but_never_over_a_campaign(typed, tmp_path):
 
 def test_in_play_it_finds_a_free_name(typed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    typed.say("/export html", "/export html", "/export", "/export with mechanics My Tale.md")
-    made = {"story.html", "story-2.html", "story.md", "My Tale.md"}
+    (notes := tmp_path / "My Tale.md").write_text("Mine.")
+    typed.say("/export html", *["/export lonelog"] * 2, "/export with mechanics My Tale.md")
+    assert notes.read_text() == "Mine."
+    made = {"story.html", "story.lonelog.md", "story-2.lonelog.md", "My Tale-2.md"}
     assert made <= {path.name for path in tmp_path.iterdir()}
 
 
@@ -202,3 +204,44 @@ def test_in_a_web_of_30_no_boxes_meet_and_few_ties_pass_behind_one(seed):
 
     assert not any(near(one, other, 1) for one, other in combinations(at, 2))
     assert sum(is_hidden(*pair) for pair in pairs) <= 1
+
+
+HEIST = """
+from shenk import Event, Game, Keepsake, Knot, Move, Record, Step, Turn, View, hookimpl, shenk
+class Options(Record): collection = "options"
+@hookimpl
+def shenk_game():
+    return Game(
+        name="heist", title="Heist", about="a job", options=Options, status=lambda world: "",
+        moves=[Move("begin", lambda table, text: shenk(table, "vi", "In")),
+               Move("act", lambda table, text: table.say("player", text))],
+        turn=lambda table: Turn("turn", "Well?", Step(text="I wait.")),
+        views=[View("sheet", lambda world, text: [Event("view", "Vi", [["Loot", 7]])], "Vi")],
+        keepsake=Keepsake(%s),
+    )
+"""
+
+
+def heist(tmp_path, keepsake):
+    (game := tmp_path / "heist.py").write_text(HEIST % keepsake)
+    assert shenk("new", "heist", "--with", game).returncode == 0
+    return game
+
+
+def test_a_game_of_ones_own_adds_to_the_story(tmp_path):
+    knots = '[Knot("v", "Vi", "", {"t": "owes", "gone": "?"}), Knot("t", "Ty", "", {})]'
+    game = heist(tmp_path, f"web=lambda world: {knots}")
+    story = shenk("export", "heist-1", "--with", game).stdout
+    assert "- Loot: 7\n" in story
+    assert story.endswith("\n\n- Vi – Ty: owes\n")
+    assert "Without heist" in shenk("export", "heist-1").stderr
+
+
+@pytest.mark.parametrize("keepsake", ['gauges=lambda w: {"Loot": 3}', "chapter=lambda w: 1"])
+def test_a_keepsake_of_the_wrong_shape_is_laid_at_its_line(keepsake, tmp_path):
+    game = heist(tmp_path, keepsake)
+    for command in (
+        ("export", "heist-1", "-o", tmp_path / "x.html", "--with"),
+        ("plugin", "check"),
+    ):
+        assert "heist.py, line 12: it returned" in shenk(*command, game).stderr

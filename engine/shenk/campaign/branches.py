@@ -40,21 +40,34 @@ def named(history: History, name: str) -> str | None:
 
 
 def find(history: History, name: str) -> str:
-    if not (found := named(history, name)):
+    """By its name, or the start of it."""
+    begun = [one for one in tips(history) if fold(one).startswith(fold(name))]
+    if not (found := named(history, name) or "".join(begun * (len(begun) == 1))):
         raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
     return found
 
 
-def fork(campaign: Campaign, name: str) -> str:
+def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
     """Play on from here under a new name. One that a rewind made up just gives way to it."""
+    history, old = campaign.history, playing(campaign.history)
     if len(name) > LONGEST_NAME or "\n" in name:
         raise Illegal(f"A branch's name is one line of up to {LONGEST_NAME} characters.")
-    history, old = campaign.history, playing(campaign.history)
-    renamed = bool(_TAKE.fullmatch(old))
-    campaign.leap(Leap("restart", history.head, lasting=_moved(history, name, forget=renamed)))
-    if renamed:
+    if named(history, name) not in (None, old):
+        raise Illegal(f"There is a branch called {name} already.")
+    renaming |= bool(_TAKE.fullmatch(old))
+    campaign.leap(Leap("restart", history.head, lasting=_moved(history, name, forget=renaming)))
+    if renaming:
         return f"This branch is now called {name}."
     return f"You are on a new branch, {name}. /branch {old} comes back to this moment."
+
+
+def drop(campaign: Campaign, name: str) -> str:
+    """Only its name goes. Its lines stay in the file."""
+    world = World(campaign.history.state)
+    if world.one(Branches).left.pop(name, None) is None:
+        raise Illegal(f"You are on {name}. /switch to another branch first.")
+    campaign.leap(Leap("restart", campaign.history.head, lasting=diff(world)))
+    return f"The branch {name} is dropped."
 
 
 def switch(campaign: Campaign, name: str) -> None:
@@ -87,7 +100,7 @@ def redo(campaign: Campaign) -> None:
 
 
 def reroll(campaign: Campaign) -> None:
-    """Roll again all the dice that followed on the player's answer, and say so in the journal."""
+    """Roll again the last dice of this move, and those that fell with them. The journal says so."""
     history, rolls = campaign.history, list[Entry]()
     if campaign.dice_are_final:
         raise Illegal(FINAL)
@@ -103,12 +116,14 @@ def reroll(campaign: Campaign) -> None:
             )
     if not rolls:
         raise Illegal("No dice have fallen in this move. /undo goes back to one that had some.")
-    fell = listing(" ".join(map(str, sorted(entry.value))) for entry in rolls)
-    world = World(history.state)
-    world.one(Rerolls).count += 1
+    fell = " / ".join(" ".join(map(str, sorted(entry.value))) for entry in rolls)
+    rerolls = (world := World(history.state)).one(Rerolls)
+    rerolls.count, rerolls.left = rerolls.count + 1, history.head
+    said = any(e.by == HUMAN and e.key and e.seat != DICE for e in history.since(rolls[0].id))
+    notice = "What you have said since the roll goes with it. /undo brings it all back." * said
     told = Event("reroll", f"Rerolled. The dice had shown {fell}.")
     leap = Leap("restart", rolls[0].parent, keeping=True)
-    campaign.leap(leap, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
+    campaign.leap(leap, notice, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
 
 
 def _moved(history: History, name: str, *, forget: bool = False) -> Patch:

@@ -23,6 +23,7 @@ DRAWN = "_drawn"
 """Where `shenk_draw` keeps the rows that have been given."""
 CONSULTED = "_consulted"
 """The same for the oracles. It is apart, so that asking one never alters what the GM draws."""
+QUERIES = "?\N{FULLWIDTH QUESTION MARK}"
 MOST_READINGS = 1000
 LONGEST_SITUATION = 20_000
 
@@ -36,7 +37,7 @@ class Told(NamedTuple):
     interruption: str
 
     def event(self) -> Event:
-        asked = f"{capital(self.question).rstrip('?')}? " * bool(self.question)
+        asked = f"{capital(self.question).rstrip(QUERIES)}? " * bool(self.question)
         rows = [["Meanwhile", self.interruption]] * bool(self.interruption)
         text = f"{asked}({self.verdict.odds}) {self.text}"
         return Event("oracle", text, rows, self.verdict.working())

@@ -20,7 +20,7 @@ from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, Game
-from shenk.core.luck import Luck
+from shenk.core.luck import Luck, Rerolls
 from shenk.core.state import Patch, World, diff
 
 MOST_DUE = 1000
@@ -180,7 +180,9 @@ class Campaign:
         last = next((e for e in self.history.backwards() if e.by == HUMAN), None)
         if last is None:
             raise Illegal("There is nothing to undo.")
-        self.leap(Leap("undo", last.parent), "Undone.")
+        rerolled = last.amends and any(event.kind == "reroll" for event in last.shown)
+        target = World(self.history.state).one(Rerolls).left if rerolled else last.parent
+        self.leap(Leap("undo", target), "Undone.")
 
     def redo(self, lasting: Patch | None = None) -> None:
         """Take back an undo."""

@@ -2,8 +2,11 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from inspect import signature
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from shenk.campaign.seats import GameMaster
 from shenk.core.choices import Choice, Picks
@@ -13,9 +16,10 @@ from shenk.core.errors import AUTHORS, Illegal
 from shenk.core.events import Event
 from shenk.core.game import Command, Game, View
 from shenk.core.moves import Move
-from shenk.core.state import Record
+from shenk.core.state import Record, World
 from shenk.core.tracks import Track
 
+T = TypeVar("T")
 MOST_DICE, MOST_EXPLOSIONS = 1000, 20
 
 
@@ -41,13 +45,29 @@ def askable(decision: Decision[Any]) -> None:
 
 def events(source: Callable[..., object], result: Any) -> list[Event]:
     """What a view or a command has returned, if it can be shown."""
-    try:
+    with _blaming(source):
         shown = list(result) if isinstance(result, Iterator) else result
         _is(shown, list | tuple, "a list of Events")
         _each(shown, Event, "Events")
         return [
             Event(e.kind, str(e.text), [list(map(str, r)) for r in e.rows], e.why) for e in shown
         ]
+
+
+def shaped(source: Callable[[World], T], world: World, shape: Any) -> T:
+    """What a function gives for this world, if it is of that type."""
+    result = source(world)
+    with _blaming(source):
+        try:
+            return msgspec.convert(result, shape)  # type: ignore[no-any-return]
+        except msgspec.ValidationError as error:
+            raise TypeError(f"{reprlib.repr(result)}: {error}") from None
+
+
+@contextmanager
+def _blaming(source: Callable[..., object]) -> Iterator[None]:
+    try:
+        yield
     except TypeError as error:
         code = getattr(source, "__code__", None)
         author = AUTHORS.get(getattr(source, "__module__", ""))

@@ -247,7 +247,7 @@ def _give(name: str, readings: Sequence[Reading], as_json: bool) -> None:
         whole = [msgspec.to_builtins(one) | {"text": str(one)} for one in readings]
         click.echo(json.dumps({key: whole}))
     elif len(events) > 1:
-        display([Event("", f"{n}. {one.text}", one.rows) for n, one in enumerate(events, 1)])
+        display([Event("reading", f"{n}. {one.text}", one.rows) for n, one in enumerate(events, 1)])
     else:
         display([Event("", one.text, one.rows) for one in events])
 

@@ -10,13 +10,13 @@ import click
 
 from shenk.campaign import branches, home, log, recovery
 from shenk.campaign.history import History
-from shenk.campaign.house import house_of
+from shenk.campaign.house import InForce, house_of
 from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import offering
 from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.text import clean, plural
+from shenk.core.text import clean, listing, plural
 from shenk.journal.recap import recap, summary
 
 
@@ -87,12 +87,14 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
 @click.option("--mechanics/--no-mechanics", help="Show the dice and the arithmetic too.")
 @click.option("--secrets", is_flag=True, help="Include what the players have not found out.")
 @click.option("--branch", metavar="NAME", help="Default: the one being played.")
+@click.option("--title", metavar="TEXT", help="Default: the campaign's name.")
 @with_option
 def export(
     file: Path,
     form: str | None,
     out: Path | None,
     branch: str | None,
+    title: str | None,
     rules: Sequence[str],
     **wanted: bool,
 ) -> None:
@@ -102,8 +104,13 @@ def export(
     history = History(log.read(path := home.find(file)))
     form = form.lower() if form else exports.format_for(out or Path())
     tip = branches.tips(history)[branches.find(history, branch)] if branch else history.head
+    plugins, _ = gather(rules)
     with history.visiting(tip):
-        made = exports.exported(path.stem, history, gather(rules)[0], form, (), **wanted)
+        made = exports.exported(title or path.stem, history, plugins, form, (), **wanted)
+        needed = (history.log.header.game, *InForce.of(history.state).rules)
+    if absent := [name for name in needed if name not in (*plugins.games(), *plugins.found)]:
+        lack = f"Without {listing(absent)}, the story is whole but the sheet may not be."
+        click.echo(clean(f"{lack} Give what is missing with --with FILE.py."), err=True)
     if out and str(out) != "-":
         exports.write(out, made)
     else:
@@ -121,9 +128,6 @@ def recover(file: Path, new: Path | None, out: Path | None) -> None:
     kept, left_out = recovery.recover(path, new)
     home.remember(new)
     scene = summary(History(log.read(new)))["scene"]
-    click.echo(
-        clean(
-            f"Kept {plural(kept, 'line')} of play, up to scene {scene}, and left out {left_out}.\n"
-            f"To go on: shenk play {shlex.quote(str(new))}"
-        )
-    )
+    lost = f"left out {left_out}" if left_out else "nothing had to be left out"
+    click.echo(f"Kept {plural(kept, 'line')} of play, and {lost}. The copy is in scene {scene}.")
+    click.echo(clean(f"To go on: shenk play {shlex.quote(str(new))}"))

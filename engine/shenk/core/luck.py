@@ -19,3 +19,4 @@ class Rerolls(Record):
 
     collection = "_rerolls"
     count: int = 0
+    left: int = 0  # the line where play stood before the last one, which an undo goes back to

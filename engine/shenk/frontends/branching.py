@@ -67,7 +67,12 @@ def branch(campaign: Campaign, text: str) -> list[Event]:
         return _branches(campaign)
     if branches.named(campaign.history, name):
         return switch(campaign, name)
+    verb, _, rest = name.partition(" ")
     with campaign.unwatched():
+        if fold(verb) in ("drop", "delete") and (whole := branches.named(campaign.history, rest)):
+            return [Event("notice", branches.drop(campaign, whole))]
+        if fold(verb) == "rename" and rest.strip():
+            return [Event("notice", branches.fork(campaign, rest.strip(), renaming=True))]
         return [Event("notice", branches.fork(campaign, name))]
 
 
@@ -94,7 +99,7 @@ class _Side:
     def apart_from(self, other: "_Side") -> Iterator[Event]:
         own = [one for one, its in zip(self.scenes, other.scenes, strict=False) if one != its]
         own += self.scenes[len(other.scenes) :]
-        rows = [[str(one.number), _in_brief(one)] for one in own]
+        rows = [[str(one.number), _in_brief(one, -1)] for one in own]
         yield Event("heading", self.name)
         yield Event("view", self.status, _some(rows))
         if facts := [["·", fact] for fact in self.facts if fact not in other.facts]:
@@ -132,13 +137,14 @@ def _two(campaign: Campaign, text: str) -> tuple[str, str]:
 
 
 def _branches(campaign: Campaign) -> list[Event]:
-    history, rows = campaign.history, []
+    history, rows, here = campaign.history, [], branches.playing(campaign.history)
     for name, tip in branches.tips(history).items():
         with history.visiting(tip), faults():
-            world = campaign.house.world(history.state)
+            world = campaign.world if name == here else campaign.house.world(history.state)
             standing = f"scene {world.one(Spotlight).scene}: {campaign.game.status(world)}"
-        rows.append([name + " (here)" * (name == branches.playing(history)), standing])
+        rows.append([name + " (here)" * (name == here), standing])
     how = "/branch NAME starts one from here, or goes to one. /compare sets two side by side."
+    how += " There are also /branch rename NAME and /branch drop NAME."
     return [Event("view", "Branches", rows), Event("aside", how)]
 
 
@@ -164,11 +170,12 @@ def _as_read(event: Event) -> Event:
     return Event("said", event.text) if event.kind == "player" else event
 
 
-def _in_brief(scene: Scene) -> str:
-    """Its title, and the last thing that was told in it."""
-    told = [event.text for event in scene.events if event.kind in (*PROSE, "player")]
+def _in_brief(scene: Scene, which: int = 0) -> str:
+    """Its title, and the first thing that a player said in it, or the last. Or else the GM."""
+    said = [event.text for event in scene.events if event.kind == "player"]
+    told = said or [event.text.split("\n")[-1] for event in scene.events if event.kind in PROSE]
     title = scene.title.removeprefix(f"Scene {scene.number} · ") or "Before the first scene"
-    return f"{title}: {_short(told[-1], 100)}" if told else title
+    return f"{title}. {_short(told[which], 110)}" if told else title
 
 
 def _excerpt(passage: str, words: list[str]) -> str:

@@ -1,7 +1,9 @@
 """`/export`."""
 
 import os
-from itertools import count
+import re
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from shenk.campaign.loop import Campaign
@@ -29,11 +31,16 @@ def export(campaign: Campaign, text: str) -> list[Event]:
     pending = campaign.unanswered
     made = exports.exported(name, campaign.history, campaign.plugins, format, pending, **asked)
     if not given or os.path.isdir(out):  # noqa: PTH112
-        stems = (f"{name}-{number}" if number > 1 else name for number in count(1))
-        paths = (out / f"{stem}{exports.suffix_for(format)}" for stem in stems)
-        out = next(one for one in paths if not os.path.lexists(one))
+        out /= name + exports.suffix_for(format)
+    # A slip of the keys in play must not cost anyone their notes.
+    numbered = map(partial(_numbered, out), count(2))
+    out = next(one for one in chain([out], numbered) if not os.path.lexists(one))
     exports.write(out, made)
     return [Event("notice", f"Written to {out.absolute()}")]
+
+
+def _numbered(path: Path, number: int) -> Path:
+    return path.with_name(re.sub(r"(?=(\.lonelog)?\.\w+$)|$", f"-{number}", path.name, count=1))
 
 
 def _take(words: list[str], flag: str) -> bool:

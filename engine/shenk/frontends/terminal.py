@@ -49,7 +49,9 @@ class Terminal:
         self.pose(decision)
         while True:
             try:
-                return self._understand(decision, self.read(decision))
+                if (text := self.read(decision)).strip().lower() in ("/quit", "quit"):
+                    raise EOFError
+                return self._understand(decision, text)
             except Illegal as error:
                 self.screen.show(Event("error", str(error)))
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from shenk.campaign import returns
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
 from shenk.core.events import Event
@@ -13,8 +14,10 @@ from shenk.core.keepsake import Knot
 from shenk.core.scenes import Spotlight
 from shenk.core.state import State, apply
 from shenk.core.story import Fact, Person, Place, Thread
-from shenk.core.text import clean
+from shenk.core.text import clean, keywords
 from shenk.journal.scenes import Scene, scenes
+
+GAUGES = dict[str, dict[str, int]]
 
 
 class Reading(NamedTuple):
@@ -50,12 +53,17 @@ class Book:
 
     @cached_property
     def knots(self) -> Sequence[Knot]:
-        return self.game.keepsake.web(self.world)
+        return returns.shaped(self.game.keepsake.web, self.world, list[Knot])
 
     @cached_property
     def ties(self) -> list[Tie]:
         knots = {knot.id: knot for knot in self.knots}
-        ties = (Tie(one, knots[id], text) for one in self.knots for id, text in one.ties.items())
+        ties = (
+            Tie(one, knots[id], _naming(one, knots[id], text))
+            for one in self.knots
+            for id, text in one.ties.items()
+            if id in knots and id != one.id
+        )
         return list({frozenset((tie.one.id, tie.other.id)): tie for tie in ties}.values())
 
     @property
@@ -77,9 +85,11 @@ class Book:
         places = [[one.name, one.about] for one in world.all(Place)]
         threads = [["·", one.text] for one in world.all(Thread) if one.open and not one.secret]
         cast = {"People": people, "Places": places, "Unfinished": threads}
+        appendix = self.game.keepsake.appendix
+        added = returns.shaped(appendix, world, dict[str, Any])
         pages = {
-            "The sheet": self.game.sheet(world) if begun else [],
-            **self.game.keepsake.appendix(world),
+            "The sheet": returns.events(self.game.sheet, self.game.sheet(world) if begun else []),
+            **{title: returns.events(appendix, events) for title, events in added.items()},
             "The cast": [Event("view", title, rows) for title, rows in cast.items() if rows],
             "Secrets": [Event("view", "", rows) for rows in [self._secrets()] if rows],
         }
@@ -113,13 +123,19 @@ class Book:
                 continue
             world = self._house.world(state)
             if headings > len(titles):
-                title = keepsake.chapter(world) or "".join(titles[-1:])
+                title = returns.shaped(keepsake.chapter, world, str) or "".join(titles[-1:])
                 titles += [title] * (headings - len(titles))
-            for who, gauges in keepsake.gauges(world).items():
+            for who, gauges in returns.shaped(keepsake.gauges, world, GAUGES).items():
                 reading = Reading(world.one(Spotlight).scene, gauges)
                 if [reading] != readings.setdefault(who, [])[-1:]:
                     readings[who].append(reading)
         return readings, titles
+
+
+def _naming(one: Knot, other: Knot, text: str) -> str:
+    """A tie is listed apart from the drawing, so its words must say whose it is."""
+    says = all(keywords(text) & keywords(knot.name) or knot.name in text for knot in (one, other))
+    return text if says else f"{one.name} – {other.name}: {text}".removesuffix(": ")
 
 
 def lines(text: str) -> list[str]:
@@ -133,4 +149,7 @@ def one_line(text: str) -> str:
 
 def cells(row: Sequence[str]) -> list[str]:
     """Those with something to say: no blanks, bullets or bars."""
-    return [one_line(cell) for cell in row if not re.fullmatch(r"[\s·─█░]*", cell)]
+    said = [one_line(cell) for cell in row if not re.fullmatch(r"[\s·─█░]*", cell)]
+    if said[1:] and (limit := re.match(r"of \d+\b:? ?", said[1])):  # as in `7`, a bar, `of 10`
+        said[:2] = f"{said[0]} {limit[0].rstrip(': ')}", said[1][limit.end() :]
+    return list(filter(None, said))

@@ -29,7 +29,8 @@ SUFFIXES = {"lonelog": ".lonelog.md", "html": ".html", "json": ".json", "md": ".
 
 def format_for(path: Path) -> str:
     name = path.name.lower()
-    return next((one for one, suffix in SUFFIXES.items() if name.endswith(suffix)), "md")
+    suffixes = SUFFIXES | {one: f".{one}" for one in ("pdf", "docx", "epub")}  # a plugin's, if any
+    return next((one for one, suffix in suffixes.items() if name.endswith(suffix)), "md")
 
 
 def suffix_for(format: str) -> str:

@@ -79,7 +79,7 @@ def _notation(event: Event) -> Iterator[str]:
 
 def _track(row: list[str]) -> str:
     """A row with a bar, such as `Cornered-7`, `███░`, `of 10`."""
-    found = re.fullmatch(r"(.+)-(\d+) of (\d+)(: the threat)?.*", " ".join(cells(row)))
+    found = re.fullmatch(r"(.+)-(\d+) of (\d+)( the threat)?.*", " ".join(cells(row)))
     if not found:
         return ""
     return f"[{'Clock' if found[4] else 'Track'}:{_name(found[1])} {found[2]}/{found[3]}]"

@@ -11,8 +11,6 @@ from shenk.core.events import PROSE, Event
 
 STORY = (*PROSE, "premise", "player", "note", "oracle", "truth", "reshape", "timeline", "view")
 """The kinds of event that a reader needs. The rest are mechanics."""
-OWNED_UP = ("reroll", "house")
-"""Mechanics that a reader is told of all the same."""
 PASSING = ("rule", "shenk", "why")
 
 
@@ -26,7 +24,10 @@ class Scene(NamedTuple):
 
 
 def is_story(event: Event) -> bool:
-    return event.kind in (*STORY, *OWNED_UP) or (event.kind == "aside" and bool(event.rows))
+    """Stakes count unless they are odds, an aside if it is a list, and a reroll is owned up to."""
+    if event.kind == "stakes":
+        return "%" not in event.text
+    return event.kind in (*STORY, "reroll") or (event.kind == "aside" and bool(event.rows))
 
 
 def scenes(history: History, pending: list[Event] | None = None) -> list[Scene]:

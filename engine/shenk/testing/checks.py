@@ -15,6 +15,7 @@ from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.state import World
 from shenk.core.text import quote
+from shenk.journal.exports import exported
 from shenk.testing.guessing import AWKWARD, Guesser
 from shenk.testing.playing import Play
 
@@ -67,7 +68,10 @@ def assert_conforms(
     for seed in seeds:
         with _reporting(game, seed):
             play = Play(game, rules, seed=seed, **how)
-            _undo_all(play, _twins(play, seed, steps, words, watch))
+            seen = _twins(play, seed, steps, words, watch)
+            for format in ("md", "json"):  # which between them read all of a keepsake
+                exported(game, play._campaign.history, play._campaign.plugins, format)
+            _undo_all(play, seen)
 
 
 def _twins(
