@@ -6,6 +6,9 @@ from shenk import Person, Table, Thread, World
 from shenk_haunters import dice, tags
 from shenk_haunters.state import Echo, Haunter, Ledger, contact, haunters
 
+REMEMBERED = 60
+"""Older threads than these no longer come back. It takes some thirty cases to leave so many."""
+
 
 def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "") -> Echo:
     thread = table.add(Thread(subject=person.id, text=text))
@@ -15,7 +18,7 @@ def leave(table: Table, kind: Any, person: Person, text: str, haunter: str = "")
 def waiting(world: World, kind: str) -> list[tuple[Thread, Echo]]:
     """Open threads of one kind, oldest first, that concern someone who is still in the game."""
     playing = ("", *(haunter.id for haunter in haunters(world)))
-    pairs = ((thread, world.find(Echo, thread.id)) for thread in world.where(Thread, open=True))
+    pairs = ((one, world.find(Echo, one.id)) for one in world.last(Thread, REMEMBERED) if one.open)
     return [
         (t, echo) for t, echo in pairs if echo and echo.kind == kind and echo.haunter in playing
     ]

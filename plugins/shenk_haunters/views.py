@@ -15,12 +15,12 @@ from shenk import (
     percent,
 )
 from shenk_haunters import cases, dice, savage, tags, trail, urge
+from shenk_haunters.attempts import crafts_for
 from shenk_haunters.book import BONDS, KNACKS, ORIGINS, TORMENTS, URGE_BANDS
 from shenk_haunters.dials import KNACK_PRICE, SUCCESS_ON
 from shenk_haunters.state import (
     Ally,
     Case,
-    Craft,
     Haunter,
     Scene,
     Tag,
@@ -53,10 +53,8 @@ def sheet(world: World, text: str) -> list[Event]:
         events.append(character(world, haunter, contact(world, haunter).name))
         fallout = (fact for fact in facts(world, haunter.id) if fact.aspect != NOTED)
         events[-1].rows.extend(["Fallout", fact.text] for fact in fallout)
-    rows = [
-        [capital(craft.name), f"d{craft.die}, Threshold {craft.threshold}"]
-        for craft in world.all(Craft)
-    ]
+    crafts = {craft.id: craft for one in haunters(world) for craft in crafts_for(world, one)}
+    rows = [[capital(c.name), f"d{c.die}, Threshold {c.threshold}"] for c in crafts.values()]
     for ally in world.all(Ally):
         ((trait, die),) = ally.dice.items()
         helping = ", helping" * ally.helps

@@ -27,9 +27,9 @@ class Named(Record):
         return self.aliases[0] if self.aliases else self.name
 
     @property
-    def _cues(self) -> list[str]:
-        """Any mention has one of these words in it."""
-        return [_longest_word(name) for name in (self.name, *self.aliases)]
+    def _cues(self) -> list[tuple[str, ...]]:
+        """Any mention has one of these runs of words in it."""
+        return [_first_words(name) for name in (self.name, *self.aliases)]
 
 
 class Person(Named):
@@ -98,8 +98,9 @@ def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
 
 def named_in(world: World, text: str, *kinds: type[N]) -> list[N]:
     """`mentioned`, among all of these kinds. It reads only those that might be."""
-    words = {"", *_WORD.findall(fold(text))}
-    return mentioned(text, [one for kind in kinds for one in world.where(kind, _cues=words)])
+    words = tuple(_WORD.findall(fold(text)))
+    cues = {(), *(words[at : at + n] for at in range(len(words)) for n in (1, 2, 3))}
+    return mentioned(text, [one for kind in kinds for one in world.where(kind, _cues=cues)])
 
 
 def named(text: str, candidates: Iterable[N]) -> N:
@@ -123,5 +124,5 @@ def new_id(name: str, taken: Iterable[Record] | World, *kinds: type[Record]) -> 
 
 
 @lru_cache(maxsize=4096)
-def _longest_word(name: str) -> str:
-    return max(_WORD.findall(fold(name)), key=len, default="")
+def _first_words(name: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(fold(name))[:3])
