@@ -67,3 +67,13 @@ def test_a_frozen_campaign_keeps_its_house_rules_their_options_and_their_state(t
     play.log.close()
     kept = ("Wits  2", "1 of 4, a threat", "doom-clock  on", "segments  9", "3 of 9")
     assert [words for words in kept if words not in shown] == []
+
+
+def test_a_frozen_campaign_keeps_its_branches_its_reroll_and_its_open_move(tmp_path):
+    save = Path(__file__).with_name("format-1-rats-with-branches.jsonl")
+    play = Play(path=Path(shutil.copy(save, tmp_path)))
+    assert (play.key, play.campaign.dice_are_final) == ("bid", True)
+    assert "the gentle way (here)" in play.say("/branch")
+    play.say("/switch main")
+    assert re.search(r"(?s)Rerolled\..*Only on main\.", play.say("/history 1"))
+    play.log.close()
