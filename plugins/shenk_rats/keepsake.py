@@ -36,7 +36,8 @@ def knots(world: World) -> list[Knot]:
 
 
 def appendix(world: World) -> dict[str, list[Event]]:
-    others = [rat for rat in world.all(Rat) if rat not in views.on_the_sheet(world)]
+    shown = {rat.id for rat in views.on_the_sheet(world)}
+    others = [rat for rat in world.all(Rat) if rat.id not in shown]
     hatreds = ([world.get(Hatred, id) for id in rat.hatreds] for rat in others)
     sheets = map(views.character, [world] * len(others), others, hatreds)
     return {

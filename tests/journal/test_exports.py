@@ -101,7 +101,7 @@ def test_a_hostile_name_stays_a_label_in_the_web(rats):
     page = Page(export(rats, "--format", "html"))
     assert HOSTILE in page.texts
     assert "img" not in page.tags
-    [graph] = re.findall(r"(?s)```mermaid\ngraph LR\n(.*?)\n```", export(rats))
+    [graph] = re.findall(r"(?s)```mermaid\ngraph TD\n(.*?)\n```", export(rats))
     line = r"""  k\d+(\["([\w ,.'-]|#\d+;)+"\]| --- k\d+)"""
     assert [one for one in graph.split("\n") if not re.fullmatch(line, one)] == []
     assert graph.count(" --- ") == rats.world.count(Link)

@@ -151,6 +151,13 @@ class World:
         return None if fields is None else msgspec.convert(fields, kind)
 
 
+class Still(World):
+    """A world that is only read. A search need not look again at each record handed out so far."""
+
+    def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:
+        return {}, super()._sift(kind)[1]
+
+
 @cache
 def _key(kind: type[R], field: str) -> Key:
     """How to read a field or a property of a saved record, which may be older than the field."""

@@ -12,7 +12,7 @@ from shenk.campaign.house import HouseRules
 from shenk.core.events import Event
 from shenk.core.keepsake import Knot
 from shenk.core.scenes import Spotlight
-from shenk.core.state import State, apply
+from shenk.core.state import State, Still, apply
 from shenk.core.story import Fact, Person, Place, Thread
 from shenk.core.text import clean, keywords
 from shenk.journal.scenes import Scene, scenes
@@ -44,7 +44,7 @@ class Book:
         secrets: bool = False,
     ) -> None:
         self.name, self.game, self.secrets = name, house.game, secrets
-        self.world, self.scenes = house.world(history.state), scenes(history, list(pending))
+        self.world, self.scenes = Still(history.state, house), scenes(history, list(pending))
         self._house, self._history = house, history
 
     @property

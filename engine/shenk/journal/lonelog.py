@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from shenk.core.events import PROSE, Event
-from shenk.core.story import Person, Place, Thread, mentioned
+from shenk.core.story import Person, Place, Thread, named_in
 from shenk.journal.book import Book, cells, lines, one_line
 from shenk.journal.markdown import escaped
 from shenk.journal.scenes import Scene
@@ -90,16 +90,16 @@ class _Tags:
 
     def __init__(self, book: Book) -> None:
         self._book = book
-        cast = (one for one in book.world.all(Person) if not one.secret)
-        self._unmet: list[Person | Place] = [*cast, *book.world.all(Place)]
+        cast: list[Person | Place] = [one for one in book.world.all(Person) if not one.secret]
+        self._unmet = {(one.collection, one.id): one for one in cast + book.world.all(Place)}
         self._gauges: dict[int, dict[str, Mapping[str, int]]] = {}
         for who, readings in book.readings.items():
             for reading in readings:
                 self._gauges.setdefault(reading.scene, {})[who] = reading.gauges
 
     def new_in(self, scene: Scene) -> list[str]:
-        met = mentioned(" ".join(map(str, scene.events)), self._unmet) if self._unmet else []
-        self._unmet = [one for one in self._unmet if one not in met] if met else self._unmet
+        named = named_in(self._book.world, " ".join(map(str, scene.events)), Person, Place)
+        met = filter(None, [self._unmet.pop((one.collection, one.id), None) for one in named])
         characters = (
             _tag("PC", who, *(f"{name} {value}" for name, value in gauges.items()))
             for who, gauges in self._gauges.pop(scene.number, {}).items()
@@ -109,7 +109,7 @@ class _Tags:
     def at_the_end(self) -> list[str]:
         threads = (one for one in self._book.world.all(Thread) if not one.secret)
         return [
-            *map(_introduced, self._unmet),
+            *map(_introduced, self._unmet.values()),
             *(_tag("Thread", one.text, "Open" if one.open else "Closed") for one in threads),
         ]
 

@@ -70,9 +70,11 @@ def _row(row: list[str]) -> str:
 def _mermaid(book: Book) -> Iterator[str]:
     """A label's punctuation is written by number, which Mermaid never takes for its own."""
     numbers = {knot.id: number for number, knot in enumerate(book.knots)}
-    yield "```mermaid\ngraph LR"
+    yield "```mermaid\ngraph TD"
     for knot in book.knots:
-        label = re.sub(r"(?![ ,.'-])[\W_]", lambda sign: f"#{ord(sign[0])};", one_line(knot.name))
+        label = re.sub(
+            r"(?![ ,.'-])[\W_]|^-|(?<=\d)\.", lambda sign: f"#{ord(sign[0])};", one_line(knot.name)
+        )
         yield f'  k{numbers[knot.id]}["{label}"]'
     for tie in book.ties:
         yield f"  k{numbers[tie.one.id]} --- k{numbers[tie.other.id]}"
