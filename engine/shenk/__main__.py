@@ -1,4 +1,4 @@
-from shenk.cli import main
+from shenk_launcher import main
 
 if __name__ == "__main__":
     main()

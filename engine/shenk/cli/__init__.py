@@ -1,7 +1,5 @@
 """The command line."""
 
-import atexit
-import gc
 import io
 import sys
 from typing import Any
@@ -73,9 +71,6 @@ for _command in (
 
 
 def main() -> None:
-    # Starting up makes many objects and little garbage, so the collector's usual pace is wasted.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     # Pipes carry UTF-8 on every system, and a stray byte is no reason to stop.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shenk import Illegal, decode
 from shenk_tables.books import Book, Problem, RandomTable, Report
-from shenk_tables.formats import grids, markdown, packages, plain
+from shenk_tables.formats import grids, markdown, plain
 
 LARGEST_FILE = 20_000_000
 MOST_LINES = 100_000  # JSON spends many on each row, and is held to its size alone
@@ -58,6 +58,8 @@ def parse(text: str, name: str) -> Book:
 
 
 def _tables(text: str, report: Report) -> list[RandomTable]:
+    from shenk_tables.formats import packages  # which no built-in table needs
+
     text = re.sub(r"(?m)^ *```.{0,20}$", "", text)  # as it is when copied from a chat
     if packages.is_json(uncommented := re.sub(r"(?m)^[ \t]*//.*", "", text)):
         return packages.read(uncommented, report)
