@@ -1,6 +1,7 @@
 """What a row can call for: slots, other tables, dice, and rolling again."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -26,7 +27,7 @@ _PART = re.compile(
     rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_HERE})"
     rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
-_SIGN = re.compile(r"[{\[]|d[\d%F]|(?i:roll)")  # every part has one, and this is quick to seek
+_NO_MERE_SLOT = re.compile(r"\[|d[\d%F]|(?i:roll)")
 _SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")
 
 
@@ -45,7 +46,7 @@ def parts(text: str) -> tuple[str | Reference, ...]:
     """The text, cut into plain words and references."""
     found: list[str | Reference] = []
     at, times = 0, 1
-    for part in _PART.finditer(text) if _SIGN.search(text) else ():
+    for part in _found(text):
         one = _reference(part)
         found += [
             text[at : part.start()],
@@ -93,6 +94,13 @@ def keys(target: str) -> list[str]:
     """What a link may mean: all of it, or its last part."""
     bare = target.rpartition(":")[2].replace("%20", " ").replace("/oracles/", "/")
     return [key(target), key(bare), key(re.split(r"[#/.]", bare.removesuffix(".md"))[-1])]
+
+
+def _found(text: str) -> Iterator[re.Match[str]]:
+    """Most rows have only slots, and trying the whole pattern at every letter is slow."""
+    if _NO_MERE_SLOT.search(text):
+        return _PART.finditer(text)
+    return filter(None, (_PART.match(text, brace.start()) for brace in re.finditer("{", text)))
 
 
 def _reference(part: re.Match[str]) -> str | Reference:
