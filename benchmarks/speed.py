@@ -63,7 +63,7 @@ def launching(folder, games):
     measures = {name: partial(launch, SHENK, *command) for name, command in commands.items()}
     measures["toolkit"] = partial(launch, sys.executable, "-c", "import prompt_toolkit")
     measures["llm"] = partial(launch, LLM, "models", "list")
-    took = medians(15, measures)
+    took = medians(45, measures)
     print(f"Launch: / import prompt_toolkit ({took['toolkit']:.3f} s), / llm models list")
     for name in commands:
         print(f"  {name:32}{took[name] / took['toolkit']:6.2f}{took[name] / took['llm']:6.2f}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import TypeVar
 
@@ -87,11 +87,17 @@ def facts(world: World, subject: str | None = None) -> list[Fact]:
 def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
     """Those whose name or an alias is in the text, in order of appearance."""
     folded = fold(text)
+
+    @cache  # a long campaign has many namesakes
+    def start(name: str) -> int:
+        if (name := fold(name)) not in folded:
+            return -1
+        hit = re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", folded)
+        return hit.start() if hit else -1
+
     found = []
     for candidate in candidates:
-        names = [name for name in map(fold, (candidate.name, *candidate.aliases)) if name in folded]
-        hits = (re.search(rf"(?<![a-z0-9]){re.escape(n)}(?![a-z0-9])", folded) for n in names)
-        if starts := [hit.start() for hit in hits if hit]:
+        if starts := {*map(start, (candidate.name, *candidate.aliases))} - {-1}:
             found.append((min(starts), candidate))
     return [candidate for _, candidate in sorted(found, key=lambda pair: pair[0])]
 

@@ -40,7 +40,8 @@ def fold(text: str) -> str:
     """The form in which typed words are compared: no case, accents or extra space."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.replace("’", "'"))
-        text = "".join(char for char in text if not unicodedata.combining(char))
+        for accent in filter(unicodedata.combining, set(text)):
+            text = text.replace(accent, "")
     return " ".join(text.casefold().split())
 
 
