@@ -17,6 +17,12 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits
 
 
 @pytest.fixture
+def no_bytecode(monkeypatch):
+    """Under a limit on file size, Python would leave torn .pyc files for every later test."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
+@pytest.fixture
 def path(tmp_path):
     (tmp_path / "saves").mkdir()
     play = Play(path=tmp_path / "saves/mara.jsonl", auto_dice=True)
@@ -61,7 +67,7 @@ def test_a_player_is_told_of_a_torn_line(path):
 
 
 @linux
-def test_after_a_full_disk_the_same_sitting_goes_on(path):
+def test_after_a_full_disk_the_same_sitting_goes_on(path, no_bytecode):
     import resource
 
     before, no_limit = path.read_bytes(), resource.RLIM_INFINITY
@@ -76,6 +82,23 @@ def test_after_a_full_disk_the_same_sitting_goes_on(path):
         assert errors(script.say("")) == []
     with Script("play", path) as again:
         assert again.last == script.last != question
+
+
+@linux
+@pytest.mark.parametrize("earlier", [{}, {"story.html": "An earlier export."}])
+def test_an_export_to_a_full_disk_leaves_its_folder_as_it_was(path, earlier, no_bytecode):
+    import resource
+
+    def full():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))
+
+    (folder := path.with_name("shared")).mkdir()
+    for name, text in earlier.items():
+        (folder / name).write_text(text)
+    assert (
+        "Cannot write" in shenk("export", path, "-o", folder / "story.html", preexec_fn=full).stderr
+    )
+    assert {one.name: one.read_text() for one in folder.iterdir()} == earlier
 
 
 def as_a_mere_user():

@@ -72,18 +72,20 @@ def exported(
 
 
 def write(path: Path, made: str | bytes) -> None:
-    """An earlier export of the same name is replaced only by a whole one."""
+    """Whole or not at all, so a full disk spoils no earlier export and leaves no stub."""
     data = made if isinstance(made, bytes) else made.encode("utf-8", "replace")
     with reporting("write", path):
         if path.is_file() and log.looks_like_one(path):
             raise ShenkError(f"{path} is a campaign, and is not to be written over.")
-        if not path.is_file() or not os.access((real := path.resolve()).parent, os.W_OK):
+        is_device = path.exists() and not path.is_file()
+        if is_device or not os.access((real := Path(os.path.realpath(path))).parent, os.W_OK):
             path.write_bytes(data)
             return
         unfinished = real.with_name(f".export-{os.getpid()}")
         try:
             unfinished.write_bytes(data)
-            unfinished.chmod(real.stat().st_mode)
+            if real.exists():
+                unfinished.chmod(real.stat().st_mode)
             unfinished.replace(real)
         finally:
             unfinished.unlink(missing_ok=True)
