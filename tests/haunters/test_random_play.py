@@ -11,7 +11,7 @@ from haunting import Haunting
 from kit import shenk
 from random_play import RandomPlayer, assert_table_conforms
 from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
-from shenk_haunters.state import Ally, Craft, Haunter, Scene, Tag, everyone
+from shenk_haunters.state import NAMED, Ally, Craft, Haunter, Scene, Tag
 
 SORTS = list(product(ARCHETYPES, ORIGINS, BONDS))
 TABLES = [
@@ -25,7 +25,7 @@ RARE = ("retire", "abandon", "join")
 
 
 def phrase(world, random):
-    names = [one.name for one in (*everyone(world), *world.all(Tag))] or ["Ada"]
+    names = [one.name for kind in (*NAMED, Tag) for one in world.all(kind)] or ["Ada"]
     forms = ["I punch {}", "I get rid of {}", "I strengthen {}", "I conjure {}", "{}", "who is {}?"]
     fixed = ["I patch myself up", "I build a wall", "I leave", "[b]{x}\\1 %s 🐀", "end", "1"]
     fixed += [*KNACKS, "why", "showdown", "major"]
