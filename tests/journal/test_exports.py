@@ -107,8 +107,8 @@ def test_a_hostile_name_stays_a_label_in_the_web(rats):
     assert graph.count(" --- ") == rats.world.count(Link)
 
 
-def test_the_story_leaves_the_mechanics_out_unless_asked(rats):
-    story, whole = export(rats), export(rats, "--mechanics")
+def test_the_mechanics_can_be_left_out(rats):
+    story, whole = export(rats, "--no-mechanics"), export(rats)
     assert rats.texts("scene")[-1].split(". ")[0] in story
     assert "Contest. Win, and" in story
     assert ("→" in story, "→" in whole) == (False, True)

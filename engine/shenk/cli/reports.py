@@ -84,7 +84,11 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
 @click.option(
     "-o", "out", type=click.Path(path_type=Path), metavar="OUT", help="Write to this file."
 )
-@click.option("--mechanics/--no-mechanics", help="Show the dice and the arithmetic too.")
+@click.option(
+    "--mechanics/--no-mechanics",
+    default=None,
+    help="The dice and the arithmetic, or the story alone. Default: md has them, html hides them.",
+)
 @click.option("--secrets", is_flag=True, help="Include what the players have not found out.")
 @click.option("--branch", metavar="NAME", help="Default: the one being played.")
 @click.option("--title", metavar="TEXT", help="Default: the campaign's name.")
@@ -96,17 +100,21 @@ def export(
     branch: str | None,
     title: str | None,
     rules: Sequence[str],
-    **wanted: bool,
+    mechanics: bool | None,
+    secrets: bool,
 ) -> None:
     """Write a campaign out to keep or share, without changing it."""
     from shenk.journal import exports  # which no other command needs
 
     history = History(log.read(path := home.find(file)))
     form = form.lower() if form else exports.format_for(out or Path())
+    mechanics = form != "html" if mechanics is None else mechanics
     tip = branches.tips(history)[branches.find(history, branch)] if branch else history.head
     plugins, _ = gather(rules)
     with history.visiting(tip):
-        made = exports.exported(title or path.stem, history, plugins, form, (), **wanted)
+        made = exports.exported(
+            title or path.stem, history, plugins, form, mechanics=mechanics, secrets=secrets
+        )
         needed = (history.log.header.game, *InForce.of(history.state).rules)
     if absent := [name for name in needed if name not in (*plugins.games(), *plugins.found)]:
         lack = f"Without {listing(absent)}, the story is whole but the sheet may not be."
