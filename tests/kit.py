@@ -3,9 +3,15 @@
 import json
 import subprocess
 import sys
+from copy import deepcopy
+
+import pytest
+from click.testing import CliRunner
 
 from shenk import Fact, facts, testing
 from shenk.campaign.log import FileLog
+from shenk.campaign.simulation import prepared
+from shenk.cli import cli
 from shenk_rats.state import Ledger, Rat, Situation
 from shenk_tables.library import library
 
@@ -121,7 +127,29 @@ def dice(count, face):
     return " ".join([str(face)] * count)
 
 
-def shenk(*arguments, input="", **options):
+def slow(*values, **options):
+    """A case of a parametrised test that only `pytest -m slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow, **options)
+
+
+def sampled(cases, *, default):
+    """All these cases, of which those not in `default` are slow."""
+    return [case if case in default else slow(case) for case in cases]
+
+
+def shenk(*arguments, input=""):
+    """A command, run in this process. What would be a traceback is raised."""
+    arguments = [*map(str, arguments)]
+    prepared.cache_clear()  # it knows a rule by its file's name, which tests reuse
+    # Plugins add their commands to the group, so each run has a copy of its own.
+    result = CliRunner().invoke(
+        deepcopy(cli), arguments, input, catch_exceptions=False, prog_name="shenk"
+    )
+    return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
+
+
+def shenk_process(*arguments, input="", **options):
+    """The real program, for what needs a process: pipes, locks, limits, workers, packages."""
     return subprocess.run(
         [*SHENK, *map(str, arguments)],
         input=input,

@@ -13,10 +13,10 @@ class RandomPlayer(Guesser):
         self.go = lambda: play.campaign.answer(self.answer(play.decision))
 
 
-def assert_table_conforms(game, seed, table, invariant, words):
+def assert_table_conforms(game, seed, table, invariant, words, steps):
     """`table` has the game's options, and perhaps `gm` and `quick`."""
     options = dict(table)
     how = {name: options.pop(name) for name in ("gm", "quick") if name in options}
     assert_conforms(
-        game, seeds=[seed], steps=120, invariant=invariant, words=words, options=options, **how
+        game, seeds=[seed], steps=steps, invariant=invariant, words=words, options=options, **how
     )

@@ -1,4 +1,4 @@
-"""Kills, cuts, full disks and damage, mostly through the real program."""
+"""Kills, cuts, full disks and damage, mostly through the command line."""
 
 import ctypes
 import json
@@ -9,7 +9,7 @@ import pytest
 
 import campaigns
 import surviving
-from kit import Play, Script, shenk
+from kit import Play, Script, shenk, shenk_process, slow
 from shenk import ShenkError
 from shenk.campaign.log import Log
 
@@ -35,10 +35,11 @@ def errors(messages):
     return [message["message"] for message in messages if message["type"] == "error"]
 
 
-def test_200_kills_lose_no_acknowledged_answer(tmp_path):
-    counts = surviving.all_kills(tmp_path)
-    assert (counts["kills"], counts["lost"]) == (200, 0)
-    assert counts["acknowledged"] > 100
+@pytest.mark.parametrize("kills", [10, slow(200)])
+def test_kills_lose_no_acknowledged_answer(tmp_path, kills):
+    counts = surviving.all_kills(tmp_path, kills)
+    assert (counts["kills"], counts["lost"]) == (kills, 0)
+    assert counts["acknowledged"] > kills // 2
 
 
 @pytest.mark.parametrize("game", surviving.GAMES)
@@ -95,9 +96,8 @@ def test_an_export_to_a_full_disk_leaves_its_folder_as_it_was(path, earlier, no_
     (folder := path.with_name("shared")).mkdir()
     for name, text in earlier.items():
         (folder / name).write_text(text)
-    assert (
-        "Cannot write" in shenk("export", path, "-o", folder / "story.html", preexec_fn=full).stderr
-    )
+    result = shenk_process("export", path, "-o", folder / "story.html", preexec_fn=full)
+    assert "Cannot write" in result.stderr
     assert {one.name: one.read_text() for one in folder.iterdir()} == earlier
 
 
@@ -110,7 +110,7 @@ def as_a_mere_user():
 @linux
 def test_a_read_only_folder_stops_only_what_it_must(path, monkeypatch):
     def run(*arguments, **options):
-        return shenk(*arguments, preexec_fn=as_a_mere_user, **options)
+        return shenk_process(*arguments, preexec_fn=as_a_mere_user, **options)
 
     monkeypatch.setenv("SHENK_HOME", str(path.parent / "home"))
     before = path.read_bytes()

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from kit import shenk
+from kit import shenk, shenk_process, slow
 
 
 def test_plain_play_through_a_pipe_has_no_escapes_and_reads_windows_lines():
     lines = "\ufeffI shout \x1b[31mat them\r\nbanana\r\n2A\r\n/sheet\r\n"
-    result = shenk("new", "rats", "--quick", "--seed", 1, input=lines)
+    result = shenk_process("new", "rats", "--quick", "--seed", 1, input=lines)
     assert result.returncode == 0
     assert "is not a list of pools and points. Use up to 10 Ability" in result.stdout
     assert re.search(r"\nAbility: \d+ \d+, ", result.stdout)
@@ -71,21 +71,24 @@ def test_odds():
     assert json.loads(result.stdout) == {"win": "163/256", "tie": "7/32", "lose": "37/256"}
 
 
-def test_a_thousand_solo_campaigns_all_end_at_a_good_length():
-    report = json.loads(shenk("simulate", "rats", "-n", 1000, "--json").stdout)
-    assert report["campaigns"] == report["ended"] == 1000
+@pytest.mark.parametrize("third", [4, slow(100)])
+def test_solo_campaigns_all_end_at_a_good_length(third):
+    count = 3 * third + 1  # the odd one goes to the first temperament
+    report = json.loads(shenk_process("simulate", "rats", "-n", count, "--json").stdout)
+    assert report["campaigns"] == report["ended"] == count
     assert {"love", "hate"} <= set(report["endings"])
     assert 15 <= report["scenes"]["median"] <= 45
     assert report["figures"]["Changes a Rat"]["median"] >= 2
-    assert [group["campaigns"] for group in report["temperaments"].values()] == [334, 333, 333]
+    shares = [group["campaigns"] for group in report["temperaments"].values()]
+    assert shares == [third + 1, third, third]
 
 
 def test_a_simulation_stops_at_its_cap_and_repeats_with_its_seed():
     arguments = ("simulate", "rats", "-n", 12, "--scenes", 6, "--seed", 9, "--json")
-    report = json.loads(shenk(*arguments).stdout)
+    report = json.loads(shenk_process(*arguments).stdout)
     assert report["scenes"]["max"] == 6
     assert report["ended"] < 12
-    assert json.loads(shenk(*arguments).stdout) == report
+    assert json.loads(shenk_process(*arguments).stdout) == report
 
 
 def test_play_with_no_model_never_imports_llm():

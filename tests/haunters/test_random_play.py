@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from haunting import Haunting
-from kit import shenk
+from kit import sampled, shenk_process, slow
 from random_play import RandomPlayer, assert_table_conforms
 from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
 from shenk_haunters.state import NAMED, Ally, Craft, Haunter, Scene, Tag
@@ -21,6 +21,7 @@ TABLES = [
     {"players": 3, "solo": "off"},
     {"gm": "human", "foe_dice": "off", "threshold": 10},
 ]
+SAMPLE = (0, 13, 26, 7, 19)  # between them, each archetype, origin, bond and table
 RARE = ("retire", "abandon", "join")
 
 
@@ -65,7 +66,9 @@ def check_invariants(play):
     play.say("/sheet", "/case", "/tags", "/people")
 
 
-@pytest.mark.parametrize("seed", range(len(SORTS)), ids=["-".join(sort) for sort in SORTS])
+@pytest.mark.parametrize(
+    "seed", sampled(range(len(SORTS)), default=SAMPLE), ids=lambda seed: "-".join(SORTS[seed])
+)
 def test_random_play_keeps_the_invariants_and_enter_then_goes_on(seed):
     player = RandomPlayer(play := start(seed), Random(seed), phrase, any_step)
     for _ in range(120):
@@ -81,17 +84,21 @@ def test_random_play_keeps_the_invariants_and_enter_then_goes_on(seed):
     assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|=>", str(e), re.I)] == []
 
 
-@pytest.mark.parametrize("seed", range(0, len(SORTS), 2))
-def test_it_is_pure_and_survives_reopening_and_undo(seed):
+@pytest.mark.parametrize(
+    ("seed", "steps"),
+    [*((seed, 25) for seed in SAMPLE), *(slow(seed, 120) for seed in range(0, len(SORTS), 2))],
+)
+def test_it_is_pure_and_survives_reopening_and_undo(seed, steps):
     options = dict(zip(("archetype", "origin", "bond"), SORTS[seed], strict=True))
     options |= TABLES[seed % len(TABLES)]
-    assert_table_conforms("haunters", seed, options, check_invariants, phrase)
+    assert_table_conforms("haunters", seed, options, check_invariants, phrase, steps)
 
 
-def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases():
-    report = json.loads(shenk("simulate", "haunters", "-n", 150, "--json").stdout)
+@pytest.mark.parametrize("count", [12, slow(150)])
+def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases(count):
+    report = json.loads(shenk_process("simulate", "haunters", "-n", count, "--json").stdout)
     figures = report["figures"]
-    assert report["ended"] == 150
+    assert report["ended"] == count
     assert 4 <= figures["scenes a case"]["median"] <= 10
     assert 0.55 <= figures["cases won"]["mean"] <= 0.85
     for archetype in map(str.title, ARCHETYPES):

@@ -8,7 +8,7 @@ import pytest
 
 from haunters.test_random_play import check_invariants as haunters_hold
 from haunting import Haunting
-from kit import Play
+from kit import Play, slow
 from rats.test_random_play import check_invariants as rats_hold
 from remembering import GOING_ON, PROSE, drafted, echoing
 from shenk import Fact, Illegal, Seating, Timeline, facts
@@ -182,7 +182,8 @@ def garbage(prompt, random):
 
 
 @pytest.mark.parametrize(("start", "hold"), [(Play, rats_hold), (Haunting, haunters_hold)])
-def test_a_thousand_decisions_of_garbage_break_no_rule(start, hold):
+@pytest.mark.parametrize("decisions", [100, slow(1000)])
+def test_decisions_of_garbage_break_no_rule(start, hold, decisions):
     random, asked = Random(1), []
 
     def hear(prompt):
@@ -191,7 +192,7 @@ def test_a_thousand_decisions_of_garbage_break_no_rule(start, hold):
 
     with echoing(hear):
         seating = Seating(gm="model", model="echo", budget=3000)
-        while len(asked) < 1000:
+        while len(asked) < decisions:
             play = start(len(asked), gm=seating, auto_dice=True, quick=False)
             play.say(random.choice(["describe", "quick"]))
             for _ in range(120):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from kit import shenk
+from kit import shenk_process
 from shenk.campaign.figures import compare
 from shenk.campaign.simulation import Outcome
 
@@ -13,7 +13,7 @@ DOOM = ("--with", "doom-clock", "--set", "final=on", "--set", "segments=2")
 
 
 def simulate(*arguments):
-    result = shenk("simulate", *arguments, "--json")
+    result = shenk_process("simulate", *arguments, "--json")
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
 
@@ -40,12 +40,14 @@ def test_a_rule_that_does_nothing_makes_no_difference(write):
 def test_an_option_alone_can_be_compared_and_nothing_cannot():
     both = simulate("rats", "-n", 40, "--set", "hate=3", "--compare")
     assert both["comparison"]["scenes"]["difference"]["high"] < 0
-    assert "needs something" in shenk("simulate", "rats", "--compare").stderr
+    assert "needs something" in shenk_process("simulate", "rats", "--compare").stderr
 
 
 @pytest.mark.parametrize("count", [1, 20])
 def test_it_is_drawn_side_by_side_with_histograms(count):
-    shown = shenk("simulate", "freeform", "-n", count, "--scenes", 30, *DOOM, "--compare").stdout
+    shown = shenk_process(
+        "simulate", "freeform", "-n", count, "--scenes", 30, *DOOM, "--compare"
+    ).stdout
     lines = [line.split() for line in shown.splitlines()]
     assert ["Scenes", "Without", "With"] in lines
     assert ["doom", "0%", "100%", "█" * 30] in lines
@@ -53,7 +55,9 @@ def test_it_is_drawn_side_by_side_with_histograms(count):
 
 
 def test_a_fault_in_a_worker_names_the_rule_and_the_seed(write):
-    result = shenk("simulate", "rats", "--with", write("@hookimpl\ndef shenk_roll(): 1 / 0"))
+    result = shenk_process(
+        "simulate", "rats", "--with", write("@hookimpl\ndef shenk_roll(): 1 / 0")
+    )
     assert result.returncode == 1
     assert "mine.py, line 6" in result.stderr
     assert "with seed" in result.stderr
@@ -87,7 +91,7 @@ def test_a_suggestion_that_never_moves_on_is_pointed_out(write):
     def shenk_decision(decision):
         return decision.suggesting(Step("twist"), "Again") if decision.key == "turn" else None
     """
-    result = shenk("simulate", "freeform", "-n", 2, "--with", write(source))
+    result = shenk_process("simulate", "freeform", "-n", 2, "--with", write(source))
     assert "In 2 campaigns the player made 100 moves a scene" in result.stderr
-    result = shenk("plugin", "check", "mine.py", "--game", "freeform", "-n", 1)
+    result = shenk_process("plugin", "check", "mine.py", "--game", "freeform", "-n", 1)
     assert (result.returncode, "come back for ever" in result.stderr) == (1, True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kit import SHENK
+from kit import shenk
 from shenk import Choice
 from shenk.testing import Play, assert_conforms
 from shenk_haunters import Haunter
@@ -37,7 +37,7 @@ def type_in(command):
     program, *arguments = shlex.split(command)
     assert program == "shenk"
     keys = typed and typed.removeprefix("echo").strip() + "\n"
-    return subprocess.run([*SHENK, *arguments], input=keys, capture_output=True, encoding="utf-8")
+    return shenk(*arguments, input=keys)
 
 
 @pytest.mark.parametrize("page", ["house-rules.md", "hooks.md", "games.md"])

@@ -2,35 +2,34 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from kit import shenk
+from kit import shenk, shenk_process
 
 SHEET = "@hookimpl\ndef shenk_sheet(): return [['Luck', 3]]"
 
 
-def listed(**how):
-    return {
-        p["name"]: p for p in json.loads(shenk("plugin", "list", "--json", **how).stdout)["plugins"]
-    }
+def listed(run=shenk):
+    return {p["name"]: p for p in json.loads(run("plugin", "list", "--json").stdout)["plugins"]}
 
 
-def sheet(*arguments, **how):
-    return shenk("new", "freeform", "--quick", *arguments, input="/sheet\n", **how).stdout
+def sheet(*arguments, run=shenk):
+    return run("new", "freeform", "--quick", *arguments, input="/sheet\n").stdout
 
 
 @pytest.fixture
 def install(tmp_path):
-    """Lays a module out as pip would. `.ci/run` has pip itself do so."""
+    """Lays a module out as pip would, and gives a shenk that sees it. `.ci/run` uses pip."""
 
     def install(file, name):
         (info := tmp_path / "site" / "theirs-2.0.dist-info").mkdir(parents=True)
         (info / "METADATA").write_text("Metadata-Version: 2.1\nName: theirs\nVersion: 2.0\n")
         (info / "entry_points.txt").write_text(f"[shenk]\n{name} = {Path(file).stem}\n")
         Path(file).replace(info.parent / file)
-        return {"env": os.environ | {"PYTHONPATH": str(info.parent)}}
+        return partial(shenk_process, env=os.environ | {"PYTHONPATH": str(info.parent)})
 
     return install
 
@@ -70,9 +69,10 @@ def test_list_gives_source_hooks_and_options():
 
 
 def test_a_packaged_rule_works_as_a_kept_one_does(write, install):
-    how = install(write(SHEET), "good_luck")
-    assert "theirs 2.0" in listed(**how)["good-luck"]["source"]
-    assert ("Luck" in sheet(**how), "Luck" in sheet("--with", "good-luck", **how)) == (False, True)
+    run = install(write(SHEET), "good_luck")
+    assert "theirs 2.0" in listed(run)["good-luck"]["source"]
+    assert "Luck" not in sheet(run=run)
+    assert "Luck" in sheet("--with", "good-luck", run=run)
 
 
 @pytest.mark.parametrize(
@@ -80,9 +80,8 @@ def test_a_packaged_rule_works_as_a_kept_one_does(write, install):
     ["x = 1\n1 / 0", *(f"@hookimpl\ndef shenk_{hook}(): 1 / 0" for hook in ("game", "commands"))],
 )
 def test_a_broken_package_stops_nothing_else(write, install, source):
-    result = shenk(
-        "odds", "rats", "--dice", 1, "--gm", 1, "--set", "hate=4", **install(write(source), "bad")
-    )
+    run = install(write(source), "bad")
+    result = run("odds", "rats", "--dice", 1, "--gm", 1, "--set", "hate=4")
     assert result.stdout.startswith("win 25%")
     assert "The plugin bad failed at" in result.stderr
     assert "mine.py, line 6" in result.stderr
@@ -104,7 +103,7 @@ def test_a_package_with_no_rule_hook_needs_no_turning_on_and_keeps_its_names(wri
         def shenk_game():
             return [replace(game, status=lambda world: "Wrapped") for game in (yield)]
         """
-    how = install(write(source), "theirs")
-    assert "Be kind." in shenk("new", "rats", input="/rules\n", **how).stdout
-    assert shenk("export", **how).stdout == "Ours.\n"
-    assert "Wrapped" in shenk("list", **how).stdout
+    run = install(write(source), "theirs")
+    assert "Be kind." in run("new", "rats", input="/rules\n").stdout
+    assert run("export").stdout == "Ours.\n"
+    assert "Wrapped" in run("list").stdout

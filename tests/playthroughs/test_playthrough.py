@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from kit import shenk
+from kit import shenk_process
 
 
 @pytest.mark.parametrize(("game", "option"), [("rats", "hate=3"), ("haunters", "archetype=savage")])
 def test_a_campaign_of_enter_alone_reads_as_recorded(game, option):
     golden = Path(__file__).with_name(f"{game}.txt")
-    played = shenk("new", game, "--seed", 3, "--set", option, input="\n" * 1000).stdout
+    played = shenk_process("new", game, "--seed", 3, "--set", option, input="\n" * 1000).stdout
     if os.environ.get("SHENK_RECORD"):
         golden.write_text(played, "utf-8")
     assert "The campaign has ended" in played

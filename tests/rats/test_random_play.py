@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from kit import Play
+from kit import Play, sampled, slow
 from random_play import RandomPlayer, assert_table_conforms
 from shenk import Fact, Present, facts
 from shenk_rats import web
@@ -71,7 +71,8 @@ def start(seed, **more):
     return Play(seed, auto_dice=True, setting=setting, **TABLES[seed % len(TABLES)], **more)
 
 
-@pytest.mark.parametrize("seed", range(36))
+# Each seventh seed has another table and another setting.
+@pytest.mark.parametrize("seed", sampled(range(36), default=range(0, 36, 7)))
 def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
     player = RandomPlayer(play := start(seed), Random(seed), phrase, any_step)
     for step in range(6000):
@@ -90,6 +91,7 @@ def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
     assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|\x00", str(e))] == []
 
 
+@pytest.mark.parametrize("steps", [25, slow(120)])
 @pytest.mark.parametrize("seed", range(len(TABLES)))
-def test_it_is_pure_and_survives_reopening_and_undo(seed):
-    assert_table_conforms("rats", seed, TABLES[seed], check_invariants, phrase)
+def test_it_is_pure_and_survives_reopening_and_undo(seed, steps):
+    assert_table_conforms("rats", seed, TABLES[seed], check_invariants, phrase, steps)

@@ -38,15 +38,19 @@ def cells(name):
     return [cell for row in TABLES[name] for cell in row.values()]
 
 
-@pytest.mark.parametrize("name", [name for name in TABLES if name != "slot"])
-def test_a_table_uses_only_the_slots_it_is_given(name):
+def slots_not_given(name):
     given = WORDS | (SCENE - {"rat", "love"} if re.fullmatch(WITHOUT_A_RAT, name) else SCENE)
     given = given.union(*(slots for pattern, slots in SLOTS.items() if re.fullmatch(pattern, name)))
-    assert len(TABLES[name]) >= 3 or name in ("oracle/name", "oracle/role")
-    assert all(
-        text or key in ("effect", "when") for row in TABLES[name] for key, text in row.items()
-    )
-    assert {slot for cell in cells(name) for slot in re.findall(r"\{(.*?)\}", cell)} <= given
+    return {slot for cell in cells(name) for slot in re.findall(r"\{(.*?)\}", cell)} - given
+
+
+def test_each_table_is_filled_in_and_uses_only_the_slots_it_is_given():
+    names = [name for name in TABLES if name != "slot"]
+    assert names
+    assert {name for name in names if len(TABLES[name]) < 3} <= {"oracle/name", "oracle/role"}
+    blank = {(n, key) for n in names for row in TABLES[n] for key, text in row.items() if not text}
+    assert {(name, key) for name, key in blank if key not in ("effect", "when")} == set()
+    assert {name: slots for name in names if (slots := slots_not_given(name))} == {}
 
 
 def test_rows_stay_grammatical_for_a_plural_or_a_you():
