@@ -1,12 +1,17 @@
+import gc
 import threading
 
 import pytest
 from hypothesis import settings
 
+from kit import slow
 from serving import Server
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Play makes many small records and hardly a cycle, so the collector's usual pace is wasted.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +24,12 @@ def home(tmp_path, monkeypatch):
     for name in ("OPENAI_API_KEY", "SHENK_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(params=[20, slow(80)], ids="{} steps".format)
+def steps(request):
+    """How far `assert_conforms` plays. It reopens at every step, so twice as far costs far more."""
+    return request.param
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The docs list what the code has."""
 
-import ast
 import re
 import sys
 from importlib import import_module
@@ -14,7 +13,6 @@ import capture
 import shenk
 from kit import Play
 from shenk import testing
-from shenk.campaign import hookspecs
 from shenk.campaign.loading import SPECS
 from shenk.frontends.commands import commands
 
@@ -26,16 +24,31 @@ def missing(names, page):
     return [name for name in names if not re.search(rf"(?<!\w){name}\b", quoted)]
 
 
+def introduced(text):
+    """The names that head a code span, alone or in use: `Die`, `Die(...)` or `Game.plus`."""
+    spans = re.findall(r"`([^`\n]+)`", text)
+    return {found[1] for span in spans if (found := re.fullmatch(r"(\w+)([.(].*)?", span))}
+
+
+def test_a_name_that_is_only_mentioned_is_not_introduced():
+    mentions = "`shenk show`, `help(Fact)`, `seat=GM`, `table.Roll`, and Pool beside `Form.of(key)`"
+    assert introduced(mentions) == {"help", "table", "Form"}
+
+
 def test_the_public_api_is_listed():
-    assert missing([*shenk.__all__, *testing.__all__], "api.md") == []
+    # The page's opening speaks of the package `shenk`, which is also the name of a function.
+    sections = (ROOT / "docs/api.md").read_text("utf-8").partition("\n## ")[2]
+    own, _, for_tests = sections.partition("\n## Testing\n")
+    assert set(shenk.__all__) - introduced(own) == set()
+    assert set(testing.__all__) - introduced(for_tests) == set()
 
 
-def test_every_public_name_is_needed_by_a_plugin_or_a_hook():
-    users = [*ROOT.glob("plugins/**/*.py"), *ROOT.glob("oracles/**/*.py"), Path(hookspecs.__file__)]
-    trees = (ast.parse(path.read_text("utf-8")) for path in users)
-    imports = [n for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ImportFrom)]
-    imported = {a.name for one in imports if one.module.split(".")[0] == "shenk" for a in one.names}
-    assert set(shenk.__all__) - imported == set()
+def test_the_public_names_are_those_that_were_promised():
+    """Other people's plugins import these, so the list changes only on purpose."""
+    promised = Path(__file__).with_name("public_names.txt").read_text("utf-8").split()
+    public = {f"{m.__name__}.{name}": (m, name) for m in (shenk, testing) for name in m.__all__}
+    assert set(public) == set(promised)
+    assert [path for path, (module, name) in public.items() if not hasattr(module, name)] == []
 
 
 def test_every_hook_is_listed_with_its_arguments():

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kit import Play, at_bid
+from kit import Play, at_bid, sampled
 from shenk import Fact, Illegal, Safety, known
 from shenk.core.safety import FADE
 
@@ -23,7 +23,7 @@ def test_a_fact_is_remembered_reworded_and_forgotten_and_no_die_changes(game):
     assert play.say("", "") == plain.say("", "")
 
 
-@pytest.mark.parametrize("seed", range(1, 6))
+@pytest.mark.parametrize("seed", sampled(range(1, 6), default=[1, 2]))
 def test_a_fact_that_the_rules_need_is_hidden_from_the_gm_and_not_deleted(seed):
     play = Play(seed, auto_dice=True)
     texts = [fact.text for fact in known(play.world)]

@@ -10,11 +10,11 @@ from shenk_freeform import Clock
 
 
 @pytest.mark.parametrize("how", [{}, {"quick": False}, {"gm": "human"}])
-def test_it_conforms(how):
+def test_it_conforms(how, steps):
     def clocks_have_room(play):
         assert play.key != "turn" or all(0 <= c.ticks < c.size for c in play.world.all(Clock))
 
-    assert_conforms("freeform", invariant=clocks_have_room, seeds=range(5), **how)
+    assert_conforms("freeform", invariant=clocks_have_room, seeds=range(5), steps=steps, **how)
 
 
 def test_enter_goes_on_until_it_is_told_to_end():

@@ -84,10 +84,8 @@ def test_random_play_keeps_the_invariants_and_enter_then_goes_on(seed):
     assert [e.text for e in play.events if re.search(r"\{(?!x\})\w+\}|=>", str(e), re.I)] == []
 
 
-@pytest.mark.parametrize(
-    ("seed", "steps"),
-    [*((seed, 25) for seed in SAMPLE), *(slow(seed, 120) for seed in range(0, len(SORTS), 2))],
-)
+@pytest.mark.parametrize("steps", [25, slow(120)])
+@pytest.mark.parametrize("seed", SAMPLE)
 def test_it_is_pure_and_survives_reopening_and_undo(seed, steps):
     options = dict(zip(("archetype", "origin", "bond"), SORTS[seed], strict=True))
     options |= TABLES[seed % len(TABLES)]

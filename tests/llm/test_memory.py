@@ -5,14 +5,16 @@ import re
 import pytest
 
 import remembering
+from kit import slow
 from remembering import given_as_true
 from shenk import Fact, Illegal, facts
 from shenk_llm.prompting import tokens
 
 
 @pytest.mark.parametrize("game", ["rats", "haunters"])
-def test_a_long_campaign_is_cheap_within_budget_and_remembered(game):
-    figures = remembering.measure(game, budget=6000, later=40, scenes=60)
+@pytest.mark.parametrize(("later", "scenes"), [(8, 15), slow(40, 60)])
+def test_a_long_campaign_is_cheap_within_budget_and_remembered(game, later, scenes):
+    figures = remembering.measure(game, budget=6000, later=later, scenes=scenes)
     assert figures["calls a line"] <= 2
     assert figures["prefix reused"] >= 0.75
     assert figures["largest prompt"] <= 6000

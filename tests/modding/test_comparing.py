@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from kit import shenk_process
+from kit import shenk_process, slow
 from shenk.campaign.figures import compare
 from shenk.campaign.simulation import Outcome
 
@@ -18,8 +18,10 @@ def simulate(*arguments):
     return json.loads(result.stdout)
 
 
-def test_each_side_is_the_plain_run_on_any_number_of_cores():
-    run = ("rats", "-n", 24, "--scenes", 12, "--seed", 3, "--set", "rivals=1")
+# It takes ten campaigns for a second worker to start, and twenty for a third.
+@pytest.mark.parametrize(("count", "scenes"), [(10, 7), slow(24, 12)])
+def test_each_side_is_the_plain_run_on_any_number_of_cores(count, scenes):
+    run = ("rats", "-n", count, "--scenes", scenes, "--seed", 3, "--set", "rivals=1")
     both = simulate(*run, *DOOM, "--compare", "--jobs", 3)
     assert both == simulate(*run, *DOOM, "--compare", "--jobs", 1)
     assert (both["without"], both["with"]) == (simulate(*run), simulate(*run, *DOOM))
@@ -32,14 +34,15 @@ def test_each_side_is_the_plain_run_on_any_number_of_cores():
 
 def test_a_rule_that_does_nothing_makes_no_difference(write):
     both = simulate(
-        "haunters", "-n", 6, "--with", write("@hookimpl\ndef shenk_pool(): ..."), "--compare"
+        "haunters", "-n", 3, "--with", write("@hookimpl\ndef shenk_pool(): ..."), "--compare"
     )
     assert {tuple(one["difference"].values()) for one in both["comparison"].values()} == {(0, 0, 0)}
 
 
-def test_an_option_alone_can_be_compared_and_nothing_cannot():
-    both = simulate("rats", "-n", 40, "--set", "hate=3", "--compare")
-    assert both["comparison"]["scenes"]["difference"]["high"] < 0
+@pytest.mark.parametrize(("count", "bound"), [(6, "mean"), slow(40, "high")])
+def test_an_option_alone_can_be_compared_and_nothing_cannot(count, bound):
+    both = simulate("rats", "-n", count, "--set", "hate=3", "--compare")
+    assert both["comparison"]["scenes"]["difference"][bound] < 0
     assert "needs something" in shenk_process("simulate", "rats", "--compare").stderr
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kit import shenk
+from kit import shenk, slow
 from shenk import Choice
 from shenk.testing import Play, assert_conforms
 from shenk_haunters import Haunter
@@ -40,11 +40,21 @@ def type_in(command):
     return shenk(*arguments, input=keys)
 
 
-@pytest.mark.parametrize("page", ["house-rules.md", "hooks.md", "games.md"])
-def test_each_command_prints_what_the_page_says(page):
+@pytest.mark.parametrize(
+    ("page", "left_out"),
+    [
+        # These two play whole campaigns of Rats. The small game in games.md has them both.
+        ("house-rules.md", ("shenk simulate", "shenk plugin check")),
+        slow("house-rules.md", ()),
+        ("hooks.md", ()),
+        ("games.md", ()),
+    ],
+)
+def test_each_command_prints_what_the_page_says(page, left_out):
     write_files(page)
     sessions = "".join(text for language, text in blocks(page) if language == "console")
     steps = [step.splitlines() for step in f"\n{sessions}".split("\n$ ")[1:]]
+    steps = [step for step in steps if not step[0].startswith(left_out)]
     assert steps
     for command, *lines in steps:
         result = type_in(command)
@@ -70,9 +80,9 @@ def test_the_tutorials_tests_pass_and_so_do_those_that_plugin_new_writes():
         ("haunters", ["fumbles", "no_mercy", "omens"]),
     ],
 )
-def test_the_references_rules_conform_all_at_once(game, rules):
+def test_the_references_rules_conform_all_at_once(game, rules, steps):
     write_files("hooks.md")
-    assert_conforms(game, [f"{rule}.py" for rule in rules], seeds=[1])
+    assert_conforms(game, [f"{rule}.py" for rule in rules], seeds=[1], steps=steps)
 
 
 def test_the_references_rules_do_what_they_say():

@@ -3,7 +3,7 @@
 import pytest
 
 from kit import shenk
-from shenk import Illegal
+from shenk import Illegal, games
 from shenk.testing import Play, assert_conforms, assert_pure
 
 IMPURE = {
@@ -24,14 +24,21 @@ def test_an_impure_rule_is_caught(write, source):
     rule = write(f"@hookimpl\n{source}")
     with pytest.raises(AssertionError, match=r"In freeform with seed 0, it is not pure"):
         assert_pure("freeform", [rule])
-    result = shenk("plugin", "check", rule)
+    result = shenk("plugin", "check", rule, "--game", "freeform")
     assert (result.returncode, "not pure" in result.stderr) == (1, True)
 
 
 def test_the_tables_own_chance_is_pure(write):
     rule = write("@hookimpl\ndef shenk_after(table): table.say('result', table.random.random())")
-    assert_pure("freeform", [rule])
-    assert "mine passed in freeform" in shenk("plugin", "check", rule, "--game", "freeform").stdout
+    assert_pure("freeform", [rule], seeds=[0])
+    result = shenk("plugin", "check", rule, "--game", "freeform", "-n", 1)
+    assert "mine passed in freeform" in result.stdout
+
+
+@pytest.mark.slow
+def test_a_rule_is_checked_in_every_game_unless_one_is_named(write):
+    result = shenk("plugin", "check", write("@hookimpl\ndef shenk_pool(): ..."), "-n", 1)
+    assert result.stdout.splitlines() == [f"mine passed in {game}." for game in games()]
 
 
 @pytest.mark.parametrize("amended", UNSOUND)

@@ -17,11 +17,11 @@ SHIPPED = {
 
 
 @pytest.mark.parametrize("game", SHIPPED)
-def test_they_are_off_by_default_and_conform_all_at_once(game):
+def test_they_are_off_by_default_and_conform_all_at_once(game, steps):
     listed = Play(game, answers={"accept": "no"}).say("/rules")
     assert [f"{rule}  off" in listed for rule in SHIPPED[game]] == [True] * len(SHIPPED[game])
     assert listed.count("  off  ") == len(SHIPPED[game])
-    assert_conforms(game, SHIPPED[game], options={"segments": 2})
+    assert_conforms(game, SHIPPED[game], seeds=[0], steps=steps, options={"segments": 2})
 
 
 def change(play):

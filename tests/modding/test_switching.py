@@ -131,16 +131,16 @@ def test_a_dial_can_be_freed_again():
 
 @pytest.mark.parametrize("end", ["least", "most"])
 @pytest.mark.parametrize("game", ["rats", "haunters"])
-def test_the_games_bear_every_dial_at_its_limit(game, end):
+def test_the_games_bear_every_dial_at_its_limit(game, end, steps):
     options = {dial.name: getattr(dial, end) for dial in games()[game].dials}
-    assert_conforms(game, seeds=[1], options=options)
+    assert_conforms(game, seeds=[1], steps=steps, options=options)
 
 
 @pytest.mark.parametrize("count", ["0", "pool.count + 5"])
 @pytest.mark.parametrize("game", games())
-def test_the_games_bear_any_number_of_dice(write, game, count):
+def test_the_games_bear_any_number_of_dice(write, game, count, steps):
     rule = write(f"@hookimpl\ndef shenk_pool(pool): return replace(pool, count={count})")
-    assert_conforms(game, [rule], seeds=[2])
+    assert_conforms(game, [rule], seeds=[2], steps=steps)
 
 
 def test_rules_apply_in_the_order_that_they_came_on_and_dials_keep_their_bounds(write):

@@ -28,9 +28,16 @@ def complications(*arguments, **options):
     return json.loads(result.stdout)["complications"]
 
 
-def diviner(game="", state=None, seed=1):
+def diviner(game="", state=None):
     state = state or {"options": {"options": {}}} if game else {}
-    return Diviner(HouseRules(Plugins(), GAMES[game], state), state, Random(seed))
+    return Diviner(HouseRules(Plugins(), GAMES[game], state), state, Random(1))
+
+
+def diviners(game, count):
+    """One for each seed, with a fresh deck. They share their rules, which are dear to load."""
+    state = {"options": {"options": {}}} if game else {}
+    house = HouseRules(Plugins(), GAMES[game], state)
+    return (Diviner(house, state, Random(seed)) for seed in range(count))
 
 
 def test_complications_are_distinct_suit_the_situation_and_have_effects():
@@ -69,14 +76,14 @@ def test_every_oracle_gives_finished_words_with_or_without_a_campaign(game, play
 @pytest.mark.parametrize(("game", "name"), [("", "name"), ("haunters", "case")])
 def test_from_a_fresh_deck_each_row_is_as_likely_as_another(game, name):
     (table,) = library(*GAMES[game].tables).tables(f"oracle/{name}")
-    seen = Counter(diviner(game, seed=seed).row(f"oracle/{name}")["text"] for seed in range(1500))
+    seen = Counter(one.row(f"oracle/{name}")["text"] for one in diviners(game, 1500))
     assert fits(seen, {row.text: 1 / len(table.rows) for row in table.rows})
 
 
 def test_a_row_for_another_kind_of_situation_is_held_back():
     rows = tables_in(*GAMES["haunters"].tables)["oracle/complication"]
     kinds = {row["when"] for row in rows if row["when"]}
-    drawn = [diviner("haunters", seed=n).row("oracle/complication", BRIBE) for n in range(200)]
+    drawn = [one.row("oracle/complication", BRIBE) for one in diviners("haunters", 200)]
     suited = Counter("bribe" in row["when"] if row["when"] else None for row in drawn)
     assert len(kinds) > 10
     assert (suited[True] > 150, suited[False]) == (True, 0)

@@ -79,8 +79,8 @@ def test_a_storm_takes_one_from_a_roll_in_haunters():
 @pytest.mark.parametrize(
     "game, rule", [("rats", BLOOD_PRICE), ("haunters", MOMENTUM), ("rats", WEATHER)]
 )
-def test_it_conforms(game, rule):
-    assert_conforms(game, [rule], seeds=[1])
+def test_it_conforms(game, rule, steps):
+    assert_conforms(game, [rule], seeds=[1], steps=steps)
 
 
 def test_bonuses_add_up():
