@@ -5,10 +5,11 @@ from shenk.campaign.opening import games, opened
 from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.campaign.settings import config_folder
 from shenk.core.amounts import Number, Spread
+from shenk.core.authored import Authored, about
 from shenk.core.choices import Choice, Picks
 from shenk.core.chronicle import Chronicle
 from shenk.core.contests import Odds, prevail
-from shenk.core.decisions import GM, PLAYER, Decision, Verb
+from shenk.core.decisions import DRAFT, GM, PLAYER, Decision, Verb
 from shenk.core.decoding import decode
 from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
@@ -20,10 +21,13 @@ from shenk.core.moves import Move, Step, Turn
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
 from shenk.core.oracles import Fitting, Oracle, Reading
+from shenk.core.premise import Premise, ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
+from shenk.core.stage import Someone, Stage, called, check_living, introduce, is_dead, set_stage
 from shenk.core.state import Record, World
+from shenk.core.steps import follow, which_step
 from shenk.core.story import (
     Fact,
     Named,
@@ -36,7 +40,7 @@ from shenk.core.story import (
     named_in,
     new_id,
 )
-from shenk.core.table import Table
+from shenk.core.table import StockRow, Table
 from shenk.core.text import (
     bar,
     capital,
@@ -53,13 +57,15 @@ from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
 
 __all__ = [
-    "GM", "NOTED", "PLAYER", "Briefing", "Choice", "Chronicle", "Command", "Decision", "Dial",
-    "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Illegal",
-    "Keepsake", "Knot", "Lines", "Move", "Named", "Notation", "Note", "Number", "Odds", "Oracle",
-    "Passage", "Person", "Picks", "Place", "Pool", "Present", "Reading", "Record", "Roll", "Rule",
-    "Safety", "Seating", "ShenkError", "Spotlight", "Spread", "Step", "Summary", "Table", "Text",
-    "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "bar", "capital", "chances",
-    "clean", "config_folder", "decode", "facts", "fold", "games", "hookimpl", "identify",
-    "keywords", "known", "listing", "mentioned", "named", "named_in", "new_id", "next_focus",
-    "opened", "percent", "plural", "prevail", "restates", "sentences", "shenk",
+    "DRAFT", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle", "Command",
+    "Decision", "Dial", "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game",
+    "GameMaster", "Illegal", "Keepsake", "Knot", "Lines", "Move", "Named", "Notation", "Note",
+    "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise", "Present",
+    "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError", "Someone", "Spotlight",
+    "Spread", "Stage", "Step", "StockRow", "Summary", "Table", "Text", "Thread", "Timeline",
+    "Track", "Turn", "Verb", "View", "World", "about", "ask_premise", "bar", "called", "capital",
+    "chances", "check_living", "clean", "config_folder", "decode", "facts", "fold", "follow",
+    "games", "hookimpl", "identify", "introduce", "is_dead", "keywords", "known", "listing",
+    "mentioned", "named", "named_in", "new_id", "next_focus", "opened", "percent", "plural",
+    "prevail", "restates", "sentences", "set_stage", "shenk", "which_step",
 ]  # fmt: skip

@@ -1,11 +1,21 @@
-"""The model in the GM's seat. It only ever proposes: the engine checks each answer."""
+"""The model in the GM's seat, as author and as narrator. The engine checks each answer."""
 
 import time
 from contextlib import closing
 from typing import Any
 
-from shenk import Briefing, Decision, Fitting, GameMaster, Passage, Seating, ShenkError, Text
-from shenk_llm import choosing, fitting
+from shenk import (
+    Briefing,
+    Decision,
+    Fitting,
+    GameMaster,
+    Illegal,
+    Passage,
+    Seating,
+    ShenkError,
+    Text,
+)
+from shenk_llm import author, fitting, schemas
 from shenk_llm.client import Client
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
@@ -13,6 +23,7 @@ from shenk_llm.models import Unreachable
 from shenk_llm.prompting import Prompt, clip
 
 PATIENCE = 2
+QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
 FIRST_REST, LONGEST_REST = 2, 32  # minutes
 
 
@@ -31,7 +42,7 @@ class ModelGM(GameMaster):
         return time.monotonic() < self._resting_until
 
     def takes(self, decision: Decision[Any]) -> bool:
-        return super().takes(decision) and bool(choosing.fields_of(decision)) and not self.is_away()
+        return super().takes(decision) and bool(schemas.fields_of(decision)) and not self.is_away()
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         try:
@@ -41,9 +52,9 @@ class ModelGM(GameMaster):
             if isinstance(decision, Fitting):
                 answer = self._fit(decision, Knowledge(briefing))
             elif isinstance(decision, Text) and not decision.longest:
-                answer = self._tell(_passage(decision), briefing)
+                answer = self._narrate(_passage(decision), briefing)
             else:
-                answer = self._choose(decision, Knowledge(briefing))
+                answer = self._author(decision, briefing)
         except Unreachable as error:
             self._misses += 1
             if self._misses < PATIENCE:
@@ -65,49 +76,73 @@ class ModelGM(GameMaster):
     def _advising(self, lines: Decision[Any], known: Knowledge) -> Prompt:
         return self._prompt(known, "oracle", lines, draft=" ".join(lines.suggestion))
 
-    def _choose(self, decision: Decision[Any], known: Knowledge) -> Any:
-        questions = choosing.questions(decision)
-        draft = " ".join(question.draft for question in questions if not decision.improvise)
-        prompt = self._prompt(known, "choice", decision, draft=draft, questions=questions)
-        schema = choosing.schema(decision)
-        with closing(self._client.reply(prompt, schema, self._deadline)) as growing:
-            return choosing.answer(decision, growing, known.safety)
+    def _author(self, decision: Decision[Any], briefing: Briefing) -> Any:
+        """A reply that is refused is asked for once more, with the reason."""
+        known, schema, fault = Knowledge(briefing), schemas.reply_schema(decision), ""
+        reads_a_line = any(field.kind == "turn" for field in schemas.fields_of(decision))
+        is_question = reads_a_line and any(mark in decision.brief for mark in QUESTION_MARKS)
+        for _ in range(2):
+            prompt = self._prompt(
+                known,
+                "author",
+                decision,
+                outline=schemas.outline(decision),
+                promised=known.promised,
+                rules=self._rules(known) if is_question else [],
+                fault=fault,
+            )
+            try:
+                with closing(self._client.reply(prompt, schema, self._deadline)) as growing:
+                    answer, notes = author.read(decision, growing, known.safety)
+            except Illegal as error:
+                fault = clip(str(error), 120)
+                self._seating.used["Answers refused"] += 1
+                continue
+            for note in notes:
+                briefing.note(note)
+            return answer
+        # The reason may quote a secret, or what the player wants kept out.
+        raise Illegal("The model twice gave no legal answer. A larger one may do better: /model.")
 
-    def _tell(self, passage: Passage, briefing: Briefing) -> str:
-        """A faulty sentence gets one more try from there, and then the draft."""
-        from shenk_llm.replies import Reply
-        from shenk_llm.telling import Telling  # its patterns would hold up the first prompt
+    def _narrate(self, passage: Passage, briefing: Briefing) -> str:
+        """A faulty sentence gets one more try from there."""
+        from shenk_llm.narrator import Telling  # its patterns would hold up the first prompt
+        from shenk_llm.replies import spoken
 
         known = Knowledge(briefing)
         telling = Telling(passage, known, briefing.stream)
-        loose = [thread.text for thread in known.threads if thread.noted and passage.opens_scene]
         for _ in range(2):
             prompt = self._prompt(
                 known,
                 "prose" if telling.in_story else "ask",
                 passage,
-                draft=telling.untold.strip(),
+                draft="" if passage.improvise else passage.suggestion,
                 sentences=telling.owed,
                 told=telling.told,
                 fault=telling.fault,
-                thread=loose[len(known.headings) % len(loose)] if loose else "",
+                rules=[] if telling.in_story else self._rules(known),
             )
             with closing(self._client.reply(prompt, None, self._deadline)) as growing:
-                telling.hear(Reply(growing, lambda: self._client.stopped))
-            self._seating.used.update(["Sentences screened out"] * bool(telling.fault))
-            if not (telling.fault and telling.owed):
-                break
-        telling.finish()
-        for note in telling.proposals():
-            briefing.note(note)
-        return telling.told
+                telling.hear(spoken(growing, lambda: self._client.stopped))
+            if not telling.fault:
+                return telling.told
+            self._seating.used["Sentences screened out"] += 1
+        if telling.told and passage.improvise:
+            return telling.told
+        raise Illegal("The model twice told what it should not.")
+
+    def _rules(self, known: Knowledge) -> list[str]:
+        """As many as a quarter of the budget holds."""
+        lines = "\n".join(f"{rule.name}: {rule.text}" for rule in known.game.rules)
+        return clip(lines, self._seating.budget / 4).splitlines()
 
     def _prompt(
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
     ) -> Prompt:
         budget, used, cap = self._seating.budget, self._seating.used, self._seating.cap
-        brief, said = clip(decision.brief, budget / 8), clip(known.said, budget / 12)
-        cue = f"{brief} {values['draft']}"
+        brief, said = clip(decision.brief, budget / 2.5), clip(known.said, budget / 12)
+        cue = f"{brief} {values.get('draft', '')}"
+        values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]
         prompt = self.memory.prompt(
             known, template, cue, decision=decision, brief=brief, said=said, **values
         )

@@ -1,4 +1,7 @@
-"""All that the model may be told, read from the branch in play. No secret is among it."""
+"""All that the model may be told, read from the branch in play.
+
+No secret is among it but the author's own promises.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,19 +18,25 @@ from shenk import (
     Named,
     Person,
     Place,
+    Premise,
     Present,
     Safety,
+    Spotlight,
+    Stage,
     Summary,
     Thread,
+    is_dead,
     known,
     restates,
     sentences,
 )
 from shenk_llm.prompting import clip
 
-STORY = ("heading", "scene", "narration", "player", "truth", "oracle")
-LEADS = {"heading": "## ", "player": "> ", "oracle": "The oracle: "}
-SUMMARY_TOKENS = 70
+TOLD = ("scene", "narration", "player", "truth")
+LEADS = {"heading": "## ", "player": "> ", "oracle": "The oracle: ", "gm": "Out of character: "}
+STORY = (*TOLD, *LEADS)
+SUMMARY_TOKENS = 90
+MOST_PROMISED = 5
 
 
 class Item(NamedTuple):
@@ -41,7 +50,7 @@ class Item(NamedTuple):
 class Knowledge:
     def __init__(self, briefing: Briefing) -> None:
         self.game, self.world = briefing.game, briefing.world
-        self.past = briefing.past or briefing.story
+        self.past = briefing.past
         self.safety = Safety.of(self.world)
         self.everyone = [
             one for one in self.game.everyone(self.world) if not getattr(one, "secret", False)
@@ -57,7 +66,13 @@ class Knowledge:
 
     @cached_property
     def facts(self) -> list[Item]:
-        return self._items(known(self.world))
+        """Each with its id, by which the author can bring it up to date."""
+        true = [fact for fact in known(self.world) if fact.text not in self._on_the_sheet]
+        return self._items(true, numbered=True)
+
+    @cached_property
+    def _on_the_sheet(self) -> set[str]:
+        return set(self.sheet)
 
     @cached_property
     def erased(self) -> list[Item]:
@@ -71,14 +86,41 @@ class Knowledge:
         described: list[tuple[Named, str]]
         described = [(one, one.role) for one in self.everyone if isinstance(one, Person)]
         described += [(one, one.about) for one in self.everyone if isinstance(one, Place)]
+        dead = self.world.where(Fact, aspect="end", until=None)
+        marks = {fact.subject: " (dead)" for fact in dead}
         return self._sound(
-            Item(f"{n.name}: {about}", n.id, n.id.startswith(NOTED)) for n, about in described
+            Item(f"{n.name}{marks.get(n.id, '')}: {about}", n.id, n.id.startswith(NOTED))
+            for n, about in described
         )
+
+    @cached_property
+    def premise(self) -> list[Item]:
+        lines = (line.strip() for line in self.kept(Premise.of(self.world).text).splitlines())
+        return [Item(piece.strip()) for line in lines for piece in sentences(line)]
+
+    @cached_property
+    def stage(self) -> dict[str, str]:
+        """Where the scene is, and who is there."""
+        stage, names = Stage.of(self.world), {one.id: one.name for one in self.everyone}
+        there = [names[id] for id in stage.present if id in names and not is_dead(self.world, id)]
+        return {"place": self.kept(stage.place), "present": ", ".join(there)}
+
+    @cached_property
+    def promised(self) -> list[str]:
+        """The consequences that the author has set aside for later, the oldest first."""
+        scene = self.world.one(Spotlight).scene
+        threads = (t for t in self.world.where(Thread, open=True, secret=True) if t.due)
+        return [
+            f"[{t.id}] {t.text}{' (Due now.)' if t.due <= scene else ''}"
+            for t in threads
+            if self.kept(t.text)
+        ][-MOST_PROMISED:]
 
     @cached_property
     def threads(self) -> list[Item]:
         threads = (t for t in self.world.all(Thread) if t.open and not t.secret)
-        return self._sound(Item(t.text, t.subject, t.id.startswith(NOTED)) for t in threads)
+        items = (Item(f"[{t.id}] {t.text}", t.subject, t.id.startswith(NOTED)) for t in threads)
+        return self._sound(items)
 
     @cached_property
     def sheet(self) -> list[str]:
@@ -143,7 +185,7 @@ class Knowledge:
 
     def _summary(self, start: int, events: Sequence[Event], written: Summary | None = None) -> str:
         """The model's own, or else how the scene opened and how it ended."""
-        told = [e.text for e in events if e.kind in STORY[1:-1] and e.text]
+        told = [e.text for e in events if e.kind in TOLD and e.text]
         opening = next((e.text for e in events if e.kind == "scene"), "")
         parts = dict.fromkeys([opening, *told[-1:]])
         gist = " ".join(clip(self.still(part), SUMMARY_TOKENS / 2) for part in parts)
@@ -159,12 +201,13 @@ class Knowledge:
         clear = (item for item in items if not self.safety.crosses(item.text))
         return [item for item in clear if not (item.noted and self._says_erased(item.text))]
 
-    def _items(self, facts: Sequence[Fact]) -> list[Item]:
+    def _items(self, facts: Sequence[Fact], *, numbered: bool = False) -> list[Item]:
         names = {one.id: one.short for one in self.everyone}
 
         def item(fact: Fact) -> Item:
             claimed = fact.by in names and re.search(r"\b(I|[Mm]y|me)\b", fact.text)
             text = f"{names[fact.by]} says: {fact.text}" if claimed else fact.text
+            text = f"[{fact.id}] {text}" if numbered else text
             return Item(text, fact.subject, fact.aspect == NOTED)
 
         return [item(fact) for fact in facts if not self.safety.crosses(fact.text)]

@@ -24,16 +24,17 @@ if TYPE_CHECKING:
     from shenk_llm.templates import Templates
 
 SHARES = {
+    "premise": 0.15,
     "lore": 0.12,
-    "facts": 0.18,
+    "facts": 0.15,
     "erased facts": 0.03,
-    "names": 0.05,
-    "summaries": 0.12,
+    "names": 0.06,
+    "summaries": 0.08,
     "sheet": 0.18,
-    "story": 0.16,
-    "recalled facts": 0.08,
+    "story": 0.18,
+    "recalled facts": 0.06,
     "recalled names": 0.02,
-    "threads": 0.02,
+    "threads": 0.03,
     "older passages": 0.03,
     "recalled lore": 0.15,
 }
@@ -47,7 +48,7 @@ class Snapshot:
 
     parts: dict[str, list[str]]
     facts: set[Item]  # all that were true, whether or not there was room
-    lore: list[Item]
+    given: list[Item]  # the premise and the lore
     characters: list[str]
     remade: int
     start: int = 0  # where in the past its story starts
@@ -96,6 +97,7 @@ class Memory:
 
     def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> Snapshot:
         true = {
+            "premise": known.premise,
             "lore": [Item(text) for text in lore.constant(known)],
             "facts": known.facts,
             "erased facts": known.erased,
@@ -124,16 +126,16 @@ class Memory:
         parts = {}
         for part, items in true.items():
             ranked = sorted(items, key=lambda item: nearness.get(item.subject, 0))
-            unsaid = [item.text for item in reversed(ranked) if item.text not in known.sheet]
-            chosen = set(self._fit(part, unsaid))
+            chosen = set(self._fit(part, [item.text for item in reversed(ranked)]))
             parts[part] = list(dict.fromkeys(i.text for i in items if i.text in chosen))
         characters = [one.id for one in known.characters]
-        return Snapshot(parts, set(known.facts), true["lore"], characters, known.remade)
+        given = [*true["premise"], *true["lore"]]
+        return Snapshot(parts, set(known.facts), given, characters, known.remade)
 
     def _start(self, known: Knowledge) -> int:
-        """As far back as the story's share reaches, but to no erased present."""
+        """As far back as the story's share reaches."""
         start, room = len(known.past), SHARES["story"] * self._room
-        while start > known.remade and (room := room - tokens(self._line(known, start - 1))) >= 0:
+        while start and (room := room - tokens(self._line(known, start - 1))) >= 0:
             start -= 1
         return start
 
@@ -142,6 +144,8 @@ class Memory:
 
     def _background(self, known: Knowledge, snapshot: Snapshot) -> dict[str, list[str]]:
         story = [(at, 1, self._line(known, at)) for at in range(snapshot.start, len(known.past))]
+        erased = [line for at, _, line in story if at < known.remade and line]
+        story = [row for row in story if row[0] >= known.remade]
         story += [(at, 0, f"(Now true: {text})") for at, text in snapshot.news]
         latest = int(SHARES["summaries"] * self._room / 30)
         summaries = [pair for pair in islice(known.summaries(snapshot.start), latest) if pair[1]]
@@ -152,7 +156,7 @@ class Memory:
         return {
             **{part.split()[0]: lines for part, lines in snapshot.parts.items()},
             "change": [clip(text, self._room / 30) for text in known.change],
-            "before": [text for at, text in summaries if at < known.remade],
+            "before": [*(text for at, text in summaries if at < known.remade), *erased],
             "earlier": [text for at, text in summaries if at >= known.remade],
             "sheet": [line for line in map(known.kept, snapshot.sheet) if line],
             "story": [line for *_, line in sorted(story, key=lambda row: row[:2]) if line],
@@ -176,12 +180,14 @@ class Memory:
         chosen = self._fit("older passages", list(filter(None, passages)))
         shapes = set(map(_shape, snapshot.sheet))
         changed = [line for line in known.sheet if _shape(line) not in shapes]
+        threads = [*cue.ranked(known.threads), *reversed(known.threads)]
         return {
             "status": known.game.status(known.world),
+            **known.stage,
             "changed": self._fit("sheet", changed, SHARES["sheet"] / 4),
             "facts": recalled("recalled facts", known.facts, "facts"),
             "names": recalled("recalled names", known.names, "names"),
-            "threads": recalled("threads", known.threads),
+            "threads": self._fit("threads", list(dict.fromkeys(item.text for item in threads))),
             "before": [text for text in chosen if passages[text] < known.remade],
             "earlier": [text for text in chosen if passages[text] >= known.remade],
             "lore": self._fit("recalled lore", lore.called_up(known, task, cue)),
@@ -207,7 +213,7 @@ def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], ti
         and known.past[: len(snapshot.basis)] == snapshot.basis
         and all(now[part].issuperset(lines) for part, lines in snapshot.parts.items())
         and now["facts"].issuperset(item.text for item in snapshot.facts)
-        and snapshot.lore == true["lore"]
+        and snapshot.given == [*true["premise"], *true["lore"]]
         and snapshot.characters == [one.id for one in known.characters]
         and len(set(known.facts) - snapshot.facts) + tidy * len(snapshot.news) <= MOST_NEWS
     )

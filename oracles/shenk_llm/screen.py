@@ -92,7 +92,7 @@ class Screen:
             elif hit["who"] in self.names and hit["who"] not in self.draft:
                 if verb not in granted:  # the model has taken the character for its own
                     return True
-            elif not (verb in _PASSIVE or verb in granted or (attempt and verb not in _MIND)):
+            elif verb in _CHOICES and verb not in granted and (verb in _MIND or not attempt):
                 return True
         return False
 
@@ -106,6 +106,6 @@ def _stems(text: str) -> set[str]:
     return set(map(_stem, re.findall(r"[a-z]+", text.lower())))
 
 
-_PASSIVE = _stems(telltales.PASSIVE)
 _GROUPS = list(map(_stems, telltales.ALIKE.splitlines()))
 _SPEAKING, _MIND = _GROUPS[0], _stems(telltales.MIND)
+_CHOICES = _MIND | _stems(telltales.DEEDS)

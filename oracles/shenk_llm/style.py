@@ -1,6 +1,6 @@
 """How the model is to write."""
 
-from shenk import Event, Illegal, Passage, Record, Text, World, identify, sentences
+from shenk import Event, Illegal, Passage, Record, Text, World, identify
 
 LENGTHS = {"short": 0.6, "medium": 1.0, "long": 1.8}
 EXAMPLES = {"tone": "dry and wintry, like a ghost story", "language": "French", "length": "short"}
@@ -23,7 +23,7 @@ class Style(Record):
 
     def sentences(self, passage: Passage) -> int:
         """How many to ask for. A model keeps to a count better than to a word."""
-        usual = 3 if passage.improvise else min(9, max(2, len(sentences(passage.suggestion))))
+        usual = 10 if passage.opens_scene else 7 if passage.outcome else 5
         return round(usual * LENGTHS.get(self.length, 1) + 0.2)
 
 

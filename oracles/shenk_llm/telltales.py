@@ -76,17 +76,12 @@ FEELING = re.compile(
     rf"|\byour ({_EMOTION})\b|\b({_EMOTION}) (?:\w+ ){{1,3}}(?:over|through|in|inside|within) you\b"
 )
 
-PASSIVE = """
-    a able about alone already among an appear are arrive at back be been before belong both by can
-    cannot catch come could did do does down end enter face feel find for from get glimpse had has
-    have hear here in inside is know land learn left lie lose may meet might miss must near need
-    never no not note notice observe of off on out outside owe pass past reach receive recognise
-    recognize remain see seem sense should sit smell spot stand still stumble taste the there to too
-    two under up wait wake was watch were who will with would approach look listen and or nearly
-    almost make slip fall lurch stagger last first next third held told given shown taken caught
-    become realise realize recall remember hold
+DEEDS = """
+    take grab seize snatch steal pocket hit strike punch attack lunge kick throw stab shoot kill
+    burn destroy tear smash sign pay buy sell give hand kiss embrace hug flee run leave follow
+    drink eat nod smile laugh shrug sigh threaten lie confess forgive surrender draw drop
 """
-"""What may follow "you" and leave the player's choices alone: seeing, being and being done to."""
+"""What is for the player to choose. Going through a door or turning a page is just narration."""
 
 ALIKE = """\
 say tell ask answer reply shout whisper mutter murmur call add explain demand speak insist snap cry

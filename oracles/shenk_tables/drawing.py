@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from shenk import Record, Safety, ShenkError, World, capital, fold, sentences
+from shenk import Record, Safety, ShenkError, StockRow, World, capital, fold, sentences
 from shenk_tables import references
 from shenk_tables.books import RandomTable
 from shenk_tables.references import Reference
@@ -41,7 +41,8 @@ class Draw(Roll):
             return {"text": self._intrusion()}
         if (full := self._shelf.built_in(name, self._scope)) and (deck := self._shelf.deck(full)):
             card = self._deal(full, deck)
-            return self.fill(card.row, card.cells, card.table, card.siblings)
+            row = self.fill(card.row, card.cells, card.table, card.siblings)
+            return StockRow(row) if card.siblings is None else row
         if own := self._shelf.own(name):
             return self.on(*own)
         oracle = f"oracle/{name.lower()}"

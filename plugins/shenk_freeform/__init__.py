@@ -1,13 +1,22 @@
 """Scenes, oracles and clocks, for playing solo by any rulebook."""
 
 from pathlib import Path
+from typing import Any
 
 from shenk import Game, Move, Track, View, hookimpl
-from shenk_freeform import clocks, scenes, sheet
+from shenk_freeform import clocks, scenes, sheet, table_gm
 from shenk_freeform.clocks import Clock
 from shenk_freeform.sheet import Hero
 
 __all__ = ["Clock", "Hero"]  # what a house rule may import
+
+
+def migrate(state: dict[str, Any], answers: list[dict[str, Any]]) -> list[str]:
+    """A campaign that was started before there were premises is not asked for one."""
+    if "hero" not in state:
+        state["premise"] = {"premise": {"id": "premise"}}
+    return ["opening", "frame", "reading", "nearer", "farewell"]
+
 
 GAME = Game(
     name="freeform",
@@ -34,9 +43,13 @@ GAME = Game(
     turn=scenes.turn,
     status=lambda world: "  ".join([world.one(Hero).short, *map(str, world.all(Clock))]),
     views=[View("sheet", sheet.show, "You, your clocks, the cast and what is unfinished")],
+    drafts=table_gm.DRAFTS,
+    rules=[scenes.DICE, scenes.SURPRISE],
     tables=[Path(__file__).with_name("tables.md")],
     guidance="The player has a rulebook of their own, and rolls their own dice.",
     characters=lambda world: world.all(Hero),
+    version=2,
+    migrations={2: migrate},
 )
 
 

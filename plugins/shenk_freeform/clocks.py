@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Fact, Illegal, Named, Table, World, bar, capital, fold, named
+from shenk import DRAFT, Fact, Illegal, Named, Table, World, bar, capital, fold, named
 
 
 class Clock(Named):
@@ -53,7 +53,8 @@ def advance(table: Table, clock: Clock, ticks: int) -> None:
 def reckoning(table: Table, id: str) -> None:
     table.remove(clock := table.get(Clock, id))
     table.add(Fact(subject="", text=(news := f"The clock “{clock.name}” has filled.")))
-    table.narrate("reckoning", f"{news} {table.draw('reckoning')['text']}", news)
+    brief = f"{news} Tell how it comes to pass."
+    table.narrate("reckoning", DRAFT, brief, improvise=True, context=news)
 
 
 def _split(text: str, usual: int) -> tuple[str, int]:

@@ -1,30 +1,42 @@
-"""Scenes, and what the GM does in them."""
+"""Scenes, and what the GM is asked in them."""
 
-from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
 
 from shenk import (
+    DRAFT,
+    GM,
+    Authored,
+    Choice,
     Die,
     Fact,
     Form,
-    Person,
     Pool,
+    Premise,
     Record,
     Rule,
+    Someone,
     Spotlight,
     Step,
     Table,
     Text,
     Thread,
     Turn,
-    capital,
+    about,
+    ask_premise,
+    check_living,
+    follow,
+    set_stage,
     shenk,
+    which_step,
 )
 from shenk_freeform.clocks import Clock, advance
-from shenk_freeform.sheet import Hero, introduce, unfinished
+from shenk_freeform.sheet import Hero
 
 D6 = Die("d6", {n: {"points": n} for n in range(1, 7)})
-TURNS = {1: ("broken into", "oracle/trouble"), 2: ("altered", "altered")}
-SURPRISES = Rule(
+SURPRISES = {1: "broken into", 2: "altered"}
+SURPRISE = Rule(
     "Surprises",
     "solo procedure",
     "A scene that you expect is rolled for: on a d6, 1 breaks into it and 2 alters it.",
@@ -48,18 +60,45 @@ class Pace(Record):
     stirred: int = 0  # the last scene in which the GM made a move
 
 
+class Scene(Struct):
+    place: Annotated[str, about("where it is, in a few words", max_length=200)]
+    people: Annotated[list[Someone], about("who is there, apart from the player", max_length=8)]
+    situation: Annotated[
+        str, about("what is going on, and what each person wants, for the narrator", min_length=1)
+    ]
+
+
+class Opening(Struct):
+    title: Annotated[str, about("a title for the story", max_length=200)]
+    name: Annotated[str, about("the player's character's name", min_length=1, max_length=500)]
+    concept: Annotated[str, about("who they are, in a phrase", max_length=500)]
+    facts: Annotated[list[str], about("a few sentences that are true at the start", max_length=8)]
+    threat: Annotated[str, about("what will happen if they fail, in a few words", max_length=80)]
+    thread: Annotated[str, about("the unfinished matter, in a sentence")]
+    scene: Annotated[Scene, about("the first scene, with the player's own people in it")]
+
+
 def begin(table: Table, text: str) -> None:
-    draft = {**table.draw("start"), "name": _line(table, "oracle/name")}
-    asked = {"name": "Your name:", "concept": "You are:", "premise": "How things stand:"}
-    form = Form.of("hero", "Who are you?", *(Text(k, asked[k], draft[k], 500) for k in asked))
-    name, concept, premise = (form.suggestion if text == "quick" else table.ask(form)).values()
-    table.add(Hero(id="hero", name=name, aliases=name.split()[:1], concept=concept))
-    table.add(Fact(subject="hero", text=premise))
-    if premise == draft["premise"]:  # or else these belong to another story
-        table.add(Clock(name=draft["threat"]))
-        table.add(Thread(subject="hero", text=draft["thread"]))
-    shenk(table, "hero", name)
-    table.narrate("scene", f"You are {name}, {concept}. {premise}", "Open the story.", "scene")
+    premise, hero = ask_premise(table, quick=text == "quick"), {}
+    if not (premise or text == "quick"):
+        asked = {"name": "Your name:", "concept": "You are:", "premise": "How things stand:"}
+        fields = (Text(key, prompt, DRAFT, 500) for key, prompt in asked.items())
+        hero = table.ask(Form.of("hero", "Who are you?", *fields))
+        premise = "The player is {name}, {concept}. {premise}".format(**hero)
+    brief = f"Begin a story. Keep all that the player says: {premise or 'they leave it to you.'}"
+    opening = table.ask(Authored("opening", Opening, brief=brief, context=hero))
+    name = opening.name
+    table.add(Hero(id="hero", name=name, aliases=name.split()[:1], concept=opening.concept))
+    for fact in filter(None, opening.facts):
+        table.add(Fact(subject="hero", text=fact))
+    if opening.threat:
+        table.add(Clock(name=opening.threat))
+    if opening.thread:
+        table.add(Thread(subject="hero", text=opening.thread))
+    if opening.title:
+        table.one(Premise).title = opening.title
+    shenk(table, "hero", opening.title or name)
+    _open(table, opening.scene)
     table.teach(DICE)
 
 
@@ -70,67 +109,79 @@ def turn(table: Table) -> Turn:
 
 
 def next_scene(table: Table, expected: str) -> None:
-    site = capital(" ".join(expected.split()) or _line(table, "oracle/site"))
-    shenk(table, "hero", site if len(site) < 60 else f"{site[:57]}…")
-    parts = [site + "." * site[-1].isalnum()] * (not expected or len(site) >= 60)
-    parts += _surprise(table) if expected else _invention(table)
-    parts.append(table.draw("intrusion")["text"])  # now and then, one of the player's complications
-    draft = " ".join(parts).strip() or "Where are you, as it begins?"
-    table.narrate("scene", draft, f"Open the scene: {site}", "scene", improvise=not any(parts))
+    expected, surprise, rolled = " ".join(expected.split()), "", None
+    brief = "Open the next scene. Let it follow from the story, and differ in kind from the last."
+    if expected:
+        brief = f"Open the next scene, which the player expects to be this: {expected}"
+    if expected and table.one(Options).surprises:
+        rolled = table.roll("scene", Pool(1, D6, "scene", "hero"), "The scene")
+        if surprise := SURPRISES.get(max(1, rolled["points"]), ""):
+            brief += f"\nThe dice say that it is {surprise} by something that they do not expect."
+    scene = table.ask(
+        Authored(
+            "frame",
+            Scene,
+            brief=brief,
+            context=(expected, surprise),
+            check=lambda scene: check_living(table, scene.people),
+        )
+    )
+    shenk(table, "hero", scene.place or "Elsewhere")
+    if rolled:
+        table.say(
+            "result", f"Rolled {rolled}: it is {surprise or 'as you expect'}.", rules=[SURPRISE]
+        )
+    _open(table, scene)
 
 
-def _invention(table: Table) -> Iterator[str]:
-    yield _line(table, "oracle/feature")
-    if not table.all(Person) or table.random.random() < 0.4:
-        one = introduce(table, _line(table, "oracle/name"), _line(table, "oracle/role"))
-        yield f"Here is {one.name}, {one.role}, who wants {_line(table, 'oracle/want')}."
-    sequel = unfinished(table) and table.one(Spotlight).scene % 3 == 0
-    yield _line(table, "sequel" if sequel else "oracle/trouble")
-
-
-def _surprise(table: Table) -> Iterator[str]:
-    if table.one(Options).surprises:
-        roll = table.roll("scene", Pool(1, D6, "scene", "hero"), "The scene")
-        verdict, name = TURNS.get(max(1, roll["points"]), ("as you expect", ""))
-        table.say("result", f"Rolled {roll}: it is {verdict}.", rules=[SURPRISES])
-        yield _line(table, name) if name else ""
+def _open(table: Table, scene: Scene) -> None:
+    set_stage(table, scene.place, scene.people, Hero)
+    table.narrate("scene", scene.situation, "Open the scene.", "scene")
 
 
 def act(table: Table, text: str) -> None:
-    table.say("player", text)
-    brief = "If it could fail, stop short of the result, which is for the player's dice."
-    if table.one(Options).replies:
-        table.narrate("reply", _line(table, "reply"), brief, improvise=True)
-    if text.endswith("?"):
-        table.say("aside", "For a yes or a no, start the question with ?")
+    if not table.one(Options).replies:
+        table.say("player", text)
+        return
+    wanted = "for story: how the world and its people answer, in particulars, for the narrator"
+    reading = table.ask(
+        Form.of(
+            "reading",
+            "GM, what comes of that?",
+            which_step(table),
+            Text("happens", "What happens:", DRAFT, 4000, optional=True, brief=wanted),
+            seat=GM,
+            improvise=True,
+            brief=(
+                "Say what comes of the player's line. If it could fail and they have given no "
+                f"result, stop short of one, which is for their own dice.\nThe player: {text}"
+            ),
+        )
+    )
+    if not follow(table, reading["step"], text):
+        happens = reading["happens"]
+        table.narrate("reply", happens or DRAFT, "Answer the player.", improvise=not happens)
 
 
 def twist(table: Table, text: str) -> None:
     table.one(Pace).stirred = table.one(Spotlight).scene
-    table.narrate("twist", _line(table, "oracle/event"), "This breaks into the scene.")
+    brief = "Something that follows from the story so far breaks into the scene."
+    table.narrate("twist", DRAFT, brief, improvise=True)
 
 
 def miss(table: Table, text: str) -> None:
     table.one(Pace).stirred = table.one(Spotlight).scene
     table.say("player", text or "It goes badly.")
-    threats = [clock for clock in table.all(Clock) if clock.threat]
-    parts = [_line(table, "oracle/complication", situation=text)]
-    parts += [_line(table, "omen")] if threats else []
-    table.narrate("miss", " ".join(parts), "The player's roll went badly, and this comes of it.")
-    if threats:
-        advance(table, table.random.choice(threats), 1)
+    brief = "The player's roll went badly. Tell what comes of it, and let it cost something."
+    table.narrate("miss", DRAFT, brief, outcome="failure", improvise=True, context=text)
+    if threats := {clock.id: clock.name for clock in table.all(Clock) if clock.threat}:
+        brief = "The player's roll went badly. Say which threat that brings nearer."
+        which = Choice("nearer", "GM, which clock ticks?", DRAFT, threats, seat=GM, brief=brief)
+        advance(table, table.get(Clock, table.ask(which)), 1)
 
 
 def end(table: Table, text: str) -> None:
     if table.confirm("end", "End the story here?"):
         table.say("player", text or table.ask(Text("epilogue", "How does it end?", "The end.")))
+        table.narrate("farewell", "", "Close the story, as the player has it.", improvise=True)
         table.end("told")
-
-
-def _line(table: Table, name: str, **slots: str) -> str:
-    """A row of a table, with the story's own people and threads in it."""
-    found = {"person": [one.name for one in table.all(Person)]}
-    if name == "sequel" or table.random.random() < 0.2:  # or a lone thread would wear thin
-        found["thread"] = [thread.text for thread in unfinished(table)]
-    slots |= {slot: table.random.choice(texts) for slot, texts in found.items() if texts}
-    return capital(text) if (text := table.draw(name, slots)["text"]).endswith(".") else text

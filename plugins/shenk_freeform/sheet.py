@@ -8,6 +8,7 @@ from shenk_freeform.clocks import Clock
 
 class Hero(Named):
     collection = "hero"
+    mortal = False
     name: str = "You"
     concept: str = ""
     traits: dict[str, str] = {}
@@ -51,7 +52,7 @@ def thread(table: Table, text: str) -> None:
 
 
 def unfinished(world: World) -> list[Thread]:
-    return [thread for thread in world.all(Thread) if thread.open]
+    return [thread for thread in world.all(Thread) if thread.open and not thread.secret]
 
 
 def show(world: World, text: str) -> list[Event]:
@@ -61,8 +62,9 @@ def show(world: World, text: str) -> list[Event]:
         "The cast": [[person.name, person.role] for person in world.all(Person)],
         "Unfinished": [[str(n), one.text] for n, one in enumerate(unfinished(world), 1)],
     }
-    own = Event("view", f"{hero.name}, {hero.concept}", [list(one) for one in hero.traits.items()])
-    return [own, *(Event("view", title, rows) for title, rows in lists.items() if rows)]
+    title = f"{hero.name}, {hero.concept}" if hero.concept else hero.name
+    own = Event("view", title, [list(one) for one in hero.traits.items()])
+    return [own, *(Event("view", name, rows) for name, rows in lists.items() if rows)]
 
 
 def _line(text: str) -> str:

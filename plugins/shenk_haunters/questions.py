@@ -29,7 +29,7 @@ def ask(table: Table, haunter: Haunter, text: str, lead_in: str) -> None:
         speak(table, haunter, text)
         draft = table.one(Script).card.get("look", "Nothing here is hidden from you.")
         brief = "They must be answered truly."
-        table.narrate("answer", f"{lead_in} {draft}", brief, improvise=True)
+        table.narrate("answer", f"{lead_in} {draft}", brief)
         return
     truth = next((truth for truth, words in _ASKS.items() if re.search(words, fold(text))), "")
     if truth not in unknown:

@@ -1,26 +1,18 @@
 """Rats in the Walls, a game by Lance D. Allen. This version is unofficial."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from shenk import Game, Move, Track, View, hookimpl
-from shenk_rats import (
-    acting,
-    change,
-    contest,
-    creation,
-    deaths,
-    dials,
-    endings,
-    hate,
-    oracles,
-    presents,
-    turns,
-    views,
-)
-from shenk_rats.keepsake import KEEPSAKE
-from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players, price
-from shenk_rats.temperaments import TEMPERAMENTS, figures
+from shenk_rats.content import TABLES
+from shenk_rats.migrations import MIGRATIONS
+from shenk_rats.rules import change, citations, contest, deaths, dials, endings, hate, stakes
+from shenk_rats.rules.dials import price
+from shenk_rats.simulation import TEMPERAMENTS, figures
+from shenk_rats.solo import turns
+from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players
+from shenk_rats.table_gm import DRAFTS
+from shenk_rats.ui import creation, oracles, suggestions, timeline, views
+from shenk_rats.ui.export import KEEPSAKE
 
 if TYPE_CHECKING:
     import click
@@ -34,18 +26,13 @@ GAME = Game(
     options=Options,
     moves=[
         Move("begin", creation.begin),
-        Move("act", acting.act),
-        Move(
-            "shenk",
-            turns.shenk,
-            "End the scene; name a player to choose the next",
-            turns.check_shenk,
-        ),
+        Move("act", stakes.act),
+        Move("shenk", turns.shenk, "End the scene; say where you go, or name the next player"),
         Move("change", change.change, "Go back and change the past", change.check),
-        Move("contest", acting.call_for_contest, "Call for a roll"),
+        Move("contest", stakes.call_for_contest, "Call for a roll"),
         Move("eliminate", hate.eliminate, "Be rid of a beaten hatred", hate.eliminable),
         Move("as", turns.hand_over, "Act as another player's Rat", turns.named_player),
-        Move("murder", acting.attempt_murder, "Try to kill another Rat", deaths.named_victim),
+        Move("murder", stakes.attempt_murder, "Try to kill another Rat", deaths.named_victim),
         Move("join", creation.join, "Bring in a new player's Rat", creation.check_join),
         Move("retire", endings.retire, "End this Rat's story"),
         Move("resolve", contest.contest),
@@ -58,26 +45,29 @@ GAME = Game(
         Track(Rat, lambda rat: rat.love, 0, "lose_love", falling=True),
         Track(Rat, lambda rat: rat.hate, 0, "final_contest", falling=True),
     ],
-    turn=turns.turn,
+    turn=suggestions.turn,
     meanwhile=turns.go_on,
     status=views.status,
     views=[
         View("sheet", views.sheet, "Your Rat, or another by name"),
         View("web", views.web_of_hatred, "The web of hatred, or one hatred's links"),
-        View("timeline", presents.timeline, "This present and the erased ones, or one by number"),
+        View("timeline", timeline.timeline, "This present and the erased ones, or one by number"),
         View("cast", views.cast, "Who has appeared, and what is unfinished"),
         View("odds", views.odds, "Chances: /odds 4 3 is your 4 dice against 3"),
     ],
-    tables=sorted((Path(__file__).parent / "tables").rglob("*.md")),
+    drafts=DRAFTS,
+    tables=TABLES,
     oracles=oracles.ORACLES,
     slots=oracles.slots,
     scope=oracles.scope,
     guidance=(
-        "The player is a Rat: an ordinary person whose hatreds let them go back and change the "
-        "past, at the cost of the one thing they love. Only Rats remember how things were before "
-        "a Change. Rats are people, not animals, and have no other powers. Keep the story close, "
-        "concrete and human, and make every consequence a complication."
+        "The player is a Rat: an ordinary person whose hatreds let them crawl back through the "
+        "walls of time and change the past, at the cost of the one thing they love. Only Rats "
+        "remember how things were before a Change. Rats are people, and have no other powers. "
+        "Losing contests builds Wrath, which pays for Changes after the first. The story ends when "
+        "a Rat has let go of every hatred, or has no Love left."
     ),
+    rules=citations.ALL,
     characters=players,
     others=lambda world: [*(r for r in world.all(Rat) if r.rival or r.fate), *world.all(Hatred)],
     temperaments=TEMPERAMENTS,
@@ -86,6 +76,8 @@ GAME = Game(
     dials=dials.ALL,
     settled=["setting", "players"],
     keepsake=KEEPSAKE,
+    version=2,
+    migrations=MIGRATIONS,
 )
 
 
@@ -96,6 +88,6 @@ def shenk_game() -> Game:
 
 @hookimpl
 def shenk_commands(cli: "click.Group") -> None:
-    from shenk_rats.commands import odds
+    from shenk_rats.ui.cli import odds
 
     cast("click.Group", cli.commands["odds"]).add_command(odds)

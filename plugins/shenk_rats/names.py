@@ -9,20 +9,10 @@ from shenk_rats.state import Hatred, Rat
 NAMED: tuple[type[Named], ...] = (Rat, Hatred, Person)
 """All that can be the subject of a fact, and so need ids apart."""
 _TITLES = {
-    "the",
-    "a",
-    "an",
-    "old",
-    "mr",
-    "mrs",
-    "ms",
-    "miss",
-    "dr",
-    "sir",
-    "lady",
-    "lord",
-    "father",
+    *("the", "a", "an", "old", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "father"),
+    *("sister", "brother", "doctor", "captain", "colonel", "sergeant", "professor"),
 }
+_PARTICLES = {"van", "von", "de", "der", "del", "da", "di", "du", "la", "le", "ibn", "bin"}
 _KIND_HINTS = {
     "person": r"\b(father|mother|dad|mum|brother|sister|son|daughter|uncle|aunt|cousin|wife|husband"
     r"|ex|boss|landlord|landlady|neighbou?r|teacher|friend|partner|grand\w+|niece|nephew)\b",
@@ -37,7 +27,8 @@ _KIND_HINTS = {
 
 
 def given_name(name: str) -> str:
-    return next((word for word in name.split() if fold(word).strip(".") not in _TITLES), name)
+    words = [word for word in name.split() if fold(word).strip(".") not in _TITLES] or [name]
+    return " ".join(words) if fold(words[0]) in _PARTICLES else words[0]
 
 
 def aliases(name: str, kind: str) -> list[str]:

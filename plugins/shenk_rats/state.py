@@ -2,19 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from shenk import GM, Fact, Named, Record, World
-from shenk_rats.dials import CHANGE_PRICE
+from shenk import GM, Named, Record, World, about, is_dead
 
-SETTINGS = {
-    "modern": ("The present day", 2026),
-    "medieval": ("Dark ages Europe", 1010),
-    "japan": ("Feudal Japan", 1580),
-    "colonial": ("Colonial America", 1765),
-    "moon": ("The first colony on the Moon", 2140),
-    "own": ("A setting of your own", 2026),
-}
 KINDS = {
     "person": "A person",
     "group": "A group of people",
@@ -25,6 +16,8 @@ KINDS = {
 }
 POOLS = ("ability", "profession", "love")
 MOST_PLAYERS = 6
+NAME, FACT = 80, 500
+"""The longest name, and the longest fact, that may be typed, in characters."""
 
 HatredCount = Annotated[int, Meta(ge=3, le=30)]
 
@@ -49,8 +42,16 @@ class Options(Record):
 class Setting(Record):
     collection = "setting"
     name: str = ""
-    year: int = 0
+    year: int = 0  # BC is negative
+    era: str = ""  # what follows a year in an invented calendar
     tables: str = "own"
+
+    def date(self, year: int | None = None) -> str:
+        """A year as it is written there, by default the present one."""
+        year = self.year if year is None else year
+        if self.era:
+            return f"{year} {self.era}"
+        return f"{-year} BC" if year < 0 else str(year)
 
 
 class Ledger(Record):
@@ -64,6 +65,7 @@ class Ledger(Record):
 
 class Rat(Named):
     collection = "rats"
+    mortal = False
     born: int = 0
     rival: bool = False
     hatreds: list[str] = []
@@ -157,6 +159,21 @@ class Obstacle(Struct):
     loss: str = ""
 
 
+class Details(Struct):
+    """What each outcome of a contest would bring, settled before the dice fall."""
+
+    profession: Annotated[str, about("how it would be used, in a few words to “you”")] = ""
+    love: Annotated[str, about("how it would be drawn on, likewise")] = ""
+    won: Annotated[str, about("kept back for a win: the name, sum, admission or turn")] = ""
+    lost: Annotated[str, about("kept back for a loss: what happens, leading somewhere new")] = ""
+    gain: Annotated[str, about("a win as one sentence for the record, by name")] = ""
+    loss: Annotated[str, about("a loss, likewise")] = ""
+    win: str = ""  # the stakes that these were written for
+    lose: str = ""
+    skill: str = "nerve"
+    victim: str = ""
+
+
 class Stakes(Struct):
     """A contest as agreed. With difficulty `none` the GM is not a side."""
 
@@ -167,7 +184,7 @@ class Stakes(Struct):
     hatreds: list[str] = []
     against: list[str] = []
     victim: str = ""
-    obstacle: Obstacle | None = None  # what the stakes were drafted from
+    details: Details = field(default_factory=Details)
 
     @property
     def contested(self) -> bool:
@@ -186,6 +203,9 @@ class Situation(Record):
     place: str = ""
     love_at_stake: bool = False
     obstacle: Obstacle | None = None
+    idea: str = ""  # what Enter does, where there is no obstacle
+    change: str = ""  # and what it suggests for a Change
+    stock: bool = True  # the tables framed it, so their sentences suit it
     stakes: Stakes | None = None
     beaten: bool = False  # the last contest was won, with the first of the hatreds at stake
     lulls: int = 0  # actions that needed no roll
@@ -211,16 +231,6 @@ def actor(world: World) -> Rat:
     return world.get(Rat, world.one(Situation).rat)
 
 
-def price(world: World, rat: Rat) -> int:
-    """The Wrath that a Change costs."""
-    return CHANGE_PRICE.read(world, rat.id, usual_price(world, rat))
-
-
-def usual_price(world: World, rat: Rat) -> int:
-    return rat.love + len(living(world))
-
-
 def kind_of(world: World, hatred: Hatred) -> str:
     """Its kind, or `legacy` in a present where it is dead or destroyed."""
-    ended = world.where(Fact, subject=hatred.id, aspect="end", until=None)
-    return "legacy" if ended else hatred.kind
+    return "legacy" if is_dead(world, hatred.id) else hatred.kind

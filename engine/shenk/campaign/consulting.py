@@ -13,7 +13,7 @@ from shenk.core.notes import Note
 from shenk.core.prose import Passage
 from shenk.core.state import World
 
-MOST_NOTES = 8
+MOST_NOTES = 12
 
 
 class Audience:
@@ -68,10 +68,7 @@ def consult(
         told.append(text)
         audience.stream(text)
 
-    story = last_scenes(past, 2)
-    briefing = Briefing(
-        game=game, world=world, story=story, past=past, stream=stream, note=notes.append
-    )
+    briefing = Briefing(game=game, world=world, past=past, stream=stream, note=notes.append)
     try:
         with faults(), audience.waiting(gm.name):
             value = decision.accept(gm.answer(decision, briefing))
@@ -82,10 +79,6 @@ def consult(
         trouble = ShenkError("Stopped.")
     if not ("".join(told).strip() and isinstance(decision, Passage)):
         return Answer(decision.suggestion, TABLES), trouble
-    stream(decision.untold("".join(told)))
+    if not decision.improvise:  # or a clue in the draft might never be told
+        stream(f"\n\n{decision.suggestion}")
     return Answer("".join(told), gm.name), trouble
-
-
-def last_scenes(events: Sequence[Event], count: int) -> list[Event]:
-    headings = [at for at, event in enumerate(events) if event.kind == "heading"]
-    return list(events[headings[-count] if len(headings) >= count else 0 :])

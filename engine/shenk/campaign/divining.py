@@ -14,15 +14,13 @@ from shenk.core.oracles import GENERAL, Fitting, Oracle, Reading
 from shenk.core.safety import Safety
 from shenk.core.state import State, apply, diff
 from shenk.core.story import Person, Thread, mentioned
-from shenk.core.table import Row, Table
+from shenk.core.table import DRAWN, Row, Table
 from shenk.core.text import capital, restates
 
 T = TypeVar("T")
 
-DRAWN = "_drawn"
-"""Where `shenk_draw` keeps the rows that have been given."""
 CONSULTED = "_consulted"
-"""The same for the oracles. It is apart, so that asking one never alters what the GM draws."""
+"""The oracles' own `DRAWN`. It is apart, so that asking one never alters what the GM draws."""
 QUERIES = "?\N{FULLWIDTH QUESTION MARK}"
 MOST_READINGS = 1000
 LONGEST_SITUATION = 20_000

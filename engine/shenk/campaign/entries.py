@@ -40,7 +40,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     rewords: tuple[int, str] | None = None  # a passage of the branch, by number, and its new words
     vetoes: int = 0  # the line whose notes are not to be taken
     lasting: Patch | None = None  # settings, which hold on every branch
-    amends: Patch | None = None  # rules and options, which the open move is then run under
+    amends: Patch | None = None  # rules, options or a migration, for the open move to run under
+    replayed: bool = False  # written as a move was started again, so that redo still works
 
     @property
     def asks_oracle(self) -> bool:

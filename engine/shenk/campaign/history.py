@@ -30,6 +30,7 @@ class History:
         self.branch: list[int] = []  # its lines, by id
         self.counts = Counter[str]()  # of the events on it, by kind
         self.undone: list[int] = []  # the heads that redo returns to, latest last
+        self.replaying = False  # whether the lines being added only repeat what was played
         self._rewordings: list[tuple[int, str]] = []
         self._inverses = deque[Inverse](maxlen=REACH)  # for its last lines
         self._shown: list[list[Event]] = []  # for its first lines, once they have been asked for
@@ -91,6 +92,7 @@ class History:
 
     def add(self, entry: Entry) -> None:
         """Add a line, inside `saving`."""
+        entry.replayed = self.replaying
         self._unsaved.append(entry)
         self._go(self._follow(entry, self.head))
 
@@ -125,7 +127,7 @@ class History:
                 self.undone = undone
             raise
         finally:
-            self._unsaved = []
+            self._unsaved, self.replaying = [], False
 
     def jump(
         self, jump: Jump, target: int, *, keeping: bool = False, lasting: Patch | None = None
@@ -238,6 +240,8 @@ class History:
 
 def _is_turn(entry: Entry) -> bool:
     """Whether play has moved on, so that nothing can be redone."""
+    if entry.replayed:
+        return False
     if entry.jump:
         return entry.jump == "restart"
     # Noting that a rule's file has changed is no new turn.

@@ -11,15 +11,16 @@ import pluggy
 from shenk.campaign.history import History
 from shenk.campaign.hookspecs import RULE_HOOKS
 from shenk.campaign.loading import Plugin
+from shenk.campaign.migrating import migrated, version
 from shenk.campaign.plugins import Plugins, manager
 from shenk.core.decisions import Decision
 from shenk.core.dice import Pool, Roll
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event, Rule
 from shenk.core.game import ANY_GAME, Game, View
-from shenk.core.house import Cite, Dial, House, unsaid
+from shenk.core.house import Cite, Dial, Drafter, House, unsaid
 from shenk.core.moves import Move
-from shenk.core.state import Record, State, World, watching
+from shenk.core.state import Record, State, World, apply, watching
 from shenk.core.table import Row, Table
 
 T = TypeVar("T")
@@ -54,6 +55,14 @@ class HouseRules(House):
         self._calls = {name: getattr(self.hook, name).get_hookimpls()[::-1] for name in RULE_HOOKS}
         self.replacers: list[str] = []  # the rules that have replaced one of the game's moves
         self.game = self._amended(game)
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self.game.moves
+
+    @property
+    def drafts(self) -> Mapping[str, Drafter]:
+        return self.game.drafts
 
     def holds(self, plugins: Plugins, state: State) -> bool:
         """Whether these are still the rules."""
@@ -178,12 +187,19 @@ def house_of(history: History, plugins: Plugins) -> HouseRules:
         absent = f"the game {header.game} is not installed"
         game = replace(ANY_GAME, name=header.game, title=header.game, status=lambda world: absent)
         return HouseRules(plugins, game, {})
-    if (saved := header.versions.get(game.name, 0)) > game.version:
+    if (saved := version(history)) > game.version:
         raise ShenkError(
             f"This campaign is from version {saved} of {game.title}, and version {game.version} "
             "is installed. Upgrade to open it."
         )
     return HouseRules(plugins, game, history.state)
+
+
+def house_for_reading(history: History, plugins: Plugins) -> HouseRules:
+    """The same for a campaign that is not being played, whose state is migrated in memory."""
+    house = house_of(history, plugins)
+    apply(history.state, migrated(history, house.game).patch)
+    return house
 
 
 def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:

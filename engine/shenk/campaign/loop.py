@@ -12,8 +12,10 @@ from shenk.campaign.entries import Entry, Jump
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, absences, house_of
 from shenk.campaign.log import Log
+from shenk.campaign.migrating import migrated
 from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
+from shenk.campaign.restarting import Restart
 from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
 from shenk.core.decisions import DICE, GM, Decision
@@ -22,6 +24,7 @@ from shenk.core.events import Event
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
 from shenk.core.state import Patch, World, diff
+from shenk.core.steps import TakeBack
 
 MOST_DUE = 1000
 FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
@@ -156,16 +159,13 @@ class Campaign:
 
     def leap(self, leap: Leap, notice: str = "", amends: Entry | None = None) -> None:
         """Play on from another line."""
-        if self.dice_are_final:
-            shared, _ = self.history.way_to(leap.target)
-            left = self.history.since(shared)
-            if any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left):
-                raise Illegal(FINAL)
+        if self._unrolls(leap):
+            raise Illegal(FINAL)
         self._play(jump=leap, notice=notice, amends=amends)
 
     def asked(self, entry: Entry) -> Decision[Any] | None:
         """The decision that a line answered, if the rules would still ask it."""
-        with self.history.visiting(entry.parent), suppress(Outdated), faults():
+        with self.history.visiting(entry.parent), suppress(Outdated, TakeBack), faults():
             (run := self._new_run(lambda decision, world: None)).play()
             if run.decision and run.decision.key == entry.key:
                 return run.decision
@@ -239,10 +239,11 @@ class Campaign:
                 )
             if amends:
                 self.history.add(self.history.following(amends))
-            if not answer and self._outdated():
-                self.history.jump("restart", self.history.open_move()[0].parent, keeping=True)
-                events.append(Event("notice", "The rules have changed, so this move starts again."))
-            run = self._play_on(seats)
+            try:
+                run = self._play_on(seats) if answer else self._come_back(events)
+            except TakeBack:
+                events.append(Event("notice", self._take_back()))
+                run = self._come_back(events)
             if added and added[-1].key is not None:
                 added[-1].digest = run.digest()
         seen, self._run = self._run.shown, run
@@ -256,6 +257,42 @@ class Campaign:
         new += run.shown if added or run.shown != seen else []
         for event in events + self.history.reworded(new, run.shown):
             self.audience.show(event)
+
+    def _come_back(self, events: list[Event]) -> Run:
+        """Run the open move under today's rules, with every answer that it had been given."""
+        history = self.history
+        patch, answers, new_questions = migrated(history, self.game)
+        if not (patch or self._outdated()):
+            return self._play_on(self.seats.at_once)
+        history.replaying = True
+        if answers:
+            history.jump("restart", history.open_move()[0].parent, keeping=True)
+        if patch := migrated(history, self.game).patch:
+            history.add(history.following(Entry(0, 0, amends=patch)))
+        restart = Restart(answers, new_questions, self.seats)
+        run = self._play_on(restart.answer)
+        events += [Event("notice", restart.notice())] if answers else []
+        return run
+
+    def _take_back(self) -> str:
+        """Drop the line that asked for it, and undo the move before. Returns what to say."""
+        history = self.history
+        turns = (entry for entry in history.backwards() if entry.key == "turn")
+        asking, last = next(turns), next(turns, None)
+        history.jump("restart", asking.parent, keeping=True)
+        if last is None:
+            return "There is no move to take back."
+        if self._unrolls(Leap("undo", last.parent)):
+            return FINAL
+        history.jump("undo", last.parent)
+        return "Your last move is taken back. /redo restores it."
+
+    def _unrolls(self, leap: Leap) -> bool:
+        """Whether it would take back a roll that must stand."""
+        if not self.dice_are_final:
+            return False
+        left = self.history.since(self.history.way_to(leap.target)[0])
+        return any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left)
 
     def _play_on(self, seats: Answerer) -> Run:
         unasked = 0
@@ -285,7 +322,7 @@ class Campaign:
         run = self._new_run(lambda decision, world: None)
         try:
             closes = run.play()  # as it does if the line that closed it was torn off
-        except Outdated:
+        except (Outdated, Illegal):
             return True
         # A line or a veil that has been set since is meant to change what the move says.
         if not (last := answers[-1]).digest or last.id <= self.history.settled:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shenk.campaign import home, log
 from shenk.campaign.history import History
-from shenk.campaign.house import house_of
+from shenk.campaign.house import house_for_reading
 from shenk.campaign.plugins import Plugins
 from shenk.core.game import Game
 from shenk.core.state import World, diff
@@ -22,7 +22,7 @@ def opened(campaign: Path) -> Iterator[tuple[Game, World]]:
     """A campaign, by path or by name. A change is saved as a `lasting` command's is."""
     path = home.find(campaign)
     history = History(log.read(path))
-    house = house_of(history, Plugins())
+    house = house_for_reading(history, Plugins())
     yield house.game, (world := house.world(history.state))
     if patch := diff(world):
         with closing(log.FileLog(path)) as file:

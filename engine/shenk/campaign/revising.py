@@ -69,10 +69,10 @@ def edit(campaign: Campaign, text: str) -> None:
 
 
 def veto(campaign: Campaign, text: str) -> None:
-    """The draft takes the passage's place, and what the GM noted from it is forgotten."""
+    """The draft takes the passage's place, unless it was only a stand-in."""
     told = last_passage(campaign)
-    draft = _asked(campaign, told).suggestion
-    draft *= draft != told.event.text
+    asked = _asked(campaign, told)
+    draft = "" if asked.improvise or asked.suggestion == told.event.text else asked.suggestion
     notice = "Vetoed. The draft stands instead." if draft else "Vetoed. It is out of the story."
     _reword(campaign, told, draft, told.entry.notes if told.entry else [], notice)
 

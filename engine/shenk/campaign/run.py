@@ -18,6 +18,7 @@ from shenk.core.errors import Illegal
 from shenk.core.events import Event, Rule
 from shenk.core.game import play_move
 from shenk.core.notes import take
+from shenk.core.scenes import Spotlight
 from shenk.core.state import World, diff
 from shenk.core.table import Flow, Row, Table
 from shenk.core.timeline import Timeline
@@ -27,7 +28,7 @@ Answerer = Callable[[Decision[Any], World], Answer | None]
 NOTES = Rule(
     "The record",
     "solo procedure",
-    "+ marks what the GM will remember. /veto rejects the passage, and /forget one line of it.",
+    "+ marks what the GM will remember. /forget takes a line of it off the record.",
 )
 
 
@@ -109,13 +110,17 @@ class Run:
         entries = self._history.open_move()
         vetoed = {entry.vetoes for entry in entries}
         notes = [note for entry in entries if entry.id not in vetoed for note in entry.notes]
-        if notes and Timeline(self.table).number > Timeline(World(self._history.state)).number:
+        if not notes:
+            return
+        before = World(self._history.state)
+        if Timeline(self.table).number > Timeline(before).number:
             # They may describe the present that this very move erased.
-            notes = [note for note in notes if note.kind not in ("fact", "thread")]
+            notes = [note for note in notes if note.kind not in ("fact", "thread", "dead")]
         taken = []
         for note in notes:
             with suppress(Illegal):
-                taken.append(take(self.table, note, self._game.everyone(self.table)))
+                everyone = self._game.everyone(self.table)
+                taken.append(take(self.table, note, everyone, before.one(Spotlight).scene))
         if rows := [["+", words] for words in taken if words]:
             self.show(Event("noted", "", rows))
             self.table.teach(NOTES)

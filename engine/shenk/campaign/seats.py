@@ -39,7 +39,7 @@ class Seating:
 
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
-    """What a GM knows: `story` is the last two scenes, and `past` all that this branch has shown.
+    """What a GM knows. `past` is all that this branch has shown.
 
     `stream` shows prose as it comes; the answer must then be that prose. `note` proposes
     something for the record, which is checked when the move closes.
@@ -47,9 +47,8 @@ class Briefing:
 
     game: Game
     world: World
-    story: Sequence[Event]
     stream: Callable[[str], None]
-    past: Sequence[Event] = ()
+    past: Sequence[Event]
     note: Callable[[Note], None] = lambda note: None
 
 

@@ -4,14 +4,21 @@ from shenk.campaign import options
 from shenk.campaign.entries import FORMAT, Entry, Header
 from shenk.campaign.log import Log
 from shenk.campaign.options import Amendment, amended
+from shenk.core.decisions import typed
 from shenk.core.game import BEGIN, Game
+from shenk.core.premise import Premise, check
 from shenk.core.state import World, diff
 from shenk.core.table import Due, Flow
 
 
-def new_log(game: Game, seed: int, wanted: Amendment | None = None, *, quick: bool = True) -> Log:
+def new_log(
+    game: Game, seed: int, wanted: Amendment | None = None, *, quick: bool = True, premise: str = ""
+) -> Log:
     world, wanted = World({}), wanted or Amendment()
     world.one(Flow).due.append(Due(BEGIN, "quick" if quick else ""))
+    if premise := typed(premise):
+        check(premise)
+        world.one(Premise).text = premise
     patch, told = wanted.patch(game, [], {})
     first = Entry(1, 0, patch=[*options.whole(game.options), *patch, *diff(world)])
     first.shown = [amended(told)] * bool(wanted.on)

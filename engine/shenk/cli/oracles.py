@@ -24,7 +24,7 @@ from shenk.campaign.divining import (
     oracles_of,
 )
 from shenk.campaign.history import History
-from shenk.campaign.house import HouseRules, house_of
+from shenk.campaign.house import HouseRules, house_for_reading
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import MODEL, Briefing, Seating
 from shenk.campaign.start import new_log
@@ -88,7 +88,7 @@ class _Source:
             raise ShenkError("--set goes with --game, and a campaign has its own options.")
         if campaign:
             self.history = History(log.read(home.find(campaign)))
-            self.house = house_of(self.history, self.plugins)
+            self.house = house_for_reading(self.history, self.plugins)
         else:
             self.history = History(new_log(named, 0, wanted))
             self.house = HouseRules(self.plugins, named, self.history.state)
@@ -223,7 +223,7 @@ def _prompt(source: _Source, oracle: Oracle, readings: list[Reading], situation:
     gm = source.plugins.gm(playing.seating_for(MODEL, "any", None, None))
     assert gm
     world, past = source.house.world(source.history.state), source.history.shown()
-    briefing = Briefing(game=source.game, world=world, story=past, past=past, stream=print)
+    briefing = Briefing(game=source.game, world=world, past=past, stream=print)
     return gm.prompt(fitting(oracle, readings, situation), briefing)
 
 

@@ -128,10 +128,12 @@ class Play:
             again = shlex.join([home.handle(path), *_given_by_path(campaign)])
             click.echo(clean(f"\nSaved. To come back: shenk play {again}"))
 
-    def start(self, game: str, path: Path | None, seed: int | None, *, quick: bool) -> None:
+    def start(
+        self, game: str, path: Path | None, seed: int | None, *, quick: bool, premise: str = ""
+    ) -> None:
         rules = self.plugins.game(game)
         seed = secrets.randbits(48) if seed is None else seed
-        log = new_log(rules, seed, self.wanted, quick=quick)
+        log = new_log(rules, seed, self.wanted, quick=quick, premise=premise)
         if self.rules:  # a plugin that fails at once should leave no file
             rehearsal = Seats(self.plugins.gm(Seating()))
             Campaign(Log(log.header, log.entries), self.plugins, rehearsal).resume()
@@ -191,6 +193,7 @@ def launch(how: Play) -> None:
 @game_argument
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
+@click.option("--premise", metavar="TEXT", default="", help="What your story is about.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 @with_option
 @set_option
@@ -199,11 +202,12 @@ def new(
     game: str,
     file: Path | None,
     quick: bool,
+    premise: str,
     seed: int | None,
     **options: Any,
 ) -> None:
     """Start a campaign of GAME, in FILE or in your data folder."""
-    Play(**options).start(game, file, seed, quick=quick)
+    Play(**options).start(game, file, seed, quick=quick, premise=premise)
 
 
 @click.command()

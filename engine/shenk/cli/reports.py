@@ -10,7 +10,7 @@ import click
 
 from shenk.campaign import branches, home, log, recovery
 from shenk.campaign.history import History
-from shenk.campaign.house import InForce, house_of
+from shenk.campaign.house import InForce, house_for_reading
 from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import offering
 from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
@@ -30,7 +30,7 @@ def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
 
 
 def _status(history: History, plugins: Plugins) -> str:
-    house = house_of(history, plugins)
+    house = house_for_reading(history, plugins)
     return house.game.status(house.world(history.state))
 
 
@@ -64,11 +64,12 @@ def list_(as_json: bool) -> None:
 def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
     """Show where a campaign stands, without changing it."""
     history = History(log.read(home.find(file)))
+    plugins, _ = gather(rules)
     if as_json:
+        plugins.sparing(lambda: house_for_reading(history, plugins))
         click.echo(json.dumps(summary(history)))
     else:
-        plugins, _ = gather(rules)
-        events = plugins.sparing(lambda: recap(house_of(history, plugins), history))
+        events = plugins.sparing(lambda: recap(house_for_reading(history, plugins), history))
         display(events or [Event("view", "This campaign has not begun.")])
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from shenk.core import premise
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.game import Command, Game
@@ -24,6 +25,7 @@ TOPICS = {
 
 def commands(game: Game) -> list[Command]:
     return [
+        Command("premise", premise.command, "What the story is about, or new words for that"),
         Command("remember", partial(_remember, game), "Put a fact on the record"),
         Command("fact", _fact, "List or search the facts, or reword one by its number"),
         Command("forget", _forget, "Take a fact off the record"),

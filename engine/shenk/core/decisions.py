@@ -1,7 +1,7 @@
 """A decision is a typed question for a seat, with a suggestion that Enter takes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
@@ -15,6 +15,9 @@ GM = "gm"
 DICE = "dice"
 PLAYER = "player"
 """The seat of whoever is at the keyboard, when no character is asked. A character's is its id."""
+
+DRAFT: Any = None
+"""A suggestion that the game's table GM will supply, from `Game.drafts`."""
 
 LONGEST_ANSWER = 100_000
 
@@ -32,9 +35,10 @@ class Decision(ABC, Generic[T]):
     """What every kind of question shares.
 
     `brief` tells a model what is wanted; without one, the GM's draft stands. With `improvise` the
-    draft is only a stand-in, and no model need follow it. `check` raises `Illegal` for an answer
+    draft is only a stand-in, and no model is shown it. `check` raises `Illegal` for an answer
     that a rule forbids. `preview` says what an answer would mean. `rule` is quoted when an answer
-    is not among the legal ones.
+    is not among the legal ones. `context` is whatever the table GM needs to draft a suggestion,
+    and `offered` has the rows of the player's own tables that it drew in doing so.
     """
 
     kind: ClassVar[str]
@@ -48,6 +52,12 @@ class Decision(ABC, Generic[T]):
     preview: Callable[[T], str] | None = field(default=None, kw_only=True)
     rule: Rule | None = field(default=None, kw_only=True)
     verbs: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    context: Any = field(default=None, kw_only=True)
+    offered: Sequence[str] = field(default=(), kw_only=True)
+
+    def drafted(self, suggestion: Any) -> "Decision[T]":
+        """This decision, with the table GM's suggestion in it."""
+        return replace(self, suggestion=suggestion)
 
     def or_else(self, suggest: str = "", /, **verbs: str) -> "Decision[T | Verb]":
         """This decision, also taking each verb. The keywords say what the verbs do."""

@@ -1,6 +1,6 @@
 """A game, as the engine sees it, and one pass of the turn loop."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,14 +10,13 @@ from typing import Any
 
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
-from shenk.core.events import Event
-from shenk.core.house import Dial
+from shenk.core.events import Event, Rule
+from shenk.core.house import Dial, Drafter
 from shenk.core.keepsake import Keepsake
 from shenk.core.moves import Move, Step, Turn
-from shenk.core.notes import Curtain
 from shenk.core.oracles import Oracle
 from shenk.core.safety import Safety
-from shenk.core.state import Record, World
+from shenk.core.state import Record, State, World
 from shenk.core.story import Named, Person, Place
 from shenk.core.table import Due, Flow, Table, making
 from shenk.core.text import listing
@@ -29,6 +28,11 @@ SHENK = Step("shenk")
 Temperament = Callable[[Decision[Any], Random], Any]
 """A simulated player: the answer that they give to a decision."""
 Figures = Callable[[World], Mapping[str, Sequence[float]]]
+Migration = Callable[[State, list[dict[str, Any]]], Collection[str] | None]
+"""It changes, in place, a copy of the saved state and of the open move's answers.
+
+It returns the keys of the GM's questions that are new. In the open move they take their drafts.
+"""
 
 
 @dataclass(frozen=True)
@@ -56,47 +60,54 @@ class Command:
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """Everything that a game gives the engine.
-
-    Of its `moves`, `begin` runs first (with the text `quick` for a quick start) and `act` takes
-    prose. `turn` says who acts between moves and what Enter does. Before a turn is offered,
-    `meanwhile` may make a move due or end the campaign. The view `sheet` goes into recaps and
-    prompts. `figures` are what a simulation measures at the end of a campaign: samples, by name.
-    `characters` are the players' own, for whom no GM may act, and `others` are whatever else
-    has a name, apart from the cast. `version` rises when older code could no longer read the
-    game's state. `oracles` join or replace the general ones, whose rows are drawn with the game's
-    `slots` and `scope`, as for `Table.draw`. Those two are also asked before `begin` has run.
-    Its `tables` replace any general ones of the same name, and `added_tables` extend them.
-    `settled` names the options that cannot change once play has begun. `dials` are the numbers
-    that house rules may turn, and `wins` is the figure, of ones and noughts, that is its win rate.
-    `keepsake` is for exports.
-    """
+    """Everything that a game gives the engine. docs/games.md has an example."""
 
     name: str
     title: str
     about: str
     options: type[Record]
     moves: Sequence[Move]
+    """`begin` runs first, with the text `quick` for a quick start, and `act` takes prose."""
     turn: Callable[[Table], Turn]
+    """Who acts between moves, and what Enter does."""
     meanwhile: Callable[[Table], None] = lambda table: None
+    """Runs before a turn is offered, and may make a move due or end the campaign."""
     status: Callable[[World], str]
     views: Sequence[View] = ()
+    """The one called `sheet` goes into recaps and prompts."""
     tracks: Sequence[Track[Any]] = ()
+    drafts: Mapping[str, Drafter] = field(default_factory=dict)
+    """The table GM: by a question's key, what to suggest where the rule has put `DRAFT`."""
     tables: Sequence[Path] = ()
+    """These replace any general tables of the same name."""
     added_tables: Sequence[Path] = ()
+    """These extend them."""
     oracles: Sequence[Oracle] = ()
+    """These join or replace the general ones."""
     slots: Callable[[Table], Mapping[str, str]] = lambda table: {}
     scope: Callable[[World], str] = lambda world: ""
+    """With `slots`, how the general oracles' rows are drawn, even before `begin` has run."""
     guidance: str = ""
+    """What a model is always told of the game."""
+    rules: Sequence[Rule] = ()
+    """What it is told as well, when the player asks a question."""
     characters: Callable[[World], Sequence[Named]] = lambda world: ()
+    """The players' own, for whom no GM may act."""
     others: Callable[[World], Sequence[Named]] = lambda world: ()
+    """Whatever else has a name, apart from the cast."""
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
     figures: Figures = lambda world: {}
+    """What a simulation measures at the end of a campaign: samples, by name."""
     wins: str = ""
+    """The figure, of ones and noughts, that is the win rate."""
     dials: Sequence[Dial] = ()
     settled: Sequence[str] = ()
+    """The options that cannot change once play has begun."""
     keepsake: Keepsake = field(default_factory=Keepsake)
     version: int = 1
+    """It rises when older code could no longer read the game's state."""
+    migrations: Mapping[int, Migration] = field(default_factory=dict)
+    """By the version that each one leads to."""
 
     @cached_property
     def _moves(self) -> dict[str, Move]:
@@ -178,10 +189,6 @@ def _choose(game: Game, table: Table) -> Step:
 
     commands = {move.name: move.help for move in game.moves if move.help}
     turn = _keep_clear(replace(game.turn(table), moves=commands, check=check), Safety.of(table))
-    curtain = table.find(Curtain, Curtain.collection)
-    if curtain and curtain.closed == table.one(Flow).closed and turn.suggestion.move != SHENK.move:
-        with suppress(Illegal):
-            turn = turn.suggesting(turn.accept(SHENK), "shenk: the GM would end the scene here")
     return table.ask(turn)
 
 

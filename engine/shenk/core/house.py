@@ -1,20 +1,23 @@
 """Where house rules meet play: the dice, the questions, and the numbers that they may turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shenk.core.decisions import Decision
 from shenk.core.dice import Pool, Roll
 from shenk.core.events import Rule
 
 if TYPE_CHECKING:
+    from shenk.core.moves import Move
     from shenk.core.state import World
     from shenk.core.table import Table
 
 T = TypeVar("T")
 Cite = Callable[[Rule, str], None]
 """Told of each rule that changes something, and what it changed."""
+Drafter = Callable[["Table", Any], Any]
+"""Given a decision, it returns what the table GM suggests."""
 
 
 def unsaid(rule: Rule, change: str) -> None:
@@ -23,6 +26,16 @@ def unsaid(rule: Rule, change: str) -> None:
 
 class House:
     """The house rules in force. This one has none."""
+
+    @property
+    def moves(self) -> Sequence["Move"]:
+        """The game's, as the rules leave them."""
+        return ()
+
+    @property
+    def drafts(self) -> Mapping[str, Drafter]:
+        """The game's table GM, by the key of the question."""
+        return {}
 
     def pool(self, world: "World", pool: Pool, cite: Cite = unsaid) -> Pool:
         return pool

@@ -9,23 +9,27 @@ from shenk.core.errors import Illegal
 from shenk.core.prose import Text
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
+from shenk.core.stage import END, Stage, is_dead
 from shenk.core.state import Record, World
 from shenk.core.story import Fact, Named, Person, Place, Thread, facts, mentioned, new_id
-from shenk.core.table import Flow
 from shenk.core.text import fold, quote, restates
 from shenk.core.timeline import Timeline
 
 NOTED = "noted"
 """The aspect of such a fact, and the start of any other such record's id. No rule needs them."""
 LONGEST, LONGEST_NAME = 500, 60
-_TITLES = {"a", "an", "the", "of", "old", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord"}
+CHANGEABLE = (NOTED, "standing")
+"""The aspects of the facts that a GM may bring up to date."""
+PROMISED_WITHIN = 2  # scenes
 
 
 class Note(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A proposal that comes with a passage.
+    """Something for the record, which comes with a GM's answer. `kind` is one of these:
 
-    `kind` is `person` or `place` (which have a `name`), `fact`, `thread`, `settled` (the words of
-    a noted thread), `summary` (of the scene before this one) or `close` (this scene is over).
+    `person` and `place` have a `name`. `here`, `away` and `dead` name somebody known. `fact` may
+    name the id of one that it brings up to date. `thread` is unfinished, `promise` is a secret
+    consequence for a later scene, and `settled` names the id of either. `summary` sums up the
+    scene in which the move began.
     """
 
     kind: str
@@ -47,13 +51,6 @@ class Forgotten(Record):
     text: str
 
 
-class Curtain(Record):
-    """The GM would end the scene, now that this many moves have closed."""
-
-    collection = "_curtain"
-    closed: int = -1
-
-
 def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
     """What is true now, is no secret, and has not been forgotten: all of it, or `among` these."""
     forgotten = world.values(Forgotten, "text")
@@ -61,11 +58,12 @@ def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
     return [fact for fact in true if not fact.secret and fact.text not in forgotten]
 
 
-def take(world: World, note: Note, everyone: Sequence[Named]) -> str:
-    """Put a note on the record, or raise `Illegal`. Returns what the player should be told."""
-    if note.kind == "close":
-        world.one(Curtain).closed = world.one(Flow).closed
-        return ""
+def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
+    """Put a note from that scene on the record, or raise `Illegal`. Returns what to show."""
+    if note.kind in ("here", "away"):
+        return _move(world, note, everyone, scene)
+    if note.kind == "settled":
+        return _settle(world, note)
     text = Text("note", "", "", LONGEST).accept(note.text)
     said = f"{note.name} {text}"
     if Safety.of(world).crosses(said) or any(restates(said, f.text) for f in world.all(Forgotten)):
@@ -74,22 +72,20 @@ def take(world: World, note: Note, everyone: Sequence[Named]) -> str:
         case "person" | "place":
             return _introduce(world, note.kind, note.name, text, everyone)
         case "fact":
-            if any(restates(fact.text, text) for fact in world.all(Fact) if not fact.secret):
-                raise Illegal("That is on the record, or was until it was erased.")
-            return remember(world, text, everyone).text
-        case "thread":
+            return _state(world, note.name, text, everyone)
+        case "dead":
+            return _bury(world, _known(note.name, everyone), text)
+        case "thread" | "promise":
             if any(restates(thread.text, text) for thread in world.all(Thread)):
                 raise Illegal("That thread is known.")
             id = new_id(NOTED, world.all(Thread))
-            world.add(Thread(id=id, subject=_subject(text, everyone), text=text))
-            return f"Unfinished: {text}"
-        case "settled":
-            for thread in world.all(Thread):
-                if thread.open and thread.id.startswith(NOTED) and restates(text, thread.text):
-                    thread.open = False
-                    return f"Settled: {thread.text}"
-        case "summary" if (scene := world.one(Spotlight).scene) > 1:
-            world.add(Summary(id=str(scene - 1), text=text))
+            thread = world.add(Thread(id=id, subject=_subject(text, everyone), text=text))
+            if note.kind == "thread":
+                return f"Unfinished: {text}"
+            thread.secret, thread.due = True, world.one(Spotlight).scene + PROMISED_WITHIN
+            return ""
+        case "summary" if scene:
+            world.add(Summary(id=str(scene), text=text))
             return ""
     raise Illegal(f"{quote(note.kind)} is no note that can be taken now.")
 
@@ -101,10 +97,11 @@ def remember(world: World, text: str, everyone: Sequence[Named]) -> Fact:
 def noted(world: World) -> list[tuple[Record, str]]:
     """Each record that came from a note, with its words."""
     named: list[Named] = [*world.all(Person), *world.all(Place)]
+    threads = (one for one in world.all(Thread) if not one.secret)
     return [
         *((fact, fact.text) for fact in facts(world) if fact.aspect == NOTED),
         *((one, one.name) for one in named if one.id.startswith(NOTED)),
-        *((one, one.text) for one in world.all(Thread) if one.id.startswith(NOTED)),
+        *((one, one.text) for one in threads if one.id.startswith(NOTED)),
     ]
 
 
@@ -112,27 +109,68 @@ def _subject(text: str, everyone: Sequence[Named]) -> str:
     return next((one.id for one in mentioned(text, everyone)), "")
 
 
+def _state(world: World, outdated: str, text: str, everyone: Sequence[Named]) -> str:
+    old = next(iter(known(world, filter(None, [world.find(Fact, outdated)]))), None)
+    if old and old.aspect in CHANGEABLE and not old.nailed and old.text != text:
+        old.text = text
+        return text
+    if any(restates(fact.text, text) for fact in world.all(Fact) if not fact.secret):
+        raise Illegal("That is on the record, or was until it was erased.")
+    return remember(world, text, everyone).text
+
+
+def _bury(world: World, one: Named, text: str) -> str:
+    if not one.mortal or is_dead(world, one.id):
+        raise Illegal(f"{one.name} is dead already, or only a rule can kill them.")
+    Timeline(world).add(Fact(subject=one.id, text=text, aspect=END))
+    if one.id in (stage := Stage.of(world)).present:
+        stage.present.remove(one.id)
+    return text
+
+
+def _move(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
+    one = _known(note.name, everyone)
+    if scene != world.one(Spotlight).scene or is_dead(world, one.id):
+        raise Illegal("That scene is over, or they are dead.")
+    stage = world.one(Stage)
+    stage.present = [id for id in stage.present if id != one.id]
+    if note.kind == "here":
+        stage.present.append(one.id)
+    return ""
+
+
+def _settle(world: World, note: Note) -> str:
+    for thread in world.where(Thread, open=True):
+        meant = thread.id == note.name or (note.text and restates(note.text, thread.text))
+        if meant and (thread.due or not thread.secret):
+            thread.open = False
+            return "" if thread.secret else f"Settled: {thread.text}"
+    raise Illegal("No such thread is open.")
+
+
+def _namesakes(name: str, everyone: Sequence[Named]) -> list[Named]:
+    """ "Pike" and "Gerald" are both Gerald Pike, and Mrs Pike is somebody else."""
+    exact = [one for one in everyone if fold(name) in map(fold, (one.name, *one.aliases))]
+    return exact or [one for one in everyone if _words(name) <= _words(one.name)]
+
+
+def _known(name: str, everyone: Sequence[Named]) -> Named:
+    if len(found := _namesakes(name, everyone)) != 1:
+        raise Illegal(f"{quote(name)} is nobody, or could be several.")
+    return found[0]
+
+
 def _introduce(world: World, kind: str, name: str, about: str, everyone: Sequence[Named]) -> str:
-    """One person keeps one name, so "Mr Pike" and "Gerald" are both Gerald Pike."""
     name = Text("name", "", "", LONGEST_NAME).accept(name)
-    words = _words(name)
-    for other in everyone:
-        theirs = _words(other.name)
-        if (
-            words <= theirs
-            or (theirs and theirs <= words)
-            or fold(name) in map(fold, other.aliases)
-        ):
-            raise Illegal(f"That is {other.name}.")
+    if found := _namesakes(name, everyone):
+        raise Illegal(f"That is {found[0].name}.")
     id = new_id(f"{NOTED} {name}", everyone)
     if kind == "place":
         world.add(Place(id=id, name=name, about=about))
     else:
-        taken = {word for other in everyone for word in _words(other.name)}
-        aliases = [word for word in name.split() if _words(word) - taken and word != name]
-        world.add(Person(id=id, name=name, aliases=aliases, role=about))
+        world.add(Person(id=id, name=name, role=about))
     return f"{name}: {about}"
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", fold(name))) - _TITLES
+    return set(re.findall(r"\w+", fold(name)))

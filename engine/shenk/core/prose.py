@@ -2,31 +2,36 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import msgspec
 
-from shenk.core.decisions import Decision, typed
+from shenk.core.decisions import DRAFT, Decision, typed
 from shenk.core.errors import Illegal
-from shenk.core.text import fold, keywords, listing, plural, quote, sentences
+from shenk.core.text import fold, listing, plural, quote
 
 SKIP = "-"
 
 
 @dataclass(frozen=True)
 class Text(Decision[str]):
-    """Free text. With `longest`, it is a name or a fact: one line of that many characters."""
+    """Free text. With `longest`, it is a name or a fact: one line of that many characters.
+
+    It may be empty only if it is `optional`.
+    """
 
     kind = "text"
     longest: int | None = None
+    _: KW_ONLY
+    optional: bool = False
 
     def _parse(self, text: str) -> str:
         return text
 
     def _validate(self, value: Any) -> str:
         text = typed(msgspec.convert(value, str))
-        if not text:
+        if not (text or self.optional):
             raise Illegal("That is empty.")
         if self.longest is None:
             return text
@@ -53,18 +58,9 @@ class Passage(Text):
     outcome: Outcome = ""
     averted: str = ""
 
-    def untold(self, told: str) -> str:
-        """What to add from the draft, when a telling has broken off."""
-        if not told:
-            return self.suggestion
-        said = keywords(told)
-        rest = (
-            s
-            for s in sentences(self.suggestion)
-            if len(keywords(s) - said) > len(keywords(s) & said)
-        )
-        untold = "" if self.improvise else "".join(rest).strip()
-        return untold and f" {untold}"
+    def drafted(self, suggestion: str) -> "Passage":
+        """Where the tables have nothing to say, another GM need not speak either."""
+        return replace(self, suggestion=suggestion, optional=not suggestion)
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,14 @@ class Form(Decision[dict[str, Any]]):
     @classmethod
     def of(cls, key: str, prompt: str, *fields: Decision[Any], **shared: Any) -> "Form":
         """A form that suggests what its fields suggest."""
-        return cls(key, prompt, {field.key: field.suggestion for field in fields}, fields, **shared)
+        drafts = {one.key: one.suggestion for one in fields}
+        undrafted = any(one.suggestion is DRAFT for one in fields)
+        return cls(key, prompt, DRAFT if undrafted else drafts, fields, **shared)
+
+    def drafted(self, suggestion: dict[str, Any]) -> "Form":
+        """A field that the draft leaves out keeps its own suggestion."""
+        fields = [one.drafted(suggestion.get(one.key, one.suggestion)) for one in self.fields]
+        return replace(self, suggestion={one.key: one.suggestion for one in fields}, fields=fields)
 
     def parts(self) -> list[Decision[Any]]:
         """The fields that leave something to decide."""

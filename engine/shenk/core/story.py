@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import count
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from shenk.core.decisions import DICE, GM, PLAYER
 from shenk.core.errors import Illegal
@@ -18,6 +18,7 @@ _WORD = re.compile("[a-z0-9]+")
 class Named(Record):
     """Anything that people refer to by name. The first alias is its short name."""
 
+    mortal: ClassVar[bool] = True  # whether a GM's word alone can kill or destroy it
     name: str
     aliases: list[str] = []
 
@@ -67,13 +68,14 @@ class Fact(Record):
 
 
 class Thread(Record):
-    """Something unfinished."""
+    """Something unfinished. A secret one that is `due` is a consequence promised for later."""
 
     collection = "threads"
     subject: str
     text: str
     open: bool = True
     secret: bool = False
+    due: int = 0  # the scene by which it should have come to pass
 
 
 N = TypeVar("N", bound=Named)

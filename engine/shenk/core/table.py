@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
 from shenk.core.amounts import Faces
 from shenk.core.choices import YES_NO, Choice
-from shenk.core.decisions import DICE, GM, PLAYER, Decision
+from shenk.core.decisions import DICE, DRAFT, GM, PLAYER, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
 from shenk.core.house import House
@@ -23,8 +24,14 @@ from shenk.core.state import Record, State, World
 
 T = TypeVar("T")
 Row = Mapping[str, str]
+DRAWN = "_drawn"
+"""Where `shenk_draw` keeps the rows that have been given."""
 UNFADED = ("player", "heading", "result", "roll", "tags", "view", "rule")
 """Events that are the players' own words, or that play cannot do without."""
+
+
+class StockRow(dict[str, str]):
+    """A row of a built-in table. Any other is the player's own, and is offered to a model."""
 
 
 class Due(msgspec.Struct):
@@ -53,6 +60,19 @@ class Host(Protocol):
     def draw(self, table: "Table", name: str, slots: Mapping[str, str], scope: str) -> Row: ...
 
 
+class _Silent:
+    """The host of a scratch table, which shows nothing and asks nobody."""
+
+    def __init__(self, host: Host) -> None:
+        self.draw = host.draw
+
+    def answer(self, decision: Decision[T], table: "Table") -> T:
+        return decision.suggestion
+
+    def show(self, event: Event) -> None:
+        pass
+
+
 class Table(World):
     """What a move plays on: the state, the seats, the dice and the random tables.
 
@@ -66,6 +86,7 @@ class Table(World):
         self._move = ""
         self._rolls: Counter[str] = Counter()
         self.said = 0  # how many things
+        self._own_rows: list[str] = []  # drawn for the draft in hand
 
     @cached_property
     def random(self) -> Random:
@@ -74,7 +95,26 @@ class Table(World):
 
     def ask(self, decision: Decision[T]) -> T:
         """Put a decision to its seat, unless it has only one legal answer."""
-        return self._put(self.house.decision(self, decision))
+        return self._put(self.house.decision(self, self._drafted(decision)))
+
+    def _drafted(self, decision: Decision[T]) -> Decision[T]:
+        if decision.suggestion is not DRAFT:
+            return decision
+        if decision.key not in self.house.drafts:
+            raise TypeError(f"the question {decision.key} has no suggestion, and none in `drafts`")
+        self._own_rows.clear()
+        draft = self.house.drafts[decision.key](self, decision)
+        return replace(decision.drafted(draft), offered=tuple(filter(None, self._own_rows)))
+
+    def scratch(self) -> "Table":
+        """A copy for a draft to work on. Nothing done there lasts, but which rows were drawn."""
+        self.random, self._records[DRAWN]
+        other = copy(self)
+        other._records = copy(self._records)
+        other._records.update(deepcopy({k: v for k, v in self._records.items() if k != DRAWN}))
+        other._host = _Silent(self._host)
+        other._whole, other._sifted, other._watches = set(self._whole), set(self._sifted), []
+        return other
 
     def _put(self, decision: Decision[T]) -> T:
         return decision.suggestion if decision.forced() else self._host.answer(decision, self)
@@ -111,7 +151,10 @@ class Table(World):
         A table that is not found by its name, or a slot that is not given, is looked for as
         `scope/name`.
         """
-        return self._host.draw(self, name, slots or {}, scope)
+        row = self._host.draw(self, name, slots or {}, scope)
+        if not isinstance(row, StockRow):
+            self._own_rows.append(" ".join(map(str, row.values())))
+        return row
 
     def say(
         self,
@@ -154,22 +197,28 @@ class Table(World):
         outcome: Outcome = "",
         averted: str = "",
         improvise: bool = False,
+        context: Any = None,
     ) -> str:
         """Have the GM speak, starting from a draft. The keywords are a `Passage`'s."""
-        faded = Safety.of(self).fade(draft)
-        passage = Passage(
+        passage: Decision[str] = Passage(
             key,
             f"GM, the {key}:",
-            faded,
+            draft,
             seat=GM,
-            brief=brief if faded == draft else "",  # so that no model fills the gap
+            brief=brief,
             opens_scene=kind == "scene",
             outcome=outcome,
             averted=averted,
             improvise=improvise,
+            context=context,
         )
-        self._host.show(Event(kind, text := self.ask(passage)))
-        self.said += 1
+        passage = self._drafted(passage)
+        faded = Safety.of(self).fade(passage.suggestion)
+        if faded != passage.suggestion and not improvise:
+            passage = replace(passage, brief="")  # so that no model fills the gap
+        if text := self.ask(passage.drafted(faded)):
+            self._host.show(Event(kind, text))
+            self.said += 1
         return text
 
     def then(self, move: str, text: str = "") -> None:

@@ -38,10 +38,6 @@ class Timeline:
         fact.since = self.number
         return self._world.add(fact)
 
-    def within_reach(self, year: int) -> list[Fact]:
-        """The facts that a Change to this year could alter."""
-        return [fact for fact in facts(self._world) if _reaches(year, fact)]
-
     def loose(self, among: Iterable[Fact] | None = None) -> list[Fact]:
         """What the latest Change may still supersede: in its reach, and not of its own making."""
         number = self.number

@@ -9,6 +9,7 @@ from shenk.core.asking import ODDS, split_odds
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.notation import Notation
+from shenk.core.table import DRAWN
 from shenk.core.text import capital, identify, listing
 
 MOST_IN_PLAY = 10

@@ -19,6 +19,7 @@ from rich.cells import cell_len
 
 from shenk.campaign.revising import last_passage
 from shenk.campaign.seats import HUMAN, TABLES
+from shenk.core.authored import Authored
 from shenk.core.choices import Choice
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError, faults
@@ -57,7 +58,7 @@ class Repl(Terminal, Completer):
     def pose(self, decision: Decision[Any] | None) -> None:
         # "What do you do?" would be every other line of the story, so it stays by the cursor.
         # A form is shown as it is filled in.
-        if decision is None or decision.kind not in ("turn", "form"):
+        if decision is None or decision.kind not in ("turn", "form", "authored"):
             super().pose(decision)
 
     def read(self, decision: Decision[Any] | None) -> str:
@@ -85,7 +86,9 @@ class Repl(Terminal, Completer):
             if isinstance(decision, Lines):
                 return self._gather_lines(decision)
             if isinstance(decision, Form):
-                return self._gather_form(decision)
+                return self._gather_form(decision, decision)
+            if isinstance(decision, Authored):
+                return self._gather_authored(decision, decision)
         except KeyboardInterrupt:
             self.screen.show(Event("notice", "Starting that answer again."))
             return None
@@ -112,17 +115,26 @@ class Repl(Terminal, Completer):
             answers = with_line(text)
         return answers
 
-    def _gather_form(self, form: Form) -> dict[str, Any] | None:
+    def _gather_authored(self, whole: Decision[Any], authored: Authored[Any]) -> Any:
+        answers = self._gather_form(whole, authored.form())
+        return None if answers is None else authored.filled(answers)
+
+    def _gather_form(self, whole: Decision[Any], form: Form) -> dict[str, Any] | None:
         """Show the whole draft. Enter keeps it, and a number changes one field."""
         answers, fields = dict(form.suggestion), {field.key: field for field in form.parts()}
         while True:
             shown = {key: f"{f.prompt} {f.spell(answers[key])}" for key, f in fields.items()}
             menu = Choice("field", form.prompt, "keep", {"keep": "Keep all of this", **shown})
             super().pose(menu)
-            if (key := self._part(form, menu)) not in fields:
+            if (key := self._part(whole, menu)) not in fields:
                 return None if key is None else answers
-            super().pose(field := replace(fields[key], suggestion=answers[key]))
-            if (answer := self._part(form, field)) is None:
+            field = replace(fields[key], suggestion=answers[key])
+            if isinstance(field, Authored):
+                answer = self._gather_authored(whole, field)
+            else:
+                super().pose(field)
+                answer = self._part(whole, field)
+            if answer is None:
                 return None
             answers[key] = answer
 

@@ -43,6 +43,7 @@ class Play:
         seed: int = 1,
         options: Mapping[str, object] | None = None,
         quick: bool = True,
+        premise: str = "",
         gm: str | Seating = "tables",
         dice: Dice | Literal["ask"] = (),
         answers: Mapping[str, Script] | None = None,
@@ -56,7 +57,8 @@ class Play:
         self.fix(() if isinstance(dice, str) else dice)
         self.script(answers or {})
         seats = _Scripted(plugins.gm(seating), dice == "ask", seating, self._scripted)
-        self._start(new_log(plugins.game(game), seed, wanted, quick=quick), plugins, seats)
+        log = new_log(plugins.game(game), seed, wanted, quick=quick, premise=premise)
+        self._start(log, plugins, seats)
 
     @property
     def decision(self) -> Decision[Any] | None:

@@ -1,0 +1,49 @@
+"""What the player says that the story is about."""
+
+from shenk.core.decisions import Verb
+from shenk.core.errors import Illegal
+from shenk.core.events import Event
+from shenk.core.prose import Text
+from shenk.core.state import Record, World
+from shenk.core.table import Table
+
+LONGEST = 8000
+
+
+class Premise(Record):
+    """The player's own words, and the title that the GM gave the story."""
+
+    collection = "premise"
+    text: str = ""
+    title: str = ""
+
+    @classmethod
+    def of(cls, world: World) -> "Premise":
+        """This campaign's, to look at. Looking adds none."""
+        return world.find(cls, cls.collection) or cls()
+
+
+def ask_premise(table: Table, *, quick: bool) -> str:
+    """The premise, which is asked for unless the start is quick or it was given already."""
+    if not (quick or table.find(Premise, Premise.collection)):
+        question = Text("premise", "What is your story about?", "", check=check)
+        answer = table.ask(question.or_else("ready-made", **{"ready-made": "one of shenk's own"}))
+        if not isinstance(answer, Verb):
+            table.one(Premise).text = answer
+    return Premise.of(table).text
+
+
+def check(text: str) -> None:
+    if len(text) > LONGEST:
+        raise Illegal(f"That is {len(text):,} characters, and a premise may have {LONGEST:,}.")
+
+
+def command(world: World, text: str) -> list[Event]:
+    if text:
+        check(text)
+        world.one(Premise).text = text
+    premise = Premise.of(world)
+    if not premise.text:
+        return [Event("view", "This story has no premise of yours. /premise WORDS gives it one.")]
+    how = "The GM goes by this from now on." if text else "/premise WORDS changes it."
+    return [Event("view", premise.title or "The premise", [[premise.text]]), Event("aside", how)]

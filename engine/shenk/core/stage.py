@@ -1,0 +1,75 @@
+"""Where the story is now, who is there, and who is dead."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Struct
+
+from shenk.core.authored import about
+from shenk.core.errors import Illegal
+from shenk.core.state import Record, World
+from shenk.core.story import Fact, Named, Person, named_in, new_id
+from shenk.core.text import fold
+
+END = "end"
+"""The aspect of a fact that says its subject is dead or destroyed."""
+
+
+class Stage(Record):
+    """The place of the scene in play, and the ids of those who are there with the players."""
+
+    collection = "stage"
+    place: str = ""
+    present: list[str] = []
+
+    @classmethod
+    def of(cls, world: World) -> "Stage":
+        """This campaign's, to look at. Looking adds none."""
+        return world.find(cls, cls.collection) or cls()
+
+
+class Someone(Struct):
+    """A person in an authored answer, who joins the cast unless they are known already."""
+
+    name: Annotated[str, about("their full name", min_length=1, max_length=120)]
+    short: Annotated[str, about("if new, what they are called for short", max_length=120)] = ""
+    role: Annotated[str, about("if new, who they are and what they want", max_length=500)] = ""
+
+
+def is_dead(world: World, id: str) -> bool:
+    """Whether a fact that is true in this present says so."""
+    return bool(world.where(Fact, subject=id, aspect=END, until=None))
+
+
+def called(world: World, name: str, *kinds: type[Named]) -> Named | None:
+    """Whoever has exactly this name or alias, in the cast or among `kinds`."""
+    found = named_in(world, name, *kinds, Person)
+    by_name = (one for one in found if fold(one.name) == fold(name))
+    by_alias = (one for one in found if fold(name) in map(fold, one.aliases))
+    return next(by_name, None) or next(by_alias, None)
+
+
+def introduce(world: World, someone: Someone, *kinds: type[Named]) -> Named:
+    """The one with this name, who is added to the cast if there is nobody."""
+    if known := called(world, someone.name, *kinds):
+        return known
+    name = " ".join(someone.name.split())
+    free = re.search(r"\w", someone.short) and not called(world, someone.short, *kinds)
+    aliases = [someone.short] if free and someone.short != name else []
+    id = new_id(name, world, Person, *kinds)
+    return world.add(Person(id=id, name=name, aliases=aliases, role=someone.role))
+
+
+def check_living(world: World, people: Iterable[Someone], *kinds: type[Named]) -> None:
+    """Raise `Illegal` if one of these people is dead."""
+    for someone in people:
+        if (known := called(world, someone.name, *kinds)) and is_dead(world, known.id):
+            raise Illegal(f"{known.name} is dead, and cannot be there.")
+
+
+def set_stage(world: World, place: str, people: Iterable[Someone], *kinds: type[Named]) -> Stage:
+    """Move the story to a place, with these people in it."""
+    ids = dict.fromkeys(introduce(world, someone, *kinds).id for someone in people)
+    present = [id for id in ids if not is_dead(world, id)]
+    return world.add(Stage(id=Stage.collection, place=place, present=present))

@@ -1,0 +1,62 @@
+"""Prose does what a command does: the GM says which step a player's line is."""
+
+from collections.abc import Collection
+
+from shenk.core.decisions import DRAFT, GM
+from shenk.core.errors import Illegal, faults
+from shenk.core.moves import ACT, Step, Turn
+from shenk.core.table import Table
+
+STORY, ASIDE, UNDO = "story", "aside", "undo"
+_ALWAYS = {
+    STORY: "Anything said or done in this scene. No text",
+    ASIDE: (
+        "Out of character: a question for you, or a move that the rules forbid just now. The text "
+        "is your kind, plain answer, with the rule's reason and what they can do instead"
+    ),
+    UNDO: "They want their last move taken back. No text",
+}
+
+
+class TakeBack(BaseException):
+    """Leaves a move, so that the campaign drops this line and undoes the move before it."""
+
+
+def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
+    """A field for a form: which of the game's moves the line is, if it is one.
+
+    House rules' moves are among them. One that cannot be made now is listed with the reason.
+    """
+    moves = {m.name: m for m in table.house.moves if m.help and m.name not in leave_out}
+
+    def check(step: Step) -> None:
+        if step.move == ASIDE and not step.text:
+            raise Illegal("An aside needs its words.")
+        if step.move in moves and (rule := moves[step.move].check):
+            rule(table, step.text)
+
+    def described(name: str) -> str:
+        try:
+            with faults():
+                check(Step(name))
+        except Illegal as reason:
+            return f"{moves[name].help}. (As things stand: {reason})"
+        return moves[name].help
+
+    brief = "what the line is. A move's text is what the player would type after its command"
+    labels = _ALWAYS | {name: described(name) for name in moves}
+    return Turn("step", "The line is:", DRAFT, moves=labels, seat=GM, brief=brief, check=check)
+
+
+def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:
+    """Show the player's line, and carry out its step. Returns False if it is plain story."""
+    if step.move == UNDO:
+        raise TakeBack
+    is_move = step.move not in (ACT, STORY, ASIDE)
+    if not (is_move and step.text == line):  # or else the move shows it
+        table.say("player", f"{speaker}: {line}" if speaker else line)
+    if is_move:
+        table.then(step.move, step.text)
+    elif step.move == ASIDE:
+        table.say("gm", step.text)
+    return is_move or step.move == ASIDE

@@ -1,0 +1,73 @@
+"""Reading the author's reply: a legal answer, and what it adds to the record."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from shenk import Choice, Decision, Form, Illegal, Note, Picks, Safety, Text, clean, sentences
+from shenk_llm.schemas import fields_of
+
+LONGEST_NOTE = 600
+
+
+def read(decision: Decision[Any], growing: Iterable[str], safety: Safety) -> tuple[Any, list[Note]]:
+    """Raises `Illegal`, with a reason that the author can act on."""
+    text = ""
+    for text in growing:  # noqa: B007
+        pass
+    try:
+        reply, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        raise Illegal("It was not one whole JSON object.") from None
+    if "answer" not in reply:
+        raise Illegal('It had no "answer".')
+    given = reply["answer"]
+    if not isinstance(decision, Form):
+        return _value(decision, given, safety), list(_notes(reply.get("record")))
+    if not isinstance(given, dict):
+        raise Illegal('Its "answer" was not an object.')
+    values = {field.key: _field(field, given, safety) for field in fields_of(decision)}
+    return decision.accept(values), list(_notes(reply.get("record")))
+
+
+def _field(field: Decision[Any], given: dict[str, Any], safety: Safety) -> Any:
+    if field.key not in given:
+        raise Illegal(f'Its answer had no "{field.key}".')
+    try:
+        return _value(field, given[field.key], safety)
+    except Illegal as error:
+        raise Illegal(f'In "{field.key}": {error}') from None
+
+
+def _value(field: Decision[Any], value: Any, safety: Safety) -> Any:
+    """Words are read as a person's would be, so "Hard" is as good as "hard"."""
+    if isinstance(field, Picks) and isinstance(value, list):
+        return field.accept(list(map(str, value)))
+    if isinstance(field, Choice) and str(value) in field.options:
+        return field.accept(str(value))
+    is_typed = isinstance(value, str) and value.strip() and not isinstance(field, Text)
+    answer = field.read(value) if is_typed else field.accept(value)
+    written = () if isinstance(field, Choice | Picks) else _texts(msgspec.to_builtins(answer))
+    if any(safety.bars(sentence) for text in written for sentence in sentences(text)):
+        raise Illegal("It brought up something that the player wants kept out.")
+    return answer
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
+def _notes(record: Any) -> Iterator[Note]:
+    """One that is malformed is dropped, and spoils no answer."""
+    for item in record if isinstance(record, list) else ():
+        with suppress(msgspec.ValidationError, UnicodeError):
+            note = msgspec.convert(item, Note)
+            if len(note.kind + note.name + note.text) <= LONGEST_NOTE:
+                yield Note(*(clean(part).strip() for part in (note.kind, note.text, note.name)))

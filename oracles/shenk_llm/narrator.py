@@ -1,0 +1,74 @@
+"""Telling one passage: each sentence is screened and then shown, and what is shown stands."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from shenk import Passage, fold, keywords, restates, sentences
+from shenk_llm import telltales
+from shenk_llm.knowledge import Knowledge
+from shenk_llm.screen import Screen
+from shenk_llm.style import Style
+
+SENTENCE = 110  # characters, in the usual run of prose
+RAMBLING = 2.5  # times the length that was asked for
+RECENT = 30  # events, whose sentences are not shown again
+
+
+class Telling:
+    def __init__(self, passage: Passage, known: Knowledge, stream: Callable[[str], None]) -> None:
+        self._stream = stream
+        self.in_story = passage.key != "ask"
+        style = Style.of(known.world)
+        self._wanted = style.sentences(passage) if self.in_story else 12
+        self._screen = Screen(
+            safety=known.safety,
+            in_story=self.in_story,
+            names=[name for one in known.characters for name in (one.name, one.short)],
+            said=known.said,
+            draft=passage.brief if passage.improvise else f"{passage.suggestion} {passage.brief}",
+            outcome=passage.outcome,
+            averted=passage.averted,
+            statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),
+            english=style.english,
+        )
+        recent = () if passage.key == "retell" else known.past[-RECENT:]
+        told = (event.text for event in recent if event.kind in ("scene", "narration"))
+        self._shown = {fold(one) for text in told for one in sentences(text)}
+        self.told = self.fault = ""
+
+    @property
+    def owed(self) -> int:
+        """How many more sentences are wanted."""
+        return max(1, self._wanted - len(sentences(self.told)))
+
+    def hear(self, reply: Iterable[str]) -> None:
+        """Show a reply's sentences, up to the first faulty one."""
+        self.fault = self._show_until_fault(reply) or ("" if self.told else "nothing")
+
+    def _show_until_fault(self, reply: Iterable[str]) -> str:
+        gap = " "  # between the end of one try and the start of the next
+        for heard, sentence in enumerate(reply, 1):
+            if self.in_story and telltales.NO_STORY.match(sentence):
+                if self.told:
+                    break
+            elif fault := self._screen.fault(sentence, first=not self.told):
+                return fault
+            elif not (self.in_story and self._repeats(sentence)):
+                self._show(sentence if sentence[0].isspace() else gap + sentence)
+                gap = ""
+            most = RAMBLING * self._wanted
+            if heard > 2 * most or (heard > most and len(self.told) > SENTENCE * most):
+                break
+        return ""
+
+    def _repeats(self, sentence: str) -> bool:
+        if len(keywords(sentence)) < 3:
+            return len(sentence) > 12 and fold(sentence) in map(fold, sentences(self.told))
+        return fold(sentence) in self._shown or any(
+            restates(told, sentence) for told in sentences(self.told)
+        )
+
+    def _show(self, text: str) -> None:
+        if text := re.sub(r"\s*\n\s*\n\s*", "\n\n", text if self.told else text.lstrip()):
+            self.told += text
+            self._stream(text)

@@ -1,0 +1,40 @@
+"""From each version of the saved state to the next."""
+
+from typing import Any
+
+from shenk import World
+from shenk_rats import grammar
+from shenk_rats.state import Rat
+
+State = dict[str, dict[str, dict[str, Any]]]
+
+
+def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
+    """The GM's answers became whole records, in their final words."""
+    if "rats" not in state:  # it was started before there were premises, and is not asked for one
+        state["premise"] = {"premise": {"id": "premise"}}
+    scene = state.get("situation", {}).get("situation", {})
+    if stakes := scene.get("stakes"):
+        world = World(state)
+        stakes["details"] = _details(world, world.get(Rat, scene["rat"]), stakes.pop("obstacle"))
+    for answer in answers:
+        if answer["key"] == "reshape":
+            worded = answer["value"]
+            keys = [key for key in worded if key.startswith(("fact-", "new-"))]
+            worded["ripples"] = [
+                {"was": key[5:] if key.startswith("fact-") else "", "now": worded.pop(key)}
+                for key in keys
+            ]
+    made_up = ["opening", "character", "weave", "frame", "cutaway", "reading", "nailing"]
+    return [*made_up, "tie", "payoff", "peace", "inheritance"]
+
+
+def _details(world: World, rat: Rat, obstacle: dict[str, str] | None) -> dict[str, str]:
+    if not obstacle:
+        return {}
+    details = {key: obstacle[key] for key in ("skill", "gain", "loss")}
+    details |= {key: grammar.stake(world, rat, obstacle[key]) for key in ("win", "lose")}
+    return details | {key: grammar.addressed(world, rat, obstacle[key]) for key in ("won", "lost")}
+
+
+MIGRATIONS = {2: to_2}

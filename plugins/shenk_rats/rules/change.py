@@ -1,0 +1,76 @@
+"""Scurrying between the walls: the First Time, and the Changes that are paid for."""
+
+from shenk import GM, Illegal, Picks, Present, Spotlight, Table, Timeline, World, percent, plural
+from shenk_rats.rules import citations
+from shenk_rats.rules.answers import Intent
+from shenk_rats.rules.claims import Claims
+from shenk_rats.rules.dials import CHANGE_PRICE, price, usual_price
+from shenk_rats.rules.dice import change_ruin
+from shenk_rats.rules.intent import ask_intent
+from shenk_rats.rules.interference import Interference
+from shenk_rats.rules.reshaping import Reshaping, gm_succeeds
+from shenk_rats.state import Rat, Setting, Situation, actor, living
+
+FIRST_TIME_RIPPLES = 4
+
+
+def check(world: World, text: str) -> None:
+    rat = actor(world)
+    if rat.changed and rat.wrath < price(world, rat):
+        raise Illegal(
+            f"A Change costs {_working(world, rat)}, and {rat.short} has {rat.wrath}. "
+            "Losing contests builds Wrath."
+        )
+
+
+def change(table: Table, text: str) -> None:
+    rat = actor(table)
+    if rat.changed:
+        risk = change_ruin(table, rat, rat.hate)
+        warning = f" {percent(risk)} that only letting go saves your Love." if risk else ""
+        cost = f"This costs {_working(table, rat)}.{warning}"
+        table.say("stakes", cost, rules=[citations.PRICE])
+        if risk:
+            table.teach(citations.LETTING_GO)
+    table.teach(citations.AGE)
+    intent = ask_intent(table, rat, text)
+    table.say("player", f"{rat.short}: {table.one(Setting).date(intent.year)}, {intent.act}")
+    table.narrate("journey", intent.journey, brief="")
+    if rat.changed:
+        rat.wrath -= CHANGE_PRICE.apply(table, rat.id, usual_price(table, rat))
+        travel(table, rat, intent, felt_by=rat)
+        return
+    rat.changed = True
+    _open_present(table, rat, intent)
+    claims = Claims(table, intent, rat, rat)
+    claims.first_time()
+    Reshaping(table, claims, rat, rat.love).play(FIRST_TIME_RIPPLES)
+
+
+def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:
+    """A rolled Change, by a player or a rival. It is told as one player feels it."""
+    hate, love = rat.hate, felt_by.love
+    _open_present(table, rat, intent)
+    others = [other for other in living(table) if other is not rat]
+    targets = [other for other in others if other.id in intent.targets]
+    rest = {other.id: other.name for other in others if other not in targets}
+    more = Picks("targets", "GM, does this Change target anyone else?", [], rest, seat=GM)
+    targets += [table.get(Rat, id) for id in table.ask(more)]
+    winner, succeeds = Interference(table, rat).fight(targets)
+    claims = Claims(table, intent, rat, winner or rat)
+    claims.ask(succeeds, targets)
+    Reshaping(table, claims, felt_by, love).play(gm_succeeds(table, hate))
+
+
+def _open_present(table: Table, rat: Rat, intent: Intent) -> None:
+    scene = table.one(Spotlight).scene
+    Timeline(table).change(Present(by=rat.id, year=intent.year, act=intent.act, scene=scene))
+    situation = table.one(Situation)
+    situation.outcome, situation.obstacle, situation.others = "changed", None, []
+
+
+def _working(world: World, rat: Rat) -> str:
+    working = f"Love {rat.love} + {plural(len(living(world)), 'Rat')}"
+    if price(world, rat) != usual_price(world, rat):
+        working = f"by a house rule, in place of {working}"
+    return f"{price(world, rat)} Wrath ({working})"

@@ -1,0 +1,183 @@
+"""Nailing down: what a Rat's Succeeds make true, and which old fact each one replaces."""
+
+import re
+from collections.abc import Collection
+from string import ascii_lowercase
+
+from shenk import (
+    DRAFT,
+    Authored,
+    Fact,
+    Illegal,
+    Lines,
+    Person,
+    Table,
+    Text,
+    Thread,
+    Timeline,
+    called,
+    facts,
+    listing,
+    plural,
+)
+from shenk_rats import grammar
+from shenk_rats.rules import citations, deaths
+from shenk_rats.rules.answers import Claim, Intent
+from shenk_rats.rules.scenes import by_id, hatreds_of
+from shenk_rats.state import FACT, Hatred, Link, Options, Rat, living
+
+DESCRIPTORS = ("love", "profession")
+SPOKEN_FOR = (*DESCRIPTORS, "death", "revival", "unwritten")
+"""Facts that only their own rule replaces."""
+_LETTERED = re.compile(r"(?is)([a-z]) ?[:)] *(.+)")
+
+
+class Claims:
+    """The claims of `rat` in a Change. That is the traveller, unless another has beaten them."""
+
+    def __init__(self, table: Table, intent: Intent, traveller: Rat, rat: Rat) -> None:
+        self.table, self.intent, self.traveller, self.rat = table, intent, traveller, rat
+        self.made: list[Fact] = []
+        self.nailed: set[str] = set()  # descriptors
+        self.free = False  # the First Time, when no sheet may change
+        self.exposed: list[Rat] = []  # who had the chance to Interfere
+        near = self.loose(facts(table, intent.hatred))
+        near = near[:3] + near[3:][-2:] + self.loose(facts(table, rat.id))[-2:]
+        self._listed = dict(zip(ascii_lowercase, near, strict=False))
+
+    def first_time(self) -> None:
+        self.free, self.nailed = True, set(DESCRIPTORS)
+        self._make(self.intent.result, self.intent.effect)
+
+    def ask(self, count: int, targets: Collection[Rat]) -> None:
+        table, rat = self.table, self.rat
+        if not count:
+            if not self.traveller.rival and self.intent.stock:  # or the aftermath will tell it
+                table.narrate("mishap", DRAFT, brief="")
+            table.say("result", "Nothing is nailed down. The GM has a free hand.")
+            return
+        self.exposed = [one for one in (*targets, self.traveller) if one is not rat]
+        if not rat.rival:
+            table.teach(citations.NAILING)
+        special = [*DESCRIPTORS] if rat is self.traveller else []
+        special += [f"kill {one.short}" for one in self.exposed]
+        special += ["suicide"] if table.one(Options).suicide else []
+        prompt = f"Make {plural(count, 'thing')} true, in your own words."
+        prompt += f" Or say {listing((f'“{word}”' for word in special), 'or')}."
+        prompt += "\nTo replace one of these, start with its letter (b: …)." if self._listed else ""
+        rows = [[letter, grammar.told(table, fact)] for letter, fact in self._listed.items()]
+        question = Lines(
+            "claims", prompt, DRAFT, count, 3 * FACT, rows, seat=rat.seat, context=self
+        )
+        while not self._make_all(table.ask(question)):
+            pass
+
+    def loose(self, among: list[Fact]) -> list[Fact]:
+        """Those that a claim could replace."""
+        return [one for one in Timeline(self.table).loose(among) if one.aspect not in SPOKEN_FOR]
+
+    def _make_all(self, texts: list[str]) -> bool:
+        """Returns False, having said why, if one is forbidden."""
+        readings = self._read(texts) if texts else []
+        if reasons := [reason for reason in map(self._forbidden, readings) if reason]:
+            if self.rat.rival:  # the GM's own claims are not asked for twice
+                texts, readings = [], []
+            else:
+                self.table.say("warning", reasons[0])
+                return False
+        for text, claim in zip(texts, readings, strict=True):
+            self._make(text, claim)
+        return True
+
+    def _read(self, texts: list[str]) -> list[Claim]:
+        table, rat = self.table, self.rat
+
+        def check(readings: list[Claim]) -> None:
+            if len(readings) != len(texts):
+                raise Illegal(f"That reads {len(readings)} claims, and there are {len(texts)}.")
+
+        others = [one for one in living(table) if one is not rat]
+        brief = (
+            f"{rat.name} nails these down. Say what each one means, in order.\n"
+            + "".join(f"- {text}\n" for text in texts)
+            + f"Hatreds: {by_id(hatreds_of(table, rat))}. Other Rats: {by_id(others)}.\n"
+            + " ".join(f"[{fact.id}] {fact.text}" for fact in self._listed.values())
+        )
+        context = self, texts
+        return table.ask(
+            Authored("nailing", list[Claim], brief=brief, context=context, check=check)
+        )
+
+    def _forbidden(self, claim: Claim) -> str:
+        if claim.effect == "suicide":
+            return deaths.no_suicide(self.table)
+        if claim.effect in DESCRIPTORS and self.rat is not self.traveller:
+            return "Your Love and Profession are safe in another's Change. Claim a fact."
+        killed = claim.subject if claim.effect == "ends" else ""
+        for other in (deaths.rat_meant(self.table, name) for name in (claim.strikes, killed)):
+            if other and not other.fate and other is not self.rat and other not in self.exposed:
+                return (
+                    f"{other.short} was not a target, and had no chance to Interfere. To strike "
+                    "at another Rat, their Love or their hatreds, say so in the intent."
+                )
+        return ""
+
+    def _make(self, text: str, claim: Claim) -> None:
+        table, rat = self.table, self.rat
+        other = deaths.rat_meant(table, claim.subject)
+        other = None if other is rat or self.free else other
+        if claim.effect in DESCRIPTORS and not self.free:
+            self.nailed.add(claim.effect)
+        elif claim.effect == "suicide" and not rat.fate:
+            self._nail(deaths.suicide(table, rat))
+        elif claim.effect == "ends" and other and not other.fate:
+            if table.confirm("murder", f"Kill {other.name}?", seat=rat.seat):
+                self._nail(deaths.murder(table, other, rat, max(other.born, self.intent.year)))
+                return
+            instead = Text("claim", "What instead?", DRAFT, FACT, seat=rat.seat, context=self)
+            while not self._make_all([table.ask(instead)]):
+                pass
+        elif claim.effect == "revives" and other and (death := deaths.revocable(table, other)):
+            self._nail(deaths.revoke(table, other, death))
+        else:
+            self._nail(self._state(text, claim))
+
+    def _nail(self, fact: Fact) -> None:
+        fact.nailed, fact.by = True, self.rat.id
+        self.made.append(fact)
+
+    def _state(self, text: str, claim: Claim) -> Fact:
+        table, subject = self.table, self._subject(claim.subject)
+        old = table.find(Fact, claim.replaces.strip("[] "))
+        lettered = _LETTERED.match(text)
+        if lettered and (listed := self._listed.get(lettered[1].lower())):
+            text, old = lettered[2], listed
+        if claim.effect == "revives":
+            old = next(iter(table.where(Fact, subject=subject, aspect="end", until=None)), old)
+        old = next(iter(self.loose([old])), None) if old and not old.secret else None
+        aspect = old.aspect if old and old.aspect not in ("won", "lost") else "life"
+        aspect = "standing" if aspect == "end" else aspect
+        if claim.effect == "ends" and (table.find(Hatred, subject) or table.find(Person, subject)):
+            if subject in self.rat.hatreds and not self.free:
+                table.teach(citations.ELIMINATING)
+            own = self.loose(facts(table, subject))
+            aspect, old = "end", next((f for f in own if f.aspect in ("standing", "end")), None)
+        subject = old.subject if old else subject
+        fact = Fact(subject=subject, text=grammar.sentence(text), aspect=aspect)
+        fact.year = self.intent.year
+        return replace(table, old, fact)
+
+    def _subject(self, name: str) -> str:
+        if any(self.table.find(kind, name) for kind in (Hatred, Rat, Person, Link)):
+            return name
+        one = called(self.table, name, Hatred, Rat)
+        return one.id if one else self.intent.hatred
+
+
+def replace(table: Table, old: Fact | None, new: Fact) -> Fact:
+    """Make a fact true, in the place of an old one if there is one."""
+    if old is None:
+        return Timeline(table).add(new)
+    if thread := table.find(Thread, old.id):
+        thread.open = False
+    return Timeline(table).supersede(old, new)

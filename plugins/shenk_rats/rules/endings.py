@@ -1,0 +1,138 @@
+"""Running out of Hate, losing Love, and what comes after."""
+
+from collections.abc import Mapping, Sequence
+
+from shenk import DRAFT, GM, PLAYER, Choice, Fact, Spotlight, Table, Thread, World, prevail
+from shenk_rats.grammar import told
+from shenk_rats.rules import citations, dice, web
+from shenk_rats.rules.speaking import Row, speak
+from shenk_rats.state import Hatred, Options, Rat, Setting, actor
+
+ENDS = {
+    "peace": "They have no hatred left, and the walls are closed to them. They keep their Love",
+    "foe": "Their Love is worn away to nothing, and only the hatred is left",
+    "madness": "Their Love is worn away to nothing, and their mind has gone with it",
+    "death": "They are dead",
+    "retired": "They have chosen to stop",
+}
+
+
+def lose_love(table: Table, id: str) -> None:
+    rat = table.get(Rat, id)
+    if rat.fate:
+        return
+    table.say("result", f"{rat.name} has no Love left.", rules=[citations.LOST_LOVE])
+    fates = {"foe": "Becomes a foe to other Rats", "madness": "Loses their mind"}
+    if table.one(Options).suicide:
+        fates["death"] = "Does not go on living"
+    end = table.ask(Choice("fate", f"What becomes of {rat.short}?", "foe", fates, seat=rat.seat))
+    rat.fate, rat.foe = "love", end != "death"
+    _close(table, rat, end)
+
+
+def final_contest(table: Table, id: str) -> None:
+    rat = table.get(Rat, id)
+    if rat.fate:
+        return
+
+    def play_round(number: int, sides: Sequence[str]) -> Mapping[str, int]:
+        before = rat.pools["ability"]
+        mine = dice.roll(table, rat.id, "ability", max(1, before), rat.id, f"{rat.short}'s Ability")
+        theirs = dice.roll(table, "gm", "gm-free", max(1, before), GM, "The GM, for free")
+        rat.pools["ability"] = max(0, before - mine["lose"])
+        effect = f"{before} → {rat.pools['ability']}"
+        rows = [dice.roll_row("Ability", effect, mine), dice.roll_row("GM", "", theirs)]
+        table.say("roll", rows=rows)
+        return {rat.id: mine["succeed"], GM: theirs["succeed"]}
+
+    sides = {"ability": rat.id, "gm-free": GM}
+    count = max(1, rat.pools["ability"])
+    odds = dice.contest_odds(*([dice.foreseen(table, n, count, who)] for n, who in sides.items()))
+    table.say("stakes", f"{rat.name} has no Hate left.", rules=[citations.FINAL_CONTEST])
+    prompt = f"The final contest: {odds}. Lose, and {rat.short} is a Rat no more."
+    if not rat.rival:
+        speak(table, rat, "final", f"{prompt} What goes through your mind?", None)
+    if prevail([rat.id, GM], play_round) == rat.id:
+        _inherit(table, rat)
+    else:
+        table.say(
+            "result", f"{rat.short} loses, and the walls close.", why=[str(citations.FINAL_CONTEST)]
+        )
+        rat.fate = "hate"
+        _close(table, rat, "peace")
+
+
+def retire(table: Table, text: str) -> None:
+    rat = actor(table)
+    if table.confirm("retire", f"End {rat.short}'s story here?", seat=rat.seat, suggestion=False):
+        rat.fate = "retired"
+        _close(table, rat, "retired")
+
+
+def epilogue(table: Table, id: str) -> None:
+    """For a Rat who has died."""
+    rat = table.get(Rat, id)
+    rat.waiting = False
+    _close(table, rat, "death")
+
+
+def revived(table: Table, id: str) -> None:
+    """A Rat who died with no Love or no Hate left has that still to face."""
+    rat = table.get(Rat, id)
+    if not rat.love:
+        lose_love(table, id)
+    elif not rat.hate:
+        final_contest(table, id)
+
+
+def inheritable(world: World, rat: Rat) -> list[str]:
+    """Others' hatreds linked to the last one let go, or failing that the nearest."""
+    distance = web.distances(world, rat.released[-1:])
+    near = world.where(Hatred, id={*distance, *(one.id for one in world.last(Hatred, web.NEAR))})
+    hatreds = [hatred for hatred in near if hatred.id != rat.released[-1]]
+    theirs = [hatred.id for hatred in hatreds if hatred.rat != rat.id]
+    ids = [id for id in theirs if id not in rat.released] or theirs or [h.id for h in hatreds]
+    nearest = min(distance.get(id, len(hatreds)) for id in ids)
+    return [id for id in ids if distance.get(id, len(hatreds)) == nearest]
+
+
+def _inherit(table: Table, rat: Rat) -> None:
+    table.say(
+        "result", f"{rat.short} wins, and is not done hating.", why=[str(citations.FINAL_CONTEST)]
+    )
+    names = {id: table.get(Hatred, id).name for id in inheritable(table, rat)}
+    id = table.ask(
+        Choice("inherit", "Take up which hatred?", next(iter(names)), names, seat=rat.seat)
+    )
+    rat.hatreds = [id]
+    table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
+    if not rat.rival:
+        speak(table, rat, "narration", "How does it become yours?", Row("inherit", rat, names[id]))
+        brief = f"{rat.short} was all but free, and now hates {names[id]}. Show it take hold."
+        table.narrate("inheritance", "", brief, improvise=True)
+
+
+def _close(table: Table, rat: Rat, end: str) -> None:
+    rat.left = table.one(Spotlight).scene
+    if aim := table.find(Thread, rat.id):
+        aim.open = False
+    if rat.rival:
+        table.say(
+            "aside", f"{rat.name} is a Rat no longer{', and has turned on the rest' * rat.foe}."
+        )
+        return
+    standing = table.where(Fact, by=rat.id, nailed=True, until=None)
+    date = table.one(Setting).date
+    if rows := [[date(fact.year), told(table, fact)] for fact in standing[-5:]]:
+        table.say("timeline", f"What {rat.short} made true, and still stands", rows)
+    speak(table, rat, "epilogue", f"How does it end, {rat.short}?", Row(f"epilogue/{end}", rat))
+    brief = (
+        f"Close {rat.name}'s story, which is the biggest moment of all. {ENDS[end]}. Go on from "
+        f"whatever the player has said of it. Show what became of {rat.loves} and of the people "
+        "that they fought for, and answer something from the first scene."
+    )
+    table.narrate("farewell", DRAFT, brief, improvise=True, context=rat)
+    if table.confirm(
+        "new-rat", "Bring a new Rat into the same web?", seat=PLAYER, suggestion=False
+    ):
+        table.then("join")

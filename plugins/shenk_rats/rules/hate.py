@@ -1,0 +1,174 @@
+"""Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
+
+from shenk import (
+    Choice,
+    Illegal,
+    Present,
+    Roll,
+    Spread,
+    Table,
+    Text,
+    World,
+    capital,
+    facts,
+    fold,
+    listing,
+    plural,
+)
+from shenk_rats.rules import citations, descriptors, dice
+from shenk_rats.rules.speaking import Row, speak
+from shenk_rats.state import NAME, POOLS, Hatred, Rat, Situation, actor
+
+LET_GO = "let go"
+
+
+def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
+    """Roll; let go or lose Love; spend Change Points. Love 0 is only tested when all is done."""
+    roll = dice.roll(table, f"{rat.id}-hate", "hate", count, rat.id, f"{rat.short}'s Hate")
+    loss, points = roll["lose"], roll["gain"]
+    effects = [f"Love −{loss}"] * bool(loss) + [plural(points, "Change Point")] * bool(points)
+    table.say(
+        "roll",
+        rows=[dice.roll_row(f"{rat.short}'s Hate", " · ".join(effects), roll)],
+        rules=[citations.HATE_DICE],
+    )
+    if not rat.rival:
+        table.teach(*[citations.LETTING_GO] * bool(loss), *[citations.CHANGE_POINTS] * bool(points))
+    before = {"hate": rat.hate, **rat.pools}
+    choice = _ask_price(table, rat, loss, points)
+    if choice == LET_GO:
+        _let_go(table, rat, rat.hatreds)
+        choice = _ask_price(table, rat, 0, points)
+    else:
+        rat.pools["love"] = max(0, rat.love - loss)
+    if choice == "split":
+        _split(table, rat, points)
+    elif choice in POOLS:
+        rat.pools[choice] += points
+    after = {"hate": rat.hate, **rat.pools}
+    moved = [f"{t.title()} {before[t]} → {after[t]}" for t in before if before[t] != after[t]]
+    if moved:
+        why = f"Love loss rolled: {loss}. Change Points: {points}. Letting go comes before points."
+        table.say("result", f"{rat.short}: {', '.join(moved)}.", why=[why])
+    return roll
+
+
+def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
+    """One question covers the loss and the points. Let go is suggested only to survive."""
+    left = max(0, rat.love - loss)
+
+    def outcome(love: int) -> str:
+        return f"Love {rat.love} → {love}" + (f", the end of {rat.short}" if not love else "")
+
+    lead = f"{'Take the loss, ' * bool(loss)}put {'the points' if points > 1 else 'the point'}"
+    options = {"loss": f"Take the loss ({outcome(left)})"}
+    if points:
+        options = {"love": f"{lead} into Love ({outcome(left + points)})"}
+        for pool in ("ability", "profession"):
+            effects = [
+                f"{rat.pools[pool]} → {rat.pools[pool] + points}",
+                *[outcome(left)] * bool(loss),
+            ]
+            options[pool] = f"{lead} into {pool.title()} ({'; '.join(effects)})"
+        options["split"] = (
+            f"{lead} where you choose, and rename your Love or Profession if it rises"
+        )
+    if loss:
+        last = ": the final contest" * (rat.hate == 1)
+        kept = f"Love stays {rat.love}, Hate {rat.hate} → {rat.hate - 1}{last}"
+        first, *rest = options.items()
+        options = dict([first, (LET_GO, f"Let go of a hatred ({kept})"), *rest])
+    options = {key: capital(label) for key, label in options.items()}
+    if loss:
+        draft = next(iter(options)) if left + points else LET_GO
+    elif points and rat.love >= rat.hate - 1:  # more Love would only raise the next price
+        draft = min(("ability", "profession"), key=rat.pools.__getitem__)
+    else:
+        draft = next(iter(options))
+    prompt = f"What does it cost, {rat.short}?" if loss else f"What grows, {rat.short}?"
+    return table.ask(Choice("price", prompt, draft, options, seat=rat.seat))
+
+
+def eliminate(table: Table, text: str) -> None:
+    """The book lowers Hate for a hatred that is eliminated. The player says when one is.
+
+    The text is its name, or else how they make peace with it.
+    """
+    rat = actor(table)
+    ids = eliminable(table, text)
+    hatreds = [table.get(Hatred, id) for id in rat.hatreds]
+    names = {fold(name): one.id for one in hatreds for name in (one.name, *one.aliases)}
+    if (named := names.get(fold(text))) in ids:
+        ids = [named]
+    _let_go(table, rat, ids, "" if named else text)
+    table.say(
+        "result", f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.", rules=[citations.ELIMINATING]
+    )
+
+
+def eliminable(world: World, text: str) -> list[str]:
+    if not (ids := [hatred.id for hatred in _finished(world)]):
+        raise Illegal("A hatred must first be destroyed by a paid Change, or beaten in this scene.")
+    return ids
+
+
+def eliminable_names(world: World) -> str:
+    return listing(hatred.name for hatred in _finished(world))
+
+
+def _finished(world: World) -> list[Hatred]:
+    scene = world.one(Situation)
+    beaten = scene.hatreds[:1] if scene.outcome == "won" and scene.beaten else []
+    held = (world.get(Hatred, id) for id in actor(world).hatreds)
+    return [hatred for hatred in held if hatred.id in beaten or _destroyed(world, hatred)]
+
+
+def _destroyed(world: World, hatred: Hatred) -> bool:
+    """By anything but a First Time, which can change no rating."""
+
+    def was_free(number: int) -> bool:
+        change = world.find(Present, str(number))
+        if not change or world.get(Rat, change.by).rival:
+            return False
+        return change is world.where(Present, by=change.by)[0]
+
+    return any(f.aspect == "end" and not was_free(f.since) for f in facts(world, hatred.id))
+
+
+def _let_go(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
+    names = {id: table.get(Hatred, id).name for id in ids}
+    draft = next((id for id in table.one(Situation).hatreds if id in names), ids[-1])
+    id = table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
+    rat.hatreds.remove(id)
+    rat.released.append(id)
+    if rat.rival:
+        table.say("result", f"{rat.short} lets go of {names[id]}.")
+        return
+    if said:
+        table.say("player", f"{rat.short}: {said}")
+    else:
+        prompt = "How do you make peace with it?"
+        said = speak(table, rat, "narration", prompt, Row("let-go", rat, names[id]))
+    brief = (
+        f"{rat.short} lets go of hating {names[id]}, for good. It began so: "
+        f"{table.get(Hatred, id).reason}\nThis is a big moment. "
+        f"{'Do not repeat what the player said. ' if said else ''}Show what is different for it, "
+        "in the people there and in one small thing."
+    )
+    table.narrate("peace", "", brief, improvise=True)
+
+
+def _split(table: Table, rat: Rat, points: int) -> None:
+    prompt = f"Spend {plural(points, 'Change Point')} on Love, Ability or Profession."
+    pools = dict.fromkeys(("love", "ability", "profession"), points)
+    spent = table.ask(
+        Spread("points", prompt, {"love": points}, pools, points, points, seat=rat.seat)
+    )
+    for pool, gain in spent.items():
+        rat.pools[pool] += gain
+        if pool != "ability":
+            now = descriptors.of(rat, pool)
+            name = table.ask(
+                Text("rename", f"Your {pool.title()} is now:", now, 2 * NAME, seat=rat.seat)
+            )
+            descriptors.rename(table, rat, pool, name)

@@ -1,0 +1,67 @@
+"""What a Rat goes back to do, and when."""
+
+from shenk import DRAFT, Authored, Present, Table, Text, World
+from shenk_rats.rules import citations, deaths
+from shenk_rats.rules.answers import Intent
+from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
+from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, living
+
+LONGEST = 2 * FACT
+
+
+def earliest(world: World, rat: Rat) -> int:
+    return min([rat.born, *world.values(Present, "year")])
+
+
+def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
+    """One answer holds the year and the act. What followed `/change` becomes the suggestion."""
+    others, setting = [one for one in living(table) if one is not rat], table.one(Setting)
+
+    def check(intent: Intent) -> None:
+        if not table.find(Hatred, intent.hatred):
+            check_ids([intent.hatred], rat.hatreds, f"{rat.short}'s hatreds")
+        check_ids(intent.targets, [one.id for one in others], "the other Rats")
+
+    prompt = f"When, and to do what? ({setting.date(earliest(table, rat))} or later)"
+    suggestion = " ".join(said.split())[:LONGEST] or table.one(Situation).change
+    while True:
+        text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
+        brief = _brief(table, rat, others, text)
+        intent = table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
+        if not (reason := intent.refusal or _forbidden(table, rat, intent)):
+            break
+        table.say("warning", reason)
+        suggestion = ""
+    if str(abs(intent.year)) not in text or intent.act not in text:  # some of it was guessed
+        table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
+    return intent
+
+
+def _forbidden(world: World, rat: Rat, intent: Intent) -> str:
+    setting, effect = world.one(Setting), intent.effect
+    if not earliest(world, rat) <= intent.year <= setting.year:
+        return (
+            f"{setting.date(intent.year)} is out of reach. {rat.short} can go to any year from "
+            f"{setting.date(earliest(world, rat))} to {setting.date()}. {citations.AGE}"
+        )
+    if effect.effect == "suicide" and (reason := deaths.no_suicide(world)):
+        return reason
+    kills = effect.effect == "ends" and deaths.rat_meant(world, effect.subject)
+    if not rat.changed and (kills or effect.effect == "suicide"):
+        return "The First Time cannot change any Rat's sheet, so no Rat can die of it."
+    return ""
+
+
+def _brief(world: World, rat: Rat, others: list[Rat], text: str) -> str:
+    setting = world.one(Setting)
+    journey = "through the act itself, which works, as this is the First Time"
+    if rat.changed:
+        journey = "up to the moment of the act, since the dice will say how it goes"
+    return (
+        f"{rat.name} goes back to change the past. It is now {setting.date()}. Read the year from "
+        "the player's words as they mean it, even if it is out of reach. If they give none, take "
+        "the one that the act belongs to. The journey is five to eight sentences to “you”: out of "
+        f"the walls into that day, with its people speaking, {journey}.\n"
+        f"Hatreds: {by_id(hatreds_of(world, rat))}. Other Rats: {by_id(others)}.\n"
+        f"{rat.short}: {text}"
+    )

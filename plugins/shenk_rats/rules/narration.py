@@ -1,0 +1,146 @@
+"""Telling a contest: each side's Succeeds in order, then the winner's result and what it leaves."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from shenk import DRAFT, GM, Fact, Table, Timeline, facts
+from shenk_rats import grammar
+from shenk_rats.rules import citations, feuds
+from shenk_rats.rules.speaking import lost_love, speak
+from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor
+
+
+class Moment(NamedTuple):
+    """For a draft: whose Succeed is to be told, against whom, and by what skill."""
+
+    rat: Rat
+    foe: str
+    skill: str = ""
+
+
+class Result(NamedTuple):
+    """For a draft: the stake that has come true, and its particulars if they still hold."""
+
+    won: bool
+    stake: str
+    particulars: str
+
+
+class Narration:
+    """By the book every Succeed is narrated. By default each side speaks once, the winner last."""
+
+    def __init__(self, table: Table, stakes: Stakes) -> None:
+        self.table, self.stakes, self.rat = table, stakes, actor(table)
+        self.scene = table.one(Situation)
+        self.order: list[str] = []
+        self.untold: Counter[str] = Counter()
+        self.gave_up = False
+        self._love = self.rat.love
+        self._said: list[str] = []
+
+    def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
+        """The highest bid speaks first, and a player before the GM."""
+        order = sorted(bids, key=lambda side: (-bids[side], self._seat(side) == GM))
+        self.order = self.order or order
+        self.untold.update(succeeds)
+        while self.table.one(Options).narrate_each and self.untold.total():
+            for side in order:
+                if self.untold[side]:
+                    self._moment(side, 1)
+        if list(succeeds.values()).count(max(succeeds.values())) == 1:
+            return
+        brief = (
+            f"The contest is tied. At stake: {self.stakes.win} Nobody has it yet. In a few "
+            "sentences, give the struggle a new turn that makes both going on and giving up costly."
+        )
+        if GM in bids and self.untold[GM]:
+            self._moment(GM, self.untold[GM], brief)
+        else:
+            self.table.narrate("tie", "", brief, improvise=True)
+
+    def finish(self, winner: str | None) -> None:
+        each = self.table.one(Options).narrate_each
+        self.table.teach(citations.NARRATING_EACH if each else citations.NARRATING)
+        for side in self.order:
+            if side != winner and self.untold[side]:
+                self._moment(side, self.untold[side])
+        won, stakes, details = winner == self.rat.id, self.stakes, self.stakes.details
+        stake = stakes.win if won else stakes.lose
+        written_for, particulars, mark = (
+            (details.win, details.won, details.gain)
+            if won
+            else (details.lose, details.lost, details.loss)
+        )
+        if grammar.sentence(written_for) != grammar.sentence(stake):  # it has been amended
+            particulars = mark = ""
+        told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
+        mine = [id for id in stakes.hatreds if id in self.rat.hatreds]
+        self.scene.hatreds = list(dict.fromkeys([*mine[:1], *self.scene.hatreds]))
+        if not (won and stakes.victim):  # a death is a fact by its own rule
+            self._leave_mark(won, told if won else "", mark or grammar.sentence(stake))
+        self.scene.outcome = "won" if won else "lost"
+        self.scene.beaten = won and bool(mine)
+        self.scene.obstacle, self.scene.others = None, []
+
+    def _seat(self, side: str) -> str:
+        return GM if side == GM else self.table.get(Rat, side).seat
+
+    def _moment(self, side: str, count: int, brief: str = "") -> None:
+        table = self.table
+        self.untold[side] -= count
+        if self._seat(side) == GM:
+            foe = self.scene.foe if side == GM else table.get(Rat, side).name
+            brief = brief or (
+                f"In two or three sentences, show the attempt begin and one thing go the way of "
+                f"{'the opposition' if side == GM else foe}: a small cost that leaves the stake "
+                f"within reach. Stop before the result. The stake: {self.stakes.win}"
+            )
+            table.narrate("moment", DRAFT, brief, improvise=True, context=Moment(self.rat, foe))
+            return
+        rat = table.get(Rat, side)
+        opponents = [id for id in self.order if id != side]
+        foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
+        what = "is your good moment" if count == 1 else "are your good moments"
+        moment = Moment(rat, foe, self.stakes.details.skill)
+        said = speak(table, rat, "narration", f"What {what}, {rat.short}?", moment)
+        self._said.append(f"Honour this moment of {rat.short}'s: {said or 'a small one, yours'}")
+
+    def _result(self, winner: str | None, result: Result) -> str:
+        """Returns a player's own telling of it, if they gave one."""
+        table, cost = self.table, lost_love(self.rat, self._love)
+        if not winner or self._seat(winner) == GM:
+            lost = "gives up" if self.gave_up else "has lost"
+            brief = " ".join([f"{self.rat.short} {lost}: {result.stake}", *self._said, cost])
+            table.narrate(
+                "result",
+                result.particulars or DRAFT,
+                brief,
+                outcome="failure",
+                averted=self.stakes.win,
+                improvise=not result.particulars,
+                context=result,
+            )
+            return ""
+        rat = table.get(Rat, winner)
+        said = speak(table, rat, "narration", f"How does it turn out, {rat.short}?", result)
+        brief = f"{rat.short} has won, and this is fixed: {result.stake} {result.particulars}\n"
+        if said:
+            brief += (
+                "The player has told how, and that stands over all else. Do not tell it again. "
+                "Go on from it, with what it brings them in particulars, and how others take it."
+            )
+        else:
+            brief += "Tell it, with every particular."
+        draft = "" if said else result.particulars or result.stake
+        table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
+        return "" if said == result.particulars or said.startswith(result.stake) else said
+
+    def _leave_mark(self, won: bool, told: str, mark: str) -> None:
+        """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""
+        table, hatred = self.table, self.scene.hatreds[0]
+        fact = Fact(subject=hatred, text=told or mark, aspect="won" if won else "lost", event=True)
+        fact.by, fact.year = self.rat.id if told else "", table.one(Setting).year
+        fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]
+        Timeline(table).add(fact)
+        feuds.note(table, self.rat, fact)

@@ -1,0 +1,236 @@
+"""Reshaping the Present: the GM spends Succeeds on whatever was not nailed down."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from shenk import (
+    DRAFT,
+    GM,
+    Authored,
+    Decision,
+    Fact,
+    Form,
+    Illegal,
+    Number,
+    Person,
+    Picks,
+    Table,
+    Text,
+    Timeline,
+    called,
+    set_stage,
+)
+from shenk_rats import grammar
+from shenk_rats.rules import citations, deaths, descriptors
+from shenk_rats.rules.answers import Arrival, Ripple
+from shenk_rats.rules.claims import Claims, replace
+from shenk_rats.rules.dice import gm_roll
+from shenk_rats.rules.reach import Reach
+from shenk_rats.rules.speaking import lost_love
+from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, living
+
+LOVE = "love"
+MOST_LISTED, MOST_FOLLOWING = 40, 10
+Following: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
+
+
+def gm_succeeds(table: Table, hate: int) -> int:
+    """The GM rolls twice the Rat's Hate, and may add Challenge Points."""
+    pool, dice = table.one(Ledger).challenge, 2 * hate
+    paid = min(dice, pool) if table.one(Options).change_dice_from_pool else 0
+    prompt = f"GM, you roll {dice}. Add how many from {pool - paid} Challenge Points?"
+    draft = min(max(0, 4 - dice), pool - paid)  # so that even a spent Rat's Change has ripples
+    extra = table.ask(Number("gm-dice", prompt, draft, 0, pool - paid, seat=GM))
+    succeeds, row = gm_roll(table, paid + extra, dice - paid)
+    why = f"The GM rolled 2 × Hate {hate}, and {extra} more from Challenge Points."
+    table.say("roll", rows=[row], why=[why], rules=[citations.RESHAPING])
+    return succeeds
+
+
+class Reshaping:
+    """`felt_by` is the player's Rat to whom it is told, and `love` what they had before it."""
+
+    def __init__(self, table: Table, claims: Claims, felt_by: Rat, love: int) -> None:
+        self.table, self.claims, self.felt_by, self._love = table, claims, felt_by, love
+        self.rat, self.intent = claims.traveller, claims.intent
+        struck = [fact.subject for fact in claims.made if table.find(Hatred, fact.subject)]
+        self.reach = Reach(table, [self.intent.hatred, *struck], felt_by)
+        self.loose: dict[str, Fact] = {}
+        self.picks: list[str] = []
+        self.succeeds = 0
+        self._captions: dict[str, str] = {}  # these two by the new fact's id
+        self._hows: dict[str, str] = {}
+
+    def play(self, succeeds: int) -> None:
+        table, self.succeeds = self.table, succeeds
+        deaths.offer_reversals(table, self.rat)
+        self.loose = {fact.id: fact for fact in self.reach.loose() if not self._kept(fact)}
+        options = {id: fact.text for id, fact in self.loose.items()}
+        if self._love_is_loose:
+            options[LOVE] = f"{self.rat.short}'s Love itself"
+        # The tables and a person pick the facts and then word them. A model does both at once.
+        prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
+        picking = Picks("ripples", prompt, DRAFT, options, 0, succeeds, seat=GM, context=self)
+        self.picks = table.ask(picking)
+        answers = table.ask(self._form())
+        arrival: Arrival = answers["arrival"]
+        for ripple in answers["follows"]:
+            self._captions[self._rewrite(ripple).id] = "It follows"
+        for ripple in answers["ripples"]:
+            self._rewrite(ripple)
+        self._rename(answers, arrival)
+        self._show()
+        self._arrive(arrival)
+
+    def employable(self) -> list[Rat]:
+        """Those whose Profession the GM may change."""
+        kept = self.rat if "profession" in self.claims.nailed else None
+        return [] if self.claims.free else [rat for rat in living(self.table) if rat is not kept]
+
+    @property
+    def _love_is_loose(self) -> bool:
+        return LOVE not in self.claims.nailed and not self.rat.fate
+
+    def _kept(self, fact: Fact) -> bool:
+        return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
+
+    def _form(self) -> Form:
+        follows = "each fact that the nailed ones plainly make untrue, put right"
+        ripples = f"up to {self.succeeds} surprising consequences"
+        fields: list[Decision[Any]] = [
+            Authored("follows", Following, prompt="What follows:", brief=follows),
+            Authored("ripples", list[Ripple], prompt="The ripples:", brief=ripples),
+        ]
+        if self._love_is_loose:
+            brief = f"empty, or rarely a new Love for {self.rat.short}, in place of one ripple"
+            prompt = f"{self.rat.short}'s new Love:"
+            fields.append(Text(LOVE, prompt, DRAFT, FACT, optional=True, brief=brief))
+        for rat in self.employable():
+            brief = f"empty, or {rat.short}'s new trade if the act would have changed it"
+            key, prompt = f"profession-{rat.id}", f"{rat.short}'s Profession:"
+            brief = brief if rat is self.felt_by else ""
+            fields.append(Text(key, prompt, DRAFT, FACT, optional=True, brief=brief))
+        brief = f"where {self.felt_by.short} is left"
+        fields.append(Authored("arrival", Arrival, prompt="The arrival:", brief=brief))
+        shared: dict[str, Any] = {"brief": self._brief(), "check": self._check, "context": self}
+        return Form.of(
+            "reshape", "GM, the new present.", *fields, seat=GM, improvise=True, **shared
+        )
+
+    def _check(self, answers: dict[str, Any]) -> None:
+        if len(answers["ripples"]) + bool(answers.get(LOVE)) > self.succeeds:
+            raise Illegal(f"The GM has only {self.succeeds} Succeeds to spend.")
+        if answers["follows"] and not self.claims.made:
+            raise Illegal("Nothing is nailed down, so nothing follows from that.")
+        if not all(ripple.was for ripple in answers["follows"]):
+            raise Illegal("What follows must put an old fact right.")
+        ids = [_was(ripple) for ripple in (*answers["follows"], *answers["ripples"]) if ripple.was]
+        for id in ids:
+            if id not in self.loose or ids.count(id) > 1:
+                raise Illegal(f"Fact {id[:20]} is not one that may change, or is changed twice.")
+
+    def _outcome(self) -> str:
+        """What was tried, and what came of it."""
+        claims, year = self.claims, self.table.one(Setting).date(self.intent.year)
+        tried = f"{self.rat.name} went back to {year} to do this: {self.intent.act}\n"
+        if claims.rat is not self.rat:
+            tried += (
+                f"{claims.rat.name} fought them in the walls and won, so none of it came true. "
+            )
+        elif not (claims.made or claims.nailed):
+            tried += "It failed, and what they wanted is not so. Only their meddling left a mark. "
+        nailed = " ".join(grammar.told(self.table, fact) for fact in claims.made)
+        return f"{tried}Nailed down, never to be contradicted: {nailed}" if nailed else tried
+
+    def _brief(self) -> str:
+        def rank(fact: Fact) -> tuple[bool, bool, float]:
+            is_far = self.reach.owner(fact) not in (self.felt_by, None)
+            return not fact.unsettled, is_far, min(2, self.reach.far(fact.subject))
+
+        listed = sorted([*self.loose.values()][::-1], key=rank)[:MOST_LISTED]
+        return (
+            f"Reshape the present. {self._outcome()}\nThink through the years since. Each ripple "
+            "must come from the act by a cause that the player can see, and complicate what they "
+            "care about without taking back what is nailed. Prefer facts that they have met. "
+            "Three strong ripples are better than six. Settle the threads that it ends. "
+            "Only these facts may be overturned:\n"
+            + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
+        )
+
+    def _rewrite(self, ripple: Ripple) -> Fact:
+        table, old = self.table, self.loose.get(_was(ripple))
+        new = Fact(subject=self.felt_by.id, text=grammar.sentence(ripple.now), aspect="life")
+        if old:
+            aspects = {"won": "unwritten", "lost": "unwritten", "end": "standing"}
+            new.subject, new.aspect = old.subject, aspects.get(old.aspect, old.aspect)
+            new.year = old.year if old.aspect == "reason" else None
+        caption = self.reach.caption(old or new)
+        dead = called(table, ripple.dead, Hatred, Rat) if ripple.dead else None
+        is_structural = new.aspect in ("link", LOVE)  # which the web and the sheet rely on
+        if dead and dead.mortal and is_structural:
+            Timeline(table).add(Fact(subject=dead.id, text=f"{dead.name} is dead.", aspect="end"))
+        elif dead and dead.mortal:
+            new.subject, new.aspect = dead.id, "end"
+        replace(table, old, new)
+        self._captions[new.id], self._hows[new.id] = caption, ripple.how
+        return new
+
+    def _rename(self, answers: Mapping[str, Any], arrival: Arrival) -> None:
+        def rename(rat: Rat, trait: str, key: str) -> None:
+            row = arrival.renamed.get(key, {})
+            if fact := descriptors.rename(self.table, rat, trait, answers[key], row):
+                self._hows[fact.id] = row.get("how", "")
+
+        if answers.get(LOVE):
+            rename(self.rat, LOVE, LOVE)
+        for rat in self.employable():
+            if (trade := answers[key := f"profession-{rat.id}"]) in ("", rat.trade):
+                continue
+            prompt = f"{rat.short}'s Profession would go from {rat.trade} to {trade}. Allow it?"
+            if rat is self.rat or self.table.confirm("permit", prompt, seat=rat.seat):
+                rename(rat, "profession", key)
+
+    def _show(self) -> None:
+        """Was, how and now: first what the Rat nailed down, then what the world did about it."""
+        table, claims, timeline = self.table, self.claims, Timeline(self.table)
+        new = table.where(Fact, since=timeline.number)
+        groups: dict[str, list[list[str]]] = {"Nailed down": []}
+        for fact in new:
+            caption = self._captions.get(fact.id) or self.reach.caption(fact)
+            rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
+            if old := timeline.was(fact):
+                rows.append(["was", grammar.told(table, old)])
+            if how := self._hows.get(fact.id):
+                rows.append(["how", how])
+            rows.append(["now", grammar.told(table, fact)])
+        for trait in [] if claims.free else sorted(claims.nailed):
+            groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
+        table.say("reshape", "The present reshapes")
+        for caption, rows in groups.items():
+            if rows:
+                table.say("timeline", caption, rows)
+        if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
+            table.teach(citations.DESCRIPTORS)
+
+    def _arrive(self, arrival: Arrival) -> None:
+        table, rat = self.table, self.felt_by
+        for someone in arrival.roles:
+            if isinstance(person := called(table, someone.name), Person) and someone.role:
+                person.role = someone.role
+        if rat.fate:
+            return
+        if arrival.place:
+            set_stage(table, arrival.place, arrival.people, Rat, Hatred)
+        brief = (
+            f"{self._outcome()}\nThis is a big moment. Bring {rat.short} into the new present, "
+            "which everyone but the Rats takes to have always been so. The player has just read "
+            "the list of what changed, so show it, and do not recite it. "
+            + lost_love(rat, self._love)
+        )
+        table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
+
+
+def _was(ripple: Ripple) -> str:
+    return ripple.was.strip("[] ")

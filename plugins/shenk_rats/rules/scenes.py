@@ -1,0 +1,126 @@
+"""Framing a scene for a player's Rat."""
+
+from collections.abc import Iterable
+
+from shenk import (
+    Authored,
+    Illegal,
+    Named,
+    Person,
+    Someone,
+    Spotlight,
+    Table,
+    World,
+    called,
+    check_living,
+    introduce,
+    listing,
+    mentioned,
+    set_stage,
+    shenk,
+)
+from shenk_rats.rules import citations
+from shenk_rats.rules.answers import Scene
+from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, living
+
+NEAR_THE_END = 2  # points of Hate or of Love
+
+
+def frame(table: Table, rat: Rat, wish: str = "") -> None:
+    """`wish` is where the player has said that they go."""
+
+    def check(scene: Scene) -> None:
+        check_ids(scene.hatreds, rat.hatreds, f"{rat.short}'s hatreds")
+        check_ids(scene.others, [one.id for one in living(table) if one is not rat], "the Rats")
+        check_living(table, scene.people, Rat, Hatred)
+
+    brief = _brief(table, rat, wish)
+    scene = table.ask(Authored("frame", Scene, brief=brief, context=rat, check=check))
+    shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
+    newcomers = [one for one in scene.people if not called(table, one.name, Rat, Hatred)]
+    _apply(table, rat, scene)
+    if scene.recalled:
+        table.say("narration", scene.recalled)
+    brief = f"Open {rat.short}'s scene, in the middle of things. Stop where the player must act."
+    text = table.narrate("scene", scene.situation, brief, kind="scene")
+    hatreds = [table.get(Hatred, id) for id in table.one(Situation).hatreds]
+    notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
+    if scene.foe and scene.foe in text and not mentioned(text, hatreds[:1]):
+        notes.append(f"{scene.foe} is on the side of {hatreds[0].name}.")  # or it is a mystery
+    notes += [
+        f"{p.short} is {p.role}." for p in newcomers if p.name == scene.ally and p.short in text
+    ]
+    table.say("aside", " ".join(notes))
+    if not rat.changed:
+        table.teach(citations.FIRST_TIME)
+
+
+def check_ids(given: Iterable[str], allowed: Iterable[str], what: str) -> None:
+    for id in sorted(set(given) - set(allowed := list(allowed))):
+        raise Illegal(f"{id[:80]} is not the id of one of {what}: {', '.join(allowed)}.")
+
+
+def by_id(records: Iterable[Named]) -> str:
+    """For a brief."""
+    return "; ".join(f"{one.id} = {one.name}" for one in records) or "none"
+
+
+def hatreds_of(world: World, rat: Rat) -> list[Hatred]:
+    return [world.get(Hatred, id) for id in rat.hatreds]
+
+
+def give_face(table: Table, hatred: Hatred, name: str) -> None:
+    if name:
+        hatred.face = introduce(table, Someone(name), Rat, Hatred).id
+
+
+def _apply(table: Table, rat: Rat, scene: Scene) -> None:
+    number, hatred = table.one(Spotlight).scene, table.get(Hatred, scene.hatreds[0])
+    stage = set_stage(table, scene.place, scene.people, Rat, Hatred)
+    stage.present = [id for id in stage.present if id != rat.id]
+    # Should the tables have to finish the scene, they need somebody in each part.
+    friends = [person.name for id in stage.present if (person := table.find(Person, id))]
+    situation = Situation(
+        id=Situation.collection,
+        rat=rat.id,
+        hatreds=list(dict.fromkeys(scene.hatreds)),
+        others=scene.others,
+        foe=scene.foe or hatred.name,
+        ally=scene.ally or next(iter(friends), "a bystander"),
+        place=scene.place,
+        love_at_stake=scene.love_at_stake,
+        obstacle=scene.obstacle,
+        idea=scene.idea,
+        change=scene.change,
+        stock=scene.stock,
+    )
+    table.add(situation)
+    table.add(Sequel(id=Sequel.collection, scene=number, kind=scene.sequel, want=scene.want))
+    for id in scene.echoed:
+        table.add(Echoed(id=id))
+    hatred.last_scene = number
+    give_face(table, hatred, scene.face)
+
+
+def _brief(world: World, rat: Rat, wish: str) -> str:
+    waiting = sorted(hatreds_of(world, rat), key=lambda hatred: hatred.last_scene)
+    parts = [f"Open a new scene for {rat.name}, in the present."]
+    if wish:
+        parts.append(f"The player has said where they go and why, so begin there: {wish}\n")
+    elif rat.id not in world.one(Spotlight).last_scene:
+        parts.append(
+            "It is the first. Put the player's own people in one place, wanting different "
+            "things, with a hatred pressing in and the Love at risk."
+        )
+    else:
+        parts.append(
+            "Let it follow from what has happened: a consequence, or somebody's next move."
+        )
+    parts.append(
+        "Make it differ in kind from the last: a confrontation, a discovery, a quiet hour with "
+        "the Love, a bargain, a rival at work."
+    )
+    if min(rat.hate, rat.love) <= NEAR_THE_END:
+        parts.append("The end is near, so bring the oldest threads to a head, and open no new one.")
+    parts.append(f"\nThe Rat's hatreds, the longest neglected first: {by_id(waiting)}.")
+    return " ".join(parts)

@@ -1,0 +1,135 @@
+"""The GM's answer to prose: another move, a reply, or the stakes of a contest."""
+
+from typing import Any
+
+import msgspec
+
+from shenk import (
+    DRAFT,
+    GM,
+    Authored,
+    Choice,
+    Decision,
+    Form,
+    Illegal,
+    Picks,
+    Table,
+    Text,
+    follow,
+    which_step,
+)
+from shenk_rats.rules import deaths
+from shenk_rats.rules.dials import price
+from shenk_rats.rules.hate import eliminable_names
+from shenk_rats.state import FACT, Details, Hatred, Situation, Stakes, actor, living, players
+
+DIFFICULTIES = {
+    "none": "No roll",
+    "easy": "Easy",
+    "serious": "Serious",
+    "hard": "Hard",
+    "desperate": "Desperate",
+}
+LONGEST = 4000
+
+
+def act(table: Table, text: str) -> None:
+    rat, scene = actor(table), table.one(Situation)
+    step = which_step(table, ["contest"] if len(players(table)) > 1 else ["contest", "as"])
+    wanted = "for story with no roll: how the world and its people answer, in particulars"
+    happens = Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=wanted)
+    answer = _ask(table, text, _line_brief(table, text), step, happens, is_roll=False)
+    if follow(table, answer.pop("step"), text, rat.short):
+        return
+    happened = answer.pop("happens")
+    if (stakes := _stakes(answer)).contested:
+        scene.stakes = stakes
+        table.then("resolve")
+        return
+    brief = "Answer the player. No contest is won or lost by it."
+    table.narrate("reply", happened or DRAFT, brief, improvise=not happened, context=text)
+    scene.lulls += 1
+
+
+def call_for_contest(table: Table, text: str) -> None:
+    """The player wants a roll, whatever the GM thinks."""
+    if text:
+        table.say("player", f"{actor(table).short}: {text}")
+    brief = f"The player calls for a contest, so set its stakes. {text}"
+    table.one(Situation).stakes = _stakes(_ask(table, text, brief, is_roll=True))
+    table.then("resolve")
+
+
+def attempt_murder(table: Table, text: str) -> None:
+    stakes = deaths.murder_stakes(deaths.named_victim(table, text))
+    table.one(Situation).stakes = stakes = amend(table, stakes, GM)
+    if stakes.contested:
+        table.then("resolve")
+
+
+def amend(table: Table, stakes: Stakes, seat: str) -> Stakes:
+    """Put stakes that are drafted already to a seat."""
+    form = Form.of("stakes", "The stakes.", *_fields(table, optional=False), seat=seat)
+    answer = table.ask(form.drafted(msgspec.structs.asdict(stakes)))
+    stakes = msgspec.structs.replace(stakes, **answer)
+    if stakes.victim not in stakes.against:
+        stakes.victim = ""
+    return stakes
+
+
+def _ask(
+    table: Table, text: str, brief: str, *more: Decision[Any], is_roll: bool
+) -> dict[str, Any]:
+    def check(answer: dict[str, Any]) -> None:
+        in_story = "step" not in answer or answer["step"].move in ("story", "act")
+        rolls = answer["difficulty"] != "none" or answer["against"]
+        if in_story and rolls and not (answer["win"] and answer["lose"]):
+            raise Illegal("A roll needs both a win and a lose.")
+
+    details = Authored("details", Details, prompt="The particulars:", brief="for a roll")
+    fields = [*_fields(table, optional=True), details, *more]
+    shared: dict[str, Any] = {"brief": brief, "check": check, "context": (text, is_roll)}
+    return dict(
+        table.ask(Form.of("stakes", "The stakes.", *fields, seat=GM, improvise=True, **shared))
+    )
+
+
+def _stakes(answer: dict[str, Any]) -> Stakes:
+    stakes = Stakes(**answer)
+    details = stakes.details = msgspec.structs.replace(stakes.details)
+    details.win, details.lose = details.win or stakes.win, details.lose or stakes.lose
+    stakes.victim = details.victim if details.victim in stakes.against else ""
+    return stakes
+
+
+def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
+    rat = actor(table)
+    held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
+    pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
+    others = {other.id: other.name for other in living(table) if other is not rat}
+    hard = "none unless it is story, is opposed or risky, and has something to lose"
+    return [
+        Choice("difficulty", "How hard is the GM's opposition?", DRAFT, DIFFICULTIES, brief=hard),
+        Text(
+            "win", "Win, and…", DRAFT, FACT, optional=optional, brief="what they get, in a clause"
+        ),
+        Text("lose", "Lose, and…", DRAFT, FACT, optional=optional, brief="what it costs, likewise"),
+        Picks("applies", "What applies, besides Ability?", DRAFT, pools, brief="what bears on it"),
+        Picks("hatreds", "Which hatreds are involved?", DRAFT, held, brief="involved, chief first"),
+        Picks(
+            "against", "Which other Rats take a side?", DRAFT, others, brief="Rats who oppose it"
+        ),
+    ]
+
+
+def _line_brief(table: Table, text: str) -> str:
+    rat = actor(table)
+    cost = f"costs {price(table, rat)} Wrath" if rat.changed else "is free, being the first"
+    return (
+        "Say what the player's line is, and what comes of it. Going into the past, or asking to, "
+        f"is change, which {cost}. Leaving for another place or time is shenk. Giving a hatred up "
+        f"for good is eliminate, and may be done for: {eliminable_names(table) or 'none yet'}. "
+        "For those three, the text is the player's line word for word, or for shenk empty if they "
+        "only end the scene. Roll about once a scene, when it matters, and never again for what "
+        f"the dice have settled. Leave empty whatever does not apply.\n{rat.short}: {text}"
+    )

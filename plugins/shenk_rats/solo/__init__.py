@@ -1,0 +1,1 @@
+"""shenk's own procedures for playing alone."""

@@ -1,0 +1,33 @@
+"""The table GM: what Enter, a human GM's default and a model's fallback give for each question."""
+
+from collections.abc import Callable
+from typing import Any
+
+from shenk import Table
+from shenk_rats.table_gm import changes, characters, cutaways, narration, ripples, scenes, stakes
+from shenk_rats.table_gm.draw import line
+
+DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
+    "opening": characters.opening,
+    "character": characters.character,
+    "weave": characters.web,
+    "frame": scenes.frame,
+    "cutaway": cutaways.cutaway,
+    "stakes": stakes.stakes,
+    "reply": stakes.reply,
+    "moment": narration.moment,
+    "result": narration.result,
+    "narration": narration.for_a_player,
+    "final": narration.for_a_player,
+    "epilogue": narration.for_a_player,
+    "farewell": narration.farewell,
+    "intent": changes.suggest_intent,
+    "reading": changes.read_intent,
+    "mishap": lambda table, question: line(table, "botched"),
+    "claims": changes.suggest_claims,
+    "claim": changes.suggest_instead,
+    "nailing": changes.read_claims,
+    "ripples": ripples.picks,
+    "reshape": ripples.reshape,
+    "aftermath": ripples.aftermath,
+}

@@ -1,0 +1,73 @@
+"""Rolled Rats, and their places in the web."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from shenk import Decision, Table
+from shenk_rats.rules.answers import LinkSpec, Opening, RatSpec, Web
+from shenk_rats.rules.characters import enrol
+from shenk_rats.rules.web import NEAR, connect, fault, links_of, neighbours
+from shenk_rats.state import KINDS, Hatred, Rat, Setting, kind_of, living, players
+from shenk_rats.table_gm.draw import line
+from shenk_rats.table_gm.sheet import Sheet
+
+
+def opening(table: Table, question: Decision[Opening]) -> Opening:
+    setting, rat = table.one(Setting), Sheet(table, guided=False).spec()
+    return Opening(setting=setting.name, year=setting.year, rat=rat, stock=True)
+
+
+def character(table: Table, question: Decision[RatSpec]) -> RatSpec:
+    """The Rat that a player has built, if they have."""
+    return question.context or Sheet(table, guided=False).spec()
+
+
+def web(table: Table, question: Decision[Web]) -> Web:
+    rats, count = question.context
+    table, rivals = table.scratch(), []
+    for _ in range(count):
+        rivals.append(Sheet(table, guided=False, rival=True).spec())
+        rats = [*rats, enrol(table, rivals[-1], rival=True)]
+    return Web(rivals, link_up(table, rats))
+
+
+def link_up(table: Table, rats: Iterable[Rat]) -> list[LinkSpec]:
+    """Link new Rats' hatreds to one another and into the web, as evenly as the rules allow."""
+    links = []
+
+    def link(a: Hatred, b: Hatred) -> None:
+        links.append(LinkSpec(a.name, b.name, describe(table, a, b)))
+        connect(table, a, b, links[-1].text)
+
+    for rat in rats:
+        for a, b in pairwise(table.get(Hatred, id) for id in rat.hatreds):
+            link(a, b)
+    held = {id for rat in living(table) for id in rat.hatreds}
+    hatreds = table.where(Hatred, id=held | {hatred.id for hatred in table.last(Hatred, NEAR)})
+    rivals = {hatred.rat for hatred in hatreds if table.get(Rat, hatred.rat).rival}
+    playing = {rat.id for rat in players(table)}
+    # Rivals choose first, and choose a player's hatred: that is how their Changes reach one.
+    for hatred in sorted(hatreds, key=lambda hatred: hatred.rat not in rivals):
+        while why := fault(table, hatred):
+            linked = {hatred.id, *neighbours(table, hatred.id)}
+            other = min(
+                (other for other in hatreds if other.id not in linked),
+                key=lambda other: (
+                    other.rat == hatred.rat,
+                    "player" in why and other.rat not in playing,
+                    other.rat in rivals and hatred.rat in rivals,
+                    not fault(table, other),
+                    len(links_of(table, other.id)),
+                    table.random.random(),
+                ),
+            )
+            link(hatred, other)
+    return links
+
+
+def describe(table: Table, *hatreds: Hatred) -> str:
+    """A fresh description of a link."""
+    order = ["legacy", *KINDS]
+    ends = [(kind_of(table, h), h.name) for h in hatreds]
+    (first, a), (second, b) = sorted(ends, key=lambda end: order.index(end[0]))
+    return line(table, "link/legacy" if first == "legacy" else f"link/{first}-{second}", a=a, b=b)

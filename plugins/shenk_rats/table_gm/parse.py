@@ -1,0 +1,147 @@
+"""What little can be told from prose with no model."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from shenk import Named, fold
+
+N = TypeVar("N", bound=Named)
+
+_ENDS = (
+    r"\b(kill|murder|destroy|demolish|abolish|poison|drown|strangle|shoot|burn)(s|d|ed)?"
+    r"( down)? (the |my )?{}",
+    r"{} (dies|died|drowns|drowned|burns down|burned down|burnt down|never existed)\b",
+    r"{} (is|are|was|were|has been) (long |now |shot )?"
+    r"(dead|gone|killed|murdered|destroyed|demolished|abolished|never (born|built|founded))\b",
+)
+_SAVES = (r"\b(save|revive)s? {}", r"{} (lives|survives|survived|is alive|never died)\b")
+_DENIED = r"(?<!never )(?<!not )(?<!n't )(?<!nobody )(?<!fails to )(?<!failed to )"
+_TRAITS = {"love": "love", "profession": "profession", "job": "profession"}
+
+_APPROACHES = {
+    "violence": r"attack|punch|hit\b|kick|slap|stab\b|shoot|strangl|fight|kill|tackl|headbutt",
+    "theft": r"steal|snatch|pocket\b|pickpocket|swip",
+    "threat": r"threat|blackmail|intimidat|or else",
+    "bribe": r"brib|pay off|buy off",
+    "lie": r"lie\b(?! down)|bluff|pretend|trick|forge\b|impersonat",
+    "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
+}
+_BOLD = r"accus|break|burn|chas|climb|confront|convinc|demand|expos|forc|grab|insist|persuad|refus"
+_RISKY = re.compile(rf"\b({'|'.join(_APPROACHES.values())}|{_BOLD}|sabotag|seiz|shov|smash|try to)")
+_LULLS = {
+    "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
+    "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
+    "wait": r"wait|sit|paus|think|breath|hesitat|do nothing|say nothing|stay|remember",
+    "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
+}
+_YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
+_GO_BACK = r"(i )?(go|travel|scurry|crawl|slip) back"
+_TRAVEL = re.compile(rf"{_GO_BACK} (in time|(to|into) ([\w ]{{0,20}}\d{{3,4}}|the past))")
+
+
+_NUMBERS = """
+    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty
+"""
+_COUNTS = {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
+_COUNTS |= {"a": 1, "thirty": 30, "forty": 40, "fifty": 50}
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?)?{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?, )?"
+_WHEN = rf"(?:(?:back )?(?:in|to|on) )?(?:the \w+ of |{_DAY})?"
+_YEARS = {
+    "bc": rf"{_WHEN}\b(\d{{1,6}}) ?(?:BCE?|B\.C\.)(?!\w)",
+    "ago": rf"\b(\d{{1,5}}|{'|'.join(_COUNTS)}) years? (?:ago|back)\b",
+    "dated": rf"(?:(?:back )?(?:in|to|on) )?\b{_DAY}(\d{{3,6}})\b",
+    "first": r"^(?:in |to |back to )?(\d{1,6})\b(?! years)",
+    "short": r"(?:\b(?:back )?(?:in|to) (?:the \w+ of )?)?['’](\d\d)\b",
+    "within": r"\b(?:back )?(?:in|to) (?:the \w+ of )?(\d{3,6})\b",
+    "last": r"\b(\d{4})(?=\W*$|[,:])",
+}
+
+
+def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
+    """The year, if there is one, and the act as a bare verb phrase."""
+    year = None
+    for way, pattern in _YEARS.items():
+        if found := re.search(
+            pattern + (f"(?: {re.escape(era)})?" if era else ""), text, re.IGNORECASE
+        ):
+            year = _COUNTS.get(found[1].lower()) or int(found[1])
+            if way == "ago":
+                year = now - year
+            elif way == "bc" or now < 0:
+                year = -year
+            elif len(found[1]) == 2 and now >= 1000:
+                year = now - (now - year) % 100
+            text = f"{text[: found.start()].strip()} {text[found.end() :].strip()}"
+            break
+    return year, re.sub(r"(?i)^((and|to|i|i will|i'll) )+(?!will )", "", text.strip(" ,.:;-–"))
+
+
+def approach(text: str) -> str:
+    """The method that the words give away, if they do."""
+    said = fold(text)
+    return next(
+        (name for name, verbs in _APPROACHES.items() if re.search(rf"\b({verbs})", said)), ""
+    )
+
+
+def lull(text: str) -> str:
+    """The sort of harmless thing that the words start with, if they do."""
+    said = fold(text)
+    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
+        return "look"
+    starts = (
+        name for name, verbs in _LULLS.items() if re.match(rf"(i )?(\w+ly |just )?({verbs})", said)
+    )
+    return next(starts, "")
+
+
+def is_risky(text: str) -> bool:
+    return bool(_RISKY.search(fold(text)))
+
+
+def is_yes_or_no(text: str) -> bool:
+    return bool(_YES_OR_NO.match(fold(text)))
+
+
+def is_time_travel(text: str) -> bool:
+    return bool(_TRAVEL.match(fold(text)))
+
+
+def after_going_back(text: str) -> str:
+    """What is left once "I go back in time" is taken off the front."""
+    return re.sub(rf"(?i)^{_GO_BACK}( in time)?( to the past)?", "", text).strip()
+
+
+def ended(text: str, candidates: Iterable[N]) -> N | None:
+    """Whom or what the text kills or destroys."""
+    return _first(text, candidates, _ENDS)
+
+
+def saved(text: str, candidates: Iterable[N]) -> N | None:
+    """Whom or what it brings back."""
+    return _first(text, candidates, _SAVES)
+
+
+def is_suicide(text: str) -> bool:
+    return bool(re.search(rf"^suicide\W*$|{_DENIED}\b(kill myself|commit suicide)", fold(text)))
+
+
+def kept(text: str) -> list[str]:
+    """The descriptors that the text asks to nail down, if that is all it does."""
+    padding = {"i", "my", "and", "keep", "nail", "down", "protect", "safe", "stays"}
+    words = [word for word in re.findall(r"\w+", fold(text)) if word not in padding]
+    traits = [next((t for name, t in _TRAITS.items() if name.startswith(w)), "") for w in words]
+    return list(dict.fromkeys(traits)) if all(traits) else []
+
+
+def _first(text: str, candidates: Iterable[N], patterns: Sequence[str]) -> N | None:
+    said = fold(text)
+    for named in candidates:
+        if names := [name for name in map(fold, (named.name, *named.aliases)) if name in said]:
+            name = rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w|'s| \w+'s)"
+            if any(re.search(_DENIED + pattern.format(name), said) for pattern in patterns):
+                return named
+    return None

@@ -1,0 +1,130 @@
+"""The tables' Reshaping: which facts a Change reaches first, and what they might become."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from shenk import NOTED, Decision, Fact, Picks, Present, Table, Timeline
+from shenk_rats import grammar
+from shenk_rats.rules.answers import Arrival, Ripple
+from shenk_rats.rules.reach import Reach
+from shenk_rats.rules.reshaping import LOVE, Reshaping
+from shenk_rats.state import Echoed, Hatred, Link, Rat, kind_of, living
+from shenk_rats.table_gm.characters import describe
+from shenk_rats.table_gm.draw import draw, line, new_home
+
+NO_ROWS_FOR = ("reason", "end", "unwritten", "death", "revival", "profession")
+"""Aspects of facts that the tables could not rewrite with any sense."""
+
+
+def picks(table: Table, question: Picks) -> list[str]:
+    """Most Succeeds follow the damage. One reaches another Rat, and one comes home."""
+    reshaping: Reshaping = question.context
+    reach, succeeds = reshaping.reach, reshaping.succeeds
+    loose = [fact for fact in Ripples(table, reach).ranked() if fact.id in question.options]
+    others = [rat for rat in living(table) if rat is not reshaping.rat]
+    reserved = []
+    if succeeds >= 2:
+        reserved += [fact.id for fact in loose if reach.owner(fact) in others][:1]
+    if succeeds >= 4:
+        home = [f.id for f in loose if f.subject == reach.felt_by.id and f.aspect != NOTED]
+        home += [LOVE] if LOVE in question.options and not reshaping.rat.rival else []
+        # A blank keeps the Succeed back for something new.
+        reserved.append(table.random.choice(["", "", *(id for id in home if id not in reserved)]))
+    first = [fact.id for fact in loose if fact.id not in reserved][: succeeds - len(reserved)]
+    return [*first, *filter(None, reserved)]
+
+
+def reshape(table: Table, question: Decision[Any]) -> dict[str, Any]:
+    reshaping: Reshaping = question.context
+    rows, felt_by = Ripples(table, reshaping.reach), reshaping.felt_by
+    ripples = [rows.instead_of(reshaping.loose[id]) for id in reshaping.picks if id != LOVE]
+    ripples += [rows.twist() for _ in range(reshaping.succeeds - len(reshaping.picks))]
+    renamed = {}
+    if LOVE in reshaping.picks:
+        renamed[LOVE] = {**draw(table, LOVE), "how": rows.explain("beloved", reshaping.rat)}
+    chance = 0.3 if felt_by is reshaping.rat else 0.15
+    if felt_by in reshaping.employable() and table.random.random() < chance:
+        row = {**draw(table, "profession"), "how": rows.explain("profession", felt_by)}
+        renamed[f"profession-{felt_by.id}"] = row
+    trades = {f"profession-{rat.id}": rat.trade for rat in reshaping.employable()}
+    names = {LOVE: "", **trades} | {key: row["text"] for key, row in renamed.items()}
+    return {"follows": [], "ripples": ripples, "arrival": Arrival(renamed=renamed), **names}
+
+
+def aftermath(table: Table, question: Decision[str]) -> str:
+    """Land on one new fact: a complication if there is one, and the nearer home the better."""
+    reshaping: Reshaping = question.context
+    rat, new = reshaping.felt_by, table.where(Fact, since=Timeline(table).number)
+    felt = [f for f in new if f.aspect not in NO_ROWS_FOR and reshaping.reach.owner(f) is rat]
+    if not felt:
+        return ""
+    fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))
+    table.add(Echoed(id=fact.id))
+    name = "arrival" if rat in (reshaping.rat, reshaping.claims.rat) else "tremor"
+    return grammar.run_on(line(table, name, fact=grammar.told_to(table, rat, fact)))
+
+
+class Ripples:
+    """The rows for the latest Change."""
+
+    def __init__(self, table: Table, reach: Reach) -> None:
+        self._table, self._reach = table, reach
+        change = table.get(Present, str(reach.present))
+        self._slots = {"meddler": table.get(Rat, change.by).short, "year": str(change.year)}
+        self._slots["cause"] = table.get(Hatred, reach.struck[0]).name
+
+    def ranked(self) -> list[Fact]:
+        """What may change: first what is unsettled, then outward along the web."""
+
+        def rank(fact: Fact) -> tuple[bool, bool, bool, float]:
+            # What a hatred is comes before what hangs on it, and what was once nailed comes last.
+            far = self._reach.far(fact.subject) + 0.4 * (fact.aspect != "standing")
+            far += 0.6 * self._table.random.random()
+            last = fact.nailed or fact.aspect == NOTED  # the tables cannot tell what follows
+            return last, fact.unsettled != self._reach.present, not fact.unsettled, far
+
+        return sorted((f for f in self._reach.loose() if f.aspect not in NO_ROWS_FOR), key=rank)
+
+    def instead_of(self, fact: Fact) -> Ripple:
+        """Another way that the same matter could stand."""
+        row = self._draw(fact)
+        return self._ripple(fact.id, self._draw(fact) if row["text"] == fact.text else row)
+
+    def twist(self) -> Ripple:
+        """A new complication in the Rat's life."""
+        return self._ripple("", self._row("life", self._reach.felt_by))
+
+    def explain(self, what: str, rat: Rat) -> str:
+        """How a Rat comes to have another `home`, `profession` or `beloved`."""
+        return grammar.shorten(self._table, self._row(what, rat)["text"])
+
+    def _draw(self, fact: Fact) -> Mapping[str, str]:
+        table = self._table
+        if not (rat := self._reach.owner(fact)):
+            return self._link(table.get(Link, fact.subject))
+        if fact.aspect in ("won", "lost"):
+            return self._row("unwritten", rat)
+        if hatred := table.find(Hatred, fact.subject):
+            struck = not self._reach.far(hatred.id)
+            aspect = "hold" if fact.aspect != "standing" else "struck" if struck else "near"
+            return self._row(f"{aspect}/{kind_of(table, hatred)}", rat, hatred=hatred.name)
+        if fact.aspect == "home":
+            return {"how": self.explain("home", rat), "text": new_home(table, rat)}
+        return self._row(f"love/{rat.love_kind}" if fact.aspect == "love" else "life", rat)
+
+    def _link(self, link: Link) -> Mapping[str, str]:
+        ends = [self._table.get(Hatred, id) for id in link.ends]
+        kinds = {end.id: kind_of(self._table, end) for end in ends}
+        if "legacy" in kinds.values():
+            return {"text": describe(self._table, *ends)}
+        people = [end for end in ends if kinds[end.id] in ("person", "group")]
+        a, b = sorted(ends, key=lambda end: end not in people)
+        pair = ("things", "mixed", "people")[len(people)]
+        return self._row(f"link/{pair}", None, a=a.name, b=b.name)
+
+    def _row(self, name: str, rat: Rat | None, **slots: str) -> Mapping[str, str]:
+        return draw(self._table, f"ripple/{name}", rat, **self._slots, **slots)
+
+    def _ripple(self, was: str, row: Mapping[str, str]) -> Ripple:
+        how, now = (grammar.shorten(self._table, row.get(key, "")) for key in ("how", "text"))
+        return Ripple(was=was, how=how, now=now)

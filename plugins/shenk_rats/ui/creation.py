@@ -1,0 +1,225 @@
+"""Beginning a campaign, and Rats who join it later."""
+
+import re
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from shenk import (
+    PLAYER,
+    Authored,
+    Choice,
+    Illegal,
+    Number,
+    Premise,
+    Table,
+    Text,
+    World,
+    ask_premise,
+    introduce,
+)
+from shenk_rats.content import SETTINGS
+from shenk_rats.rules import characters, citations, web
+from shenk_rats.rules.answers import FARTHEST, Opening, RatSpec
+from shenk_rats.rules.characters import enrol
+from shenk_rats.rules.scenes import hatreds_of
+from shenk_rats.solo.rivals import announce
+from shenk_rats.state import (
+    FACT,
+    MOST_PLAYERS,
+    Hatred,
+    Ledger,
+    Link,
+    Options,
+    Rat,
+    Setting,
+    players,
+)
+from shenk_rats.table_gm.sheet import Sheet
+from shenk_rats.ui import views
+from shenk_rats.ui.describing import describe, word_links
+from shenk_rats.ui.weaving import edit_web
+
+STARTS = {
+    "quick": "Quick start: a Rat is made for you",
+    "build": "Build your own",
+    "describe": "Describe your Rat in a sentence, for a model to draft",
+}
+
+
+@dataclass(frozen=True)
+class Year(Number):
+    """It may be written `44 BC`."""
+
+    def _parse(self, text: str) -> int:
+        before = re.fullmatch(r"(?i)(\d{1,9}) ?(BCE?|B\.C\.)", text)
+        return -int(before[1]) if before else super()._parse(text)
+
+
+def begin(table: Table, text: str) -> None:
+    options = table.one(Options)
+    table.say(
+        "premise",
+        "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
+        "through the walls of time and change them. Each Change wears away the one thing you love.",
+    )
+    settle_in(table, options.setting)
+    premise = ask_premise(table, quick=bool(text))
+    chosen = not (text or premise)
+    start = (
+        table.ask(Choice("start", "How will you begin?", "quick", STARTS)) if chosen else "quick"
+    )
+    if start != "quick":
+        _choose_setting(table)
+    if guided := start == "build":
+        prompt = "How many players share this keyboard?"
+        options.players = table.ask(Number("players", prompt, options.players, 1, MOST_PLAYERS))
+        if options.players > 1 and options.solo:
+            prompt = "Add rival Rats and the other aids to solo play? A group can do without."
+            options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
+    if start == "quick":
+        rats = [_open(table, _audition(table) if chosen else _opening(table))]
+    else:
+        rats = [_new_rat(table, start)]
+    rats += [_new_rat(table, "build" if guided else "quick") for _ in range(options.players - 1)]
+    rivals = options.rivals if options.solo else 0
+    prompt = "Write the rival Rats yourself? If not, they are made for you."
+    if guided and rivals and table.confirm("rivals", prompt, seat=PLAYER, suggestion=False):
+        rats += [_new_rat(table, "build", rival=True) for _ in range(rivals)]
+        rivals = 0
+    _join_web(table, rats, rivals, start, seen=int(chosen and start == "quick"))
+    table.then("shenk")
+
+
+def join(table: Table, text: str) -> None:
+    """A new player's Rat enters the same web."""
+    start = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS))
+    _join_web(table, [_new_rat(table, start)], 0, start)
+
+
+def check_join(world: World, text: str) -> None:
+    if len(players(world)) >= MOST_PLAYERS:
+        raise Illegal(f"{MOST_PLAYERS} players are as many as one keyboard takes.")
+
+
+def settle_in(table: Table, name: str) -> None:
+    setting = table.one(Setting)
+    table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
+    setting.name, setting.year = SETTINGS[name]
+
+
+def _choose_setting(table: Table) -> None:
+    setting = table.one(Setting)
+    names = {key: name for key, (name, _) in SETTINGS.items()}
+    question = Choice("setting", "Where and when?", table.one(Options).setting, names)
+    settle_in(table, table.ask(question))
+    if setting.tables == "own":
+        draft = "A city that has outgrown its walls"
+        setting.name = table.ask(Text("world", "Describe it in a line.", draft, FACT))
+        prompt = "What year is it there?"
+        setting.year = table.ask(Year("year", prompt, setting.year, -FARTHEST // 2, FARTHEST // 2))
+        prompt = "Rolled names and places should be like those of:"
+        setting.tables = table.ask(Choice("like", prompt, "own", names | {"own": "No one period"}))
+
+
+def _opening(table: Table) -> Opening:
+    """A ready-made setting is a premise like another."""
+    setting, premise = table.one(Setting), Premise.of(table).text
+    premise = premise or f"{setting.name}, {setting.date()}. The rest is up to you."
+    brief = (
+        "Begin a campaign from the player's premise. Keep every person, name, date and grief as "
+        "they gave it, and invent the rest to belong with it. The Rat must be old enough to reach "
+        f"what they would undo. {characters.hatreds_wanted(table)} Write facts in the third "
+        f"person, and roles so that no change to the past could make them untrue.\n{premise}"
+    )
+
+    def check(opening: Opening) -> None:
+        characters.check(table, opening.rat)
+
+    return table.ask(Authored("opening", Opening, brief=brief, check=check))
+
+
+def _open(table: Table, opening: Opening) -> Rat:
+    setting = table.one(Setting)
+    if Premise.of(table).text and opening.stock:
+        table.say(
+            "aside", "No model made this Rat from your premise (see /model), so it is rolled."
+        )
+    elif Premise.of(table).text:
+        setting.name, setting.year, setting.era = opening.setting, opening.year, opening.era
+        setting.tables = "own"
+    if opening.title:
+        table.one(Premise).title = opening.title
+        table.say("view", opening.title)
+    rat = enrol(table, opening.rat)
+    for someone in opening.people:
+        introduce(table, someone, Rat, Hatred)
+    characters.add_life(table, rat, opening.facts)
+    return rat
+
+
+def _audition(table: Table) -> Opening:
+    """Make Rats until the player likes one."""
+    answers = {"go": "Begin", "another": "Another Rat", "setting": "Change the setting"}
+    while True:
+        opening = _opening(table)
+        _show(table, *characters.unsaved(table, opening.rat))
+        answer = table.ask(Choice("go", f"{table.one(Setting).name}. Ready?", "go", answers))
+        if answer == "go":
+            return opening
+        if answer == "setting":
+            _choose_setting(table)
+
+
+def _new_rat(table: Table, start: str, *, rival: bool = False) -> Rat:
+    """Whatever a player has said of them stands, and the GM fills in the rest."""
+    setting = table.one(Setting)
+    brief = f"Make another player's Rat, for {setting.name}, {setting.date()}."
+    if start == "quick":
+        brief = f"{brief} {characters.hatreds_wanted(table)}"
+        question = Authored(
+            "character", RatSpec, brief=brief, check=lambda spec: characters.check(table, spec)
+        )
+        return enrol(table, table.ask(question))
+    built = (describe(table) if start == "describe" else Sheet(table, True, rival)).spec()
+
+    def check(spec: RatSpec) -> None:
+        if len(spec.hatreds) != len(built.hatreds):
+            raise Illegal(f"The player gave {len(built.hatreds)} hatreds. Keep them, in order.")
+
+    brief += (
+        f" Keep all of this: {built.name}, {built.age}, {built.profession}, who loves {built.love}."
+        + "".join(f"\nHates {one.name}: {one.reason}" for one in built.hatreds)
+    )
+    spec = table.ask(Authored("character", RatSpec, brief=brief, context=built, check=check))
+    hatreds = [
+        replace(mine, year=one.year, hold=one.hold, years=one.years)
+        for mine, one in zip(built.hatreds, spec.hatreds, strict=True)
+    ]
+    if start == "describe":  # where the player was not asked how each one stands
+        for mine, one in zip(hatreds, spec.hatreds, strict=True):
+            mine.standing = one.standing
+    return enrol(
+        table, replace(built, bond=spec.bond, home=spec.home, hatreds=hatreds), rival=rival
+    )
+
+
+def _show(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
+    for event in views.character(table, rat, hatreds):
+        table.say(event.kind, event.text, event.rows)
+
+
+def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int = 0) -> None:
+    before = table.values(Link, "id")
+    rats = [*rats, *web.weave(table, rats, rivals)]
+    if start == "describe":
+        word_links(table, rats[0])
+    if start != "quick":
+        table.teach(citations.WEB)
+        edit_web(table, settled=before)
+    for rat in rats[seen:]:
+        if not rat.rival:
+            _show(table, rat, hatreds_of(table, rat))
+    announce(table, [rat for rat in rats if rat.rival])
+    why = [f"Challenge Points are now {table.one(Ledger).challenge}.", str(citations.CHALLENGE)]
+    table.say("aside", "/sheet, /web and /help work at any prompt.", why=why)
