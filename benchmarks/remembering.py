@@ -10,20 +10,22 @@ import re
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from itertools import pairwise, product
+from itertools import count, pairwise, product
 from random import Random
 from typing import NamedTuple
 
+import msgspec
 from llm.plugins import pm
 
 import llm
-from shenk import Fact, Illegal, Present, Seating, Spotlight, facts
+from shenk import Fact, Illegal, Passage, Present, Seating, Spotlight, facts
 from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
 from shenk.frontends.commands import run_command
 from shenk_llm.prompting import tokens
+from shenk_llm.schemas import reply_schema
 
 GIVEN = ["Ansel", "Berit", "Corvin", "Dagny", "Emeric"]
 PLACES = ["Skerry Light", "Tallow Yard", "Umber Wharf", "Vetch Lane", "Wicken Fen"]
@@ -39,6 +41,7 @@ PLANTED = {
     **{f"I think about the {thing}.": f"The brass {thing} came from a wreck." for thing in THINGS},
 }
 """What the player says later, and the fact that it should call up."""
+ROOFS = count(1)
 PROSE = ["I look around.", "I ask who else has been here.", "I push past and grab what I came for."]
 
 
@@ -58,21 +61,29 @@ class Echo(llm.Model):
 
     def execute(self, prompt, stream, response, conversation):
         text = "\n\n".join(part.text for message in prompt.messages for part in message.parts)
-        yield self.hear(text) or drafted(text)
+        yield self.hear(text)
 
     @llm.hookimpl
     def register_models(self, register):
         register(self)
 
 
-def drafted(prompt):
-    """The answer that keeps the draft."""
-    task = prompt.rpartition("\n# Now\n")[2]
-    if "Reply in JSON" not in task:
-        return re.split(r"\n(?:Draft|If it helps): ", task)[-1].partition("\nTask:")[0]
-    chosen = re.findall(r'(?m)^"([^"]+)".*\n(?:  .*\n)+?  Probably: (.*)', task)
-    worded = re.findall(r'(?m)^- ([\w-]+): (".*")$', task)
-    return json.dumps({key: json.loads(value) for key, value in chosen + worded})
+def drafted(decision):
+    """The reply of a model that has the same ideas as the tables."""
+    if isinstance(decision, Passage):
+        return decision.suggestion or f"Rain falls on roof number {next(ROOFS)}."
+    shape = reply_schema(decision)["properties"]["answer"]
+    answer = asked_for(shape, msgspec.to_builtins(decision.suggestion))
+    return json.dumps({"plan": "", "answer": answer, "record": []})
+
+
+def asked_for(schema, value):
+    """A value without the fields that only the tables fill in."""
+    if isinstance(value, dict):
+        return {key: asked_for(part, value[key]) for key, part in schema["properties"].items()}
+    if isinstance(value, list | tuple):
+        return [asked_for(schema["items"], item) for item in value]
+    return value
 
 
 @contextmanager
@@ -105,6 +116,7 @@ class Evening:
             f.text for f in world.all(Fact) if f.until and f.text in given and f.text not in true
         ]
         self.sent.append(Sent(text, len(world.all(Present)), untrue))
+        return drafted(self.campaign.decision)
 
     def say(self, text):
         self.lines += 1

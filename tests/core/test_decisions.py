@@ -5,7 +5,6 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from shenk_rats.dice import d12
 
 from shenk import (
     Choice,
@@ -23,6 +22,7 @@ from shenk import (
     bar,
 )
 from shenk.core.amounts import Faces
+from shenk_rats.rules.dice import d12
 
 D12, LOVE_DIE = d12(7), d12(7, love=True)
 

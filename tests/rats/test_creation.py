@@ -2,8 +2,9 @@ import pytest
 
 from kit import Play
 from shenk import Illegal, ShenkError
-from shenk_rats import web
-from shenk_rats.state import SETTINGS, Hatred, Link, Setting
+from shenk_rats.content import SETTINGS
+from shenk_rats.rules import web
+from shenk_rats.state import Hatred, Link, Setting
 
 
 def guided(**options):

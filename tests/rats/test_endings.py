@@ -1,10 +1,10 @@
 import pytest
-from shenk_rats.endings import inheritable
 
 from kit import Play, dice, ready
 from shenk import Illegal, Person, facts
 from shenk.core.table import Flow
-from shenk_rats import web
+from shenk_rats.rules import web
+from shenk_rats.rules.endings import inheritable
 from shenk_rats.state import Hatred, Link
 
 

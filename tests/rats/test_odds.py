@@ -4,10 +4,10 @@ from operator import itemgetter
 
 import icepool
 import pytest
-from shenk_rats.dice import contest_odds, d12, odds_against, ruin
 
 from shenk import Pool, chances, percent
 from shenk.core.dice import keyed
+from shenk_rats.rules.dice import contest_odds, d12, odds_against, ruin
 
 D12, LOVE_DIE = d12(7), d12(7, love=True)
 

@@ -8,8 +8,9 @@ import pytest
 from kit import Play, sampled, slow
 from random_play import RandomPlayer, assert_table_conforms
 from shenk import Fact, Present, facts
-from shenk_rats import web
-from shenk_rats.state import SETTINGS, Hatred, Ledger, Link, Options, Rat
+from shenk_rats.content import SETTINGS
+from shenk_rats.rules import web
+from shenk_rats.state import Hatred, Ledger, Link, Options, Rat
 
 TABLES = [
     {},

@@ -1,9 +1,9 @@
 import pytest
-from shenk_rats.words import told
 
 from kit import dice, ready
 from shenk import Fact, Illegal, Present, Thread, facts
-from shenk_rats import web
+from shenk_rats.grammar import told
+from shenk_rats.rules import web
 from shenk_rats.state import Hatred, kind_of
 
 

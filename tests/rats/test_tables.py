@@ -6,7 +6,8 @@ import pytest
 
 from kit import tables_in
 from shenk_rats import GAME
-from shenk_rats.state import KINDS, SETTINGS
+from shenk_rats.content import SETTINGS
+from shenk_rats.state import KINDS
 
 TABLES = tables_in(*GAME.tables)
 WORDS = {"official", "guards", "paper", "money", "authority", "vehicle"}

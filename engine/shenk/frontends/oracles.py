@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from shenk.campaign.divining import CONSULTED, DRAWN, Diviner, fitted, fitting, oracles_of
+from shenk.campaign.divining import CONSULTED, Diviner, fitted, fitting, oracles_of
 from shenk.campaign.loop import Campaign
 from shenk.core.asking import ODDS, split_odds
 from shenk.core.errors import Illegal, ShenkError

@@ -149,7 +149,8 @@ class Reshaping:
             is_far = self.reach.owner(fact) not in (self.felt_by, None)
             return not fact.unsettled, is_far, min(2, self.reach.far(fact.subject))
 
-        listed = sorted([*self.loose.values()][::-1], key=rank)[:MOST_LISTED]
+        newest_first = reversed(self.loose.values())
+        listed = sorted(newest_first, key=rank)[:MOST_LISTED]
         return (
             f"Reshape the present. {self._outcome()}\nThink through the years since. Each ripple "
             "must come from the act by a cause that the player can see, and complicate what they "
