@@ -72,6 +72,8 @@ def drafted(decision):
     """The reply of a model that has the same ideas as the tables."""
     if isinstance(decision, Passage):
         return decision.suggestion or f"Rain falls on roof number {next(ROOFS)}."
+    if decision.key == "stakes":
+        decision.suggestion["details"].setback = "It starts badly."
     shape = reply_schema(decision)["properties"]["answer"]
     answer = asked_for(shape, msgspec.to_builtins(decision.suggestion))
     return json.dumps({"plan": "", "answer": answer, "record": []})
@@ -123,6 +125,12 @@ class Evening:
         self.turns += self.campaign.decision.key == "turn"
         self.campaign.answer(self.campaign.decision.read(text))
 
+    def cost(self, scenes):
+        """Play on to that scene, and give the bytes of prompt that a line cost on the way."""
+        sent, lines = len(self.sent), self.lines
+        self.play(scenes)
+        return sum(len(one.text.encode()) for one in self.sent[sent:]) / (self.lines - lines)
+
     def play(self, scenes):
         while self.scene < scenes or self.campaign.decision.key != "turn":
             key = self.campaign.decision.key
@@ -147,9 +155,10 @@ class Evening:
             self.campaign.undo()
         return found
 
-    def reuse(self):
-        """The share of prompt text that starts the prompt before it, apart from after a Change."""
-        pairs = [(a.text, b.text) for a, b in pairwise(self.sent) if a.present == b.present]
+    def reuse(self, *, changes=False):
+        """The share of prompt text that starts the prompt before it. A Change rebuilds it all."""
+        pairs = pairwise(self.sent)
+        pairs = [(a.text, b.text) for a, b in pairs if changes or a.present == b.present]
         shared = sum(len(os.path.commonprefix(pair)) for pair in pairs)  # noqa: RUF071
         return shared / sum(len(b) for _, b in pairs)
 
@@ -160,7 +169,7 @@ GOING_ON = {"new-rat": "yes", "again": "yes"}
 def given_as_true(prompt):
     """The prompt without the parts that are marked as erased, or as drafts of new facts."""
     marked = r"(?m)^# (Erased|Scenes from before).*\n(- .*\n)*|^Before the past.*|.*\[erased, but.*"
-    return re.sub(marked + r"|^Drafted blind.*\n(- .*\n)*", "", prompt)
+    return re.sub(marked + r"|.*Drafted blind.*", "", prompt)
 
 
 def measure(game, budget, later=200, scenes=500):
@@ -168,16 +177,22 @@ def measure(game, budget, later=200, scenes=500):
     with echoing(evening.hear):
         evening.campaign.resume()
         evening.plant()
-        evening.play(evening.scene + later)
+        evening.play(min(later, 50))
+        early = evening.cost(evening.scene + min(later, 50))
+        evening.play(later)
         sent, lines, turns = list(evening.sent), evening.lines, evening.turns
         recalled = evening.recalled()
         evening.sent, evening.lines, evening.turns = sent, lines, turns
-        evening.play(scenes)
+        evening.play(scenes - min(later, 50))
+        late = evening.cost(evening.scene + min(later, 50))
     calls = len(evening.sent)
     return {
         "calls a line": round(calls / evening.lines, 2),
         "calls a turn": round(calls / evening.turns, 2),
+        "bytes a line": round(sum(len(one.text.encode()) for one in evening.sent) / evening.lines),
+        "late over early": round(late / early, 2),
         "prefix reused": round(evening.reuse(), 3),
+        "counting Changes": round(evening.reuse(changes=True), 3),
         "largest prompt": max(tokens(sent.text) for sent in evening.sent),
         "planted facts recalled": recalled,
         "erased facts given as true": sum(len(sent.untrue) for sent in evening.sent),
@@ -187,7 +202,7 @@ def measure(game, budget, later=200, scenes=500):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SHENK_HOME=folder, LLM_USER_PATH=folder)
-        runs = list(product(("rats", "haunters"), (6000, 3000)))
+        runs = list(product(("rats", "haunters"), (6000, 4000)))
         with ProcessPoolExecutor() as pool:
             for run, figures in zip(runs, pool.map(measure, *zip(*runs, strict=True)), strict=True):
                 print(*run, figures, flush=True)

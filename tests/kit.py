@@ -31,12 +31,13 @@ class Play(testing.Play):
 
     def __init__(
         self, seed=1, *, game="rats", gm="tables", auto_dice=False, quick=True, path=None, log=None,
-        plugins=(), **options,
+        plugins=(), premise="", **options,
     ):  # fmt: skip
         self.path, self.log, self.streamed = path, log, []
         self.stream = self.streamed.append
         dice = () if auto_dice else "ask"
-        super().__init__(game, plugins, seed=seed, options=options, quick=quick, gm=gm, dice=dice)
+        how = {"quick": quick, "gm": gm, "dice": dice, "premise": premise}
+        super().__init__(game, plugins, seed=seed, options=options, **how)
 
     def _start(self, log, plugins, seats):
         log = self.log or (None if self.path and self.path.exists() else log)

@@ -1,5 +1,6 @@
 """Random legal play that leans towards a game's own interesting moves."""
 
+from shenk import Illegal
 from shenk.testing import assert_conforms
 from shenk.testing.guessing import Guesser
 
@@ -10,7 +11,14 @@ class RandomPlayer(Guesser):
     def __init__(self, play, random, phrase, step):
         super().__init__(random, lambda: phrase(play.world, random))
         self._step = lambda turn: step(play, random, turn.moves)
-        self.go = lambda: play.campaign.answer(self.answer(play.decision))
+        self._play = play
+
+    def go(self):
+        """The move itself may refuse a guess, though never its own suggestion."""
+        try:
+            self._play.campaign.answer(self.answer(self._play.decision))
+        except Illegal:
+            self._play.campaign.answer(self._play.decision.suggestion)
 
 
 def assert_table_conforms(game, seed, table, invariant, words, steps):

@@ -9,6 +9,8 @@ from kit import Play
 from remembering import drafted
 from shenk import Seating
 
+NOTE = ("kind", "name", "text")
+
 
 class Plain(NamedTuple):
     """A reply that is no stream."""
@@ -34,10 +36,14 @@ class Request(dict):
         return "\n\n".join(message["content"] for message in self["messages"])
 
     @property
+    def is_author(self):
+        return "Task, as author." in self.text
+
+    @property
     def fields(self):
-        return (
-            self.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("required")
-        )
+        """Those of the author's answer, by the schema that came with the request."""
+        schema = self.get("response_format", {}).get("json_schema", {}).get("schema")
+        return schema and schema["properties"]["answer"].get("required")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -71,26 +77,34 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.requests, self.release, self.hung_up = [], threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.play = None
         self.says()
 
     def handle_error(self, request, address):
         self.hung_up.set()
 
-    def says(self, *passages, **choices):
-        """These passages in turn, and these answers wherever they are asked for."""
-        waiting = list(passages)
+    def says(self, *passages, record=(), **choices):
+        """These passages in turn, these fields wherever they are asked for, and one record."""
+        waiting, notes = list(passages), [dict(zip(NOTE, one, strict=True)) for one in record]
 
         def reply(request):
-            if not request.fields:
+            if not request.is_author:
                 return waiting.pop(0) if waiting else "Rain falls."
-            given = {key: value for key, value in choices.items() if key in request.fields}
-            return json.dumps(json.loads(drafted(request.text)) | given)
+            answer = json.loads(drafted(self.play.decision))["answer"] if self.play else {}
+            if isinstance(answer, dict):
+                answer |= {key: value for key, value in choices.items() if key in answer}
+            given, notes[:] = list(notes), []
+            return json.dumps({"plan": "", "answer": answer, "record": given})
 
         self.reply = reply
 
     def seat(self, timeout=30, budget=6000, cap=0, **options):
+        """A campaign with this server as its GM, which can see the open question's draft."""
         limits = {"timeout": timeout, "budget": budget, "cap": cap}
-        return Play(gm=Seating(gm="model", model="stub", base_url=self.url, **limits), **options)
+        seating = Seating(gm="model", model="stub", base_url=self.url, **limits)
+        self.play = Play.__new__(Play)
+        self.play.__init__(gm=seating, **options)
+        return self.play
 
     @property
     def sent(self):

@@ -32,6 +32,7 @@ SHARES = {
     "summaries": 0.08,
     "sheet": 0.18,
     "story": 0.18,
+    "erased story": 0.1,
     "recalled facts": 0.06,
     "recalled names": 0.02,
     "threads": 0.03,
@@ -145,6 +146,7 @@ class Memory:
     def _background(self, known: Knowledge, snapshot: Snapshot) -> dict[str, list[str]]:
         story = [(at, 1, self._line(known, at)) for at in range(snapshot.start, len(known.past))]
         erased = [line for at, _, line in story if at < known.remade and line]
+        erased = self._fit("erased story", erased[::-1])[::-1]
         story = [row for row in story if row[0] >= known.remade]
         story += [(at, 0, f"(Now true: {text})") for at, text in snapshot.news]
         latest = int(SHARES["summaries"] * self._room / 30)

@@ -63,7 +63,7 @@ class Telling:
 
     def _repeats(self, sentence: str) -> bool:
         if len(keywords(sentence)) < 3:
-            return len(sentence) > 12 and fold(sentence) in map(fold, sentences(self.told))
+            return len(sentence) > 8 and fold(sentence) in map(fold, sentences(self.told))
         return fold(sentence) in self._shown or any(
             restates(told, sentence) for told in sentences(self.told)
         )

@@ -13,7 +13,10 @@ Schema = dict[str, Any]
 
 LONG_LIST, SHORT_LIST = 28, 14
 LABEL_TOKENS = 70
-NOTES = ("person", "place", "fact", "dead", "here", "away", "thread", "promise", "settled")
+NOTES = [
+    *("person", "place", "fact", "here", "away", "dead", "moved"),
+    *("thread", "promise", "settled", "summary"),
+]
 _STRING = {"type": "string"}
 
 
@@ -27,7 +30,7 @@ def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
 
 def reply_schema(decision: Decision[Any]) -> Schema:
     """The author thinks first, then answers, then adds to the record."""
-    note = _object(kind={**_STRING, "enum": [*NOTES, "summary"]}, name=_STRING, text=_STRING)
+    note = _object(kind={**_STRING, "enum": NOTES}, name=_STRING, text=_STRING)
     return _object(plan=_STRING, answer=_schema(decision), record={"type": "array", "items": note})
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from shenk import Game, Move, Track, View, hookimpl
+from shenk import PLAYER, Game, Move, Track, View, hookimpl
 from shenk_freeform import clocks, scenes, sheet, table_gm
 from shenk_freeform.clocks import Clock
 from shenk_freeform.sheet import Hero
@@ -14,7 +14,8 @@ __all__ = ["Clock", "Hero"]  # what a house rule may import
 def migrate(state: dict[str, Any], answers: list[dict[str, Any]]) -> list[str]:
     """A campaign that was started before there were premises is not asked for one."""
     if "hero" not in state:
-        state["premise"] = {"premise": {"id": "premise"}}
+        answer = {"key": "premise", "seat": PLAYER, "value": {"verb": "ready-made"}}
+        answers.append({"id": 0, "parent": 0, **answer})
     return ["opening", "frame", "reading", "nearer", "farewell"]
 
 

@@ -79,8 +79,9 @@ class Opening(Struct):
 
 
 def begin(table: Table, text: str) -> None:
-    premise, hero = ask_premise(table, quick=text == "quick"), {}
-    if not (premise or text == "quick"):
+    is_ready_made = ask_premise(table, quick=text == "quick")
+    premise, hero = Premise.of(table).text, {}
+    if is_ready_made:
         asked = {"name": "Your name:", "concept": "You are:", "premise": "How things stand:"}
         fields = (Text(key, prompt, DRAFT, 500) for key, prompt in asked.items())
         hero = table.ask(Form.of("hero", "Who are you?", *fields))

@@ -8,7 +8,6 @@ from shenk_freeform.clocks import Clock
 
 class Hero(Named):
     collection = "hero"
-    mortal = False
     name: str = "You"
     concept: str = ""
     traits: dict[str, str] = {}

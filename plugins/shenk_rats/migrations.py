@@ -11,13 +11,14 @@ State = dict[str, dict[str, dict[str, Any]]]
 
 def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
     """The GM's answers became whole records, in their final words."""
-    if "rats" not in state:  # it was started before there were premises, and is not asked for one
-        state["premise"] = {"premise": {"id": "premise"}}
     scene = state.get("situation", {}).get("situation", {})
     if stakes := scene.get("stakes"):
         world = World(state)
         stakes["details"] = _details(world, world.get(Rat, scene["rat"]), stakes.pop("obstacle"))
     for answer in answers:
+        if answer["key"] == "start" and "rats" not in state:  # which the premise has replaced
+            verb = "ready-made" if answer["value"] == "quick" else answer["value"]
+            answer.update(key="premise", value={"verb": verb})
         if answer["key"] == "reshape":
             worded = answer["value"]
             keys = [key for key in worded if key.startswith(("fact-", "new-"))]
@@ -26,7 +27,7 @@ def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
                 for key in keys
             ]
     made_up = ["opening", "character", "weave", "frame", "cutaway", "reading", "nailing"]
-    return [*made_up, "tie", "payoff", "peace", "inheritance"]
+    return [*made_up, "lands-on", "tie", "payoff", "peace", "inheritance"]
 
 
 def _details(world: World, rat: Rat, obstacle: dict[str, str] | None) -> dict[str, str]:

@@ -65,7 +65,6 @@ class Ledger(Record):
 
 class Rat(Named):
     collection = "rats"
-    mortal = False
     born: int = 0
     rival: bool = False
     hatreds: list[str] = []
@@ -101,6 +100,7 @@ class Hatred(Named):
     """It stays in the web when it is let go. `rat` is whose it was first."""
 
     collection = "hatreds"
+    mortal = True
     kind: str = "person"
     rat: str = ""
     reason: str = ""
@@ -164,6 +164,9 @@ class Details(Struct):
 
     profession: Annotated[str, about("how it would be used, in a few words to “you”")] = ""
     love: Annotated[str, about("how it would be drawn on, likewise")] = ""
+    setback: Annotated[
+        str, about("two finished sentences to “you”: the attempt begins, and meets a small cost")
+    ] = ""
     won: Annotated[str, about("kept back for a win: the name, sum, admission or turn")] = ""
     lost: Annotated[str, about("kept back for a loss: what happens, leading somewhere new")] = ""
     gain: Annotated[str, about("a win as one sentence for the record, by name")] = ""

@@ -142,13 +142,15 @@ def test_a_rule_that_crashes_is_named_and_writes_nothing(tmp_path):
     play.log.close()
 
 
-def test_a_changed_rule_leaves_finished_play_alone_and_asks_the_open_move_again():
+def test_a_changed_rule_leaves_finished_play_alone_and_plays_the_open_move_again():
     play = toy()
     play.say("", "3", "keep", "", "4")
     same = toy(log=play.log)
     assert (same.key, same.events) == ("cost", [])
     changed = toy(Toy(bonus=1), log=play.log)
     assert "rules have changed" in changed.events[0].text
+    assert (changed.key, urge(changed)) == ("cost", 3 + 4 + 1)
+    changed.say("/undo", "/undo")
     assert (changed.key, urge(changed)) == ("turn", 3)
 
 

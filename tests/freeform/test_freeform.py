@@ -28,13 +28,13 @@ def test_enter_goes_on_until_it_is_told_to_end():
 
 def test_a_premise_of_your_own_brings_no_clock_or_thread_from_the_draft():
     play = Play("freeform", quick=False)
-    assert "You are Ida, a spy. It is 1961." in play.say("Ida; a spy; It is 1961.")
+    assert "You are Ida, a spy. It is 1961." in play.say("", "Ida; a spy; It is 1961.")
     assert (play.world.all(Clock), play.world.all(Thread)) == ([], [])
 
 
 def test_a_miss_ticks_only_threats_and_a_full_clock_comes_to_pass():
     play = Play("freeform", quick=False)
-    play.say("Ida; a spy; It is 1961.", "/clock the tide turns 2", "yes", "/clock Trust", "no")
+    play.say("", "Ida; a spy; It is 1961.", "/clock the tide turns 2", "yes", "/clock Trust", "no")
     assert "1 of 2" in play.say("/miss I bribe the porter")
     assert "“The tide turns” has filled" in play.say("/miss")
     assert [str(clock) for clock in play.world.all(Clock)] == ["Trust 0/6"]
@@ -45,7 +45,7 @@ def test_a_miss_ticks_only_threats_and_a_full_clock_comes_to_pass():
 
 def test_a_clock_can_be_resized_and_taken_away():
     play = Play("freeform", quick=False, answers={"threat": "yes"})
-    play.say("Ida; a spy; It is 1961.", "/clock Tide", "/tick 3")
+    play.say("", "Ida; a spy; It is 1961.", "/clock Tide", "/tick 3")
     assert "3 of 8, a threat" in play.say("/clock tide 8")
     assert "“Tide” has filled" in play.say("/clock tide 2")
     play.say("/clock Tide", "/clock Tide 0")

@@ -65,6 +65,10 @@ def test_show_reads_a_campaign_that_is_being_played_and_a_second_player_is_refus
 
 def test_a_human_gm_is_asked_with_the_draft_as_the_suggestion(path):
     with Script("new", "rats", path, "--quick", "--gm", "human") as script:
+        for key in ("opening", "weave", "frame"):
+            assert (script.last["seat"], script.last["key"]) == ("gm", key)
+            assert script.last["schema"]["type"] == "object"
+            script.say("")
         assert (script.last["seat"], script.last["key"]) == ("gm", "scene")
         assert len(script.last["suggestion"]) > 100
         assert script.say("A cellar.")[0] == {"type": "event", "kind": "scene", "text": "A cellar."}

@@ -1,5 +1,6 @@
 """The REPL, in a real terminal."""
 
+import json
 import sys
 
 import pytest
@@ -31,7 +32,7 @@ def quick(window, *more, **options):
 
 def test_from_launch_to_a_scene_then_away_mid_contest_and_back(window):
     first = window(see="What shall we play?")
-    first.press(ENTER, see="How will you begin?")
+    first.press(ENTER, see="What is your story about?")
     first.press(ENTER, see="Ready?")
     first.press(ENTER, see="Scene 1")
     assert "Hate 5 Love 4 Ability 10" in " ".join(first.status.split())
@@ -77,7 +78,7 @@ def test_a_change_with_real_dice_fits_in_fifty_columns(window):
         ("/contest", "Your bid"), ("a9", "roll 9d12"), ("2 2 2 2 2 2 2 2 2", "The GM, from"),
         ("9 9", "enough for a Change"), ("/change", "This costs 7 Wrath"), ("", "roll 5d12"),
         ("9 9 9 2 2", "Make 3 things true"), ("I own a lighthouse", "2 ›"), ("love", "3 ›"),
-        ("-", "roll 10d12"), ("", "now You own a lighthouse. kept Femi's Love"),
+        ("-", "roll 10d12"), ("", "now Femi: “I own a lighthouse.” kept Femi's Love"),
     ]:  # fmt: skip
         game.press(keys + ENTER, see=see)
     assert all(line.endswith(" ") for line in game.screen.display)
@@ -91,7 +92,7 @@ def test_a_form_is_changed_a_field_at_a_time(window):
     game.press(CTRL_C, see="Starting that answer again.")
     game.press("win" + ENTER, see="› Win, and…")
     game.press("the roof holds" + ENTER, see="3 Win, and… the roof holds")
-    game.press(ENTER, see="Contest. Win, and the roof holds.")
+    game.press(ENTER, see="Win The roof holds.")
 
 
 @pytest.mark.parametrize("columns", [80, 50])
@@ -117,7 +118,8 @@ def test_a_spinner_shows_the_wait_and_ctrl_c_keeps_what_has_come(window, server)
         server.release.wait(60)
 
     opened = quick(window, columns=50)
-    server.reply = slow
+    scene = {"place": "The quay", "people": [], "hatreds": ["karaoke"], "situation": "Snow."}
+    server.reply = lambda asked: json.dumps({"answer": scene}) if asked.is_author else slow(asked)
     opened.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
     opened.press(f"/shenk{ENTER}", see="bridge, late.", prompt=False)
     opened.press("", see="Ctrl-C takes the draft", prompt=False)

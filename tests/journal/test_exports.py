@@ -110,7 +110,7 @@ def test_a_hostile_name_stays_a_label_in_the_web(rats):
 def test_the_mechanics_can_be_left_out(rats):
     story, whole = export(rats, "--no-mechanics"), export(rats)
     assert rats.texts("scene")[-1].split(". ")[0] in story
-    assert "Contest. Win, and" in story
+    assert "A contest." in story
     assert ("→" in story, "→" in whole) == (False, True)
 
 

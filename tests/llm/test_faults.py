@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from itertools import groupby
 from types import SimpleNamespace
 
 import pytest
@@ -45,13 +46,23 @@ MIDWAY = {
 @pytest.mark.parametrize("fault", [*FAULTS, *MIDWAY])
 def test_a_fault_ends_in_one_notice_that_says_what_to_do_and_then_the_draft(server, fault):
     reply, remedy = (FAULTS | MIDWAY)[fault]
-    server.reply = lambda request: reply
-    play, plain = server.seat(), Play()
+    server.says(situation="A barge comes in.")
+    usual = server.reply
+    server.reply = lambda request: usual(request) if request.is_author else reply
+    play = server.seat()
     (notice,) = play.texts("notice")
     assert remedy in notice
     assert len(notice) < 240
-    assert play.state == plain.state
-    assert play.texts("scene") == ["Rain falls. " * (fault in MIDWAY) + plain.texts("scene")[0]]
+    shown = "Rain falls.\n\n" if fault in MIDWAY else ""
+    assert play.texts("scene") == [f"{shown}A barge comes in."]
+
+
+@pytest.mark.parametrize("fault", ["401", "empty", "cut", "length"])
+def test_when_the_author_fails_the_tables_answer_with_one_notice(server, fault):
+    server.reply = lambda request: (FAULTS | MIDWAY)[fault][0]
+    play = server.seat()
+    assert len(play.texts("notice")) == 1
+    assert play.state == Play().state
 
 
 @pytest.mark.parametrize("chunk", [None, "Rain", event(reasoning_content="hm"), event("")], ids=str)
@@ -103,41 +114,41 @@ def test_ctrl_c_keeps_what_was_shown_adds_the_draft_and_hangs_up(server, tmp_pat
         play.stream = play.streamed.append
         raise KeyboardInterrupt
 
-    server.reply, play.stream = endless, stream
+    scene = {"place": "A quay", "people": [], "hatreds": ["karaoke"], "situation": "A barge."}
+    frame, play.stream = json.dumps({"answer": scene}), stream
+    server.reply = lambda request: frame if request.is_author else endless(request)
     assert "Stopped." in play.say("/shenk")
-    plain = Play()
-    plain.say("/shenk")
     assert server.hung_up.wait(30)
     play.log.close()
     recap = Play(path=tmp_path / "kept.jsonl").say("/recap")
-    assert f"Snow falls. {plain.texts('scene')[-1]}" in recap
+    assert "Snow falls.\n\nA barge." in recap
 
 
 def test_a_server_that_can_neither_stream_nor_take_a_schema_still_plays(server):
     def basic(request):
         if request.fields:
             return refusal(400, "response_format is not supported")
-        choosing = '"difficulty"' in request.text
-        text = 'Sure:\n```json\n{"difficulty": "desperate"}```' if choosing else "Rain falls."
+        text = f"Sure:\n```json\n{usual(request)}```" if request.is_author else "Rain falls."
         choice = {"message": {"content": text}, "finish_reason": "stop"}
         usage = {"prompt_tokens": 700, "completion_tokens": 9, "total_tokens": 709}
         return Plain(200, json.dumps({"choices": [choice], "usage": usage}), JSON)
 
-    server.reply = basic
+    server.says(difficulty="desperate")
+    usual, server.reply = server.reply, basic
     play = server.seat()
     play.say("I run at the window")
     assert (play.texts("scene"), play.texts("notice")) == (["Rain falls."], [])
     assert "GM bids 7" in play.decision.prompt
-    assert [request["stream"] for request in server.requests] == [True, False, False, False]
-    assert "2 calls" in (usage := play.say("/usage"))
-    assert "Tokens sent  1,400\nTokens received  18" in usage
+    assert [request["stream"] for request in server.requests][:4] == [True, True, False, False]
+    assert "5 calls" in (usage := play.say("/usage"))
+    assert "Tokens sent  3,500\nTokens received  45" in usage
 
 
 def test_the_cap_hands_over_to_the_table_gm_until_it_is_raised(server):
-    play = server.seat(cap=4000, auto_dice=True)
+    play = server.seat(cap=12_000, auto_dice=True)
     play.say("/shenk", "/shenk")
     used = play.campaign.seats.seating.used
-    assert 0 < used["in"] + used["out"] <= 4000
+    assert 0 < used["in"] + used["out"] <= 12_000
     assert ["/model cap" in notice for notice in play.texts("notice")] == [True]
     assert "Rain falls." in play.say("/model cap 90k", "Is it late?")
 
@@ -156,7 +167,7 @@ def test_a_key_goes_only_where_it_was_given_for_and_is_never_saved(server, monke
     play.say("/model retry", "/shenk")
     play.log.close()
     keys = [request.headers["Authorization"].removeprefix("Bearer ") for request in server.requests]
-    assert keys == ["none", "flag-secret", "none", "stored-secret"]
+    assert [key for key, _ in groupby(keys)] == ["none", "flag-secret", "none", "stored-secret"]
     assert "openai-secret" not in str([request.headers.items() for request in server.requests])
     kept = (tmp_path / "keyed.jsonl").read_text("utf-8")
     assert server.url not in kept

@@ -108,7 +108,7 @@ def test_a_card_gives_its_character_and_its_book(server, tmp_path, data):
 def test_lore_that_does_not_fit_is_cut_at_a_sentence_and_context_says_so(server, tmp_path):
     text = " ".join(f"Wave {n} breaks on the long grey shore." for n in range(300))
     (tmp_path / "sea.md").write_text(f"# Sea\n{text}")
-    play = server.seat(budget=3000)
+    play = server.seat(budget=4000)
     play.say(f"/lore {tmp_path / 'sea.md'}")
     assert "Wave 0 breaks" in sent_for(server, play, "I watch the sea")
     assert "recalled lore" in play.say("/context")

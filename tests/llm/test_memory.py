@@ -5,7 +5,7 @@ import re
 import pytest
 
 import remembering
-from kit import slow
+from kit import Play, slow
 from remembering import given_as_true
 from shenk import Fact, Illegal, facts
 from shenk_llm.prompting import tokens
@@ -16,6 +16,7 @@ from shenk_llm.prompting import tokens
 def test_a_long_campaign_is_cheap_within_budget_and_remembered(game, later, scenes):
     figures = remembering.measure(game, budget=6000, later=later, scenes=scenes)
     assert figures["calls a line"] <= 2
+    assert figures["bytes a line"] <= 20_000
     assert figures["prefix reused"] >= 0.75
     assert figures["largest prompt"] <= 6000
     assert figures["planted facts recalled"] >= 48
@@ -69,7 +70,7 @@ def test_no_secret_is_sent_until_it_is_found_out(server):
     def reply(request):
         secrets = [fact.text for fact in facts(play.world) if fact.secret]
         leaks.extend(secret for secret in secrets if secret[:40] in request.text)
-        return remembering.drafted(request.text)
+        return remembering.drafted(play.decision) if "Task, as" in request.text else "Well."
 
     play, leaks = server.seat(game="haunters", auto_dice=True), []
     truths = {fact.aspect: fact.text for fact in facts(play.world) if fact.secret}
@@ -87,9 +88,10 @@ def test_no_secret_is_sent_until_it_is_found_out(server):
 
 def test_an_enormous_line_and_a_full_table_still_fit_the_least_budget(server):
     server.says(difficulty="none")
-    play = server.seat(budget=2000, players=6, hate=10)
+    server.play = play = Play(players=6, hate=10)
+    play.say(f"/model stub {server.url}", "/model budget 2000")
     play.say("I mutter " * 10_000, "I look around")
-    assert play.texts("notice") == []
+    assert len(play.texts("notice")) == 2  # those of /model
     assert max(tokens(request.text) for request in server.requests) <= 2000
 
 

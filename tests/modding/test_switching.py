@@ -40,7 +40,7 @@ def test_the_move_in_hand_goes_on_unless_the_change_would_alter_it():
     play.say("12 2")
     shown = play.say("/rules on exploding-twelves")
     assert shown.count("exploding-twelves is on") == 1
-    assert "this move starts again" in shown
+    assert "played again with the same answers" in shown
     assert "exploding-twelves  on" in play.say("/rules")
     assert "narrate_each  on" in play.say("/rules options")
 

@@ -181,10 +181,10 @@ def test_any_name_that_is_taken_can_be_played_with(name):
     assert play.rat.fate
 
 
-def test_a_typed_first_time_replaces_the_wrong_and_is_told_back_in_the_second_person():
+def test_a_typed_first_time_replaces_the_wrong_and_is_kept_in_the_players_words():
     play = Play()
     foe = play.world.get(Hatred, play.rat.hatreds[0])
     shown = play.say("/change", f"Back in the summer of '98 I get {foe.short} out of my life")
-    assert f"now  You went back to get {foe.short} out of your life, and it worked." in shown
+    assert f"“I went back to get {foe.short} out of my life, and it worked.”" in shown
     assert play.world.all(Present)[0].year == 1998
     assert f"{foe.reason} [erased" in play.say("/sheet")

@@ -145,7 +145,7 @@ def test_between_rats_with_no_dice_nobody_prevails():
 def test_stakes_can_be_amended_or_waved_off():
     play = at_bid()
     shown = play.say("amend", "difficulty: easy; win: the door opens")
-    assert "Win, and the door opens." in shown
+    assert "Win  The door opens." in shown
     assert "GM bids 2" in play.decision.prompt
     before = play.challenge
     play.say("no")
@@ -197,4 +197,4 @@ def test_a_human_gm_has_the_last_word_on_amended_stakes():
 def test_violence_brings_its_own_stakes():
     play = Play()
     usual = play.say("", "no")
-    assert play.say("I punch the nearest one").splitlines()[1] != usual.splitlines()[1]
+    assert play.say("I punch the nearest one").splitlines()[2] != usual.splitlines()[2]

@@ -111,7 +111,10 @@ def test_love_costs_the_gm_a_succeed_and_profession_is_free():
 
     play = claiming(0, gm="human")
     gm_rolls(play, 0)
-    assert all(field.key.startswith("profession") for field in play.decision.fields)
+    with pytest.raises(Illegal, match="only 0 Succeeds"):
+        play.campaign.answer({"love": "the sea"})
+    play.campaign.answer({f"profession-{play.rat.id}": "judge"})
+    assert play.rat.trade == "judge"
 
 
 @pytest.mark.parametrize("consent", ["yes", "no"])

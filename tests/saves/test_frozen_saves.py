@@ -16,7 +16,12 @@ SAVES = sorted(Path(__file__).parent.glob("*.jsonl"))
 def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
     path = Path(shutil.copy(save, tmp_path))
     expected = json.loads(save.with_suffix(".json").read_text("utf-8"))
-    assert json.loads(shenk("show", path, "--json").stdout) == expected
+    shown = json.loads(shenk("show", path, "--json").stdout)
+    if stakes := shown["state"].get("situation", {}).get("situation", {}).get("stakes"):
+        obstacle = expected["state"]["situation"]["situation"]["stakes"].pop("obstacle")
+        assert stakes.pop("details")["gain"] == obstacle["gain"]  # which was migrated in memory
+    assert shown == expected
+    assert path.read_bytes() == save.read_bytes()
     play = Play(path=path, auto_dice=True)
     assert (play.decision is None) == expected["ended"]
     play.say(*(f"/{view.name}" for view in play.campaign.game.views), "/undo")

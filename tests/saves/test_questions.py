@@ -72,15 +72,30 @@ def lost(was, now, where=""):
     return [] if was == now else [f"{where}: {was!r} is now {now!r}"]
 
 
+def migrated(key, value, *, begun):
+    """A key and an answer as they are today."""
+    if key == "start" and not begun:
+        return "premise", {"verb": "ready-made" if value == "quick" else value}
+    if key != "reshape" or value is None:
+        return key, value
+    worded = [one for one in value if one.startswith(("fact-", "new-"))]
+    rest = {one: text for one, text in value.items() if one not in worded}
+    return key, rest | {"ripples": [{"now": value[one]} for one in worded]}
+
+
 def assert_stands_at(play, recorded):
     question = recorded["question"]
     assert play.decision, "The campaign has ended."
-    assert (play.key, play.decision.seat) == (question["key"], question["seat"])
+    begun = play.campaign.game.name != "rats" or "rats" in play.campaign.history.state
+    asked, _ = migrated(question["key"], None, begun=begun)
+    assert (play.key, play.decision.seat) == (asked, question["seat"])
     # One pass over the move, so that answers keep their order and a repeated one counts twice.
     kept = iter([plain([e.key, e.seat, e.value]) for e in play.campaign.history.open_move()])
     for key, seat, by, value in recorded["answers"]:
         if by not in ("tables", "dice"):  # a person's or a GM plugin's, which cannot be made again
-            assert any(not lost([key, seat, value], one) for one in kept), f"Lost {key}: {value!r}"
+            key, value = migrated(key, value, begun=begun)
+            answer = [key, seat, value]
+            assert any(not lost(answer, one) for one in kept), f"Lost {key}: {value!r}"
 
 
 @pytest.mark.parametrize("cut", list(cuts()))
@@ -103,5 +118,6 @@ def test_a_frozen_campaign_opens_at_its_question_with_nothing_lost(cut, tmp_path
             if play.key in ("turn", None):
                 break
         assert play.key in ("turn", None)
-        assert lost(cut.get("noted", {}), picture(campaign.game, play.world)) == []
+        missing = lost(cut.get("noted", {}), picture(campaign.game, play.world))
+        assert [one for one in missing if "/aliases" not in one] == []  # which are guessed no more
     assert path.read_bytes().startswith(frozen)

@@ -23,6 +23,7 @@ from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
+from shenk.core.moves import Step
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
 
@@ -215,7 +216,14 @@ class Campaign:
                 answer, trouble = self.consult(gm, self.decision)
                 away = bool(trouble) and not isinstance(trouble, Illegal)
             news = trouble and (away or not told)
-            self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
+            try:
+                self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
+            except Illegal:  # the GM has read the player's words as something that is forbidden
+                said = (e for e in self.history.backwards() if e.seat not in ("", GM))
+                if (last := next(said, None)) and last.seat != DICE:
+                    self._advance(None, Leap("restart", last.parent, keeping=True))
+                    raise
+                self._advance(Answer(self.decision.suggestion, TABLES))
             told |= bool(trouble)
 
     def _advance(
@@ -241,9 +249,13 @@ class Campaign:
                 self.history.add(self.history.following(amends))
             try:
                 run = self._play_on(seats) if answer else self._come_back(events)
-            except TakeBack:
-                events.append(Event("notice", self._take_back()))
+            except TakeBack as wish:
+                refusal = self._take_back()
+                events.append(Event("notice", refusal or "Your last move is taken back."))
                 run = self._come_back(events)
+                if wish.instead and not refusal and run.decision and run.decision.kind == "turn":
+                    given[:] = [Answer(Step(text=wish.instead), HUMAN)]
+                    run = self._play_on(seats)
             if added and added[-1].key is not None:
                 added[-1].digest = run.digest()
         seen, self._run = self._run.shown, run
@@ -265,27 +277,28 @@ class Campaign:
         if not (patch or self._outdated()):
             return self._play_on(self.seats.at_once)
         history.replaying = True
-        if answers:
+        if is_begun := any(entry.key for entry in history.open_move()):
             history.jump("restart", history.open_move()[0].parent, keeping=True)
         if patch := migrated(history, self.game).patch:
             history.add(history.following(Entry(0, 0, amends=patch)))
         restart = Restart(answers, new_questions, self.seats)
         run = self._play_on(restart.answer)
-        events += [Event("notice", restart.notice())] if answers else []
+        events += [Event("notice", restart.notice())] if is_begun else []
         return run
 
     def _take_back(self) -> str:
-        """Drop the line that asked for it, and undo the move before. Returns what to say."""
+        """Drop the line that asked for it, and undo the move before. Returns why not, if not."""
         history = self.history
-        turns = (entry for entry in history.backwards() if entry.key == "turn")
-        asking, last = next(turns), next(turns, None)
+        answers = (entry for entry in history.backwards() if entry.seat not in ("", GM))
+        asking = next(answers)
+        last = next((entry for entry in answers if entry.key == "turn"), None)
         history.jump("restart", asking.parent, keeping=True)
         if last is None:
             return "There is no move to take back."
         if self._unrolls(Leap("undo", last.parent)):
             return FINAL
         history.jump("undo", last.parent)
-        return "Your last move is taken back. /redo restores it."
+        return ""
 
     def _unrolls(self, leap: Leap) -> bool:
         """Whether it would take back a roll that must stand."""

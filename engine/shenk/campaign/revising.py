@@ -140,6 +140,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
     Going back no further than that takes nothing from the player, and gives no second roll.
     """
     history, said, before = campaign.history, list[str](), 0
+    opened = earlier = False  # whether a scene has opened, and whether in a later move than this
     for entry in chain([Entry(0, history.head, campaign.unanswered)], history.backwards()):
         if entry.seat == DICE or (entry.by == HUMAN and (entry.key or entry.patch)):
             break
@@ -148,11 +149,12 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
         if entry.seat == GM and entry.value in said:
             asked = campaign.asked(entry)
             told.append(asked.suggestion if asked else entry.value)
-        elif entry.seat == GM and entry.by != TABLES and isinstance(entry.value, dict):
-            told += [
-                words for words in entry.value.values() if isinstance(words, str) and " " in words
-            ]
+        elif entry.seat == GM and isinstance(entry.value, dict) and not earlier:
+            words = [one for one in entry.value.values() if isinstance(one, str) and " " in one]
+            told += [one for one in words if entry.by != TABLES or one in said]
         if told:
             said, before = said + told, entry.parent
+        earlier |= opened and entry.patch is not None
+        opened |= any(event.kind == "heading" for event in entry.shown)
     only_edited = not said or all(not entry.key for entry in history.since(before))
     return ([], 0) if only_edited else (said, before)

@@ -26,10 +26,10 @@ PROMISED_WITHIN = 2  # scenes
 class Note(msgspec.Struct, frozen=True, omit_defaults=True):
     """Something for the record, which comes with a GM's answer. `kind` is one of these:
 
-    `person` and `place` have a `name`. `here`, `away` and `dead` name somebody known. `fact` may
-    name the id of one that it brings up to date. `thread` is unfinished, `promise` is a secret
-    consequence for a later scene, and `settled` names the id of either. `summary` sums up the
-    scene in which the move began.
+    `person` and `place` have a `name`. `here`, `away` and `dead` name somebody known. `moved` is
+    where the scene has got to. `fact` may name the id of one that it brings up to date. `thread` is
+    unfinished, `promise` is a secret consequence for a later scene, and `settled` names the id of
+    either. `summary` sums up the scene in which the move began.
     """
 
     kind: str
@@ -73,6 +73,9 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
             return _introduce(world, note.kind, note.name, text, everyone)
         case "fact":
             return _state(world, note.name, text, everyone)
+        case "moved" if scene == world.one(Spotlight).scene:
+            world.one(Stage).place = text
+            return ""
         case "dead":
             return _bury(world, _known(note.name, everyone), text)
         case "thread" | "promise":
@@ -122,6 +125,7 @@ def _state(world: World, outdated: str, text: str, everyone: Sequence[Named]) ->
 def _bury(world: World, one: Named, text: str) -> str:
     if not one.mortal or is_dead(world, one.id):
         raise Illegal(f"{one.name} is dead already, or only a rule can kill them.")
+    text = text if mentioned(text, [one]) else f"{one.name}: {text}"
     Timeline(world).add(Fact(subject=one.id, text=text, aspect=END))
     if one.id in (stage := Stage.of(world)).present:
         stage.present.remove(one.id)

@@ -8,6 +8,7 @@ from shenk.core.state import Record, World
 from shenk.core.table import Table
 
 LONGEST = 8000
+READY_MADE = "ready-made"
 
 
 class Premise(Record):
@@ -23,14 +24,19 @@ class Premise(Record):
         return world.find(cls, cls.collection) or cls()
 
 
-def ask_premise(table: Table, *, quick: bool) -> str:
-    """The premise, which is asked for unless the start is quick or it was given already."""
-    if not (quick or table.find(Premise, Premise.collection)):
-        question = Text("premise", "What is your story about?", "", check=check)
-        answer = table.ask(question.or_else("ready-made", **{"ready-made": "one of shenk's own"}))
-        if not isinstance(answer, Verb):
-            table.one(Premise).text = answer
-    return Premise.of(table).text
+def ask_premise(table: Table, *, quick: bool, **verbs: str) -> str:
+    """Ask what the story is about, unless the start is quick or the premise was given already.
+
+    Returns the verb that the player gave instead, if any. Enter gives `ready-made`.
+    """
+    if quick or Premise.of(table).text:
+        return ""
+    question = Text("premise", "What is your story about?", "", check=check)
+    answer = table.ask(question.or_else(READY_MADE, **{READY_MADE: "one of shenk's own"}, **verbs))
+    if isinstance(answer, Verb):
+        return answer.verb
+    table.one(Premise).text = answer
+    return ""
 
 
 def check(text: str) -> None:

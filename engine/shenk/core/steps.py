@@ -14,12 +14,15 @@ _ALWAYS = {
         "Out of character: a question for you, or a move that the rules forbid just now. The text "
         "is your kind, plain answer, with the rule's reason and what they can do instead"
     ),
-    UNDO: "They want their last move taken back. No text",
+    UNDO: "They want their last move taken back. The text is what they do instead, if they say",
 }
 
 
 class TakeBack(BaseException):
     """Leaves a move, so that the campaign drops this line and undoes the move before it."""
+
+    def __init__(self, instead: str) -> None:
+        self.instead = instead
 
 
 def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
@@ -51,7 +54,7 @@ def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
 def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:
     """Show the player's line, and carry out its step. Returns False if it is plain story."""
     if step.move == UNDO:
-        raise TakeBack
+        raise TakeBack(step.text)
     is_move = step.move not in (ACT, STORY, ASIDE)
     if not (is_move and step.text == line):  # or else the move shows it
         table.say("player", f"{speaker}: {line}" if speaker else line)

@@ -18,7 +18,7 @@ _WORD = re.compile("[a-z0-9]+")
 class Named(Record):
     """Anything that people refer to by name. The first alias is its short name."""
 
-    mortal: ClassVar[bool] = True  # whether a GM's word alone can kill or destroy it
+    mortal: ClassVar[bool] = False  # whether a GM's word alone can kill or destroy it
     name: str
     aliases: list[str] = []
 
@@ -37,6 +37,7 @@ class Person(Named):
     """One of the cast."""
 
     collection = "cast"
+    mortal = True
     role: str = ""
     secret: bool = False
 
@@ -45,6 +46,7 @@ class Place(Named):
     """Somewhere that the story has been."""
 
     collection = "places"
+    mortal = True
     about: str = ""
 
 

@@ -63,7 +63,7 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
         **{move.name: Slash(move.help, partial(_move, move)) for move in game.moves if move.help},
         **{view.name: Slash(view.help, partial(_view, view)) for view in game.views},
         "why": Slash("The arithmetic and rules behind the last result", _why),
-        "recap": Slash("The sheet and this scene, again", _recap),
+        "recap": Slash("What has happened, what is open, and this scene again", _recap),
         "note": Slash("Write in the journal", _note),
         "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
         "redo": Slash("Take back an undo", lambda campaign, _: branches.redo(campaign)),

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
-from shenk.core.decisions import GM, Decision
+from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.moves import Turn
@@ -120,8 +120,9 @@ def guidance(decision: Decision[Any], text: str) -> list[str]:
         numbered = (f"{number}  {idea}" for number, idea in enumerate(ideas, 1))
         return [f"Your own words, or a number. Enter: {suggested}", *numbered]
     lines = [f"Enter: {_meant(decision, decision.suggestion, decision.hint())}"]
-    if decision.verbs:
-        lines.append(" · ".join(f"{verb}: {does}" for verb, does in decision.verbs.items()))
+    verbs = {v: does for v, does in decision.verbs.items() if Verb(v) != decision.suggestion}
+    if verbs:
+        lines.append(" · ".join(f"{verb}: {does}" for verb, does in verbs.items()))
     return lines
 
 

@@ -1,33 +1,79 @@
 """Where a campaign stands."""
 
+import re
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import Any
 
 from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
-from shenk.core.events import Event
+from shenk.core.events import PROSE, Event
+from shenk.core.notes import Summary
+from shenk.core.premise import Premise
+from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
+from shenk.core.stage import Stage
 from shenk.core.state import World, public
+from shenk.core.story import Thread
 from shenk.core.table import Flow
+from shenk.core.text import listing
 
+EARLIER, GIST = 6, 200  # how many scenes are summed up, and in how many characters
 PASSING = ("rule", "shenk", "noted", "notice")
 
 
 def recap(
     house: HouseRules, history: History, pending: Sequence[Event] = (), *, sheet: bool = True
 ) -> list[Event]:
-    """The sheet, then the latest scene as it was shown. Nothing, for a campaign not yet begun."""
+    """What has happened, the sheet, what is open, and the latest scene as it was shown.
+
+    There is nothing for a campaign that has not begun.
+    """
     scene = history.last_scenes(1, pending)
     story = [event for event in scene if event.kind not in PASSING and str(event)]
     if all(event.kind == "house" for event in story):
         return []
     if not sheet:
         return story
-    begun = story[0].kind == "heading"
+    world = house.world(history.state)
     with faults():
-        characters = house.game.sheet(house.world(history.state)) if begun else []
-    return [Event("heading", f"{house.game.title}: the story so far"), *characters, *story]
+        heading = Event(
+            "heading", f"{Premise.of(world).title or house.game.title}: the story so far"
+        )
+        if story[0].kind != "heading":
+            return [heading, *story]
+        happened = _happened(world, history.last_scenes(1 + EARLIER, pending)[: -len(scene)])
+        sheets = house.game.sheet(world)
+        return [heading, *happened, *sheets, *_open(world, sheets), *story, *_where(house, world)]
+
+
+def _happened(world: World, events: Sequence[Event]) -> list[Event]:
+    """A line for each earlier scene: the author's summary, or else its last words."""
+    rows: list[list[str]] = []
+    for event in events:
+        if numbered := re.match(r"Scene (\d+)", event.text if event.kind == "heading" else ""):
+            rows.append([numbered[1], ""])
+        elif rows and event.kind in (*PROSE, "player") and event.text:
+            rows[-1][1] = shorten(event.text, GIST, placeholder="…")
+    for row in rows:
+        summary = world.find(Summary, row[0])
+        row[1] = Safety.of(world).fade(summary.text) if summary else row[1]
+    return [Event("view", "What has happened", rows)] if rows else []
+
+
+def _open(world: World, sheets: Sequence[Event]) -> list[Event]:
+    listed, fade = "\n".join(map(str, sheets)), Safety.of(world).fade
+    threads = [one.text for one in world.last(Thread, 10 * EARLIER) if one.open and not one.secret]
+    rows = [["·", fade(text)] for text in threads[-EARLIER:] if text not in listed]
+    return [Event("view", "What is open", rows)] if rows else []
+
+
+def _where(house: HouseRules, world: World) -> list[Event]:
+    stage = Stage.of(world)
+    there = listing(one.name for one in house.game.everyone(world) if one.id in stage.present)
+    where = f"Where we are: {stage.place}{', with ' if there else ''}{there}."
+    return [Event("aside", Safety.of(world).fade(where))] if stage.place else []
 
 
 def summary(history: History) -> dict[str, Any]:

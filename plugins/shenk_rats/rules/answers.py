@@ -25,7 +25,7 @@ def _year(description: str) -> object:
 
 
 class HatredSpec(Struct, kw_only=True):
-    name: Annotated[str, _name("a person's full name, or a few words for anything else")]
+    name: Annotated[str, _name("a person's full name, or else a few words, as in mid-sentence")]
     short: Annotated[str, about("what it is called for short", max_length=200)] = ""
     kind: Annotated[Kind, about("its sort")]
     reason: Annotated[str, _sentence("one sentence naming them both: the wrong that it did")]
@@ -130,6 +130,7 @@ class Claim(Struct, kw_only=True):
     strikes: Annotated[
         str, about("the id of another Rat whose life, Love or hatred it strikes at, or empty")
     ] = ""
+    refusal: str = ""
 
 
 class Intent(Struct, kw_only=True):
@@ -154,6 +155,11 @@ class Intent(Struct, kw_only=True):
     refusal: str = ""
     stock: bool = False
 
+    @property
+    def own_words(self) -> list[str]:
+        """The claims that the GM has suggested."""
+        return [self.result, *self.claims, *self.counters]
+
 
 class Cutaway(Struct, kw_only=True):
     aim: Annotated[str, about("one sentence naming the rival: what they are working towards")] = ""
@@ -170,8 +176,8 @@ class Cutaway(Struct, kw_only=True):
     counters: Annotated[
         list[str], about("two that the player's Rat might make true by foiling it", max_length=9)
     ] = []
+    effect: Annotated[Claim, about("what the chief claim means")] = field(default_factory=Claim)
     stock: bool = False
-    effect: Claim = field(default_factory=Claim)
     foe: str = ""
     ally: str = ""
     face: str = ""

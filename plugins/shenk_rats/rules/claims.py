@@ -42,6 +42,7 @@ class Claims:
         self.free = False  # the First Time, when no sheet may change
         self.exposed: list[Rat] = []  # who had the chance to Interfere
         near = self.loose(facts(table, intent.hatred))
+        near = [fact for fact in near if not (fact.event and fact.by)]  # a player's narration
         near = near[:3] + near[3:][-2:] + self.loose(facts(table, rat.id))[-2:]
         self._listed = dict(zip(ascii_lowercase, near, strict=False))
 
@@ -69,25 +70,18 @@ class Claims:
         question = Lines(
             "claims", prompt, DRAFT, count, 3 * FACT, rows, seat=rat.seat, context=self
         )
-        while not self._make_all(table.ask(question)):
-            pass
+        self._make_all(table.ask(question))
 
     def loose(self, among: list[Fact]) -> list[Fact]:
         """Those that a claim could replace."""
         return [one for one in Timeline(self.table).loose(among) if one.aspect not in SPOKEN_FOR]
 
-    def _make_all(self, texts: list[str]) -> bool:
-        """Returns False, having said why, if one is forbidden."""
-        readings = self._read(texts) if texts else []
-        if reasons := [reason for reason in map(self._forbidden, readings) if reason]:
-            if self.rat.rival:  # the GM's own claims are not asked for twice
-                texts, readings = [], []
-            else:
-                self.table.say("warning", reasons[0])
-                return False
-        for text, claim in zip(texts, readings, strict=True):
-            self._make(text, claim)
-        return True
+    def _make_all(self, texts: list[str]) -> None:
+        for text, claim in zip(texts, self._read(texts) if texts else [], strict=True):
+            if not (reason := self._forbidden(claim)):
+                self._make(text, claim)
+            elif not self.rat.rival:  # a rival's is dropped, since no player could mend it
+                raise Illegal(reason)
 
     def _read(self, texts: list[str]) -> list[Claim]:
         table, rat = self.table, self.rat
@@ -103,12 +97,16 @@ class Claims:
             + f"Hatreds: {by_id(hatreds_of(table, rat))}. Other Rats: {by_id(others)}.\n"
             + " ".join(f"[{fact.id}] {fact.text}" for fact in self._listed.values())
         )
+        if {*texts} <= {*DESCRIPTORS, *self.intent.own_words}:  # which the GM has read already
+            brief = ""
         context = self, texts
         return table.ask(
             Authored("nailing", list[Claim], brief=brief, context=context, check=check)
         )
 
     def _forbidden(self, claim: Claim) -> str:
+        if claim.refusal:
+            return claim.refusal
         if claim.effect == "suicide":
             return deaths.no_suicide(self.table)
         if claim.effect in DESCRIPTORS and self.rat is not self.traveller:
@@ -135,8 +133,7 @@ class Claims:
                 self._nail(deaths.murder(table, other, rat, max(other.born, self.intent.year)))
                 return
             instead = Text("claim", "What instead?", DRAFT, FACT, seat=rat.seat, context=self)
-            while not self._make_all([table.ask(instead)]):
-                pass
+            self._make_all([table.ask(instead)])
         elif claim.effect == "revives" and other and (death := deaths.revocable(table, other)):
             self._nail(deaths.revoke(table, other, death))
         else:

@@ -32,13 +32,16 @@ class Contest:
         self.failures: Counter[str] = Counter()
         self.scores: Mapping[str, int] = {}
         self.narration = Narration(table, stakes)
-        self.called_off = ""
+        self.called_off = self.second_thoughts = ""
 
     def play(self) -> None:
         table, stakes, scene = self.table, self.stakes, self.table.one(Situation)
         table.say("stakes", "A contest.", self._terms())
         table.teach(citations.BIDS, *[citations.JUDGE] * table.one(Options).solo)
         winner = prevail(self.sides, self._round)
+        if self.second_thoughts:
+            table.then("act", self.second_thoughts)
+            return
         scene.stakes = None
         if self.called_off == "amend":  # the GM has the last word, and only a human one uses it
             scene.stakes = amend(table, amend(table, stakes, self.rat.seat), GM)
@@ -87,10 +90,14 @@ class Contest:
             verbs = {"drop": "drop out, and lose"} if number > 1 else {}
             if number == 1 and side == self.rat.id:
                 verbs = {"amend": "change the stakes", "no": "no roll after all"}
+            bid: Bid | Verb | str
             if side == GM:
                 bid = gm_bid(self.table, self.stakes, verbs)
             else:
                 bid = rat_bid(self.table, self.rats[side], self.stakes, bids, verbs)
+            if isinstance(bid, str):
+                self.second_thoughts = bid
+                return {}
             if not isinstance(bid, Verb):
                 bids[side] = bid
             elif bid.verb == "drop":

@@ -1,6 +1,6 @@
 """What a Rat goes back to do, and when."""
 
-from shenk import DRAFT, Authored, Present, Table, Text, World
+from shenk import DRAFT, Authored, Illegal, Present, Table, Text, World
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
@@ -23,15 +23,14 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
         check_ids(intent.targets, [one.id for one in others], "the other Rats")
 
     prompt = f"When, and to do what? ({setting.date(earliest(table, rat))} or later)"
+    if said:
+        prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
     suggestion = " ".join(said.split())[:LONGEST] or table.one(Situation).change
-    while True:
-        text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
-        brief = _brief(table, rat, others, text)
-        intent = table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
-        if not (reason := intent.refusal or _forbidden(table, rat, intent)):
-            break
-        table.say("warning", reason)
-        suggestion = ""
+    text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
+    brief = _brief(table, rat, others, text)
+    intent = table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
+    if reason := intent.refusal or _forbidden(table, rat, intent):
+        raise Illegal(reason)
     if str(abs(intent.year)) not in text or intent.act not in text:  # some of it was guessed
         table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
     return intent

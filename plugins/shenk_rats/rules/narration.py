@@ -35,7 +35,7 @@ class Narration:
         self.scene = table.one(Situation)
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
-        self.gave_up = False
+        self.gave_up = self._set_back = False
         self._love = self.rat.love
         self._said: list[str] = []
 
@@ -82,6 +82,8 @@ class Narration:
         self.scene.outcome = "won" if won else "lost"
         self.scene.beaten = won and bool(mine)
         self.scene.obstacle, self.scene.others = None, []
+        if self.scene.beaten:
+            self.table.teach(citations.ELIMINATING)
 
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat
@@ -90,6 +92,10 @@ class Narration:
         table = self.table
         self.untold[side] -= count
         if self._seat(side) == GM:
+            if not brief and (written := self.stakes.details.setback):
+                if not self._set_back:  # it is told once, however many sides the GM plays
+                    self._set_back = bool(table.narrate("moment", written, brief=""))
+                return
             foe = self.scene.foe if side == GM else table.get(Rat, side).name
             brief = brief or (
                 f"In two or three sentences, show the attempt begin and one thing go the way of "
@@ -124,14 +130,15 @@ class Narration:
             return ""
         rat = table.get(Rat, winner)
         said = speak(table, rat, "narration", f"How does it turn out, {rat.short}?", result)
-        brief = f"{rat.short} has won, and this is fixed: {result.stake} {result.particulars}\n"
+        brief = f"{rat.short} has won, and this is fixed: {result.stake}\n"
         if said:
             brief += (
-                "The player has told how, and that stands over all else. Do not tell it again. "
-                "Go on from it, with what it brings them in particulars, and how others take it."
+                "The player has told how, and every word of that stands. Do not tell it again. Go "
+                "on from it, with what it brings them in particulars, and how others take it. Use "
+                f"only as much of this as agrees with them: {result.particulars}"
             )
         else:
-            brief += "Tell it, with every particular."
+            brief += f"Tell it, with every particular. {result.particulars}"
         draft = "" if said else result.particulars or result.stake
         table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
         return "" if said == result.particulars or said.startswith(result.stake) else said

@@ -32,7 +32,8 @@ from shenk_rats.rules.speaking import lost_love
 from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, living
 
 LOVE = "love"
-MOST_LISTED, MOST_FOLLOWING = 40, 10
+FOLLOWS = "And so"
+MOST_LISTED, MOST_FOLLOWING, FOLLOWING_SHOWN = 60, 30, 5
 Following: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
 
 
@@ -77,7 +78,7 @@ class Reshaping:
         answers = table.ask(self._form())
         arrival: Arrival = answers["arrival"]
         for ripple in answers["follows"]:
-            self._captions[self._rewrite(ripple).id] = "It follows"
+            self._captions[self._rewrite(ripple).id] = FOLLOWS
         for ripple in answers["ripples"]:
             self._rewrite(ripple)
         self._rename(answers, arrival)
@@ -97,7 +98,7 @@ class Reshaping:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _form(self) -> Form:
-        follows = "each fact that the nailed ones plainly make untrue, put right"
+        follows = "each fact that the nailed ones make untrue, put right; the weightiest first, with no how"
         ripples = f"up to {self.succeeds} surprising consequences"
         fields: list[Decision[Any]] = [
             Authored("follows", Following, prompt="What follows:", brief=follows),
@@ -201,13 +202,16 @@ class Reshaping:
         for fact in new:
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
-            if old := timeline.was(fact):
+            is_news = caption != FOLLOWS  # what plainly follows needs no explaining
+            if is_news and (old := timeline.was(fact)):
                 rows.append(["was", grammar.told(table, old)])
-            if how := self._hows.get(fact.id):
+            if is_news and (how := self._hows.get(fact.id)):
                 rows.append(["how", how])
             rows.append(["now", grammar.told(table, fact)])
         for trait in [] if claims.free else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
+        if (more := len(groups.get(FOLLOWS, ())) - FOLLOWING_SHOWN) > 1:
+            groups[FOLLOWS][FOLLOWING_SHOWN:] = [["", f"and {more} more, in /timeline"]]
         table.say("reshape", "The present reshapes")
         for caption, rows in groups.items():
             if rows:

@@ -39,7 +39,11 @@ def act(table: Table, text: str) -> None:
     wanted = "for story with no roll: how the world and its people answer, in particulars"
     happens = Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=wanted)
     answer = _ask(table, text, _line_brief(table, text), step, happens, is_roll=False)
-    if follow(table, answer.pop("step"), text, rat.short):
+    meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
+    if follow(table, meant, text, rat.short):
+        if waiting and meant.move == "aside":  # it was asked in place of a bid
+            scene.stakes = waiting
+            table.then("resolve")
         return
     happened = answer.pop("happens")
     if (stakes := _stakes(answer)).contested:
@@ -56,7 +60,9 @@ def call_for_contest(table: Table, text: str) -> None:
     if text:
         table.say("player", f"{actor(table).short}: {text}")
     brief = f"The player calls for a contest, so set its stakes. {text}"
-    table.one(Situation).stakes = _stakes(_ask(table, text, brief, is_roll=True))
+    table.one(Situation).stakes = stakes = _stakes(_ask(table, text, brief, is_roll=True))
+    if not stakes.contested:
+        stakes.difficulty = "serious"
     table.then("resolve")
 
 
@@ -82,7 +88,7 @@ def _ask(
 ) -> dict[str, Any]:
     def check(answer: dict[str, Any]) -> None:
         in_story = "step" not in answer or answer["step"].move in ("story", "act")
-        rolls = answer["difficulty"] != "none" or answer["against"]
+        rolls = is_roll or answer["difficulty"] != "none" or answer["against"]
         if in_story and rolls and not (answer["win"] and answer["lose"]):
             raise Illegal("A roll needs both a win and a lose.")
 
@@ -125,11 +131,18 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
 def _line_brief(table: Table, text: str) -> str:
     rat = actor(table)
     cost = f"costs {price(table, rat)} Wrath" if rat.changed else "is free, being the first"
+    waiting = ""
+    if stakes := table.one(Situation).stakes:
+        waiting = (
+            "They say this in place of a bid, which is typed like “a2 p1”. If it goes on with the "
+            f"attempt, set the contest again. Win: {stakes.win} Lose: {stakes.lose}\n"
+        )
     return (
         "Say what the player's line is, and what comes of it. Going into the past, or asking to, "
         f"is change, which {cost}. Leaving for another place or time is shenk. Giving a hatred up "
         f"for good is eliminate, and may be done for: {eliminable_names(table) or 'none yet'}. "
         "For those three, the text is the player's line word for word, or for shenk empty if they "
         "only end the scene. Roll about once a scene, when it matters, and never again for what "
-        f"the dice have settled. Leave empty whatever does not apply.\n{rat.short}: {text}"
+        f"the dice have settled. Letting a hatred go is never a stake. Leave empty whatever does not apply.\n"
+        f"{waiting}{rat.short}: {text}"
     )

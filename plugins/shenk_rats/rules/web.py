@@ -58,17 +58,18 @@ def around(world: World, near: Iterable[str]) -> list[Fact]:
     return world.where(Fact, subject={"", *hatreds, *links, *(rat.id for rat in rats)}, until=None)
 
 
-def fault(world: World, hatred: Hatred, without: str = "") -> str:
+def fault(world: World, hatred: Hatred, without: str = "", *, of_players: bool = True) -> str:
     """How a hatred breaks the link rules, or would if its link to `without` were cut."""
     linked = [world.get(Hatred, id) for id in neighbours(world, hatred.id) if id != without]
+    owners = [world.get(Rat, other.rat) for other in linked if other.rat != hatred.rat]
     if len(linked) < 2:
         return "needs at least two links"
-    playing = {rat.id for rat in players(world)}
-    if hatred.rat in playing and len(playing) > 1:
-        if not any(other.rat in playing - {hatred.rat} for other in linked):
-            return "needs a link to another player's hatred"
-    elif world.count(Rat) > 1 and all(other.rat == hatred.rat for other in linked):
+    if world.count(Rat) > 1 and not owners:
         return "needs a link to another Rat's hatred"
+    if of_players and all(owner.rival for owner in owners):
+        playing = [rat.id for rat in players(world)]
+        if hatred.rat in playing and len(playing) > 1:
+            return "needs a link to another player's hatred"
     return ""
 
 

@@ -1,7 +1,10 @@
 """Rival Rats: keeping them up, and the scenes in which their Changes land on a player."""
 
 from shenk import (
+    DRAFT,
+    GM,
     Authored,
+    Choice,
     Illegal,
     Spotlight,
     Table,
@@ -42,8 +45,10 @@ def in_brief(world: World, rat: Rat) -> str:
 
 def cut_away(table: Table, rival: Rat) -> None:
     last, before = table.one(Spotlight).last_scene, table.one(Situation)
-    in_play = [rat for rat in still_there(table) if not rat.rival]
-    rat = min(in_play, key=lambda rat: last.get(rat.id, 0))
+    in_play = sorted(still_there(table), key=lambda rat: last.get(rat.id, 0))
+    names = {rat.id: rat.name for rat in in_play if not rat.rival}
+    prompt = f"GM, on whom does {rival.short}'s Change land?"
+    rat = table.get(Rat, table.ask(Choice("lands-on", prompt, DRAFT, names, seat=GM)))
     setting, ours = table.one(Setting), rat.hatreds or rat.released
 
     def check(cutaway: Cutaway) -> None:

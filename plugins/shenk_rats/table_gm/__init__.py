@@ -12,6 +12,7 @@ DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
     "character": characters.character,
     "weave": characters.web,
     "frame": scenes.frame,
+    "lands-on": lambda table, question: table.random.choice(list(question.options)),
     "cutaway": cutaways.cutaway,
     "stakes": stakes.stakes,
     "reply": stakes.reply,

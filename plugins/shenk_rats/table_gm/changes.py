@@ -91,7 +91,8 @@ def suggest_instead(table: Table, question: Decision[str]) -> str:
 
 def read_claims(table: Table, question: Decision[list[Claim]]) -> list[Claim]:
     claims, texts = question.context
-    known = {**table.one(Suggested).claims, claims.intent.result: claims.intent.effect}
+    known = dict.fromkeys(claims.intent.own_words, Claim()) | table.one(Suggested).claims
+    known[claims.intent.result] = claims.intent.effect
     return [known.get(text) or _read(table, claims, text) for text in texts]
 
 
@@ -161,7 +162,9 @@ def _ending(world: World, rat: Rat, text: str) -> Claim | None:
 
 
 def _read(table: Table, claims: Claims, text: str) -> Claim:
-    if kept := parse.kept(text):
+    if len(kept := parse.kept(text)) > 1:
+        return Claim(refusal="Love and Profession take a Succeed each. Give them a line each.")
+    if kept:
         return Claim(effect="love" if kept[0] == "love" else "profession")
     claim = _ending(table, claims.rat, text) or _placed(table, claims, text)
     for other in living(table):

@@ -1,13 +1,13 @@
 """Rolled Rats, and their places in the web."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, product
 
 from shenk import Decision, Table
 from shenk_rats.rules.answers import LinkSpec, Opening, RatSpec, Web
 from shenk_rats.rules.characters import enrol
 from shenk_rats.rules.web import NEAR, connect, fault, links_of, neighbours
-from shenk_rats.state import KINDS, Hatred, Rat, Setting, kind_of, living, players
+from shenk_rats.state import KINDS, Hatred, Rat, Setting, kind_of, living
 from shenk_rats.table_gm.draw import line
 from shenk_rats.table_gm.sheet import Sheet
 
@@ -45,18 +45,17 @@ def link_up(table: Table, rats: Iterable[Rat]) -> list[LinkSpec]:
     held = {id for rat in living(table) for id in rat.hatreds}
     hatreds = table.where(Hatred, id=held | {hatred.id for hatred in table.last(Hatred, NEAR)})
     rivals = {hatred.rat for hatred in hatreds if table.get(Rat, hatred.rat).rival}
-    playing = {rat.id for rat in players(table)}
     # Rivals choose first, and choose a player's hatred: that is how their Changes reach one.
-    for hatred in sorted(hatreds, key=lambda hatred: hatred.rat not in rivals):
-        while why := fault(table, hatred):
+    in_order = sorted(hatreds, key=lambda hatred: hatred.rat not in rivals)
+    for of_players, hatred in product((False, True), in_order):
+        while fault(table, hatred, of_players=of_players):
             linked = {hatred.id, *neighbours(table, hatred.id)}
             other = min(
                 (other for other in hatreds if other.id not in linked),
                 key=lambda other: (
                     other.rat == hatred.rat,
-                    "player" in why and other.rat not in playing,
-                    other.rat in rivals and hatred.rat in rivals,
-                    not fault(table, other),
+                    other.rat in rivals and (of_players or hatred.rat in rivals),
+                    not fault(table, other, of_players=of_players),
                     len(links_of(table, other.id)),
                     table.random.random(),
                 ),

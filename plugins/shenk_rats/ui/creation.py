@@ -64,11 +64,10 @@ def begin(table: Table, text: str) -> None:
         "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
     settle_in(table, options.setting)
-    premise = ask_premise(table, quick=bool(text))
-    chosen = not (text or premise)
-    start = (
-        table.ask(Choice("start", "How will you begin?", "quick", STARTS)) if chosen else "quick"
-    )
+    own = {"build": "make a Rat step by step", "describe": "a Rat in a sentence, and a setting"}
+    verb = ask_premise(table, quick=bool(text), **own)
+    start = verb if verb in own else "quick"
+    chosen = bool(verb)
     if start != "quick":
         _choose_setting(table)
     if guided := start == "build":

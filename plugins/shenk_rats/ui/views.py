@@ -21,6 +21,7 @@ from shenk_rats.grammar import told
 from shenk_rats.rules import feuds, web
 from shenk_rats.rules.dials import price
 from shenk_rats.rules.dice import MOST_DICE, bid_odds, change_ruin
+from shenk_rats.solo.rivals import in_brief
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players
 
 FATES = {
@@ -52,12 +53,12 @@ def sheet(world: World, text: str) -> list[Event]:
     events = [
         e for r in shown for e in character(world, r, [world.get(Hatred, h) for h in r.hatreds])
     ]
-    others = [
-        f"{rat.name} ({FATES.get(rat.fate, 'active')})" for rat in rats.values() if rat not in shown
-    ]
-    footer = f"Other Rats: {listing(others)}. " * bool(others)
+    others = [rat for rat in rats.values() if rat not in shown]
+    gone = [f"{rat.name} ({FATES[rat.fate]})" for rat in others if rat.fate]
+    footer = f"Rats no longer: {listing(gone)}. " if gone else ""
     return [
         *events,
+        *(Event("aside", f"Another Rat: {in_brief(world, r)}") for r in others if not r.fate),
         Event("aside", f"{footer}The GM has {world.one(Ledger).challenge} Challenge Points."),
     ]
 

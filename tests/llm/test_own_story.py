@@ -1,0 +1,310 @@
+"""A campaign from the player's premise, with a large model's opening given back by the server."""
+
+import json
+
+import pytest
+
+from interpreting import CAMPAIGN
+from kit import Play, dice
+from rats.test_random_play import check_invariants
+from shenk import Fact, Illegal, Person, Premise, Stage, Timeline, facts, is_dead
+from shenk.core.table import StockRow, Table
+from shenk_rats.state import Hatred, Link, Setting
+
+NO_ROLL = {"difficulty": "none", "win": "", "lose": "", "applies": [], "hatreds": [], "against": []}
+DETAILS = {
+    "profession": "you know a lie by its pulse",
+    "setback": "Francis steps between you and the door.",
+    "won": "It was forty pounds, from Maule.",
+    "lost": "He pockets the form.",
+    "gain": "Francis took forty pounds from Maule.",
+    "loss": "Francis has the form.",
+}
+ROLL = NO_ROLL | {"difficulty": "easy", "win": "he names the sum", "lose": "he takes the form"}
+ROLL |= {"applies": ["profession"], "hatreds": ["francis-toal"], "details": DETAILS}
+BOAT = {
+    "year": 1974,
+    "act": "put Ciaran on the boat",
+    "hatred": "francis-toal",
+    "result": "Ciaran is alive, in Liverpool.",
+    "claims": ["Nobody saw him go."],
+    "journey": "The quay smells of cattle.",
+}
+ARRIVAL = {"place": "The hall", "people": [], "situation": "A postcard is on the mat."}
+
+
+def line(move="story", text="", **fields):
+    return {"step": {"move": move, "text": text}, "details": {}, "happens": "", **NO_ROLL, **fields}
+
+
+class Evening:
+    """`say` gives what the author will answer, by key. The narrator counts its passages."""
+
+    def __init__(self, server, opening=CAMPAIGN["opening"], **options):
+        self.server, server.reply = server, self.reply
+        self.answers = {**CAMPAIGN, "opening": opening}
+        self.play = server.seat(premise=CAMPAIGN["premise"], **options)
+
+    def reply(self, request):
+        if not request.is_author:
+            return f"Passage {len(self.server.requests)}."
+        answer = self.answers[self.server.play.key]
+        unchanged = (key for key in request.fields or () if key.startswith(("love", "profession")))
+        return json.dumps({"answer": dict.fromkeys(unchanged, "") | answer})
+
+    def say(self, *lines, **answers):
+        self.answers |= answers
+        before = len(self.server.requests)
+        shown = self.play.say(*lines)
+        self.calls = [
+            "author" if one.is_author else "narrator" for one in self.server.requests[before:]
+        ]
+        return shown
+
+    def go_back(self, **reshape):
+        reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL, **reshape}
+        said = "I go back to that October and put Ciaran on the boat"
+        self.say(said, stakes=line("change", said))
+        return self.say("", reading=BOAT, reshape=reshape)
+
+    def win(self):
+        self.say("I ask Francis what he was paid", stakes=line(**ROLL))
+        return self.say("a2", "9 9", "9 2")
+
+
+@pytest.fixture
+def evening(server):
+    return Evening(server)
+
+
+def test_the_premise_is_the_first_question_and_one_answer_brings_a_scene(server):
+    evening = Evening.__new__(Evening)
+    evening.server, server.reply, evening.answers = server, evening.reply, CAMPAIGN
+    play = server.seat(quick=False)
+    assert play.key == "premise"
+    shown = play.say(CAMPAIGN["premise"])
+    assert (play.key, play.texts("notice"), len(server.requests)) == ("turn", [], 4)
+    assert all(words in shown for words in ("The Front Left Handle", "Scene 1 · Friday Communion"))
+    assert (play.rat.name, play.rat.loves, play.rat.born) == ("Nora Devlin", "Bridie Devlin", 1945)
+    assert all(CAMPAIGN["premise"] in request.text for request in server.requests)
+    assert "bridie-devlin" in Stage.of(play.world).present
+    check_invariants(play)
+
+
+def test_the_premise_can_be_read_and_changed(evening):
+    assert CAMPAIGN["premise"] in evening.say("/premise")
+    evening.say("/premise It is really about pigeons.", "I wait", stakes=line(happens="Rain."))
+    assert "really about pigeons" in evening.server.sent
+    evening.say("/undo", "/undo")
+    assert Premise.of(evening.play.world).text == CAMPAIGN["premise"]
+    with pytest.raises(Illegal, match="a premise may have 8,000"):
+        evening.say("/premise " + "x" * 9000)
+
+
+def test_no_stock_row_reaches_the_story_the_state_or_the_model(server, monkeypatch):
+    def draw(table, *arguments):
+        row = usual(table, *arguments)
+        stock.update(cell for cell in row.values() if isinstance(row, StockRow) and " " in cell)
+        return row
+
+    stock, usual = set(), Table.draw
+    monkeypatch.setattr(Table, "draw", draw)
+    evening = Evening(server)
+    evening.say("", stakes=line(happens="He will not swear."))
+    evening.win()
+    evening.say("", "/eliminate", "")
+    evening.go_back()
+    evening.say("/retire", "yes", "", "")
+    play = evening.play
+    state = {name: one for name, one in json.loads(play.state).items() if name != "_suggested"}
+    seen = " ".join([json.dumps(state), *map(str, play.events), *(r.text for r in server.requests)])
+    assert (play.ending, play.texts("notice"), len(stock) > 40) == ("retired", [], True)
+    assert [words for words in stock if len(words) > 10 and words in seen] == []
+
+
+def test_an_ordinary_line_costs_one_call_of_each_and_a_reshaping_one_more(evening):
+    evening.say("I ask who is at the door", stakes=line(happens="It is the coalman."))
+    assert evening.calls == ["author", "narrator"]
+    assert "It is the coalman." in evening.server.sent
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    assert evening.calls == ["author"]
+    evening.say("a2", "9 9", "9 2", "")
+    assert evening.calls == ["narrator"]
+    evening.go_back()
+    assert evening.calls == ["author", "author", "narrator"]
+    evening.say("I go to the hospital", stakes=line("shenk", "I go to the hospital"))
+    assert evening.calls == ["author", "author", "narrator"]
+    assert "begin there: I go to the hospital" in evening.server.requests[-2].text
+
+
+def test_the_terms_come_before_the_bid_and_the_particulars_only_after_a_win(evening):
+    terms = evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    assert "Hatreds  Francis Toal.\nProfession  You know a lie by its pulse." in terms
+    assert "forty" not in terms
+    assert DETAILS["setback"] in evening.say("a2", "9 9", "9 2")
+    evening.say("")
+    assert DETAILS["won"] in evening.server.sent
+    assert evening.play.fact("francis-toal", "won").text == DETAILS["gain"]
+
+
+def test_a_victory_that_the_player_narrates_is_answered_and_is_what_is_recorded(evening):
+    evening.win()
+    evening.say("He weeps, and says it was only twelve.")
+    assert evening.calls == ["narrator"]
+    assert evening.play.fact("francis-toal", "won").text == "He weeps, and says it was only twelve."
+
+
+def test_a_tie_lost_love_and_letting_go_are_told_as_story(evening):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("a1", "2", "2 2")
+    assert "The contest is tied" in evening.server.sent
+    evening.say("l1", "7", "2 2", "")
+    assert "memory of Bridie Devlin" in evening.server.sent
+    shown = evening.say("I forgive him.", stakes=line("eliminate", "I forgive him."))
+    assert (evening.calls, evening.play.rat.released) == (["author", "narrator"], ["francis-toal"])
+    assert shown.count("I forgive him.") == 1
+
+
+def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(evening):
+    play = evening.play
+    reason, link = play.fact("francis-toal", "reason"), play.world.all(Link)[0]
+    tie = play.fact(link.id, "link")
+    follows = [{"was": reason.id, "now": "Francis named Ciaran, and there was no coffin."}]
+    ripples = [{"was": tie.id, "how": "They blamed the priest.", "now": "They no longer speak."}]
+    ripples += [{"how": "Somebody had to pay.", "now": "Mulhern was shot.", "dead": "Mulhern"}]
+    shown = evening.go_back(follows=follows, ripples=ripples)
+    assert f"was  {tie.text}\nhow  They blamed the priest.\nnow  They no longer speak." in shown
+    assert "[erased, but not forgotten]" in play.say("/sheet")
+    assert (Stage.of(play.world).place, is_dead(play.world, "desmond-mulhern")) == (
+        "The hall",
+        True,
+    )
+    (nailed,) = play.world.where(Fact, nailed=True)
+    assert (nailed.text, nailed.year) == (BOAT["result"], 1974)
+    assert Timeline(play.world).was(nailed) is None
+    assert tie.text not in evening.server.sent.partition("# Erased")[0]
+    check_invariants(play)
+
+
+@pytest.mark.parametrize(
+    ("ripples", "reason"),
+    [
+        ([{"now": f"Ripple {n}."} for n in range(5)], "only 4 Succeeds"),
+        ([{"was": "9999", "now": "No."}], "not one that may change"),
+    ],
+)
+def test_the_author_cannot_overspend_or_touch_what_is_out_of_reach(evening, ripples, reason):
+    evening.go_back(ripples=ripples)
+    assert reason in evening.server.requests[-2].text
+    assert not [fact for fact in facts(evening.play.world) if fact.text == ripples[0]["now"]]
+
+
+def test_a_change_that_is_out_of_reach_is_refused_and_asked_again(evening):
+    evening.say("/change")
+    with pytest.raises(Illegal, match=r"1916 is out of reach.*Age \(book\)"):
+        evening.say("Easter 1916, stop it all", reading=BOAT | {"year": 1916})
+    assert evening.play.key == Play(log=evening.play.log).key == "intent"
+
+
+@pytest.mark.parametrize(
+    ("year", "era", "written"),
+    [(-44, "", "44 BC"), (640, "of the Second Reign", None), (31204, "", "31204")],
+)
+def test_any_calendar_works(server, year, era, written):
+    evening = Evening(server, CAMPAIGN["opening"] | {"year": year, "era": era})
+    assert (written or f"{year} {era}") in evening.say("/sheet")
+    then = evening.play.world.one(Setting).date(year - 10)
+    reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL}
+    evening.say(
+        "/change", "ten years ago, burn it", reading=BOAT | {"year": year - 10}, reshape=reshape
+    )
+    assert f"went back to {then}" in evening.say("/timeline")
+
+
+def test_a_question_is_answered_with_the_rules_to_hand_and_changes_nothing(evening):
+    before = json.loads(evening.play.state)
+    evening.say("What does a Change cost?", stakes=line("aside", "Your first is free."))
+    assert (evening.calls, evening.play.texts("gm")) == (["author"], ["Your first is free."])
+    assert "Wrath equal to your Love plus the number of Rats" in evening.server.sent
+    assert json.loads(evening.play.state)["situation"] == before["situation"]
+
+
+def test_prose_takes_a_move_back_and_redo_restores_it(evening):
+    before = evening.play.state
+    evening.win()
+    evening.say("")
+    after = evening.play.state
+    assert "taken back" in evening.say("No, scrap that.", stakes=line("undo"))
+    assert evening.play.state == before
+    evening.say("/redo")
+    assert (evening.play.state, evening.play.key) == (after, "turn")
+
+
+def test_prose_cannot_take_back_a_roll_that_is_final(server):
+    evening = Evening(server, final_dice=True)
+    evening.win()
+    evening.say("")
+    after = evening.play.state
+    assert "final_dice is on" in evening.say("No, scrap that.", stakes=line("undo"))
+    assert evening.play.state == after
+
+
+def test_prose_in_place_of_a_bid_is_heard(evening):
+    before = evening.play.state
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("Wait, what happens on a tie?", stakes=line("aside", "You bid again."))
+    assert evening.play.key == "bid"
+    with pytest.raises(Illegal, match="Love cannot take 9"):
+        evening.say("ability 2 and love 9")
+    evening.say("Sorry, I take that back", stakes=line("undo"))
+    assert (evening.play.key, evening.play.state) == ("turn", before)
+
+
+def test_a_rival_who_is_beaten_in_the_walls_does_not_get_their_way(evening):
+    cutaway = {"situation": "Teresa counts.", "year": 1969, "act": "burn the street"}
+    cutaway |= {"hatred": "francis-toal", "claims": ["The street burned."], "aim": "Teresa plots."}
+    cutaway |= {"counters": ["The street stands."]}
+    evening.say("/shenk", "/shenk", "/shenk", "9 2 2", cutaway=cutaway)
+    assert evening.play.key == "interfere"
+    evening.say("2", "9 9", "", reshape={"follows": [], "ripples": [], "arrival": ARRIVAL})
+    evening.say(dice(6, 2))
+    assert "none of it came true" in evening.server.requests[-2].text
+    assert [f.text for f in facts(evening.play.world) if f.nailed] == ["The street stands."]
+
+
+def test_the_tables_can_finish_a_story_that_the_author_began(evening):
+    evening.say("/model off")
+    evening.play.until()
+    assert evening.play.ending
+    assert evening.play.world.get(Hatred, "francis-toal").name == "Francis Toal"
+
+
+def test_reopening_tells_what_has_happened_what_is_open_and_where_we_are(evening):
+    def reply(request):
+        reply = usual(request)
+        return json.dumps(json.loads(reply) | {"record": record}) if request.is_author else reply
+
+    record = [{"kind": "summary", "name": "", "text": "Nora would not sign."}]
+    record += [{"kind": "thread", "name": "", "text": "Mulhern calls at six."}]
+    usual, evening.server.reply = evening.server.reply, reply
+    evening.say("/shenk")
+    recap = Play(log=evening.play.log).say("/recap")
+    assert "What has happened\n1  Nora would not sign." in recap
+    assert "What is open\n·  Mulhern calls at six." in recap
+    assert "Where we are: The Devlins' kitchen, off the Falls Road, with" in recap
+    assert evening.play.world.get(Person, "bridie-devlin").name in recap.rpartition("Where we")[2]
+
+
+def test_in_freeform_the_author_makes_the_opening_and_prose_does_what_a_command_does(server):
+    scene = {"place": "The lock", "people": [{"name": "Oda Wren"}], "situation": "Ice."}
+    opening = {"title": "Thaw", "name": "Ida", "concept": "a spy", "facts": ["It is 1961."]}
+    server.says(**opening, threat="The wall goes up", thread="Who talked?", scene=scene)
+    play = server.seat(game="freeform", premise="Berlin. I spy.")
+    assert "Berlin. I spy." in server.requests[0].text
+    assert all(words in play.say("/sheet") for words in ("Ida, a spy", "Oda Wren", "Who talked?"))
+    server.says(step={"move": "tick", "text": "wall 2"})
+    assert "2 of 6" in play.say("Put two more on that clock")
+    server.says(step={"move": "clock", "text": ""})
+    with pytest.raises(Illegal, match="Give a short name"):
+        play.say("Start a clock")
+    assert play.key == "turn"
