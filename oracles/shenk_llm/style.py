@@ -1,6 +1,8 @@
 """How the model is to write."""
 
-from shenk import Event, Illegal, Passage, Record, Text, World, identify
+from msgspec.structs import replace
+
+from shenk import Event, Illegal, Passage, Premise, Record, Text, World, identify
 
 LENGTHS = {"short": 0.6, "medium": 1.0, "long": 1.8}
 EXAMPLES = {"tone": "dry and wintry, like a ghost story", "language": "French", "length": "short"}
@@ -15,7 +17,9 @@ class Style(Record):
 
     @classmethod
     def of(cls, world: World) -> "Style":
-        return world.find(cls, cls.collection) or cls()
+        """To look at. Unless the player has set a language, it is that of their premise."""
+        style = world.find(cls, cls.collection) or cls()
+        return replace(style, language=style.language or Premise.of(world).language)
 
     @property
     def english(self) -> bool:

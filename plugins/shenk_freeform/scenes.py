@@ -76,6 +76,7 @@ class Opening(Struct):
     threat: Annotated[str, about("what will happen if they fail, in a few words", max_length=80)]
     thread: Annotated[str, about("the unfinished matter, in a sentence")]
     scene: Annotated[Scene, about("the first scene, with the player's own people in it")]
+    language: Annotated[str, about("the player's, named in English", max_length=40)] = ""
 
 
 def begin(table: Table, text: str) -> None:
@@ -97,7 +98,8 @@ def begin(table: Table, text: str) -> None:
     if opening.thread:
         table.add(Thread(subject="hero", text=opening.thread))
     if opening.title:
-        table.one(Premise).title = opening.title
+        told = table.one(Premise)
+        told.title, told.language = opening.title, opening.language
     shenk(table, "hero", opening.title or name)
     _open(table, opening.scene)
     table.teach(DICE)

@@ -171,6 +171,7 @@ class Details(Struct):
     lost: Annotated[str, about("kept back for a loss: what happens, leading somewhere new")] = ""
     gain: Annotated[str, about("a win as one sentence for the record, by name")] = ""
     loss: Annotated[str, about("a loss, likewise")] = ""
+    lets_go: Annotated[bool, about("whether they mean to give up the chief hatred by it")] = False
     win: str = ""  # the stakes that these were written for
     lose: str = ""
     skill: str = "nerve"

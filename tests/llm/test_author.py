@@ -203,7 +203,9 @@ def test_one_sentence_gives_a_rat_and_a_web_to_edit(server):
 
 def test_one_sentence_gives_a_haunter_to_edit(server):
     words = {"name": "Old Tam", "urge_is": "the last boat", "concept_is": "a drowned ferryman"}
-    server.says(archetype="canny", origin="former", keywords=["destruction", "fire"], **words)
+    server.says(
+        archetype="canny", origin="former", keywords=["destruction", "fire", "air"], **words
+    )
     seating = Seating(gm="model", model="stub", base_url=server.url)
     server.play = play = Haunting(gm=seating, quick=False)
     assert "Old Tam, a drowned ferryman" in play.say("describe", "A drowned ferryman")

@@ -165,6 +165,14 @@ def test_a_tie_lost_love_and_letting_go_are_told_as_story(evening):
     assert shown.count("I forgive him.") == 1
 
 
+def test_a_player_who_wins_a_contest_to_forgive_is_asked_to_let_go(evening):
+    evening.say("I forgive Francis", stakes=line(**ROLL | {"details": DETAILS | {"lets_go": True}}))
+    evening.say("a2", "9 9", "2 2", "")
+    assert evening.play.key == "forgive"
+    evening.say("yes", "")
+    assert (evening.play.key, evening.play.rat.released) == ("turn", ["francis-toal"])
+
+
 def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(evening):
     play = evening.play
     reason, link = play.fact("francis-toal", "reason"), play.world.all(Link)[0]

@@ -12,10 +12,11 @@ READY_MADE = "ready-made"
 
 
 class Premise(Record):
-    """The player's own words, and the title that the GM gave the story."""
+    """The player's own words, the language that they are in, and the GM's title for the story."""
 
     collection = "premise"
     text: str = ""
+    language: str = ""
     title: str = ""
 
     @classmethod

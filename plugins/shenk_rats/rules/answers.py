@@ -53,6 +53,7 @@ class RatSpec(Struct, kw_only=True):
 
 
 class Opening(Struct, kw_only=True):
+    language: Annotated[str, about("the player's, named in English", max_length=40)] = ""
     title: Annotated[str, about("a title for the story", max_length=200)] = ""
     setting: Annotated[str, about("the place, in a few words", min_length=1, max_length=500)]
     year: Annotated[int, _year("the present year")]
@@ -91,8 +92,8 @@ class Scene(Struct, kw_only=True):
     situation: Annotated[
         str,
         about(
-            "for the narrator: what is going on, what each person wants, and the news, demand "
-            "or danger that it stops on",
+            "for the narrator: what is going on, what each person wants, and the moment that "
+            "it stops on",
             min_length=1,
         ),
     ]

@@ -90,7 +90,7 @@ LETTING_GO = Rule(
 ELIMINATING = Rule(
     "Eliminating a hatred",
     "ruling",
-    "Once it is destroyed, or beaten in this scene, you may let it go with /eliminate: Hate −1.",
+    "Once it is destroyed, or beaten in this scene, /eliminate ends it and lowers your Hate.",
 )
 CHANGE_POINTS = Rule(
     "Change Points",

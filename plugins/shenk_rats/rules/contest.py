@@ -52,6 +52,15 @@ class Contest:
         self.narration.finish(winner)
         if stakes.victim and winner == self.rat.id:
             deaths.murder(table, table.get(Rat, stakes.victim), self.rat)
+        if scene.beaten and not scene.stock:
+            self._offer_to_let_go(table.get(Hatred, scene.hatreds[0]))
+
+    def _offer_to_let_go(self, hatred: Hatred) -> None:
+        table, prompt = self.table, f"Let go of {hatred.name} for good? Your Hate would fall by 1."
+        if not self.stakes.details.lets_go:
+            table.say("aside", f"Until this scene ends, you may let go of {hatred.name}: say so.")
+        elif table.confirm("forgive", prompt, seat=self.rat.seat):
+            table.then("eliminate", hatred.name)
 
     def _terms(self) -> list[list[str]]:
         stakes, details = self.stakes, self.stakes.details

@@ -54,6 +54,7 @@ class Narration:
             f"The contest is tied. At stake: {self.stakes.win} Nobody has it yet. In a few "
             "sentences, give the struggle a new turn that makes both going on and giving up costly."
         )
+        self._set_back = True
         if GM in bids and self.untold[GM]:
             self._moment(GM, self.untold[GM], brief)
         else:
@@ -82,8 +83,6 @@ class Narration:
         self.scene.outcome = "won" if won else "lost"
         self.scene.beaten = won and bool(mine)
         self.scene.obstacle, self.scene.others = None, []
-        if self.scene.beaten:
-            self.table.teach(citations.ELIMINATING)
 
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat

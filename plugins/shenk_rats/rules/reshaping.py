@@ -156,7 +156,8 @@ class Reshaping:
             f"Reshape the present. {self._outcome()}\nThink through the years since. Each ripple "
             "must come from the act by a cause that the player can see, and complicate what they "
             "care about without taking back what is nailed. Prefer facts that they have met. "
-            "Three strong ripples are better than six. Settle the threads that it ends. "
+            "Three strong ripples are better than six. Settle the threads that it ends, and put no "
+            "fact in the record. "
             "Only these facts may be overturned:\n"
             + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
         )

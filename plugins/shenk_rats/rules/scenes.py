@@ -24,6 +24,14 @@ from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, living
 
 NEAR_THE_END = 2  # points of Hate or of Love
+SHAPES = (
+    "a quiet hour with the Love, with no villain in it",
+    "a consequence that falls due, fast and physical",
+    "a discovery that shows a hatred in another light",
+    "somebody's own move against the Rat, in public",
+    "an old acquaintance who needs something",
+)
+"""Taken in turn, since a model left to itself opens every scene on a deadline."""
 
 
 def frame(table: Table, rat: Rat, wish: str = "") -> None:
@@ -107,19 +115,18 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
     parts = [f"Open a new scene for {rat.name}, in the present."]
     if wish:
         parts.append(f"The player has said where they go and why, so begin there: {wish}\n")
+        parts.append(
+            "If the past has changed since they said it, show what is there instead. Give it "
+            "another shape than the last scene had: not every one needs a deadline or a bargain."
+        )
     elif rat.id not in world.one(Spotlight).last_scene:
         parts.append(
             "It is the first. Put the player's own people in one place, wanting different "
             "things, with a hatred pressing in and the Love at risk."
         )
     else:
-        parts.append(
-            "Let it follow from what has happened: a consequence, or somebody's next move."
-        )
-    parts.append(
-        "Make it differ in kind from the last: a confrontation, a discovery, a quiet hour with "
-        "the Love, a bargain, a rival at work."
-    )
+        shape = SHAPES[world.one(Spotlight).scene % len(SHAPES)]
+        parts.append(f"Let it follow from what has happened. If the story allows, make it {shape}.")
     if min(rat.hate, rat.love) <= NEAR_THE_END:
         parts.append("The end is near, so bring the oldest threads to a head, and open no new one.")
     parts.append(f"\nThe Rat's hatreds, the longest neglected first: {by_id(waiting)}.")

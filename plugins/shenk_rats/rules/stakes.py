@@ -143,6 +143,7 @@ def _line_brief(table: Table, text: str) -> str:
         f"for good is eliminate, and may be done for: {eliminable_names(table) or 'none yet'}. "
         "For those three, the text is the player's line word for word, or for shenk empty if they "
         "only end the scene. Roll about once a scene, when it matters, and never again for what "
-        f"the dice have settled. Letting a hatred go is never a stake. Leave empty whatever does not apply.\n"
+        f"the dice have settled. Giving up a hatred that is not yet beaten is a roll to face it. "
+        "Leave empty whatever does not apply.\n"
         f"{waiting}{rat.short}: {text}"
     )

@@ -25,6 +25,8 @@ def shenk(table: Table, text: str) -> None:
         ids = [table.one(Situation).rat]
     rat = table.get(Rat, next_focus(table, ids, rivals, AT_THE_LATEST if text else CUT_AWAY_EVERY))
     if rat.rival:
+        if text:
+            table.say("aside", "Before you get there, another Rat makes a move.")
         cut_away(table, rat)
         if text and not table.get(Rat, table.one(Situation).rat).fate:
             table.then("shenk", text)

@@ -148,7 +148,8 @@ def _open(table: Table, opening: Opening) -> Rat:
         setting.name, setting.year, setting.era = opening.setting, opening.year, opening.era
         setting.tables = "own"
     if opening.title:
-        table.one(Premise).title = opening.title
+        premise = table.one(Premise)
+        premise.title, premise.language = opening.title, opening.language
         table.say("view", opening.title)
     rat = enrol(table, opening.rat)
     for someone in opening.people:
