@@ -176,9 +176,7 @@ class Memory:
             Item(piece): at
             for at, event in enumerate(known.past[: snapshot.start])
             if event.kind in ("scene", "narration", "player") and event.text != known.said
-            if not any(
-                after.kind == "gm" for after in known.past[at + 1 : at + 2]
-            )  # out of character
+            if all(reply.kind != "gm" for reply in known.past[at + 1 : at + 2])  # not an aside
             for piece in pieces(event.text)
         }
         passages = {known.still(item.text): older[item] for item in cue.ranked(older)[:3]}

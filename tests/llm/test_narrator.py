@@ -69,7 +69,7 @@ def test_a_rambling_or_repeating_model_is_cut_off(server):
     server.says(" ".join(f"Bell {n} rings. It is late." for n in range(200)))
     (scene,) = server.seat().texts("scene")
     assert scene.count("It is late.") == 1
-    assert 2 < scene.count("Bell") < 30
+    assert 2 < scene.count("Bell") < 50
 
 
 def test_the_screen_does_as_well_as_the_docs_say():

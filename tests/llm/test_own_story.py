@@ -48,7 +48,9 @@ class Evening:
     def reply(self, request):
         if not request.is_author:
             return f"Passage {len(self.server.requests)}."
-        answer = self.answers[self.server.play.key]
+        key = "meaning" if "should have typed" in request.text else self.server.play.key
+        if isinstance(answer := self.answers[key], str):
+            return json.dumps({"answer": answer})
         unchanged = (key for key in request.fields or () if key.startswith(("love", "profession")))
         return json.dumps({"answer": dict.fromkeys(unchanged, "") | answer})
 
@@ -149,8 +151,8 @@ def test_the_terms_come_before_the_bid_and_the_particulars_only_after_a_win(even
 
 def test_a_victory_that_the_player_narrates_is_answered_and_is_what_is_recorded(evening):
     evening.win()
-    evening.say("He weeps, and says it was only twelve.")
-    assert evening.calls == ["narrator"]
+    evening.say("He weeps, and says it was only twelve.", forgives="no")
+    assert evening.calls == ["narrator", "author"]
     assert evening.play.fact("francis-toal", "won").text == "He weeps, and says it was only twelve."
 
 
@@ -163,6 +165,24 @@ def test_a_tie_lost_love_and_letting_go_are_told_as_story(evening):
     shown = evening.say("I forgive him.", stakes=line("eliminate", "I forgive him."))
     assert (evening.calls, evening.play.rat.released) == (["author", "narrator"], ["francis-toal"])
     assert shown.count("I forgive him.") == 1
+
+
+def test_a_victory_may_be_narrated_as_forgiveness(evening):
+    evening.win()
+    shown = evening.say("He weeps, and I find that I forgive him.", forgives="yes")
+    assert (evening.play.key, evening.play.rat.released) == ("turn", ["francis-toal"])
+    assert shown.count("I forgive him") == 1
+
+
+def test_the_author_reads_prose_at_a_menu_and_may_find_no_answer_in_it(evening):
+    evening.say("/retire")
+    with pytest.raises(Illegal, match="Say yes or no"):
+        evening.say("Let me think about what she wants", meaning="-")
+    assert "Taken as: No." in evening.say("On second thoughts, she fights on", meaning="no")
+    assert evening.play.key == "turn"
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("I look him in the eye, with a3 and no more", meaning="a3")
+    assert "roll 3d12" in evening.play.decision.prompt
 
 
 def test_a_player_who_wins_a_contest_to_forgive_is_asked_to_let_go(evening):

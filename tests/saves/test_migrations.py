@@ -74,7 +74,8 @@ def test_a_renamed_field_keeps_its_value_through_undo_redo_and_reopening(purse):
     assert (play.key, held(play)) == ("take", 6)
     assert [one.value for one in play.campaign.history.open_move() if one.key == "wish"] == ["Sun."]
     lines = len(play.log.entries)
-    assert len((play := purse(NEW)).log.entries) == lines
+    play = purse(NEW)
+    assert len(play.log.entries) == lines
     play.say("/redo")
     assert (play.key, held(play)) == ("turn", 8)
     play.say(*["/undo"] * 4)

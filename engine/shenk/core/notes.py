@@ -18,7 +18,7 @@ from shenk.core.timeline import Timeline
 NOTED = "noted"
 """The aspect of such a fact, and the start of any other such record's id. No rule needs them."""
 LONGEST, LONGEST_NAME = 500, 60
-CHANGEABLE = (NOTED, "standing")
+CHANGEABLE = (NOTED, "standing", "life")
 """The aspects of the facts that a GM may bring up to date."""
 PROMISED_WITHIN = 2  # scenes
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
+from shenk.campaign.understanding import understood
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
@@ -86,8 +87,9 @@ class Terminal:
         """Leave an answer in the scrollback. A plain terminal has done that itself."""
 
     def _understand(self, decision: Decision[T], text: str) -> T:
+        campaign = self.campaign if self.campaign and self.campaign.decision is decision else None
         try:
-            value = decision.read(text)
+            value: T = understood(campaign, text) if campaign else decision.read(text)
         except Illegal:
             self.echo(None, text)
             raise

@@ -36,7 +36,8 @@ class BidOrProse(Spread):
 def _is_prose(value: object) -> bool:
     """Letters that could be no list of pools and points."""
     rest = re.sub(r"(?i)ability|profession|love|and|\b[apl](?![^\W\d])", "", str(value))
-    return isinstance(value, str) and sum(map(str.isalpha, rest)) > 7
+    has_bid = re.search(r"(?i)\b[apl] ?\d|\d ?[apl]\b", str(value))
+    return isinstance(value, str) and not has_bid and sum(map(str.isalpha, rest)) > 7
 
 
 def dice_of(world: World, side: str, bid: Bid) -> list[Pool]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, Table, Verb, capital, listing, plural, prevail
+from shenk import GM, Choice, Table, Verb, capital, listing, plural, prevail
 from shenk_rats.grammar import sentence
 from shenk_rats.rules import citations, deaths, dials, dice
 from shenk_rats.rules.bidding import FREE, Bid, gm_bid, rat_bid, side_name
@@ -56,9 +56,15 @@ class Contest:
             self._offer_to_let_go(table.get(Hatred, scene.hatreds[0]))
 
     def _offer_to_let_go(self, hatred: Hatred) -> None:
-        table, prompt = self.table, f"Let go of {hatred.name} for good? Your Hate would fall by 1."
-        if not self.stakes.details.lets_go:
-            table.say("aside", f"Until this scene ends, you may let go of {hatred.name}: say so.")
+        table, told = self.table, self.narration.told
+        brief = f"In these words, does the player give up hating {hatred.name} for good? {told}"
+        answers = {"yes": "Yes", "no": "No"}
+        reading = Choice("forgives", brief, "no", answers, seat=GM, brief=brief, improvise=True)
+        prompt = f"Let go of {hatred.name} for good? Your Hate would fall by 1."
+        if told and table.ask(reading) == "yes":
+            table.then("eliminate", told)
+        elif not self.stakes.details.lets_go:
+            table.say("aside", f"{hatred.name} is beaten. For now you may let that hatred go.")
         elif table.confirm("forgive", prompt, seat=self.rat.seat):
             table.then("eliminate", hatred.name)
 

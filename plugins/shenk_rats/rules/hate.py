@@ -2,6 +2,7 @@
 
 from shenk import (
     Choice,
+    Fact,
     Illegal,
     Present,
     Roll,
@@ -144,9 +145,9 @@ def _let_go(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
     if rat.rival:
         table.say("result", f"{rat.short} lets go of {names[id]}.")
         return
-    if said:
+    if said and not any(fact.text == said for fact in table.last(Fact, 20)):  # as a victory is
         table.say("player", f"{rat.short}: {said}")
-    else:
+    elif not said:
         prompt = "How do you make peace with it?"
         said = speak(table, rat, "narration", prompt, Row("let-go", rat, names[id]))
     brief = (

@@ -37,6 +37,7 @@ class Narration:
         self.untold: Counter[str] = Counter()
         self.gave_up = self._set_back = False
         self._love = self.rat.love
+        self.told = ""  # the winner's own telling
         self._said: list[str] = []
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
@@ -75,7 +76,7 @@ class Narration:
         )
         if grammar.sentence(written_for) != grammar.sentence(stake):  # it has been amended
             particulars = mark = ""
-        told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
+        told = self.told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
         mine = [id for id in stakes.hatreds if id in self.rat.hatreds]
         self.scene.hatreds = list(dict.fromkeys([*mine[:1], *self.scene.hatreds]))
         if not (won and stakes.victim):  # a death is a fact by its own rule

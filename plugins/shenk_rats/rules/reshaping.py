@@ -98,7 +98,7 @@ class Reshaping:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _form(self) -> Form:
-        follows = "each fact that the nailed ones make untrue, put right; the weightiest first, with no how"
+        follows = "each fact that the nailed ones make untrue, put right: weightiest first, no how"
         ripples = f"up to {self.succeeds} surprising consequences"
         fields: list[Decision[Any]] = [
             Authored("follows", Following, prompt="What follows:", brief=follows),
@@ -230,7 +230,7 @@ class Reshaping:
         if arrival.place:
             set_stage(table, arrival.place, arrival.people, Rat, Hatred)
         brief = (
-            f"{self._outcome()}\nThis is a big moment. Bring {rat.short} into the new present, "
+            f"{self._outcome()}\nIn about ten sentences, bring {rat.short} into the new present, "
             "which everyone but the Rats takes to have always been so. The player has just read "
             "the list of what changed, so show it, and do not recite it. "
             + lost_love(rat, self._love)
