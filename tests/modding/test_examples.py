@@ -106,3 +106,12 @@ def test_the_references_rules_do_what_they_say():
     omen = play.say("/omen")
     assert omen.splitlines()[0] in play.say("/omens")
     assert "is weary" in play.until()
+
+
+def test_a_gm_plugin_that_cuts_every_draft_short_plays_a_whole_campaign(tmp_path):
+    """Every passage has a draft, even where the tables have nothing to say."""
+    page = (Path(__file__).parents[2] / "docs/hooks.md").read_text("utf-8")
+    (path := tmp_path / "extras.py").write_text(re.search(r"(?s)# extras.py.*?(?=```)", page)[0])
+    play = Play("rats", [path], gm="terse", options={"hate": 3})
+    play.until()
+    assert [event for event in play.events if event.kind == "notice" or event.text == "-"] == []

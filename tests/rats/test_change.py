@@ -188,3 +188,25 @@ def test_a_typed_first_time_replaces_the_wrong_and_is_kept_in_the_players_words(
     assert f"“I went back to get {foe.short} out of my life, and it worked.”" in shown
     assert play.world.all(Present)[0].year == 1998
     assert f"{foe.reason} [erased" in play.say("/sheet")
+
+
+@pytest.mark.parametrize(
+    ("text", "year"),
+    [
+        ("ten years ago, tear up the contract", 2016),
+        ("9 November 2008: tear up the contract", 2008),
+        ("I go back to August 2013 and tear up the contract", 2013),
+        ("on March 3rd, 2011, tear up the contract", 2011),
+    ],
+)
+def test_the_tables_read_a_date_as_people_write_it(text, year):
+    play = Play(auto_dice=True)
+    play.say("/change", text)
+    (present,) = play.world.all(Present)
+    assert (present.year, present.act) == (year, "tear up the contract")
+
+
+def test_a_year_bc_is_not_taken_for_one_ad():
+    play = Play()
+    with pytest.raises(Illegal, match="10 BC is out of reach"):
+        play.say("/change", "10 BC, burn the letter")

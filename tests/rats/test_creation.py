@@ -4,7 +4,7 @@ from kit import Play
 from shenk import Illegal, ShenkError
 from shenk_rats.content import SETTINGS
 from shenk_rats.rules import web
-from shenk_rats.state import Hatred, Link, Setting
+from shenk_rats.state import Hatred, Link, Rat, Setting
 
 
 def guided(**options):
@@ -137,3 +137,11 @@ def test_a_new_rat_joins_the_web_and_adds_challenge_points(solo):
 def test_a_bad_option_says_what_is_allowed(options, message):
     with pytest.raises(ShenkError, match=message):
         Play(**options)
+
+
+def test_with_several_players_each_hatred_is_linked_to_another_players():
+    world = Play(players=3).world
+    players = {rat.id for rat in world.all(Rat) if not rat.rival}
+    for hatred in (one for one in world.all(Hatred) if one.rat in players):
+        owners = {world.get(Hatred, id).rat for id in web.neighbours(world, hatred.id)}
+        assert owners & players - {hatred.rat}

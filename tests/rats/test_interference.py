@@ -85,3 +85,10 @@ def test_a_rival_fights_back():
 @pytest.mark.parametrize(("faces", "suggested"), [("2 2 2 2 2", 0), ("9 2 2 2 2", 3)])
 def test_enter_interferes_only_when_there_is_something_to_stop(faces, suggested):
     assert targeted(faces).decision.suggestion == suggested
+
+
+def test_a_claim_cannot_strike_at_a_rat_whom_the_intent_left_out():
+    play = ready()
+    play.say("/change", "2020, buy a newspaper", "9 2 2 2 2")
+    with pytest.raises(Illegal, match="had no chance to Interfere"):
+        play.say(f"{play.rats[1].short} is serving life")

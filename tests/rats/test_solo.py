@@ -1,7 +1,7 @@
 import pytest
 
 from kit import Play, ready
-from shenk import Spotlight, Thread, facts, mentioned
+from shenk import Illegal, Spotlight, Thread, facts, mentioned
 from shenk_rats.state import Hatred
 
 
@@ -81,3 +81,15 @@ def test_a_scene_always_shows_what_it_has_to_do_with_its_hatred():
         shown = play.say("/shenk").partition("Hatreds in play")
         hatred = play.world.get(Hatred, play.scene.hatreds[0])
         assert mentioned(shown[0], [hatred]) or "is on the side of" in shown[2]
+
+
+def test_somebody_remembered_as_dead_never_acts_again_and_is_no_free_elimination():
+    play = Play(auto_dice=True, rivals=0)
+    foe = play.world.get(Hatred, play.rat.hatreds[0])
+    play.say(f"/remember {foe.name} is dead.")
+    with pytest.raises(Illegal, match="must first be destroyed"):
+        play.say("/eliminate")
+    for _ in range(10):
+        play.say("/shenk")
+        play.until("turn")
+        assert play.scene.foe != foe.name

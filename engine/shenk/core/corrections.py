@@ -11,6 +11,7 @@ from shenk.core.notes import LONGEST, NOTED, Forgotten, known, noted, remember
 from shenk.core.prose import Text
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
+from shenk.core.stage import END
 from shenk.core.state import Record, World
 from shenk.core.story import Fact, Thread
 from shenk.core.text import fold, listing, plural, quote
@@ -39,10 +40,14 @@ def commands(game: Game) -> list[Command]:
 def forget(world: World, record: Record, words: str) -> None:
     """A fact of the game's own stays in the state, where its rules may need it."""
     world.add(Forgotten(text=words))
-    if not isinstance(record, Fact) or (record.aspect == NOTED and not record.nailed):
+    if not isinstance(record, Fact) or _is_spare(record):
         world.remove(record)
     for thread in world.all(Thread):
         thread.open &= thread.text != words
+
+
+def _is_spare(fact: Fact) -> bool:
+    return fact.aspect in (NOTED, END) and not fact.nailed
 
 
 def _remember(game: Game, world: World, text: str) -> list[Event]:
@@ -52,7 +57,11 @@ def _remember(game: Game, world: World, text: str) -> list[Event]:
     _recall(world, text)
     fact = next((fact for fact in known(world) if fact.text == text), None)
     if not fact:
-        fact = remember(world, text, game.everyone(world))
+        fact = remember(world, text, everyone := game.everyone(world))
+        if died := re.fullmatch(r"(?i)(.+?) (?:is dead|has died|died)\b.*", text):
+            names = ((one, name) for one in everyone for name in (one.name, *one.aliases))
+            for one in (one for one, name in names if one.mortal and fold(name) == fold(died[1])):
+                fact.subject, fact.aspect = one.id, END
         if re.search(r"\b(I|[Mm]y|me)\b", text):
             mine = [one.id for one in game.characters(world)]
             focus = world.one(Spotlight).focus

@@ -58,10 +58,6 @@ class Passage(Text):
     outcome: Outcome = ""
     averted: str = ""
 
-    def drafted(self, suggestion: str) -> "Passage":
-        """Where the tables have nothing to say, another GM need not speak either."""
-        return replace(self, suggestion=suggestion, optional=not suggestion)
-
 
 @dataclass(frozen=True)
 class Lines(Decision[list[str]]):

@@ -18,7 +18,7 @@ from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
 from shenk.core.house import House
 from shenk.core.luck import Rerolls
-from shenk.core.prose import Outcome, Passage
+from shenk.core.prose import SKIP, Outcome, Passage
 from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
 
@@ -199,7 +199,10 @@ class Table(World):
         improvise: bool = False,
         context: Any = None,
     ) -> str:
-        """Have the GM speak, starting from a draft. The keywords are a `Passage`'s."""
+        """Have the GM speak, starting from a draft. The keywords are a `Passage`'s.
+
+        With an empty draft the tables say nothing, and another GM need not.
+        """
         passage: Decision[str] = Passage(
             key,
             f"GM, the {key}:",
@@ -214,11 +217,14 @@ class Table(World):
         )
         passage = self._drafted(passage)
         faded = Safety.of(self).fade(passage.suggestion)
-        if faded != passage.suggestion and not improvise:
+        if not faded:
+            passage = replace(passage, improvise=True)
+        elif faded != passage.suggestion and not improvise:
             passage = replace(passage, brief="")  # so that no model fills the gap
-        if text := self.ask(passage.drafted(faded)):
-            self._host.show(Event(kind, text))
-            self.said += 1
+        if (text := self.ask(passage.drafted(faded or SKIP))) == SKIP:
+            return ""
+        self._host.show(Event(kind, text))
+        self.said += 1
         return text
 
     def then(self, move: str, text: str = "") -> None:

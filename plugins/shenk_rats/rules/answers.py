@@ -110,8 +110,7 @@ class Scene(Struct, kw_only=True):
     others: list[str] = []
     love_at_stake: bool = False
     obstacle: Obstacle | None = None
-    recalled: str = ""  # what is told before it opens,
-    echoed: list[str] = []  # and the facts that are in that
+    echoed: list[str] = []  # the facts that it recalls
     sequel: str = ""
     want: str = ""
 

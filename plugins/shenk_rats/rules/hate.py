@@ -11,7 +11,6 @@ from shenk import (
     Text,
     World,
     capital,
-    facts,
     fold,
     listing,
     plural,
@@ -125,7 +124,7 @@ def _finished(world: World) -> list[Hatred]:
 
 
 def _destroyed(world: World, hatred: Hatred) -> bool:
-    """By anything but a First Time, which can change no rating."""
+    """By a claim in any Change but a First Time, which can change no rating."""
 
     def was_free(number: int) -> bool:
         change = world.find(Present, str(number))
@@ -133,7 +132,8 @@ def _destroyed(world: World, hatred: Hatred) -> bool:
             return False
         return change is world.where(Present, by=change.by)[0]
 
-    return any(f.aspect == "end" and not was_free(f.since) for f in facts(world, hatred.id))
+    ends = world.where(Fact, subject=hatred.id, aspect="end", nailed=True, until=None)
+    return any(not was_free(end.since) for end in ends)
 
 
 def _let_go(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:

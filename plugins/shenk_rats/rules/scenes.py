@@ -47,8 +47,6 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
     shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
     newcomers = [one for one in scene.people if not called(table, one.name, Rat, Hatred)]
     _apply(table, rat, scene)
-    if scene.recalled:
-        table.say("narration", scene.recalled)
     brief = f"Open {rat.short}'s scene, in the middle of things. Stop where the player must act."
     text = table.narrate("scene", scene.situation, brief, kind="scene")
     hatreds = [table.get(Hatred, id) for id in table.one(Situation).hatreds]

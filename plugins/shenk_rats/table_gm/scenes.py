@@ -53,13 +53,15 @@ def frame(real: Table, question: Decision[Scene]) -> Scene:
     fade = Safety.of(table).fade
     recalled = "\n\n".join(part for part in recollection if part and fade(part) == part)
     drama = f"{drama} {line(table, 'intrusion', rat)}".strip()
+    recalled = grammar.run_on(grammar.shorten(table, recalled))
+    drama = grammar.to_you(rat, grammar.shorten(table, drama))
     echoed = table.last(Echoed, table.count(Echoed) - real.count(Echoed))
     people, face = cast_of(table, hatred, scene.ally, scene.foe)
     return Scene(
         place=scene.place[:500],
         people=people,
         hatreds=scene.hatreds,
-        situation=grammar.to_you(rat, grammar.shorten(table, drama))[:4000],
+        situation=f"{recalled}\n\n{drama}".strip()[-4000:],
         stock=True,
         foe=scene.foe,
         ally=scene.ally,
@@ -67,7 +69,6 @@ def frame(real: Table, question: Decision[Scene]) -> Scene:
         others=scene.others,
         love_at_stake=scene.love_at_stake,
         obstacle=scene.obstacle,
-        recalled=grammar.run_on(grammar.shorten(table, recalled))[:4000],
         echoed=[one.id for one in echoed],
         sequel=sequel,
         want=table.one(Sequel).want,
