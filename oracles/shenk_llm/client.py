@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from shenk_llm.models import Model
 
 LENGTH_OPTIONS = ("max_tokens", "max_output_tokens", "num_predict")
-MOST_TOKENS = 4000  # room for a model that thinks first
+MOST_TOKENS = 8000  # room for a whole web, from a model that thinks first
 LONGEST_REPLY = 40_000
 REFUSED = {"schema": "schema|response_format|grammar", "stream": "stream", "limit": "max_tokens"}
 """What a server may be unable to do, and the words in which it says so."""

@@ -164,6 +164,8 @@ def act(table: Table, text: str) -> None:
     if not follow(table, reading["step"], text):
         happens = reading["happens"]
         table.narrate("reply", happens or DRAFT, "Answer the player.", improvise=not happens)
+        if text.endswith("?") and not happens:
+            table.say("aside", "For a yes or a no, start the question with ?")
 
 
 def twist(table: Table, text: str) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from shenk import GM, Named, Record, World, about, is_dead
+from shenk import GM, Named, Present, Record, World, about, is_dead
 
 KINDS = {
     "person": "A person",
@@ -233,6 +233,11 @@ def players(world: World) -> list[Rat]:
 
 def actor(world: World) -> Rat:
     return world.get(Rat, world.one(Situation).rat)
+
+
+def earliest(world: World, rat: Rat) -> int:
+    """The year that they can go back to."""
+    return min([rat.born, *world.values(Present, "year")])
 
 
 def kind_of(world: World, hatred: Hatred) -> str:

@@ -66,8 +66,9 @@ class Evening:
     def go_back(self, **reshape):
         reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL, **reshape}
         said = "I go back to that October and put Ciaran on the boat"
-        self.say(said, stakes=line("change", said))
-        return self.say("", reading=BOAT, reshape=reshape)
+        self.say(said, stakes=line("change", said), reading=BOAT)
+        assert (self.calls, self.play.decision.suggestion[:9]) == (["author"] * 2, "1974, put")
+        return self.say("", reshape=reshape)
 
     def win(self):
         self.say("I ask Francis what he was paid", stakes=line(**ROLL))
@@ -133,7 +134,7 @@ def test_an_ordinary_line_costs_one_call_of_each_and_a_reshaping_one_more(evenin
     evening.say("a2", "9 9", "9 2", "")
     assert evening.calls == ["narrator"]
     evening.go_back()
-    assert evening.calls == ["author", "author", "narrator"]
+    assert evening.calls == ["author", "narrator"]
     evening.say("I go to the hospital", stakes=line("shenk", "I go to the hospital"))
     assert evening.calls == ["author", "author", "narrator"]
     assert "begin there: I go to the hospital" in evening.server.requests[-2].text
@@ -232,6 +233,16 @@ def test_a_change_that_is_out_of_reach_is_refused_and_asked_again(evening):
     with pytest.raises(Illegal, match=r"1916 is out of reach.*Age \(book\)"):
         evening.say("Easter 1916, stop it all", reading=BOAT | {"year": 1916})
     assert evening.play.key == Play(log=evening.play.log).key == "intent"
+
+
+@pytest.mark.parametrize("gm", ["model", "tables"])
+def test_a_forbidden_answer_that_was_saved_before_it_was_read_does_not_stop_reopening(server, gm):
+    log = Play().log
+    Play(log=log, gm="human").say("/change", "1901, stop it all")
+    server.says()
+    play = server.seat(log=log) if gm == "model" else Play(log=log)
+    assert play.key == "intent"
+    assert "1901 is out of reach" in play.texts("notice")[0]
 
 
 @pytest.mark.parametrize(

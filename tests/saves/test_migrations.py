@@ -95,7 +95,7 @@ def test_an_answer_that_no_longer_fits_is_shown_as_it_is_dropped(purse):
     purse(OLD).say("", "Rain on the roof.")
     play = purse(OLD | {"MOST": "5", "EXTRA": 'table.confirm("sure", "Sure?")'})
     assert play.key == "sure"
-    assert "wish: “Rain on the roof.”" in play.texts("notice")[0]
+    assert "wish: “Rain on the roof.”" in play.texts("notice")[-1]
 
 
 def saved_names():

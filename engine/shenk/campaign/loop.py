@@ -15,7 +15,7 @@ from shenk.campaign.log import Log
 from shenk.campaign.migrating import migrated
 from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
-from shenk.campaign.restarting import Restart
+from shenk.campaign.restarting import Restart, dropped
 from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
 from shenk.core.decisions import DICE, GM, Decision
@@ -29,6 +29,7 @@ from shenk.core.steps import TakeBack
 
 MOST_DUE = 1000
 FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
+REPLAYED = "The rules have changed, so this move is played again with the same answers."
 TORN = "The file's last line was cut short, so play goes on from the line before it."
 IMPURE = (
     "The move went another way when it was run again, so a rule is not pure. Nothing was saved. "
@@ -209,6 +210,7 @@ class Campaign:
         amends: Entry | None = None,
     ) -> None:
         self._advance(answer, jump, notice, amends)
+        is_reply = answer is not None
         told = away = False  # one notice, and one vain wait, for each thing that the player says
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
             answer, trouble = Answer(self.decision.suggestion, TABLES), None
@@ -218,12 +220,14 @@ class Campaign:
             news = trouble and (away or not told)
             try:
                 self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
-            except Illegal:  # the GM has read the player's words as something that is forbidden
-                said = (e for e in self.history.backwards() if e.seat not in ("", GM))
-                if (last := next(said, None)) and last.seat != DICE:
-                    self._advance(None, Leap("restart", last.parent, keeping=True))
+            except Illegal as refusal:  # the GM has read the player's words as a forbidden move
+                if not (last := self._refusable()):
+                    self._advance(Answer(self.decision.suggestion, TABLES))
+                    continue
+                leap = Leap("restart", last.parent, keeping=True)
+                self._advance(None, leap, "" if is_reply else str(refusal))
+                if is_reply:
                     raise
-                self._advance(Answer(self.decision.suggestion, TABLES))
             told |= bool(trouble)
 
     def _advance(
@@ -274,17 +278,30 @@ class Campaign:
         """Run the open move under today's rules, with every answer that it had been given."""
         history = self.history
         patch, answers, new_questions = migrated(history, self.game)
-        if not (patch or self._outdated()):
-            return self._play_on(self.seats.at_once)
-        history.replaying = True
-        if is_begun := any(entry.key for entry in history.open_move()):
-            history.jump("restart", history.open_move()[0].parent, keeping=True)
-        if patch := migrated(history, self.game).patch:
-            history.add(history.following(Entry(0, 0, amends=patch)))
-        restart = Restart(answers, new_questions, self.seats)
-        run = self._play_on(restart.answer)
-        events += [Event("notice", restart.notice())] if is_begun else []
+        restart = Restart([], (), self.seats)
+        if patch or self._outdated():
+            history.replaying, restart = True, Restart(answers, new_questions, self.seats)
+            if any(entry.key for entry in history.open_move()):
+                history.jump("restart", history.open_move()[0].parent, keeping=True)
+                events.append(Event("notice", REPLAYED))
+            if patch := migrated(history, self.game).patch:
+                history.add(history.following(Entry(0, 0, amends=patch)))
+        try:
+            run = self._play_on(restart.answer)
+        except Illegal as refusal:  # an answer that was taken once is forbidden now
+            if not (last := self._refusable()):
+                raise
+            history.jump("restart", last.parent, keeping=True)
+            events.append(Event("notice", f"{refusal} {dropped([last])}"))
+            run = self._play_on(self.seats.at_once)
+        if unused := dropped(restart.left):
+            events.append(Event("notice", unused))
         return run
+
+    def _refusable(self) -> Entry | None:
+        """The player's last answer, unless dice have fallen since."""
+        last = next((e for e in self.history.backwards() if e.seat not in ("", GM)), None)
+        return last if last and last.seat != DICE else None
 
     def _take_back(self) -> str:
         """Drop the line that asked for it, and undo the move before. Returns why not, if not."""

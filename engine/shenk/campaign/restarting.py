@@ -18,29 +18,25 @@ class Restart:
     """Offers each recorded answer again, to the next question that has its key and seat."""
 
     def __init__(self, answers: Iterable[Entry], new: Collection[str], seats: Seats) -> None:
-        self._left, self._new, self._seats = list(answers), new, seats
+        self.left, self._new, self._seats = list(answers), new, seats
 
     def answer(self, decision: Decision[Any], world: World) -> Answer | None:
-        same = (e for e in self._left if (e.key, e.seat) == (decision.key, decision.seat))
+        same = (e for e in self.left if (e.key, e.seat) == (decision.key, decision.seat))
         if entry := next(same, None):
             with suppress(Illegal):
                 value = decision.accept(entry.value)
-                self._left.remove(entry)
+                self.left.remove(entry)
                 return Answer(value, entry.by, entry.notes)
         # A question that is new to the GM takes its draft, so that play comes back to where it was.
-        if decision.seat == GM and (decision.key in self._new or (self._left and not entry)):
+        if decision.seat == GM and (decision.key in self._new or (self.left and not entry)):
             return Answer(decision.suggestion, TABLES)
         return self._seats.at_once(decision, world)
 
-    def notice(self) -> str:
-        """What happened, with the words of any answer of a person's that no longer fits."""
-        unused = [f"{e.key}: {_shown(e.value)}" for e in self._left if e.by == HUMAN]
-        if not unused:
-            return "The rules have changed, so this move was played again with the same answers."
-        return (
-            "The rules have changed, so this move starts again. "
-            f"These answers no longer fit it: {listing(unused)}"
-        )
+
+def dropped(answers: Iterable[Entry]) -> str:
+    """A person's words among these, so that nothing they wrote goes without their seeing it."""
+    words = listing(f"{one.key}: {_shown(one.value)}" for one in answers if one.by == HUMAN)
+    return f"This no longer fits, and is asked for again if it is needed. {words}" if words else ""
 
 
 def _shown(value: Any) -> str:

@@ -37,10 +37,13 @@ class Authored(Decision[T]):
 
     kind = "authored"
     spec: type[T]
-    prompt: str = field(default="GM, what is it?", kw_only=True)
+    prompt: str = field(default="", kw_only=True)
     suggestion: T = field(default=DRAFT, kw_only=True)
     seat: str = field(default=GM, kw_only=True)
     improvise: bool = field(default=True, kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "prompt", self.prompt or f"GM, the {self.key}:")
 
     def schema(self) -> Schema:
         """The JSON schema of the described fields, with no references in it."""
@@ -55,9 +58,6 @@ class Authored(Decision[T]):
     def filled(self, answers: dict[str, Any]) -> T:
         """The suggestion, with the answers to its `form` put in."""
         return self.accept(self._edited(answers))
-
-    def hint(self) -> str:
-        return self.spell(self.suggestion)
 
     def _edited(self, answers: dict[str, Any]) -> Any:
         schema, whole = self.schema(), [msgspec.to_builtins(self.suggestion)]

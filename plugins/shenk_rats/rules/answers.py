@@ -101,8 +101,9 @@ class Scene(Struct, kw_only=True):
         str, about("a risky thing that the player might do, as “I …”", max_length=500)
     ] = ""
     change: Annotated[
-        str, about("a Change that might tempt them now, as “YEAR, do this”", max_length=500)
+        str, about("an act in the past that might tempt them now, as “do this”", max_length=500)
     ] = ""
+    change_year: Annotated[int, _year("when that would be")] = 0
     stock: bool = False
     foe: str = ""
     ally: str = ""
@@ -186,7 +187,7 @@ class Cutaway(Struct, kw_only=True):
 
 class Ripple(Struct, kw_only=True):
     was: Annotated[str, about("the number of the fact that it overturns, or empty")] = ""
-    how: Annotated[str, about("one short sentence: how the act led to it")] = ""
+    how: Annotated[str, about("one short sentence: how the act led to it, if not plain")] = ""
     now: Annotated[str, _sentence("one sentence, by name: what is true instead")]
     dead: Annotated[str, about("the name of somebody, no Rat, who is dead by it, or empty")] = ""
 

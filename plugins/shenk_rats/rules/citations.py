@@ -140,4 +140,5 @@ SESSIONS = Rule(
     "Each new one restores Ability and Profession to half of what they were at the start.",
 )
 
-ALL = [rule for rule in list(globals().values()) if isinstance(rule, Rule)]
+ALL = [one for one in list(globals().values()) if isinstance(one, Rule) and one != NARRATING_EACH]
+"""What a model answers questions from."""

@@ -1,43 +1,52 @@
 """What a Rat goes back to do, and when."""
 
-from shenk import DRAFT, Authored, Illegal, Present, Table, Text, World
+from shenk import DRAFT, Authored, Illegal, Table, Text, World
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
-from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, living
+from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, earliest, living
 
 LONGEST = 2 * FACT
 
 
-def earliest(world: World, rat: Rat) -> int:
-    return min([rat.born, *world.values(Present, "year")])
-
-
 def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
     """One answer holds the year and the act. What followed `/change` becomes the suggestion."""
-    others, setting = [one for one in living(table) if one is not rat], table.one(Setting)
+    setting, suggestion = table.one(Setting), table.one(Situation).change
+    prompt = f"When, and to do what? ({setting.date(earliest(table, rat))} or later)"
+    intent = _read(table, rat, said[:LONGEST]) if said else None
+    if intent and (reason := _forbidden(table, rat, intent)):
+        table.say("warning", reason)
+        intent = None
+    elif intent:
+        prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
+        suggestion = f"{setting.date(intent.year)}, {intent.act}"
+    suggestion = " ".join(suggestion[:LONGEST].split())
+    text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
+    if intent and text == suggestion:
+        return intent
+    if reason := _forbidden(table, rat, intent := _read(table, rat, text)):
+        raise Illegal(reason)
+    if str(abs(intent.year)) not in text:
+        table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
+    return intent
+
+
+def _read(table: Table, rat: Rat, text: str) -> Intent:
+    others = [one for one in living(table) if one is not rat]
 
     def check(intent: Intent) -> None:
         if not table.find(Hatred, intent.hatred):
             check_ids([intent.hatred], rat.hatreds, f"{rat.short}'s hatreds")
         check_ids(intent.targets, [one.id for one in others], "the other Rats")
 
-    prompt = f"When, and to do what? ({setting.date(earliest(table, rat))} or later)"
-    if said:
-        prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
-    suggestion = " ".join(said.split())[:LONGEST] or table.one(Situation).change
-    text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
     brief = _brief(table, rat, others, text)
-    intent = table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
-    if reason := intent.refusal or _forbidden(table, rat, intent):
-        raise Illegal(reason)
-    if str(abs(intent.year)) not in text or intent.act not in text:  # some of it was guessed
-        table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
-    return intent
+    return table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
 
 
 def _forbidden(world: World, rat: Rat, intent: Intent) -> str:
     setting, effect = world.one(Setting), intent.effect
+    if intent.refusal:
+        return intent.refusal
     if not earliest(world, rat) <= intent.year <= setting.year:
         return (
             f"{setting.date(intent.year)} is out of reach. {rat.short} can go to any year from "

@@ -98,7 +98,7 @@ class Reshaping:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _form(self) -> Form:
-        follows = "each fact that the nailed ones make untrue, put right: weightiest first, no how"
+        follows = "each fact that the nailed ones make untrue, put right: weightiest first"
         ripples = f"up to {self.succeeds} surprising consequences"
         fields: list[Decision[Any]] = [
             Authored("follows", Following, prompt="What follows:", brief=follows),
@@ -142,6 +142,8 @@ class Reshaping:
             )
         elif not (claims.made or claims.nailed):
             tried += "It failed, and what they wanted is not so. Only their meddling left a mark. "
+        else:
+            tried += "It worked as far as what is nailed down, and the rest is the GM's to say. "
         nailed = " ".join(grammar.told(self.table, fact) for fact in claims.made)
         return f"{tried}Nailed down, never to be contradicted: {nailed}" if nailed else tried
 

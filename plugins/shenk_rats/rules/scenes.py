@@ -21,7 +21,7 @@ from shenk import (
 )
 from shenk_rats.rules import citations
 from shenk_rats.rules.answers import Scene
-from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, living
+from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, earliest, living
 
 NEAR_THE_END = 2  # points of Hate or of Love
 SHAPES = (
@@ -86,6 +86,8 @@ def _apply(table: Table, rat: Rat, scene: Scene) -> None:
     stage.present = [id for id in stage.present if id != rat.id]
     # Should the tables have to finish the scene, they need somebody in each part.
     friends = [person.name for id in stage.present if (person := table.find(Person, id))]
+    setting = table.one(Setting)
+    year = max(earliest(table, rat), min(scene.change_year, setting.year))
     situation = Situation(
         id=Situation.collection,
         rat=rat.id,
@@ -97,7 +99,7 @@ def _apply(table: Table, rat: Rat, scene: Scene) -> None:
         love_at_stake=scene.love_at_stake,
         obstacle=scene.obstacle,
         idea=scene.idea,
-        change=scene.change,
+        change=f"{setting.date(year)}, {scene.change}" if scene.change else "",
         stock=scene.stock,
     )
     table.add(situation)

@@ -18,9 +18,8 @@ from shenk import (
 from shenk_rats.rules import citations, web
 from shenk_rats.rules.answers import Cutaway, Intent
 from shenk_rats.rules.change import travel
-from shenk_rats.rules.intent import earliest
 from shenk_rats.rules.scenes import by_id, check_ids, give_face, hatreds_of
-from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, living, still_there
+from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, earliest, living, still_there
 
 
 def replace_rivals(table: Table) -> None:

@@ -20,8 +20,7 @@ from shenk_rats.names import love_of
 from shenk_rats.rules import web
 from shenk_rats.rules.answers import FARTHEST, Claim, Intent
 from shenk_rats.rules.claims import DESCRIPTORS, Claims
-from shenk_rats.rules.intent import earliest
-from shenk_rats.state import Hatred, Link, Rat, Setting, Situation, actor, kind_of, living
+from shenk_rats.state import Hatred, Link, Rat, Setting, Situation, actor, earliest, kind_of, living
 from shenk_rats.table_gm import parse
 from shenk_rats.table_gm.draw import draw, line
 

@@ -50,6 +50,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?)?{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?, )?"
 _WHEN = rf"(?:(?:back )?(?:in|to|on) )?(?:the \w+ of |{_DAY})?"
 _YEARS = {
+    "plain": r"^(\d{1,9}),",
+    "plain bc": r"^(\d{1,9}) BC,",
     "bc": rf"{_WHEN}\b(\d{{1,6}}) ?(?:BCE?|B\.C\.)(?!\w)",
     "ago": rf"\b(\d{{1,5}}|{'|'.join(_COUNTS)}) years? (?:ago|back)\b",
     "dated": rf"(?:(?:back )?(?:in|to|on) )?\b{_DAY}(\d{{3,6}})\b",
@@ -70,7 +72,7 @@ def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
             year = _COUNTS.get(found[1].lower()) or int(found[1])
             if way == "ago":
                 year = now - year
-            elif way == "bc" or now < 0:
+            elif way.endswith("bc") or now < 0:
                 year = -year
             elif len(found[1]) == 2 and now >= 1000:
                 year = now - (now - year) % 100
