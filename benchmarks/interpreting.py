@@ -33,8 +33,8 @@ def at_the_scene(state):
 
 def taken_for(line, state, seating):
     play = at_the_scene(state)
-    play.say(line)
     campaign = play._campaign
+    campaign.answer(line)  # as prose, even if it looks like a command
     answer, trouble = campaign.consult(campaign.plugins.gm(seating), play.decision)
     if trouble:
         return "no answer"

@@ -65,7 +65,8 @@ GAME = Game(
         "walls of time and change the past, at the cost of the one thing they love. Only Rats "
         "remember how things were before a Change. Rats are people, and have no other powers. "
         "Losing contests builds Wrath, which pays for Changes after the first. The story ends when "
-        "a Rat has let go of every hatred, or has no Love left."
+        "a Rat has let go of every hatred, or has no Love left. Keep the Love in the story: if "
+        "a person, one with a will of their own, who acts on it and makes mistakes."
     ),
     rules=citations.ALL,
     characters=players,

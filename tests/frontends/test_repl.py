@@ -122,10 +122,10 @@ def test_a_spinner_shows_the_wait_and_ctrl_c_keeps_what_has_come(window, server)
     server.reply = lambda asked: json.dumps({"answer": scene}) if asked.is_author else slow(asked)
     opened.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
     opened.press(f"/shenk{ENTER}", see="bridge, late.", prompt=False)
-    opened.press("", see="Ctrl-C takes the draft", prompt=False)
+    opened.press("", see="Ctrl-C stops it", prompt=False)
     opened.press(CTRL_C, see="Stopped.")
     assert opened.text.count("Snow falls on the quay. A long grey barge noses in under") == 1
-    assert "takes the draft" not in opened.text
+    assert "stops it" not in opened.text
     opened.press(f"/edit{ENTER}", see="/edit Snow falls")
     opened.press(f" It is Tuesday.{ENTER}", see="It is Tuesday.")
     opened.press(f"/recap{ENTER}", see="the story so far")

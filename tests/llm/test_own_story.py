@@ -186,6 +186,18 @@ def test_the_author_reads_prose_at_a_menu_and_may_find_no_answer_in_it(evening):
     assert "roll 3d12" in evening.play.decision.prompt
 
 
+def test_one_sentence_at_the_price_of_a_change_says_whether_what_and_how(evening):
+    evening.play.rig(changed=True, wrath=9)
+    evening.say("/change", "1974, the boat", "7 2 2 2 2", reading=BOAT)
+    meanings, usual = iter(["let go", "Father"]), evening.server.reply
+    evening.server.reply = lambda request: (
+        json.dumps({"answer": next(meanings)}) if "should have" in request.text else usual(request)
+    )
+    shown = evening.say("I forgive the priest, who was only afraid.")
+    assert "Nora: I forgive the priest, who was only afraid." in shown
+    assert (evening.play.key, evening.play.rat.released) == ("claims", ["father-aloysius-keane"])
+
+
 def test_a_player_who_wins_a_contest_to_forgive_is_asked_to_let_go(evening):
     evening.say("I forgive Francis", stakes=line(**ROLL | {"details": DETAILS | {"lets_go": True}}))
     evening.say("a2", "9 9", "2 2", "")
@@ -291,10 +303,12 @@ def test_prose_cannot_take_back_a_roll_that_is_final(server):
 def test_prose_in_place_of_a_bid_is_heard(evening):
     before = evening.play.state
     evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
-    evening.say("Wait, what happens on a tie?", stakes=line("aside", "You bid again."))
+    evening.say(
+        "But what happens on a tie?", meaning="wait", stakes=line("aside", "You bid again.")
+    )
     assert evening.play.key == "bid"
     with pytest.raises(Illegal, match="Love cannot take 9"):
-        evening.say("ability 2 and love 9")
+        evening.say("a2 l9")
     evening.say("Sorry, I take that back", stakes=line("undo"))
     assert (evening.play.key, evening.play.state) == ("turn", before)
 

@@ -163,7 +163,7 @@ def test_by_option_the_gms_dice_come_from_the_pool():
 
 
 def test_the_risk_is_shown_before_the_roll():
-    assert "3.5% that only letting go saves your Love" in ready().say("/change")
+    assert "risk to your last point of Love is 3.5%" in ready().say("/change")
 
 
 def test_love_left_at_zero_after_the_points_ends_the_rat():

@@ -32,7 +32,7 @@ class Audience:
         """The GM is thinking, for as long as this lasts."""
         if not self._has_waited:
             self._has_waited = True
-            self.show(Event("aside", f"Waiting for {name}. Ctrl-C takes the draft."))
+            self.show(Event("aside", f"Waiting for {name}. Ctrl-C stops it."))
         yield
 
 

@@ -209,8 +209,11 @@ class Campaign:
         notice: str = "",
         amends: Entry | None = None,
     ) -> None:
-        self._advance(answer, jump, notice, amends)
         is_reply = answer is not None
+        if answer and self.decision and self.decision.seat == GM:
+            self._give(answer, notice, is_reply=False)  # the refusal is not of what they typed
+        else:
+            self._advance(answer, jump, notice, amends)
         told = away = False  # one notice, and one vain wait, for each thing that the player says
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
             answer, trouble = Answer(self.decision.suggestion, TABLES), None
@@ -218,17 +221,22 @@ class Campaign:
                 answer, trouble = self.consult(gm, self.decision)
                 away = bool(trouble) and not isinstance(trouble, Illegal)
             news = trouble and (away or not told)
-            try:
-                self._advance(answer, notice=f"{trouble} The table GM carries on." if news else "")
-            except Illegal as refusal:  # the GM has read the player's words as a forbidden move
-                if not (last := self._refusable()):
-                    self._advance(Answer(self.decision.suggestion, TABLES))
-                    continue
+            notice = f"{trouble} The table GM carries on." if news else ""
+            self._give(answer, notice, is_reply=is_reply)
+            told |= bool(trouble)
+
+    def _give(self, answer: Answer, notice: str, *, is_reply: bool) -> None:
+        """A GM's answer. If it makes a forbidden move of the player's, they are asked again."""
+        try:
+            self._advance(answer, notice=notice)
+        except Illegal as refusal:
+            if last := self._refusable():
                 leap = Leap("restart", last.parent, keeping=True)
                 self._advance(None, leap, "" if is_reply else str(refusal))
                 if is_reply:
                     raise
-            told |= bool(trouble)
+            elif self.decision:
+                self._advance(Answer(self.decision.suggestion, TABLES))
 
     def _advance(
         self,

@@ -3,45 +3,71 @@
 from typing import Any
 
 from shenk.campaign.loop import Campaign
-from shenk.core.decisions import DICE, GM
+from shenk.core.decisions import DICE, GM, Decision, Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.prose import SKIP, Text
 
 KINDS = ("choice", "picks", "number", "spread")
-SHORTEST, LONGEST = 20, 1000  # characters. Anything shorter is more likely a slip
+LONGEST = 1000  # characters
 
 
-def understood(campaign: Campaign, text: str) -> Any:
-    """The answer to the open question. What cannot be read as it stands is put to the GM."""
-    if not (decision := campaign.decision):
-        return None
+def answer_typed(campaign: Campaign, text: str) -> None:
+    """Answer the open question with what a person has typed."""
     try:
-        return decision.read(text)
+        value = campaign.decision.read(text) if campaign.decision else None
     except Illegal:
-        is_prose = SHORTEST <= len(text) <= LONGEST and sum(map(str.isdigit, text)) < len(text) / 10
-        if not is_prose or decision.kind not in KINDS or decision.seat in (GM, DICE):
+        if not answer_in_own_words(campaign, text):
             raise
-        menu = "".join(f"{'. '.join(row)}\n" for row in decision.menu())
-        brief = (
-            f"The player was asked: {decision.prompt}\n{menu}{decision.allowed()}\n"
-            f"They answered: {text}\nGive exactly what they should have typed, or {SKIP} unless "
-            "they plainly chose."
-        )
-        question = Text(
-            "meaning",
-            "",
-            SKIP,
-            100,
-            seat=GM,
-            brief=brief,
-            improvise=True,
-            check=lambda typed: typed == SKIP or decision.read(typed),
-        )
-        if not ((gm := campaign.seats.gm) and gm.takes(question)):
-            raise
-        if (typed := campaign.consult(gm, question)[0].value) == SKIP:
-            raise
-    value = decision.read(typed)
-    campaign.audience.show(Event("aside", f"Taken as: {decision.spell(value)}. /undo if not."))
-    return value
+    else:
+        campaign.answer(value)
+
+
+def answer_in_own_words(campaign: Campaign, text: str) -> bool:
+    """Have the GM read the words. Returns False if it cannot, or finds no answer in them.
+
+    One sentence may answer several questions in a row, as "I forgive him" does: whether to let go,
+    of what, and how.
+    """
+    if not 1 < len(text) <= LONGEST or sum(map(str.isdigit, text)) > len(text) / 10:
+        return False  # with that many digits it is a slip, and the rule's own refusal says more
+    answered, history = False, campaign.history
+    while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
+        value, answered = decision.read(typed), True
+        if not isinstance(value, Verb):
+            campaign.audience.show(Event("aside", f"Taken as: {decision.spell(value)}."))
+        head = history.head
+        campaign.answer(value)
+        following = campaign.decision
+        if not following or following.seat != decision.seat or len(history.since(head)) > 1:
+            break  # something has happened since they spoke
+        if isinstance(following, Text) and following.longest is None:
+            campaign.answer(text)
+            break
+    return answered
+
+
+def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:
+    if decision.kind not in KINDS or decision.seat in (GM, DICE):
+        return ""
+    menu = "".join(f"{'. '.join(row)}\n" for row in decision.menu())
+    menu += "".join(f"{verb}: {does}\n" for verb, does in decision.verbs.items())
+    brief = (
+        f"The player is asked: {decision.prompt}\n{menu}{decision.allowed()}\n"
+        f"They have said: {text}\nGive exactly what they should have typed, or {SKIP} unless "
+        "they plainly chose."
+    )
+    question = Text(
+        "meaning",
+        "",
+        SKIP,
+        100,
+        seat=GM,
+        brief=brief,
+        improvise=True,
+        check=lambda typed: typed == SKIP or decision.read(typed),
+    )
+    if not ((gm := campaign.seats.gm) and gm.takes(question)):
+        return ""
+    typed: str = campaign.consult(gm, question)[0].value
+    return "" if typed == SKIP else typed

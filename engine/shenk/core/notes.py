@@ -148,7 +148,7 @@ def _settle(world: World, note: Note) -> str:
         meant = thread.id == note.name or (note.text and restates(note.text, thread.text))
         if meant and (thread.due or not thread.secret):
             thread.open = False
-            return "" if thread.secret else f"Settled: {thread.text}"
+            return "" if thread.secret else f"No longer open: {thread.text}"
     raise Illegal("No such thread is open.")
 
 

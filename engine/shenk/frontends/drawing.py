@@ -77,7 +77,7 @@ class RichScreen(Screen):
         spinner, began = Spinner("dots", style="dim"), time.monotonic()
 
         def frame() -> Group:
-            words = f"{time.monotonic() - began:.0f} s · Ctrl-C takes the draft · {clean(name)}"
+            words = f"{time.monotonic() - began:.0f} s · Ctrl-C stops it · {clean(name)}"
             spinner.text = Text(set_cell_size(words, self.width - 4).rstrip(), "dim")
             return Group(*[Text(self._line)] * bool(self._line), spinner)
 

@@ -9,7 +9,7 @@ import msgspec
 from shenk.campaign.consulting import Audience
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import understood
+from shenk.campaign.understanding import answer_typed
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
@@ -84,7 +84,7 @@ def _take(campaign: Campaign, line: str) -> None:
     elif is_command(given.text):
         run_command(campaign, given.text)
     else:
-        campaign.answer(understood(campaign, given.text))
+        answer_typed(campaign, given.text)
 
 
 def _write(message: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import understood
+from shenk.campaign.understanding import answer_in_own_words
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
@@ -75,21 +75,26 @@ class Terminal:
         return text.removeprefix("\ufeff")
 
     def gather(self, decision: Decision[Any]) -> Any:
-        """The legal answer that the player gives, or None if they ran a command instead."""
+        """The legal answer that the player gives, or None if their line is dealt with already."""
         text = self.read(decision)
         if self.campaign and is_command(text):
             self.echo(None, text)
             run_command(self.campaign, text)
             return None
-        return self._understand(decision, text)
+        try:
+            return self._understand(decision, text)
+        except Illegal:
+            campaign = self.campaign
+            if campaign and campaign.decision is decision and answer_in_own_words(campaign, text):
+                return None
+            raise
 
     def echo(self, decision: Decision[Any] | None, text: str) -> None:
         """Leave an answer in the scrollback. A plain terminal has done that itself."""
 
     def _understand(self, decision: Decision[T], text: str) -> T:
-        campaign = self.campaign if self.campaign and self.campaign.decision is decision else None
         try:
-            value: T = understood(campaign, text) if campaign else decision.read(text)
+            value = decision.read(text)
         except Illegal:
             self.echo(None, text)
             raise

@@ -15,7 +15,7 @@ from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Answer, Seating, Seats
 from shenk.campaign.start import new_log
-from shenk.campaign.understanding import understood
+from shenk.campaign.understanding import answer_typed
 from shenk.core.amounts import Faces
 from shenk.core.decisions import DICE, Decision
 from shenk.core.errors import Illegal
@@ -87,7 +87,7 @@ class Play:
             if is_command(line):
                 run_command(self._campaign, line)
             else:
-                self._campaign.answer(understood(self._campaign, line))
+                answer_typed(self._campaign, line)
         return "\n".join(filter(None, map(str, self.events[start:])))
 
     def until(self, *keys: str) -> str:

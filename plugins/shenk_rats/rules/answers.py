@@ -141,7 +141,7 @@ class Intent(Struct, kw_only=True):
     act: Annotated[str, _sentence("the act, in the player's own words without the year")]
     hatred: Annotated[str, about("the id of the hatred that it bears on most")]
     targets: Annotated[
-        list[str], about("the ids of other Rats whose life, Love or hatreds it aims at, if any")
+        list[str], about("the ids of other Rats whose life, Love or hatreds it would harm, if any")
     ] = []
     result: Annotated[str, _sentence("one sentence, by name: what is true if it works")]
     effect: Annotated[Claim, about("what that result means")] = field(default_factory=Claim)

@@ -1,43 +1,19 @@
 """Asking each side of a contest for its bid."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
-from shenk import GM, Number, Pool, Spread, Table, Text, Verb, World, listing, percent, plural
+from shenk import GM, Number, Pool, Spread, Table, Verb, World, listing, percent, plural
 from shenk_rats import grammar
 from shenk_rats.rules.dials import GM_BID
 from shenk_rats.rules.dice import contest_odds, foreseen, ruin
-from shenk_rats.state import POOLS, Ledger, Options, Rat, Situation, Stakes, actor
+from shenk_rats.state import POOLS, Ledger, Options, Rat, Stakes, actor
 
 GM_DICE = {"easy": 2, "serious": 3, "hard": 5, "desperate": 7}
 FREE = "free"
 
 Bid = dict[str, int]
 """Dice by pool. `FREE` dice come from no pool, so they gain and lose nothing."""
-
-
-@dataclass(frozen=True)
-class BidOrProse(Spread):
-    """A player with second thoughts may say so, and the GM reads it as any other line."""
-
-    def _parse(self, text: str) -> Any:
-        return text if _is_prose(text) else super()._parse(text)
-
-    def _validate(self, value: Any) -> Any:
-        return Text("", "", "").accept(value) if _is_prose(value) else super()._validate(value)
-
-    def _spell(self, value: Any) -> str:
-        return value if isinstance(value, str) else super()._spell(value)
-
-
-def _is_prose(value: object) -> bool:
-    """Letters that could be no list of pools and points."""
-    rest = re.sub(r"(?i)ability|profession|love|and|\b[apl](?![^\W\d])", "", str(value))
-    has_bid = re.search(r"(?i)\b[apl] ?\d|\d ?[apl]\b", str(value))
-    return isinstance(value, str) and not has_bid and sum(map(str.isalpha, rest)) > 7
 
 
 def dice_of(world: World, side: str, bid: Bid) -> list[Pool]:
@@ -66,8 +42,8 @@ def gm_bid(table: Table, stakes: Stakes, verbs: Mapping[str, str]) -> Bid | Verb
 
 def rat_bid(
     table: Table, rat: Rat, stakes: Stakes, bids: Mapping[str, Bid], verbs: Mapping[str, str]
-) -> Bid | Verb | str:
-    """`bids` are those already on the table. A `str` is prose, in place of the first bid."""
+) -> Bid | Verb:
+    """`bids` are those already on the table."""
     # The stakes speak of the acting Rat's Profession and Love. Others judge their own.
     if rat is actor(table):
         judge, fitting = table.one(Options).solo, ["ability", *stakes.applies]
@@ -81,20 +57,17 @@ def rat_bid(
     if "drop" in verbs and not any(pools.values()) and not nothing:
         return {}
 
-    def odds(bid: Bid | str) -> str:
-        if isinstance(bid, str):
-            return "the GM hears this before any dice are rolled"
+    def odds(bid: Bid) -> str:
         if not bids:
             return plural(sum((bid or nothing).values()), "die", "dice")
         sides = {rat.id: bid or nothing, **bids}
         return str(contest_odds(*(dice_of(table, *side) for side in sides.items())))
 
     prompt, draft = _prompt(table, rat, bids, fitting, judge), _suggest(rat, fitting, bids, least)
-    kind = BidOrProse if "amend" in verbs and not table.one(Situation).stock else Spread
-    question = kind("bid", prompt, draft, pools, least, seat=rat.seat, preview=odds)
+    question = Spread("bid", prompt, draft, pools, least, seat=rat.seat, preview=odds)
     while True:
         bid = table.ask(question.or_else(**verbs))
-        if isinstance(bid, Verb | str) or _dares(table, rat, bid):
+        if isinstance(bid, Verb) or _dares(table, rat, bid):
             return bid or nothing
 
 

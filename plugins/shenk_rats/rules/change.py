@@ -27,7 +27,7 @@ def change(table: Table, text: str) -> None:
     rat = actor(table)
     if rat.changed:
         risk = change_ruin(table, rat, rat.hate)
-        warning = f" {percent(risk)} that only letting go saves your Love." if risk else ""
+        warning = f" The risk to your last point of Love is {percent(risk)}." if risk else ""
         cost = f"This costs {_working(table, rat)}.{warning}"
         table.say("stakes", cost, rules=[citations.PRICE])
         if risk:
@@ -56,8 +56,9 @@ def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:
     rest = {other.id: other.name for other in others if other not in targets}
     more = Picks("targets", "GM, does this Change target anyone else?", [], rest, seat=GM)
     targets += [table.get(Rat, id) for id in table.ask(more)]
-    winner, succeeds = Interference(table, rat).fight(targets)
+    winner, succeeds = (interference := Interference(table, rat)).fight(targets)
     claims = Claims(table, intent, rat, winner or rat)
+    claims.fought = len(interference.succeeds) > 1
     claims.ask(succeeds, targets)
     Reshaping(table, claims, felt_by, love).play(gm_succeeds(table, hate))
 

@@ -20,6 +20,7 @@ RIVALS = Rule(
     "solo procedure",
     "Other Rats share your web. About every fourth scene one makes a Change that lands on you.",
 )
+SHENK = Rule("Shenk", "book", "It ends a scene. Say it, or say where you go, whenever you like.")
 BIDS = Rule(
     "Bids",
     "book",

@@ -39,6 +39,7 @@ class Claims:
         self.table, self.intent, self.traveller, self.rat = table, intent, traveller, rat
         self.made: list[Fact] = []
         self.nailed: set[str] = set()  # descriptors
+        self.fought = False  # whether anybody Interfered
         self.free = False  # the First Time, when no sheet may change
         self.exposed: list[Rat] = []  # who had the chance to Interfere
         near = self.loose(facts(table, intent.hatred))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, Choice, Table, Verb, capital, listing, plural, prevail
+from shenk import GM, Choice, Table, Text, Verb, capital, listing, plural, prevail
 from shenk_rats.grammar import sentence
 from shenk_rats.rules import citations, deaths, dials, dice
 from shenk_rats.rules.bidding import FREE, Bid, gm_bid, rat_bid, side_name
@@ -32,15 +32,16 @@ class Contest:
         self.failures: Counter[str] = Counter()
         self.scores: Mapping[str, int] = {}
         self.narration = Narration(table, stakes)
-        self.called_off = self.second_thoughts = ""
+        self.called_off = ""
 
     def play(self) -> None:
         table, stakes, scene = self.table, self.stakes, self.table.one(Situation)
         table.say("stakes", "A contest.", self._terms())
         table.teach(citations.BIDS, *[citations.JUDGE] * table.one(Options).solo)
         winner = prevail(self.sides, self._round)
-        if self.second_thoughts:
-            table.then("act", self.second_thoughts)
+        if self.called_off == "wait":
+            question = Text("instead", "What is it?", "Never mind.", seat=self.rat.seat)
+            table.then("act", table.ask(question))
             return
         scene.stakes = None
         if self.called_off == "amend":  # the GM has the last word, and only a human one uses it
@@ -66,18 +67,21 @@ class Contest:
         elif not self.stakes.details.lets_go:
             table.say("aside", f"{hatred.name} is beaten. For now you may let that hatred go.")
         elif table.confirm("forgive", prompt, seat=self.rat.seat):
-            table.then("eliminate", hatred.name)
+            table.then("eliminate", told or hatred.name)
 
     def _terms(self) -> list[list[str]]:
         stakes, details = self.stakes, self.stakes.details
-        involved = listing(self.table.get(Hatred, id).name for id in stakes.hatreds)
+        held = {id for rat in self.rats.values() for id in rat.hatreds}  # no others count
+        involved = listing(self.table.get(Hatred, id).name for id in stakes.hatreds if id in held)
         terms = {"Win": stakes.win, "Lose": stakes.lose, "Hatreds": involved}
         terms |= {pool.title(): getattr(details, pool) for pool in stakes.applies}
         return [[term, sentence(words)] for term, words in terms.items() if words]
 
     def _round(self, number: int, sides: Sequence[str]) -> Mapping[str, int]:
         if number > 1:
-            tied = f"A tie at {max(self.scores.values())}."
+            between = listing(side_name(self.table, side) for side in sides)
+            tied = f"A tie at {max(self.scores.values())}"
+            tied += f", between {between}." if len(self.sides) > 2 else "."
             self.table.say("result", tied, rules=[citations.PREVAILING])
         self.scores = {}
         bids = self._bids(number, list(sides))
@@ -105,14 +109,12 @@ class Contest:
             verbs = {"drop": "drop out, and lose"} if number > 1 else {}
             if number == 1 and side == self.rat.id:
                 verbs = {"amend": "change the stakes", "no": "no roll after all"}
-            bid: Bid | Verb | str
+                if not self.table.one(Situation).stock:
+                    verbs["wait"] = "ask, say or take back something first"
             if side == GM:
                 bid = gm_bid(self.table, self.stakes, verbs)
             else:
                 bid = rat_bid(self.table, self.rats[side], self.stakes, bids, verbs)
-            if isinstance(bid, str):
-                self.second_thoughts = bid
-                return {}
             if not isinstance(bid, Verb):
                 bids[side] = bid
             elif bid.verb == "drop":

@@ -30,7 +30,7 @@ def note(table: Table, rat: Rat, outcome: Fact) -> None:
     told = "" if outcome.by else f"From now on: {outcome.text}"  # or the player has just said it
     if over:
         told += f" The feud with {grammar.familiar(table, scene.foe)} is over."
-    elif won and unfinished:
+    elif won and unfinished and scene.stock:
         told += f" That settles your score with {hatred.name}."
     elif taken_up.want and not won:
         told += f" {grammar.addressed(table, rat, taken_up.want)}"

@@ -1,6 +1,6 @@
 """What a Rat goes back to do, and when."""
 
-from shenk import DRAFT, Authored, Illegal, Table, Text, World
+from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
@@ -65,11 +65,13 @@ def _brief(world: World, rat: Rat, others: list[Rat], text: str) -> str:
     journey = "through the act itself, which works, as this is the First Time"
     if rat.changed:
         journey = "up to the moment of the act, since the dice will say how it goes"
+    wrongs = world.where(Fact, subject=set(rat.hatreds), aspect="reason", until=None)
+    dated = "".join(f"[{fact.id}] {setting.date(fact.year)}: {fact.text}\n" for fact in wrongs)
     return (
         f"{rat.name} goes back to change the past. It is now {setting.date()}. Read the year from "
         "the player's words as they mean it, even if it is out of reach. If they give none, take "
         "the one that the act belongs to. The journey is five to eight sentences to “you”: out of "
         f"the walls into that day, with its people speaking, {journey}.\n"
         f"Hatreds: {by_id(hatreds_of(world, rat))}. Other Rats: {by_id(others)}.\n"
-        f"{rat.short}: {text}"
+        f"{dated}{rat.short}: {text}"
     )

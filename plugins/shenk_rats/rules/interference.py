@@ -56,7 +56,7 @@ class Interference:
         if rat is not self.rat:
             return self._dice(rat, self.rat.hate // 2, "drops out")
         risk = change_ruin(self.table, rat, rat.hate)
-        prompt = f"Roll again, {rat.short}? {percent(risk)} that only letting go saves your Love."
+        prompt = f"Roll again, {rat.short}? {percent(risk)} risk to your last Love."
         return rat.hate * self.table.confirm("again", prompt, seat=rat.seat, suggestion=risk < 0.2)
 
     def _dice(self, rat: Rat, against: int, zero: str) -> int:
@@ -67,7 +67,7 @@ class Interference:
             if not dice:
                 return zero
             risk = change_ruin(self.table, rat, dice)
-            danger = f" · {percent(risk)} that only letting go saves your Love" if risk else ""
+            danger = f" · {percent(risk)} risk to your last Love" if risk else ""
             return f"{odds(dice)} against {against}{danger}"
 
         # Suggest the fewest dice that will probably win, or all of them if they may at least tie.

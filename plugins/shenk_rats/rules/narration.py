@@ -38,6 +38,7 @@ class Narration:
         self.gave_up = self._set_back = False
         self._love = self.rat.love
         self.told = ""  # the winner's own telling
+        self._score: dict[str, int] = {}  # in the last round
         self._said: list[str] = []
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
@@ -45,6 +46,7 @@ class Narration:
         order = sorted(bids, key=lambda side: (-bids[side], self._seat(side) == GM))
         self.order = self.order or order
         self.untold.update(succeeds)
+        self._score = dict(succeeds)
         while self.table.one(Options).narrate_each and self.untold.total():
             for side in order:
                 if self.untold[side]:
@@ -117,7 +119,8 @@ class Narration:
         table, cost = self.table, lost_love(self.rat, self._love)
         if not winner or self._seat(winner) == GM:
             lost = "gives up" if self.gave_up else "has lost"
-            brief = " ".join([f"{self.rat.short} {lost}: {result.stake}", *self._said, cost])
+            told = f"{self.rat.short} {lost}: {result.stake} {self._blows()}"
+            brief = " ".join([told, *self._said, cost])
             table.narrate(
                 "result",
                 result.particulars or DRAFT,
@@ -138,10 +141,19 @@ class Narration:
                 f"only as much of this as agrees with them: {result.particulars}"
             )
         else:
-            brief += f"Tell it, with every particular. {result.particulars}"
+            brief += f"{self._blows()} Give every particular. {result.particulars}"
         draft = "" if said else result.particulars or result.stake
         table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
         return "" if said == result.particulars or said.startswith(result.stake) else said
+
+    def _blows(self) -> str:
+        """For a brief."""
+        mine = self._score.get(self.rat.id, 0)
+        theirs = max((n for side, n in self._score.items() if side != self.rat.id), default=0)
+        return (
+            f"Play it out as a scene, move and countermove, with {mine} to {self.rat.short} and "
+            f"{theirs} against, and never give the count."
+        )
 
     def _leave_mark(self, won: bool, told: str, mark: str) -> None:
         """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""

@@ -33,7 +33,7 @@ from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, living
 
 LOVE = "love"
 FOLLOWS = "And so"
-MOST_LISTED, MOST_FOLLOWING, FOLLOWING_SHOWN = 60, 30, 5
+MOST_LISTED, MOST_FOLLOWING, FOLLOWING_SHOWN = 60, 30, 3
 Following: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
 
 
@@ -82,8 +82,13 @@ class Reshaping:
         for ripple in answers["ripples"]:
             self._rewrite(ripple)
         self._rename(answers, arrival)
+        # The author's present is met as story first. The tables' needs its list to make sense.
+        table.say("reshape", "The present reshapes")
+        if arrival.situation:
+            self._arrive(arrival)
         self._show()
-        self._arrive(arrival)
+        if not arrival.situation:
+            self._arrive(arrival)
 
     def employable(self) -> list[Rat]:
         """Those whose Profession the GM may change."""
@@ -213,9 +218,7 @@ class Reshaping:
             rows.append(["now", grammar.told(table, fact)])
         for trait in [] if claims.free else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
-        if (more := len(groups.get(FOLLOWS, ())) - FOLLOWING_SHOWN) > 1:
-            groups[FOLLOWS][FOLLOWING_SHOWN:] = [["", f"and {more} more, in /timeline"]]
-        table.say("reshape", "The present reshapes")
+        del groups.get(FOLLOWS, [])[FOLLOWING_SHOWN:]  # /timeline has them all
         for caption, rows in groups.items():
             if rows:
                 table.say("timeline", caption, rows)
@@ -231,11 +234,11 @@ class Reshaping:
             return
         if arrival.place:
             set_stage(table, arrival.place, arrival.people, Rat, Hatred)
+        fight = "Begin with the struggle in the walls. " if self.claims.fought else ""
         brief = (
-            f"{self._outcome()}\nIn about ten sentences, bring {rat.short} into the new present, "
-            "which everyone but the Rats takes to have always been so. The player has just read "
-            "the list of what changed, so show it, and do not recite it. "
-            + lost_love(rat, self._love)
+            f"{self._outcome()}\n{fight}In about twelve sentences, show how it went, and bring "
+            f"{rat.short} into the new present, which everyone but the Rats takes to have always "
+            f"been so. Let them discover what has changed. {lost_love(rat, self._love)}"
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
 

@@ -45,9 +45,13 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
     brief = _brief(table, rat, wish)
     scene = table.ask(Authored("frame", Scene, brief=brief, context=rat, check=check))
     shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
+    if table.one(Spotlight).scene > 1:
+        table.teach(citations.SHENK)
     newcomers = [one for one in scene.people if not called(table, one.name, Rat, Hatred)]
     _apply(table, rat, scene)
     brief = f"Open {rat.short}'s scene, in the middle of things. Stop where the player must act."
+    if wish:
+        brief += f" First show, with how people take it, all that they said they do: {wish}"
     text = table.narrate("scene", scene.situation, brief, kind="scene")
     hatreds = [table.get(Hatred, id) for id in table.one(Situation).hatreds]
     notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
@@ -115,6 +119,7 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
     parts = [f"Open a new scene for {rat.name}, in the present."]
     if wish:
         parts.append(f"The player has said where they go and why, so begin there: {wish}\n")
+        parts.append("Say too what comes of anything else that they did on the way.")
         parts.append(
             "If the past has changed since they said it, show what is there instead. Give it "
             "another shape than the last scene had: not every one needs a deadline or a bargain."

@@ -21,7 +21,18 @@ from shenk import (
 from shenk_rats.rules import deaths
 from shenk_rats.rules.dials import price
 from shenk_rats.rules.hate import eliminable_names
-from shenk_rats.state import FACT, Details, Hatred, Situation, Stakes, actor, living, players
+from shenk_rats.state import (
+    FACT,
+    Details,
+    Hatred,
+    Setting,
+    Situation,
+    Stakes,
+    actor,
+    earliest,
+    living,
+    players,
+)
 
 DIFFICULTIES = {
     "none": "No roll",
@@ -129,21 +140,21 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
 
 
 def _line_brief(table: Table, text: str) -> str:
-    rat = actor(table)
+    rat, date = actor(table), table.one(Setting).date
     cost = f"costs {price(table, rat)} Wrath" if rat.changed else "is free, being the first"
     waiting = ""
     if stakes := table.one(Situation).stakes:
         waiting = (
-            "They say this in place of a bid, which is typed like “a2 p1”. If it goes on with the "
-            f"attempt, set the contest again. Win: {stakes.win} Lose: {stakes.lose}\n"
+            "They say this in place of a bid. If it goes on with the attempt, set the contest "
+            f"again. Win: {stakes.win} Lose: {stakes.lose}\n"
         )
     return (
-        "Say what the player's line is, and what comes of it. Going into the past, or asking to, "
-        f"is change, which {cost}. Leaving for another place or time is shenk. Giving a hatred up "
-        f"for good is eliminate, and may be done for: {eliminable_names(table) or 'none yet'}. "
-        "For those three, the text is the player's line word for word, or for shenk empty if they "
-        "only end the scene. Roll about once a scene, when it matters, and never again for what "
-        f"the dice have settled. Giving up a hatred that is not yet beaten is a roll to face it. "
-        "Leave empty whatever does not apply.\n"
+        "Say what the player's line is, and what comes of it. Most lines are story. Travelling "
+        f"back in time is change, which {cost}, and reaches {date(earliest(table, rat))} at most. "
+        "Only leaving for another place, or ending the scene, is shenk. Giving a hatred up for "
+        f"good is eliminate, for: {eliminable_names(table) or 'none yet'}. For another, it is a "
+        "roll to face it. The text of those three is the player's line word for word, or empty if "
+        "they only end the scene. Roll about once a scene, when it matters, and never again for "
+        "what the dice have settled. Leave empty whatever does not apply.\n"
         f"{waiting}{rat.short}: {text}"
     )

@@ -9,7 +9,7 @@ from shenk_rats.solo.rivals import cut_away, replace_rivals
 from shenk_rats.state import Ledger, Options, Rat, Situation, actor, living, players
 
 SCENES_A_SESSION = 5
-CUT_AWAY_EVERY, AT_THE_LATEST = 4, 6  # scenes: a rival waits a little for a player with a plan
+CUT_AWAY_EVERY, AT_THE_LATEST = 4, 5  # scenes: a rival waits a little for a player with a plan
 
 
 def shenk(table: Table, text: str) -> None:

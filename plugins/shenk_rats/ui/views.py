@@ -147,6 +147,6 @@ def odds(world: World, text: str) -> list[Event]:
     if (rat := world.find(Rat, who)) and not rat.fate:
         risk = percent(change_ruin(world, rat, rat.hate))
         dice = plural(rat.hate, "die", "dice")
-        text = f"A Change rolls {dice}: {risk} that only letting go saves your Love."
+        text = f"A Change rolls {dice}: {risk} risk to your last Love."
         events.append(Event("aside", text))
     return events
