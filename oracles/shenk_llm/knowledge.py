@@ -123,10 +123,19 @@ class Knowledge:
         return self._sound(items)
 
     @cached_property
+    def statistics(self) -> list[str]:
+        """The names of the numbers in the status line."""
+        return re.findall(r"([A-Z]\w+)[ -]\d", self.game.status(self.world))
+
+    @cached_property
     def sheet(self) -> list[str]:
-        lines = "\n".join(map(str, self.game.sheet(self.world))).split("\n")
+        """Without the numbers that the status line has, so that no prompt gives two of one."""
+        text = "\n".join(map(str, self.game.sheet(self.world)))
+        for name in self.statistics:
+            text = re.sub(rf"(?m)^{name} +[\d/]+\b", f"{name}:", text)
+        lines = text.split("\n")
         kept = (self.kept(" ".join(re.sub(r"[█░·]", "", line).split())) for line in lines)
-        return [line for line in kept if line and not line.endswith(" ?")]
+        return [line for line in kept if line and not line.endswith((" ?", ":"))]
 
     @cached_property
     def remade(self) -> int:

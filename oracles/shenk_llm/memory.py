@@ -5,7 +5,6 @@ background, which only grows at its end, and whatever changes comes last. The ba
 back rarely, in one large step, and made afresh as soon as anything in it is untrue.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -181,8 +180,7 @@ class Memory:
         }
         passages = {known.still(item.text): older[item] for item in cue.ranked(older)[:3]}
         chosen = self._fit("older passages", list(filter(None, passages)))
-        shapes = set(map(_shape, snapshot.sheet))
-        changed = [line for line in known.sheet if _shape(line) not in shapes]
+        changed = [line for line in known.sheet if line not in snapshot.sheet]
         threads = [*cue.ranked(known.threads), *reversed(known.threads)]
         return {
             "status": known.game.status(known.world),
@@ -220,8 +218,3 @@ def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], ti
         and snapshot.characters == [one.id for one in known.characters]
         and len(set(known.facts) - snapshot.facts) + tidy * len(snapshot.news) <= MOST_NEWS
     )
-
-
-def _shape(line: str) -> str:
-    """A line of the sheet without its numbers, which the status line keeps up to date."""
-    return re.sub(r"\d+", "", line)

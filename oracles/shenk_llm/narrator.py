@@ -28,7 +28,7 @@ class Telling:
             draft=passage.brief if passage.improvise else f"{passage.suggestion} {passage.brief}",
             outcome=passage.outcome,
             averted=passage.averted,
-            statistics=re.findall(r"([A-Z]\w+)[ -]\d", known.game.status(known.world)),
+            statistics=known.statistics,
             english=style.english,
         )
         recent = () if passage.key == "retell" else known.past[-RECENT:]

@@ -1,6 +1,7 @@
 """A campaign from the player's premise, with a large model's opening given back by the server."""
 
 import json
+import re
 
 import pytest
 
@@ -166,6 +167,12 @@ def test_a_tie_lost_love_and_letting_go_are_told_as_story(evening):
     shown = evening.say("I forgive him.", stakes=line("eliminate", "I forgive him."))
     assert (evening.calls, evening.play.rat.released) == (["author", "narrator"], ["francis-toal"])
     assert shown.count("I forgive him.") == 1
+
+
+def test_no_prompt_gives_two_values_for_one_number(evening):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("l1", "7", "2 2", "")
+    assert re.findall(r"Love:? (\d)", evening.server.sent) == ["3"]
 
 
 def test_a_victory_may_be_narrated_as_forgiveness(evening):

@@ -133,7 +133,8 @@ LOST_LOVE = Rule("Losing your Love", "book", "At Love 0 a Rat's story is over.")
 FINAL_CONTEST = Rule(
     "The final contest",
     "book",
-    "At Hate 0, roll all your Ability against as many dice. Win, and another's hatred is yours.",
+    "At Hate 0, roll your Ability (at least 1) against as many dice. Win, and you take up "
+    "another's hatred.",
 )
 SESSIONS = Rule(
     "Game sessions",

@@ -53,7 +53,7 @@ class Contest:
         self.narration.finish(winner)
         if stakes.victim and winner == self.rat.id:
             deaths.murder(table, table.get(Rat, stakes.victim), self.rat)
-        if scene.beaten and not scene.stock:
+        if scene.beaten and self.rat.love and not scene.stock:
             self._offer_to_let_go(table.get(Hatred, scene.hatreds[0]))
 
     def _offer_to_let_go(self, hatred: Hatred) -> None:

@@ -110,6 +110,7 @@ def _inherit(table: Table, rat: Rat) -> None:
         speak(table, rat, "narration", "How does it become yours?", Row("inherit", rat, names[id]))
         brief = f"{rat.short} was all but free, and now hates {names[id]}. Show it take hold."
         table.narrate("inheritance", "", brief, improvise=True)
+        table.say("aside", "Play on, or end the story here with /retire.")
 
 
 def _close(table: Table, rat: Rat, end: str) -> None:
