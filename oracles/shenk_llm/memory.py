@@ -53,6 +53,7 @@ class Snapshot:
     remade: int
     start: int = 0  # where in the past its story starts
     sheet: list[str] = field(default_factory=list)
+    statistics: list[str] = field(default_factory=list)  # the numbers that are left off it
     basis: Sequence[Event] = ()  # the past that the sheet went with
     news: list[tuple[int, str]] = field(default_factory=list)
 
@@ -108,7 +109,8 @@ class Memory:
             snapshot, cut_back = self._snap(known, true), True
         if cut_back:
             snapshot.start, snapshot.basis = self._start(known), known.past
-            snapshot.sheet = self._fit("sheet", known.sheet)
+        if cut_back or not snapshot.statistics:  # which a game has none of until its first scene
+            snapshot.sheet, snapshot.statistics = self._fit("sheet", known.sheet), known.statistics
         new = [item for item in known.facts if item not in snapshot.facts]
         snapshot.news += [(len(known.past), item.text) for item in new]
         snapshot.facts.update(new)

@@ -10,7 +10,7 @@ from shenk_llm.screen import Screen
 from shenk_llm.style import Style
 
 SENTENCE = 110  # characters, in the usual run of prose
-RAMBLING = 4  # times the length that was asked for
+RAMBLING = 3  # times the length that was asked for
 RECENT = 30  # events, whose sentences are not shown again
 
 

@@ -27,7 +27,7 @@ class Style(Record):
 
     def sentences(self, passage: Passage) -> int:
         """How many to ask for. A model keeps to a count better than to a word."""
-        usual = 10 if passage.opens_scene else 7 if passage.outcome else 5
+        usual = 12 if passage.opens_scene else 10 if passage.outcome else 7
         return round(usual * LENGTHS.get(self.length, 1) + 0.2)
 
 

@@ -219,9 +219,12 @@ def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(eveni
     tie = play.fact(link.id, "link")
     follows = [{"was": reason.id, "now": "Francis named Ciaran, and there was no coffin."}]
     ripples = [{"was": tie.id, "how": "They blamed the priest.", "now": "They no longer speak."}]
-    ripples += [{"how": "Somebody had to pay.", "now": "Mulhern was shot.", "dead": "Mulhern"}]
+    coffin = play.fact(play.rat.id, "life")
+    ripples += [{"was": coffin.id, "how": "Somebody had to pay.", "now": "Mulhern was shot."}]
+    ripples[-1]["dead"] = "Mulhern"
     shown = evening.go_back(follows=follows, ripples=ripples)
-    assert f"was  {tie.text}\nhow  They blamed the priest.\nnow  They no longer speak." in shown
+    assert "how  They blamed the priest.\nnow  They no longer speak." in shown
+    assert f"was  {coffin.text}\nhow  Somebody had to pay.\nnow  Mulhern was shot." in shown
     assert "[erased, but not forgotten]" in play.say("/sheet")
     assert (Stage.of(play.world).place, is_dead(play.world, "desmond-mulhern")) == (
         "The hall",
@@ -245,6 +248,12 @@ def test_the_author_cannot_overspend_or_touch_what_is_out_of_reach(evening, ripp
     evening.go_back(ripples=ripples)
     assert reason in evening.server.requests[-2].text
     assert not [fact for fact in facts(evening.play.world) if fact.text == ripples[0]["now"]]
+
+
+def test_words_that_confirm_a_change_are_read_beside_what_they_confirm(evening):
+    reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL}
+    evening.say("/change the boat", "Ja, genau so!", reading=BOAT, reshape=reshape)
+    assert "only agree to it: 1974, put Ciaran on the boat" in evening.server.requests[-3].text
 
 
 def test_a_change_that_is_out_of_reach_is_refused_and_asked_again(evening):

@@ -62,11 +62,11 @@ def test_tone_language_and_length_reach_the_prompt_as_text_and_outlive_undo(serv
     server.says("I gatti dormono.")  # which in English would be the model speaking as "I"
     assert "I gatti dormono." in play.say("Is it late?")
     assert all(
-        words in server.sent for words in ("dry {{ 7 * 7 }}", "Italian", "about 9 sentences")
+        words in server.sent for words in ("dry {{ 7 * 7 }}", "Italian", "about 13 sentences")
     )
     play.say("/tone default", "/length short", "Is it late?")
     assert "Tone" not in server.sent
-    assert "about 3 sentences" in server.requests[-1]["messages"][-1]["content"]
+    assert "about 4 sentences" in server.requests[-1]["messages"][-1]["content"]
 
 
 def test_a_template_in_the_config_folder_takes_the_place_of_ours(server, home):

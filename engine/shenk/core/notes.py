@@ -59,7 +59,10 @@ def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
 
 
 def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
-    """Put a note from that scene on the record, or raise `Illegal`. Returns what to show."""
+    """Put a note from that scene on the record, or raise `Illegal`. Returns what to show.
+
+    People, places and facts are shown, so that a wrong one can be put right.
+    """
     if note.kind in ("here", "away"):
         return _move(world, note, everyone, scene)
     if note.kind == "settled":
@@ -83,9 +86,8 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
                 raise Illegal("That thread is known.")
             id = new_id(NOTED, world.all(Thread))
             thread = world.add(Thread(id=id, subject=_subject(text, everyone), text=text))
-            if note.kind == "thread":
-                return f"Unfinished: {text}"
-            thread.secret, thread.due = True, world.one(Spotlight).scene + PROMISED_WITHIN
+            if note.kind == "promise":
+                thread.secret, thread.due = True, world.one(Spotlight).scene + PROMISED_WITHIN
             return ""
         case "summary" if scene:
             world.add(Summary(id=str(scene), text=text))
@@ -148,7 +150,7 @@ def _settle(world: World, note: Note) -> str:
         meant = thread.id == note.name or (note.text and restates(note.text, thread.text))
         if meant and (thread.due or not thread.secret):
             thread.open = False
-            return "" if thread.secret else f"No longer open: {thread.text}"
+            return ""
     raise Illegal("No such thread is open.")
 
 

@@ -30,9 +30,6 @@ def change(table: Table, text: str) -> None:
         warning = f" The risk to your last point of Love is {percent(risk)}." if risk else ""
         cost = f"This costs {_working(table, rat)}.{warning}"
         table.say("stakes", cost, rules=[citations.PRICE])
-        if risk:
-            table.teach(citations.LETTING_GO)
-    table.teach(citations.AGE)
     intent = ask_intent(table, rat, text)
     table.say("player", f"{rat.short}: {table.one(Setting).date(intent.year)}, {intent.act}")
     table.narrate("journey", intent.journey, brief="")

@@ -19,6 +19,7 @@ from shenk import (
     facts,
     listing,
     plural,
+    sentences,
 )
 from shenk_rats import grammar
 from shenk_rats.rules import citations, deaths
@@ -43,9 +44,9 @@ class Claims:
         self.free = False  # the First Time, when no sheet may change
         self.exposed: list[Rat] = []  # who had the chance to Interfere
         near = self.loose(facts(table, intent.hatred))
-        near = [fact for fact in near if not (fact.event and fact.by)]  # a player's narration
         near = near[:3] + near[3:][-2:] + self.loose(facts(table, rat.id))[-2:]
-        self._listed = dict(zip(ascii_lowercase, near, strict=False))
+        # The tables need to be told what a claim replaces, and an author can see for itself.
+        self._listed = dict(zip(ascii_lowercase, near if intent.stock else (), strict=False))
 
     def first_time(self) -> None:
         self.free, self.nailed = True, set(DESCRIPTORS)
@@ -62,16 +63,20 @@ class Claims:
         if not rat.rival:
             table.teach(citations.NAILING)
         special = [*DESCRIPTORS] if rat is self.traveller else []
-        special += [f"kill {one.short}" for one in self.exposed]
+        special += [f"kill {one.short}" for one in self.exposed if self.intent.stock]
         special += ["suicide"] if table.one(Options).suicide else []
         prompt = f"Make {plural(count, 'thing')} true, in your own words."
-        prompt += f" Or say {listing((f'“{word}”' for word in special), 'or')}."
+        if special:
+            prompt += f" Or say {listing((f'“{word}”' for word in special), 'or')}."
         prompt += "\nTo replace one of these, start with its letter (b: …)." if self._listed else ""
         rows = [[letter, grammar.told(table, fact)] for letter, fact in self._listed.items()]
         question = Lines(
             "claims", prompt, DRAFT, count, 3 * FACT, rows, seat=rat.seat, context=self
         )
-        self._make_all(table.ask(question))
+        texts = table.ask(question)
+        parted = [part.strip() for text in texts for part in sentences(text)]
+        # Several sentences in one line are several claims, if there are Succeeds to spare.
+        self._make_all(parted if len(parted) <= count else texts)
 
     def loose(self, among: list[Fact]) -> list[Fact]:
         """Those that a claim could replace."""

@@ -37,7 +37,9 @@ class Contest:
     def play(self) -> None:
         table, stakes, scene = self.table, self.stakes, self.table.one(Situation)
         table.say("stakes", "A contest.", self._terms())
-        table.teach(citations.BIDS, *[citations.JUDGE] * table.one(Options).solo)
+        table.teach(citations.BIDS)
+        if table.one(Options).solo and scene.stock:  # an author has said what applies
+            table.teach(citations.JUDGE)
         winner = prevail(self.sides, self._round)
         if self.called_off == "wait":
             question = Text("instead", "What is it?", "Never mind.", seat=self.rat.seat)
@@ -94,10 +96,12 @@ class Contest:
         self.scores = {
             side: self._roll(side, bids[side], rows) for side in [*self.rats, GM] if side in bids
         }
+        each = self.table.one(Options).narrate_each
+        quoted = [citations.ONE_BID, citations.NARRATING_EACH if each else citations.NARRATING]
         used = [citations.BIDS]
         used += [citations.LOVE_DICE] * any(bid.get("love") for bid in bids.values())
         used += [citations.FREE_DICE] * any(bid.get(FREE) for bid in bids.values())
-        self.table.say("roll", "", rows, why=[str(citations.ONE_BID)], rules=used)
+        self.table.say("roll", "", rows, why=map(str, quoted), rules=used)
         self.narration.round({side: sum(bid.values()) for side, bid in bids.items()}, self.scores)
         return {side: self.scores[side] for side in bids}
 
@@ -110,7 +114,7 @@ class Contest:
             if number == 1 and side == self.rat.id:
                 verbs = {"amend": "change the stakes", "no": "no roll after all"}
                 if not self.table.one(Situation).stock:
-                    verbs["wait"] = "ask, say or take back something first"
+                    verbs["wait"] = "a question, an objection or a change of mind"
             if side == GM:
                 bid = gm_bid(self.table, self.stakes, verbs)
             else:

@@ -30,11 +30,11 @@ def note(table: Table, rat: Rat, outcome: Fact) -> None:
     told = "" if outcome.by else f"From now on: {outcome.text}"  # or the player has just said it
     if over:
         told += f" The feud with {grammar.familiar(table, scene.foe)} is over."
-    elif won and unfinished and scene.stock:
+    elif won and unfinished:
         told += f" That settles your score with {hatred.name}."
     elif taken_up.want and not won:
         told += f" {grammar.addressed(table, rat, taken_up.want)}"
-    if told:
+    if told and scene.stock:  # an author's passage has said as much
         table.say("aside", told.strip())
 
     id = f"{rat.id}/{hatred.id}"

@@ -32,8 +32,8 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
         rows=[dice.roll_row(f"{rat.short}'s Hate", " · ".join(effects), roll)],
         rules=[citations.HATE_DICE],
     )
-    if not rat.rival:
-        table.teach(*[citations.LETTING_GO] * bool(loss), *[citations.CHANGE_POINTS] * bool(points))
+    if loss and not rat.rival:
+        table.teach(citations.LETTING_GO)
     before = {"hate": rat.hate, **rat.pools}
     choice = _ask_price(table, rat, loss, points)
     if choice == LET_GO:
@@ -49,7 +49,9 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
     moved = [f"{t.title()} {before[t]} → {after[t]}" for t in before if before[t] != after[t]]
     if moved:
         why = f"Love loss rolled: {loss}. Change Points: {points}. Letting go comes before points."
-        table.say("result", f"{rat.short}: {', '.join(moved)}.", why=[why])
+        table.say(
+            "result", f"{rat.short}: {', '.join(moved)}.", why=[why, str(citations.CHANGE_POINTS)]
+        )
     return roll
 
 
@@ -102,7 +104,9 @@ def eliminate(table: Table, text: str) -> None:
         ids = [named]
     _let_go(table, rat, ids, "" if named else text)
     table.say(
-        "result", f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.", rules=[citations.ELIMINATING]
+        "result",
+        f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.",
+        why=[str(citations.ELIMINATING)],
     )
 
 
@@ -154,7 +158,7 @@ def _let_go(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
         f"{rat.short} lets go of hating {names[id]}, for good. It began so: "
         f"{table.get(Hatred, id).reason}\nThis is a big moment. "
         f"{'Do not repeat what the player said. ' if said else ''}Show what is different for it, "
-        "in the people there and in one small thing."
+        "in the people there and in one small thing. Carry out all else that they said they do."
     )
     table.narrate("peace", "", brief, improvise=True)
 

@@ -1,6 +1,6 @@
 """What a Rat goes back to do, and when."""
 
-from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World
+from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World, fold
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
@@ -22,16 +22,16 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
         suggestion = f"{setting.date(intent.year)}, {intent.act}"
     suggestion = " ".join(suggestion[:LONGEST].split())
     text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
-    if intent and text == suggestion:
+    if intent and (text == suggestion or fold(text) in ("yes", "y")):
         return intent
-    if reason := _forbidden(table, rat, intent := _read(table, rat, text)):
+    if reason := _forbidden(table, rat, intent := _read(table, rat, text, suggestion)):
         raise Illegal(reason)
     if str(abs(intent.year)) not in text:
         table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
     return intent
 
 
-def _read(table: Table, rat: Rat, text: str) -> Intent:
+def _read(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
     others = [one for one in living(table) if one is not rat]
 
     def check(intent: Intent) -> None:
@@ -40,6 +40,8 @@ def _read(table: Table, rat: Rat, text: str) -> Intent:
         check_ids(intent.targets, [one.id for one in others], "the other Rats")
 
     brief = _brief(table, rat, others, text)
+    if offered not in ("", text):
+        brief += f"\nThat answers this suggestion, which stands if they only agree to it: {offered}"
     return table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
 
 

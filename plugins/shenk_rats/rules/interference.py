@@ -23,7 +23,8 @@ class Interference:
         """Whose claims stand, and how many they have."""
         self._roll(self.rat, self.rat.hate)
         for target in targets:
-            self.table.teach(citations.INTERFERENCE)
+            if not target.rival:
+                self.table.teach(citations.INTERFERENCE)
             self._roll(target, self._dice(target, max(self.succeeds.values()), "lets it pass"))
         winner = prevail(list(self.succeeds), self._round)
         if len(self.succeeds) > 1:
@@ -86,7 +87,8 @@ class Interference:
     def _roll(self, rat: Rat, dice: int) -> None:
         if dice:
             if rat is not self.rat and rat.id not in self.succeeds:
-                self.table.say("result", f"{rat.short} follows {self.rat.short} into the walls.")
+                follows = f"{rat.short} follows {self.rat.short} into the walls."
+                self.table.say("result", follows, rules=[citations.INTERFERENCE])
             roll = roll_hate(self.table, rat, dice)
             self.succeeds[rat.id] = roll["succeed"]
             self.failures[rat.id] += roll["fail"]

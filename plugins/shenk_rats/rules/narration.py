@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shenk import DRAFT, GM, Fact, Table, Timeline, facts
+from shenk import DRAFT, GM, Fact, Table, Timeline, facts, plural
 from shenk_rats import grammar
-from shenk_rats.rules import citations, feuds
+from shenk_rats.rules import feuds
 from shenk_rats.rules.speaking import lost_love, speak
 from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor
 
@@ -64,8 +64,6 @@ class Narration:
             self.table.narrate("tie", "", brief, improvise=True)
 
     def finish(self, winner: str | None) -> None:
-        each = self.table.one(Options).narrate_each
-        self.table.teach(citations.NARRATING_EACH if each else citations.NARRATING)
         for side in self.order:
             if side != winner and self.untold[side]:
                 self._moment(side, self.untold[side])
@@ -109,9 +107,9 @@ class Narration:
         rat = table.get(Rat, side)
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
-        what = "is your good moment" if count == 1 else "are your good moments"
+        prompt = f"With {plural(count, 'Succeed')}, what goes your way, {rat.short}?"
         moment = Moment(rat, foe, self.stakes.details.skill)
-        said = speak(table, rat, "narration", f"What {what}, {rat.short}?", moment)
+        said = speak(table, rat, "narration", prompt, moment)
         self._said.append(f"Honour this moment of {rat.short}'s: {said or 'a small one, yours'}")
 
     def _result(self, winner: str | None, result: Result) -> str:

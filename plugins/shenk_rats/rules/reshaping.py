@@ -32,8 +32,7 @@ from shenk_rats.rules.speaking import lost_love
 from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, living
 
 LOVE = "love"
-FOLLOWS = "And so"
-MOST_LISTED, MOST_FOLLOWING, FOLLOWING_SHOWN = 60, 30, 3
+MOST_LISTED, MOST_FOLLOWING = 60, 30
 Following: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
 
 
@@ -61,7 +60,8 @@ class Reshaping:
         self.loose: dict[str, Fact] = {}
         self.picks: list[str] = []
         self.succeeds = 0
-        self._captions: dict[str, str] = {}  # these two by the new fact's id
+        self._captions: dict[str, str] = {}  # these three by the new fact's id
+        self._following: set[str] = set()
         self._hows: dict[str, str] = {}
 
     def play(self, succeeds: int) -> None:
@@ -77,8 +77,7 @@ class Reshaping:
         self.picks = table.ask(picking)
         answers = table.ask(self._form())
         arrival: Arrival = answers["arrival"]
-        for ripple in answers["follows"]:
-            self._captions[self._rewrite(ripple).id] = FOLLOWS
+        self._following = {self._rewrite(ripple).id for ripple in answers["follows"]}
         for ripple in answers["ripples"]:
             self._rewrite(ripple)
         self._rename(answers, arrival)
@@ -103,7 +102,7 @@ class Reshaping:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _form(self) -> Form:
-        follows = "each fact that the nailed ones make untrue, put right: weightiest first"
+        follows = "each fact that the nailed ones make untrue, put right"
         ripples = f"up to {self.succeeds} surprising consequences"
         fields: list[Decision[Any]] = [
             Authored("follows", Following, prompt="What follows:", brief=follows),
@@ -163,7 +162,7 @@ class Reshaping:
             f"Reshape the present. {self._outcome()}\nThink through the years since. Each ripple "
             "must come from the act by a cause that the player can see, and complicate what they "
             "care about without taking back what is nailed. Prefer facts that they have met. "
-            "Three strong ripples are better than six. Settle the threads that it ends, and put no "
+            "Two or three strong ripples are plenty. Settle the threads that it ends, and put no "
             "fact in the record. "
             "Only these facts may be overturned:\n"
             + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
@@ -208,17 +207,17 @@ class Reshaping:
         new = table.where(Fact, since=timeline.number)
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
         for fact in new:
+            if fact.id in self._following:  # which is no news, and /timeline has it
+                continue
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
-            is_news = caption != FOLLOWS  # what plainly follows needs no explaining
-            if is_news and (old := timeline.was(fact)):
+            if (old := timeline.was(fact)) and (self.intent.stock or _has_been_told(old)):
                 rows.append(["was", grammar.told(table, old)])
-            if is_news and (how := self._hows.get(fact.id)):
+            if how := self._hows.get(fact.id):
                 rows.append(["how", how])
             rows.append(["now", grammar.told(table, fact)])
         for trait in [] if claims.free else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
-        del groups.get(FOLLOWS, [])[FOLLOWING_SHOWN:]  # /timeline has them all
         for caption, rows in groups.items():
             if rows:
                 table.say("timeline", caption, rows)
@@ -236,11 +235,16 @@ class Reshaping:
             set_stage(table, arrival.place, arrival.people, Rat, Hatred)
         fight = "Begin with the struggle in the walls. " if self.claims.fought else ""
         brief = (
-            f"{self._outcome()}\n{fight}In about twelve sentences, show how it went, and bring "
+            f"{self._outcome()}\n{fight}In about fourteen sentences, show how it went, and bring "
             f"{rat.short} into the new present, which everyone but the Rats takes to have always "
             f"been so. Let them discover what has changed. {lost_love(rat, self._love)}"
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
+
+
+def _has_been_told(fact: Fact) -> bool:
+    """What was written at the start is on /web and /timeline, but may never have come up."""
+    return bool(fact.since) or fact.aspect not in ("standing", "link", "love")
 
 
 def _was(ripple: Ripple) -> str:

@@ -44,23 +44,17 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
 
     brief = _brief(table, rat, wish)
     scene = table.ask(Authored("frame", Scene, brief=brief, context=rat, check=check))
-    shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
-    if table.one(Spotlight).scene > 1:
+    if table.one(Spotlight).scene:
         table.teach(citations.SHENK)
+    shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
     newcomers = [one for one in scene.people if not called(table, one.name, Rat, Hatred)]
     _apply(table, rat, scene)
     brief = f"Open {rat.short}'s scene, in the middle of things. Stop where the player must act."
     if wish:
         brief += f" First show, with how people take it, all that they said they do: {wish}"
     text = table.narrate("scene", scene.situation, brief, kind="scene")
-    hatreds = [table.get(Hatred, id) for id in table.one(Situation).hatreds]
-    notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
-    if scene.foe and scene.foe in text and not mentioned(text, hatreds[:1]):
-        notes.append(f"{scene.foe} is on the side of {hatreds[0].name}.")  # or it is a mystery
-    notes += [
-        f"{p.short} is {p.role}." for p in newcomers if p.name == scene.ally and p.short in text
-    ]
-    table.say("aside", " ".join(notes))
+    if scene.stock:
+        table.say("aside", _who_is_who(table, scene, text, newcomers))
     if not rat.changed:
         table.teach(citations.FIRST_TIME)
 
@@ -82,6 +76,16 @@ def hatreds_of(world: World, rat: Rat) -> list[Hatred]:
 def give_face(table: Table, hatred: Hatred, name: str) -> None:
     if name:
         hatred.face = introduce(table, Someone(name), Rat, Hatred).id
+
+
+def _who_is_who(world: World, scene: Scene, told: str, newcomers: list[Someone]) -> str:
+    """What a table's row leaves unexplained."""
+    hatreds = [world.get(Hatred, id) for id in scene.hatreds]
+    notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
+    if scene.foe and scene.foe in told and not mentioned(told, hatreds[:1]):
+        notes.append(f"{scene.foe} is on the side of {hatreds[0].name}.")
+    allies = (one for one in newcomers if one.name == scene.ally and one.short in told)
+    return " ".join([*notes, *(f"{one.short} is {one.role}." for one in allies)])
 
 
 def _apply(table: Table, rat: Rat, scene: Scene) -> None:

@@ -145,8 +145,8 @@ def _line_brief(table: Table, text: str) -> str:
     waiting = ""
     if stakes := table.one(Situation).stakes:
         waiting = (
-            "They say this in place of a bid. If it goes on with the attempt, set the contest "
-            f"again. Win: {stakes.win} Lose: {stakes.lose}\n"
+            "They say this in place of a bid. Answer an objection with no roll. If it goes on "
+            f"with the attempt, set the contest again. Win: {stakes.win} Lose: {stakes.lose}\n"
         )
     return (
         "Say what the player's line is, and what comes of it. Most lines are story. Travelling "
@@ -154,7 +154,8 @@ def _line_brief(table: Table, text: str) -> str:
         "Only leaving for another place, or ending the scene, is shenk. Giving a hatred up for "
         f"good is eliminate, for: {eliminable_names(table) or 'none yet'}. For another, it is a "
         "roll to face it. The text of those three is the player's line word for word, or empty if "
-        "they only end the scene. Roll about once a scene, when it matters, and never again for "
-        "what the dice have settled. Leave empty whatever does not apply.\n"
+        "they only end the scene. Roll about once a scene, when somebody resists and it matters: "
+        "not for plain talk or tenderness, nor again for what is settled. Leave empty whatever "
+        "does not apply.\n"
         f"{waiting}{rat.short}: {text}"
     )
