@@ -14,6 +14,7 @@ from shenk import (
     Seating,
     ShenkError,
     Text,
+    Turn,
 )
 from shenk_llm import author, fitting, schemas
 from shenk_llm.client import Client
@@ -43,7 +44,9 @@ class ModelGM(GameMaster):
         return time.monotonic() < self._resting_until
 
     def takes(self, decision: Decision[Any]) -> bool:
-        return super().takes(decision) and bool(schemas.fields_of(decision)) and not self.is_away()
+        if self.is_away() or not (self._seating.author or _is_prose(decision)):
+            return False
+        return super().takes(decision) and bool(schemas.fields_of(decision))
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         try:
@@ -52,7 +55,7 @@ class ModelGM(GameMaster):
             answer: Any
             if isinstance(decision, Fitting):
                 answer = self._fit(decision, Knowledge(briefing))
-            elif isinstance(decision, Text) and not decision.longest:
+            elif isinstance(decision, Text) and _is_prose(decision):
                 answer = self._narrate(_passage(decision), briefing)
             else:
                 answer = self._author(decision, briefing)
@@ -80,8 +83,10 @@ class ModelGM(GameMaster):
     def _author(self, decision: Decision[Any], briefing: Briefing) -> Any:
         """A reply that is refused is asked for once more, with the reason."""
         known, schema, fault = Knowledge(briefing), schemas.reply_schema(decision), ""
-        reads_a_line = any(field.kind == "turn" for field in schemas.fields_of(decision))
-        is_question = reads_a_line and any(mark in decision.brief for mark in QUESTION_MARKS)
+        moves = [
+            m for one in schemas.fields_of(decision) if isinstance(one, Turn) for m in one.moves
+        ]
+        is_question = moves and any(mark in decision.brief for mark in QUESTION_MARKS)
         for _ in range(2):
             prompt = self._prompt(
                 known,
@@ -89,6 +94,7 @@ class ModelGM(GameMaster):
                 decision,
                 outline=schemas.outline(decision),
                 promised=known.promised,
+                moves=moves,
                 rules=self._rules(known) if is_question else [],
                 fault=fault,
             )
@@ -103,7 +109,9 @@ class ModelGM(GameMaster):
                 briefing.note(note)
             return answer
         # The reason may quote a secret, or what the player wants kept out.
-        raise Illegal("The model twice gave no legal answer. A larger one may do better: /model.")
+        raise Illegal(
+            "The model twice gave no legal answer. If it is small, try /model author off."
+        )
 
     def _narrate(self, passage: Passage, briefing: Briefing) -> str:
         """A faulty sentence gets one more try from there."""
@@ -152,6 +160,10 @@ class ModelGM(GameMaster):
             self._resting_until = float("inf")
             raise ShenkError(f"The cap of {cap:,} tokens is reached. /model cap N raises it.")
         return prompt
+
+
+def _is_prose(decision: Decision[Any]) -> bool:
+    return isinstance(decision, Text) and not decision.longest
 
 
 def _passage(text: Text) -> Passage:

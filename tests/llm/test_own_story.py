@@ -175,6 +175,13 @@ def test_no_prompt_gives_two_values_for_one_number(evening):
     assert re.findall(r"Love:? (\d)", evening.server.sent) == ["3"]
 
 
+def test_a_tie_between_the_gm_and_a_rival_is_not_played_out(evening):
+    evening.say("I beg Teresa", stakes=line(**ROLL | {"against": ["teresa"]}))
+    evening.say("a1", "9 9", "2", "9 9")
+    assert (evening.play.key, evening.play.scene.outcome) == ("turn", "lost")
+    assert evening.calls == ["narrator"]
+
+
 def test_a_victory_may_be_narrated_as_forgiveness(evening):
     evening.win()
     shown = evening.say("He weeps, and I find that I forgive him.", forgives="yes")

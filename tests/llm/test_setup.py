@@ -3,7 +3,7 @@
 import pytest
 
 from kit import Play, shenk
-from shenk import ShenkError
+from shenk import ShenkError, config_folder
 
 
 def test_a_model_chosen_in_play_is_remembered_until_it_is_switched_off(server):
@@ -94,3 +94,12 @@ def test_a_broken_template_is_reported_once_by_file_and_line(server, home, text,
     (notice,) = play.texts("notice")
     assert where in notice
     assert str(home) in notice
+
+
+def test_with_the_author_off_the_tables_decide_and_the_model_still_narrates(server):
+    play = server.seat()
+    assert "author off" in play.say("/model author off")
+    before = len(server.requests)
+    assert "Rain falls." in play.say("/shenk", "I look around")
+    assert [request.is_author for request in server.requests[before:]] == [False, False]
+    assert '"author":false' in (config_folder() / "model.json").read_text()

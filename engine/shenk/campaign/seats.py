@@ -24,7 +24,8 @@ class Seating:
 
     `budget` is the most tokens in a prompt, and `cap`, unless 0, the most in a sitting. A GM adds
     its `calls`, its tokens `in` and `out`, and whatever else it would have shown, to `used`.
-    `from_command_line` says whether `base_url` was given there, and not by `/model`.
+    Without `author` a model only narrates. `from_command_line` says whether `base_url` was given
+    there, and not by `/model`.
     """
 
     gm: str = TABLES
@@ -33,6 +34,7 @@ class Seating:
     timeout: float = 120
     budget: int = 6000
     cap: int = 0
+    author: bool = True
     from_command_line: bool = True
     used: Counter[str] = field(default_factory=Counter, compare=False)
 

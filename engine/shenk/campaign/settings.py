@@ -21,6 +21,7 @@ class Chosen(msgspec.Struct, omit_defaults=True):
     timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = Seating.timeout
     budget: Annotated[int, msgspec.Meta(ge=LEAST_BUDGET, le=1_000_000)] = Seating.budget
     cap: Annotated[int, msgspec.Meta(ge=0)] = Seating.cap
+    author: bool = Seating.author
 
 
 def config_folder() -> Path:

@@ -9,12 +9,12 @@ from shenk.core.table import Table
 
 STORY, ASIDE, UNDO = "story", "aside", "undo"
 _ALWAYS = {
-    STORY: "Anything said or done in this scene. No text",
+    STORY: "The usual one: anything said, done or tried in this scene. No text",
     ASIDE: (
         "Out of character: a question for you, or a move that the rules forbid just now. The text "
         "is your kind, plain answer, with the rule's reason and what they can do instead"
     ),
-    UNDO: "They want their last move taken back. The text is what they do instead, if they say",
+    UNDO: "They want their last move taken back. The text is what they say they do instead",
 }
 
 
@@ -54,7 +54,7 @@ def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
 def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:
     """Show the player's line, and carry out its step. Returns False if it is plain story."""
     if step.move == UNDO:
-        raise TakeBack(step.text)
+        raise TakeBack(step.text if step.text in line else "")  # no GM may put words in their mouth
     is_move = step.move not in (ACT, STORY, ASIDE)
     if not (is_move and step.text == line):  # or else the move shows it
         table.say("player", f"{speaker}: {line}" if speaker else line)

@@ -23,6 +23,7 @@ HOW = [
     ["/model NAME URL", "a model on an OpenAI-compatible server"],
     ["/model off", "the table GM"],
     ["/model retry", "call on a model that is being rested"],
+    ["/model author off", "have it only narrate what the tables decide, which suits a small one"],
     *([f"/model {limit} N", meaning] for limit, meaning in LIMITS.items()),
 ]
 
@@ -36,6 +37,8 @@ def model(campaign: Campaign, text: str) -> list[Event]:
             changes = {}
         case [word] if word.lower() in ("off", "none", TABLES):
             changes = {"gm": TABLES, "model": None, "base_url": None}
+        case [word, state] if word.lower() == "author" and state.lower() in ("on", "off"):
+            changes = {"author": state.lower() == "on"}
         case [word, *number] if word.lower() in LIMITS:
             changes = _limit(word.lower(), "".join(number))
         case [name, *url] if len(url) < 2 and "://" not in name:
@@ -78,7 +81,8 @@ def _standing(campaign: Campaign) -> str:
     if not gm or gm.name == TABLES:
         return f"The GM is {'the tables' if gm else 'a person'}."
     where = f" at {seating.base_url}" if seating.base_url else ""
-    cap = f", cap {seating.cap:,}" * bool(seating.cap)
+    cap = f", cap {seating.cap:,}" if seating.cap else ""
+    cap += "" if seating.author else ", author off"
     return (
         f"The GM is {gm.name}{where}: timeout {seating.timeout:g}, budget {seating.budget:,}{cap}."
     )

@@ -77,9 +77,14 @@ class Contest:
         involved = listing(self.table.get(Hatred, id).name for id in stakes.hatreds if id in held)
         terms = {"Win": stakes.win, "Lose": stakes.lose, "Hatreds": involved}
         terms |= {pool.title(): getattr(details, pool) for pool in stakes.applies}
+        if details.lets_go:
+            terms["Letting go"] = "a hatred must be faced and beaten before it can be given up"
         return [[term, sentence(words)] for term, words in terms.items() if words]
 
     def _round(self, number: int, sides: Sequence[str]) -> Mapping[str, int]:
+        watched = any(side != GM and not self.rats[side].rival for side in sides)
+        if not (watched or self.table.one(Situation).stock):  # the GM does not play itself
+            return {sides[0]: 0}
         if number > 1:
             between = listing(side_name(self.table, side) for side in sides)
             tied = f"A tie at {max(self.scores.values())}"

@@ -129,7 +129,7 @@ def _close(table: Table, rat: Rat, end: str) -> None:
     speak(table, rat, "epilogue", f"How does it end, {rat.short}?", Row(f"epilogue/{end}", rat))
     brief = (
         f"Close {rat.name}'s story, in a dozen sentences or more. {ENDS[end]}. Go on from "
-        f"whatever the player has said of it. Show what became of {rat.loves} and of the people "
+        f"all that the player has said of it. Show what became of {rat.loves} and of the people "
         "that they fought for, and answer something from the first scene."
     )
     table.narrate("farewell", DRAFT, brief, improvise=True, context=rat)

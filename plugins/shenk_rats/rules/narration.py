@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shenk import DRAFT, GM, Fact, Table, Timeline, facts, plural
+from shenk import DRAFT, GM, Fact, Table, Timeline, facts
 from shenk_rats import grammar
 from shenk_rats.rules import feuds
 from shenk_rats.rules.speaking import lost_love, speak
@@ -51,8 +51,11 @@ class Narration:
             for side in order:
                 if self.untold[side]:
                     self._moment(side, 1)
-        if list(succeeds.values()).count(max(succeeds.values())) == 1:
-            return
+        tied = [side for side in succeeds if succeeds[side] == max(succeeds.values())]
+        if len(tied) == 1 or (
+            all(self._seat(side) == GM for side in tied) and not self.scene.stock
+        ):
+            return  # with no player left in it, only the result is worth the wait
         brief = (
             f"The contest is tied. At stake: {self.stakes.win} Nobody has it yet. In a few "
             "sentences, give the struggle a new turn that makes both going on and giving up costly."
@@ -76,6 +79,8 @@ class Narration:
         )
         if grammar.sentence(written_for) != grammar.sentence(stake):  # it has been amended
             particulars = mark = ""
+        if self._said and not (won or self.scene.stock):  # they may have told it otherwise
+            mark = ""
         told = self.told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
         mine = [id for id in stakes.hatreds if id in self.rat.hatreds]
         self.scene.hatreds = list(dict.fromkeys([*mine[:1], *self.scene.hatreds]))
@@ -107,10 +112,12 @@ class Narration:
         rat = table.get(Rat, side)
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
-        prompt = f"With {plural(count, 'Succeed')}, what goes your way, {rat.short}?"
+        prompt = f"What goes your way, {rat.short}?"
         moment = Moment(rat, foe, self.stakes.details.skill)
         said = speak(table, rat, "narration", prompt, moment)
-        self._said.append(f"Honour this moment of {rat.short}'s: {said or 'a small one, yours'}")
+        self._said += (
+            [f"This went {rat.short}'s way, as far as the loss allows: {said}"] if said else []
+        )
 
     def _result(self, winner: str | None, result: Result) -> str:
         """Returns a player's own telling of it, if they gave one."""

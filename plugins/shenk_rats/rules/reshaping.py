@@ -159,7 +159,8 @@ class Reshaping:
         newest_first = reversed(self.loose.values())
         listed = sorted(newest_first, key=rank)[:MOST_LISTED]
         return (
-            f"Reshape the present. {self._outcome()}\nThink through the years since. Each ripple "
+            f"Reshape the present. {self._outcome()}\nThink through the years since, and take the "
+            "player's exact words at their letter, loopholes and all. Each ripple "
             "must come from the act by a cause that the player can see, and complicate what they "
             "care about without taking back what is nailed. Prefer facts that they have met. "
             "Two or three strong ripples are plenty. Settle the threads that it ends, and put no "
@@ -210,6 +211,7 @@ class Reshaping:
             if fact.id in self._following:  # which is no news, and /timeline has it
                 continue
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
+            caption = caption if self.intent.stock else "And because of it"
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
             if (old := timeline.was(fact)) and (self.intent.stock or _has_been_told(old)):
                 rows.append(["was", grammar.told(table, old)])

@@ -136,7 +136,10 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
     else:
         shape = SHAPES[world.one(Spotlight).scene % len(SHAPES)]
         parts.append(f"Let it follow from what has happened. If the story allows, make it {shape}.")
-    if min(rat.hate, rat.love) <= NEAR_THE_END:
+    number = world.one(Spotlight).scene
+    if number >= 2:
+        parts.append("Put on stage what the premise has been promising, or pay off an open thread.")
+    if number >= 3 and min(rat.hate, rat.love) <= NEAR_THE_END:
         parts.append("The end is near, so bring the oldest threads to a head, and open no new one.")
     parts.append(f"\nThe Rat's hatreds, the longest neglected first: {by_id(waiting)}.")
     return " ".join(parts)

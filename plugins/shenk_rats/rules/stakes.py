@@ -13,6 +13,7 @@ from shenk import (
     Form,
     Illegal,
     Picks,
+    Step,
     Table,
     Text,
     follow,
@@ -42,6 +43,8 @@ DIFFICULTIES = {
     "desperate": "Desperate",
 }
 LONGEST = 4000
+IN_THEIR_WORDS = ("change", "shenk", "eliminate")
+"""Moves whose text is shown as the player's, and so is never the GM's paraphrase."""
 
 
 def act(table: Table, text: str) -> None:
@@ -51,6 +54,8 @@ def act(table: Table, text: str) -> None:
     happens = Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=wanted)
     answer = _ask(table, text, _line_brief(table, text), step, happens, is_roll=False)
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
+    if meant.move in IN_THEIR_WORDS and meant.text not in text:
+        meant = Step(meant.move, text)
     if follow(table, meant, text, rat.short):
         if waiting and meant.move == "aside":  # it was asked in place of a bid
             scene.stakes = waiting
@@ -124,7 +129,7 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
     held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
     pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
     others = {other.id: other.name for other in living(table) if other is not rat}
-    hard = "none unless it is story, is opposed or risky, and has something to lose"
+    hard = "for risky story with something to lose; otherwise, or if only a Rat opposes, none"
     return [
         Choice("difficulty", "How hard is the GM's opposition?", DRAFT, DIFFICULTIES, brief=hard),
         Text(
@@ -134,7 +139,11 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
         Picks("applies", "What applies, besides Ability?", DRAFT, pools, brief="what bears on it"),
         Picks("hatreds", "Which hatreds are involved?", DRAFT, held, brief="involved, chief first"),
         Picks(
-            "against", "Which other Rats take a side?", DRAFT, others, brief="Rats who oppose it"
+            "against",
+            "Which other Rats take a side?",
+            DRAFT,
+            others,
+            brief="a Rat here who opposes it, if any",
         ),
     ]
 
@@ -157,5 +166,5 @@ def _line_brief(table: Table, text: str) -> str:
         "they only end the scene. Roll about once a scene, when somebody resists and it matters: "
         "not for plain talk or tenderness, nor again for what is settled. Leave empty whatever "
         "does not apply.\n"
-        f"{waiting}{rat.short}: {text}"
+        f"{waiting}\nThe player's line: {text}"
     )
