@@ -24,7 +24,7 @@ from shenk_llm.models import Unreachable
 from shenk_llm.prompting import Prompt, clip
 
 PATIENCE = 2
-INSTRUCTIONS = 1700  # tokens, at most, for the standing ones and the outline of an answer
+INSTRUCTIONS = 2000  # tokens, at most, for the standing ones and the outline of an answer
 QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
 FIRST_REST, LONGEST_REST = 2, 32  # minutes
 
@@ -149,7 +149,7 @@ class ModelGM(GameMaster):
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
     ) -> Prompt:
         budget, used, cap = self._seating.budget, self._seating.used, self._seating.cap
-        brief = clip(decision.brief, min(budget / 2.5, budget - INSTRUCTIONS))
+        brief = clip(decision.brief, max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS)))
         said = clip(known.said, budget / 12)
         cue = f"{brief} {values.get('draft', '')}"
         values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from shenk import Event, ShenkError, mentioned
+from shenk import Event, Illegal, mentioned
 from shenk_llm import lore
 from shenk_llm.knowledge import Item, Knowledge
 from shenk_llm.prompting import Prompt, clip, tokens
@@ -94,7 +94,7 @@ class Memory:
             if prompt.size <= self.budget:
                 self.last = prompt
                 return prompt
-        raise ShenkError(f"That does not fit the prompt. Try /model budget {2 * prompt.size}.")
+        raise Illegal(f"That does not fit the prompt. Try /model budget {2 * prompt.size}.")
 
     def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> Snapshot:
         true = {
