@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import count, pairwise, product
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
@@ -126,10 +127,10 @@ class Evening:
         self.campaign.answer(self.campaign.decision.read(text))
 
     def cost(self, scenes):
-        """Play on to that scene, and give the bytes of prompt that a line cost on the way."""
-        sent, lines = len(self.sent), self.lines
+        """Play on to that scene, and give the bytes of prompt that a call cost on the way."""
+        sent = len(self.sent)
         self.play(scenes)
-        return sum(len(one.text.encode()) for one in self.sent[sent:]) / (self.lines - lines)
+        return fmean(len(one.text.encode()) for one in self.sent[sent:])
 
     def play(self, scenes):
         while self.scene < scenes or self.campaign.decision.key != "turn":
@@ -202,7 +203,7 @@ def measure(game, budget, later=200, scenes=500):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SHENK_HOME=folder, LLM_USER_PATH=folder)
-        runs = list(product(("rats", "haunters"), (6000, 4000)))
+        runs = [("rats", Seating.budget), ("haunters", Seating.budget)]
         with ProcessPoolExecutor() as pool:
             for run, figures in zip(runs, pool.map(measure, *zip(*runs, strict=True)), strict=True):
                 print(*run, figures, flush=True)

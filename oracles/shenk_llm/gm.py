@@ -83,10 +83,10 @@ class ModelGM(GameMaster):
     def _author(self, decision: Decision[Any], briefing: Briefing) -> Any:
         """A reply that is refused is asked for once more, with the reason."""
         known, schema, fault = Knowledge(briefing), schemas.reply_schema(decision), ""
-        moves = [
-            m for one in schemas.fields_of(decision) if isinstance(one, Turn) for m in one.moves
-        ]
-        is_question = moves and any(mark in decision.brief for mark in QUESTION_MARKS)
+        moves: list[str] = []
+        for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
+            moves, known.said = list(step.moves), step.context or ""  # it is not in the story yet
+        is_question = moves and any(mark in known.said for mark in QUESTION_MARKS)
         for _ in range(2):
             prompt = self._prompt(
                 known,

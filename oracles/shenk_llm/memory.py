@@ -25,13 +25,13 @@ if TYPE_CHECKING:
 SHARES = {
     "premise": 0.15,
     "lore": 0.12,
-    "facts": 0.15,
+    "facts": 0.13,
     "erased facts": 0.03,
     "names": 0.06,
-    "summaries": 0.08,
+    "summaries": 0.07,
     "sheet": 0.18,
     "story": 0.18,
-    "erased story": 0.1,
+    "erased story": 0.07,
     "recalled facts": 0.06,
     "recalled names": 0.02,
     "threads": 0.03,
@@ -180,7 +180,9 @@ class Memory:
             if all(reply.kind != "gm" for reply in known.past[at + 1 : at + 2])  # not an aside
             for piece in pieces(event.text)
         }
-        passages = {known.still(item.text): older[item] for item in cue.ranked(older)[:3]}
+        # Only the player's words call these up, since a task's own words bring back noise.
+        theirs = Cue(known.said, "", known.everyone, known.characters)
+        passages = {known.still(item.text): older[item] for item in theirs.ranked(older)[:3]}
         chosen = self._fit("older passages", list(filter(None, passages)))
         changed = [line for line in known.sheet if line not in snapshot.sheet]
         threads = [*cue.ranked(known.threads), *reversed(known.threads)]

@@ -151,7 +151,7 @@ def act(table: Table, text: str) -> None:
         Form.of(
             "reading",
             "GM, what comes of that?",
-            which_step(table),
+            which_step(table, text),
             Text("happens", "What happens:", DRAFT, 4000, optional=True, brief=wanted),
             seat=GM,
             improvise=True,

@@ -25,7 +25,7 @@ class TakeBack(BaseException):
         self.instead = instead
 
 
-def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
+def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn:
     """A field for a form: which of the game's moves the line is, if it is one.
 
     House rules' moves are among them. One that cannot be made now is listed with the reason.
@@ -48,7 +48,9 @@ def which_step(table: Table, leave_out: Collection[str] = ()) -> Turn:
 
     brief = "what the line is. A move's text is what the player would type after its command"
     labels = _ALWAYS | {name: described(name) for name in moves}
-    return Turn("step", "The line is:", DRAFT, moves=labels, seat=GM, brief=brief, check=check)
+    return Turn(
+        "step", "The line is:", DRAFT, moves=labels, seat=GM, brief=brief, check=check, context=line
+    )
 
 
 def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:

@@ -49,7 +49,7 @@ IN_THEIR_WORDS = ("change", "shenk", "eliminate")
 
 def act(table: Table, text: str) -> None:
     rat, scene = actor(table), table.one(Situation)
-    step = which_step(table, ["contest"] if len(players(table)) > 1 else ["contest", "as"])
+    step = which_step(table, text, ["contest"] if len(players(table)) > 1 else ["contest", "as"])
     wanted = "for story with no roll: how the world and its people answer, in particulars"
     happens = Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=wanted)
     answer = _ask(table, text, _line_brief(table, text), step, happens, is_roll=False)
