@@ -31,7 +31,7 @@ CHATTER = _any(
 
 NO_STORY = re.compile(
     r"(?i)\s*(?:(?:so,? )?what (?:do|will|would) you(?: like to| want to)? (?:do|say)"
-    r"|(?:sure|certainly|of course|okay|absolutely)\W*$|here(?:'s| is) .*:$|task:|draft:"
+    r"|(?:sure|certainly|of course|okay|absolutely)\W*$|here(?:'s| is) .*:$|task[:,]|what happens:"
     r"|[(\[]OOC|#|> ?\w+:|--|\d[.)] |- )"
 )
 """A greeting, a heading, a question or a list of options: what comes before or after the story."""

@@ -197,7 +197,8 @@ def test_the_author_reads_prose_at_a_menu_and_may_find_no_answer_in_it(evening):
     assert evening.play.key == "turn"
     evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
     evening.say("I look him in the eye, with a3 and no more", meaning="a3")
-    assert "roll 3d12" in evening.play.decision.prompt
+    evening.say("2 2 2", "9 9")
+    assert "The player: I look him in the eye" in evening.server.sent
 
 
 def test_one_sentence_at_the_price_of_a_change_says_whether_what_and_how(evening):

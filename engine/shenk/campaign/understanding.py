@@ -35,6 +35,8 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
     while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
         value, answered = decision.read(typed), True
         if not isinstance(value, Verb):
+            if decision.kind == "spread":  # a bid, which may come with what they do
+                campaign.write(shown=[Event("player", text)])
             campaign.audience.show(Event("aside", f"Taken as: {decision.spell(value)}."))
         head = history.head
         campaign.answer(value)

@@ -67,7 +67,9 @@ class Contest:
         if told and table.ask(reading) == "yes":
             table.then("eliminate", told)
         elif not self.stakes.details.lets_go:
-            table.say("aside", f"{hatred.name} is beaten. For now you may let that hatred go.")
+            table.say(
+                "aside", f"Before the story moves on, you may let go of hating {hatred.name}."
+            )
         elif table.confirm("forgive", prompt, seat=self.rat.seat):
             table.then("eliminate", told or hatred.name)
 

@@ -112,7 +112,8 @@ class Narration:
         rat = table.get(Rat, side)
         opponents = [id for id in self.order if id != side]
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
-        prompt = f"What goes your way, {rat.short}?"
+        lost = "" if table.one(Options).narrate_each else "You lose, but not outright. "
+        prompt = f"{lost}What goes your way, {rat.short}?"
         moment = Moment(rat, foe, self.stakes.details.skill)
         said = speak(table, rat, "narration", prompt, moment)
         self._said += (
