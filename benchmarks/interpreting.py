@@ -12,7 +12,7 @@ from pathlib import Path
 
 from shenk import Seating
 from shenk.testing import Play
-from shenk_rats import Rat, Situation
+from shenk_rats import Hatred, Rat, Situation
 
 FOLDER = Path(__file__).with_name("lines")
 CAMPAIGN = json.loads((FOLDER / "campaign.json").read_text("utf-8"))
@@ -27,7 +27,7 @@ def at_the_scene(state):
         rat, scene = world.all(Rat)[0], world.one(Situation)
         rat.changed, rat.wrath = state != "first", 9 if state == "rich" else 2
         if state == "beaten":
-            scene.outcome, scene.beaten = "won", True
+            scene.outcome, world.get(Hatred, scene.hatreds[0]).beaten_by = "won", [rat.id]
     return play
 
 

@@ -152,7 +152,6 @@ class ModelGM(GameMaster):
         brief = clip(decision.brief, max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS)))
         said = clip(known.said, budget / 12)
         cue = f"{brief} {values.get('draft', '')}"
-        values["author"] = self._seating.author
         values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]
         prompt = self.memory.prompt(
             known, template, cue, decision=decision, brief=brief, said=said, **values

@@ -67,7 +67,7 @@ GAME = Game(
         "Losing contests builds Wrath, which pays for Changes after the first. The story ends when "
         "a Rat has let go of every hatred, or has no Love left. Keep the Love in the story: if "
         "a person, one with a will of their own, who acts on it and makes mistakes. Rival Rats "
-        "stay at the edge of the story, which belongs to the player's own people."
+        "should be met, and never take the story over."
     ),
     rules=citations.ALL,
     characters=players,

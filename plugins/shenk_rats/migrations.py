@@ -15,6 +15,8 @@ def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
     if stakes := scene.get("stakes"):
         world = World(state)
         stakes["details"] = _details(world, world.get(Rat, scene["rat"]), stakes.pop("obstacle"))
+    if scene.get("beaten") and scene["outcome"] == "won":
+        state["hatreds"][scene["hatreds"][0]]["beaten_by"] = [scene["rat"]]
     for answer in answers:
         if answer["key"] == "start" and "rats" not in state:  # which the premise has replaced
             verb = "ready-made" if answer["value"] == "quick" else answer["value"]

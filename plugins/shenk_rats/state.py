@@ -108,6 +108,7 @@ class Hatred(Named):
     undo: str = ""  # the act that would avert the reason,
     undone: str = ""  # and the fact that would follow
     last_scene: int = 0
+    beaten_by: list[str] = []  # the Rats who won their last contest against it
 
 
 class Link(Record):

@@ -67,9 +67,7 @@ class Contest:
         if told and table.ask(reading) == "yes":
             table.then("eliminate", told)
         elif not self.stakes.details.lets_go:
-            table.say(
-                "aside", f"Before the story moves on, you may let go of hating {hatred.name}."
-            )
+            table.say("aside", f"Whenever you are ready, you may let go of hating {hatred.name}.")
         elif table.confirm("forgive", prompt, seat=self.rat.seat):
             table.then("eliminate", told or hatred.name)
 

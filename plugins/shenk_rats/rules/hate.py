@@ -112,7 +112,7 @@ def eliminate(table: Table, text: str) -> None:
 
 def eliminable(world: World, text: str) -> list[str]:
     if not (ids := [hatred.id for hatred in _finished(world)]):
-        raise Illegal("A hatred must first be destroyed by a paid Change, or beaten in this scene.")
+        raise Illegal("A hatred must first be destroyed by a paid Change, or beaten in a contest.")
     return ids
 
 
@@ -121,10 +121,8 @@ def eliminable_names(world: World) -> str:
 
 
 def _finished(world: World) -> list[Hatred]:
-    scene = world.one(Situation)
-    beaten = scene.hatreds[:1] if scene.outcome == "won" and scene.beaten else []
     held = (world.get(Hatred, id) for id in actor(world).hatreds)
-    return [hatred for hatred in held if hatred.id in beaten or _destroyed(world, hatred)]
+    return [one for one in held if actor(world).id in one.beaten_by or _destroyed(world, one)]
 
 
 def _destroyed(world: World, hatred: Hatred) -> bool:

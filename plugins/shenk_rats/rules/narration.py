@@ -8,7 +8,7 @@ from shenk import DRAFT, GM, Fact, Table, Timeline, facts
 from shenk_rats import grammar
 from shenk_rats.rules import feuds
 from shenk_rats.rules.speaking import lost_love, speak
-from shenk_rats.state import Options, Rat, Setting, Situation, Stakes, actor
+from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, Stakes, actor
 
 
 class Moment(NamedTuple):
@@ -88,6 +88,9 @@ class Narration:
             self._leave_mark(won, told if won else "", mark or grammar.sentence(stake))
         self.scene.outcome = "won" if won else "lost"
         self.scene.beaten = won and bool(mine)
+        for chief in (self.table.get(Hatred, id) for id in mine[:1]):
+            chief.beaten_by = [id for id in chief.beaten_by if id != self.rat.id]
+            chief.beaten_by += [self.rat.id] if won else []
         self.scene.obstacle, self.scene.others = None, []
 
     def _seat(self, side: str) -> str:

@@ -137,6 +137,8 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
         shape = SHAPES[world.one(Spotlight).scene % len(SHAPES)]
         parts.append(f"Let it follow from what has happened. If the story allows, make it {shape}.")
     number = world.one(Spotlight).scene
+    if number == 1 and any(other.rival for other in living(world)):
+        parts.append("Let a rival Rat cross their path, and know them for what they are.")
     if number >= 2:
         parts.append("Put on stage what the premise has been promising, or pay off an open thread.")
     if number >= 3 and min(rat.hate, rat.love) <= NEAR_THE_END:
