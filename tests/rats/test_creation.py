@@ -1,6 +1,6 @@
 import pytest
 
-from kit import Play
+from kit import Play, slow
 from shenk import Illegal, ShenkError
 from shenk_rats.content import SETTINGS
 from shenk_rats.rules import web
@@ -43,7 +43,7 @@ def test_a_quick_start_is_legal_in_every_setting(setting, hate):
     assert max(counts) - min(counts) <= 2
 
 
-@pytest.mark.parametrize(("players", "hate"), [(1, 3), (6, 30)])
+@pytest.mark.parametrize(("players", "hate"), [(1, 3), (6, 8), slow(6, 30)])
 def test_the_smallest_and_largest_groups_get_a_web(players, hate):
     play = Play(players=players, hate=hate, solo="off")
     assert len({hatred.name for hatred in play.world.all(Hatred)}) == players * hate

@@ -249,7 +249,7 @@ def kill(play, rat):
 def test_winning_a_contest_over_something_else_eliminates_nothing():
     play = ready()
     kill(play, play.rats[1])
-    with pytest.raises(Illegal, match="beaten in this scene"):
+    with pytest.raises(Illegal, match="beaten in a contest"):
         play.say("/eliminate")
 
 

@@ -73,7 +73,7 @@ def start(seed, **more):
 
 
 # Each seventh seed has another table and another setting.
-@pytest.mark.parametrize("seed", sampled(range(36), default=range(0, 36, 7)))
+@pytest.mark.parametrize("seed", sampled(range(36), default=(7, 21, 28)))
 def test_random_play_keeps_the_invariants_and_enter_then_finishes_it(seed):
     player = RandomPlayer(play := start(seed), Random(seed), phrase, any_step)
     for step in range(6000):

@@ -91,7 +91,7 @@ LETTING_GO = Rule(
 ELIMINATING = Rule(
     "Eliminating a hatred",
     "ruling",
-    "Once it is destroyed, or you won your last contest against it, /eliminate ends it and lowers your Hate.",
+    "Once it is destroyed, or you won your last contest against it, /eliminate lowers your Hate.",
 )
 CHANGE_POINTS = Rule(
     "Change Points",

@@ -163,9 +163,8 @@ class Reshaping:
             "player's exact words at their letter, loopholes and all. Each ripple "
             "must come from the act by a cause that the player can see, and complicate what they "
             "care about without taking back what is nailed. Prefer facts that they have met. "
-            "Give one ripple for each Succeed, up to five. Settle the threads that it ends, and put no "
-            "fact in the record. "
-            "Only these facts may be overturned:\n"
+            "Give one ripple for each Succeed, up to five. Settle the threads that it ends, and "
+            "put no fact in the record. Only these facts may be overturned:\n"
             + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
         )
 
