@@ -337,6 +337,32 @@ def test_prose_in_place_of_a_bid_is_heard(evening):
     assert (evening.play.key, evening.play.state) == ("turn", before)
 
 
+def test_prose_at_a_tie_is_heard_and_the_bid_stays_open(evening):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    assert "A tie at 1" in evening.say("a2", "9 2", "9 2")
+    aside = {"move": "aside", "text": "You would lose."}
+    assert "You would lose." in evening.say("And if I drop out?", meaning="wait", step=aside)
+    assert "The rules, should the player" in evening.server.requests[-1].text
+    shown = evening.say("I kneel in front of him", step={"move": "story", "text": ""})
+    assert "I kneel in front of him" in shown
+    assert (evening.calls[-1], evening.play.key) == ("narrator", "bid")
+    evening.say("I go back to that October", step={"move": "change", "text": "1974"})
+    assert evening.play.key == "bid"
+    assert "Nora wins, 2 to 1" in evening.say("a2", "9 9", "9 2")
+
+
+def test_forgiveness_in_a_victory_may_be_of_a_hatred_that_was_beaten_earlier(evening):
+    earlier = evening.play.rat.hatreds[1]
+    evening.say("I face them", stakes=line(**ROLL | {"hatreds": [earlier]}))
+    evening.say("a2", "9 9", "9 2", "They give way.", forgives="no")
+    evening.win()
+    evening.say("He weeps, and it is the others that I forgive.", forgives="yes")
+    name = evening.play.world.get(Hatred, earlier).name
+    assert name in evening.server.requests[-1].text.rpartition("these hatreds")[2]
+    evening.say(name)
+    assert evening.play.rat.released == [earlier]
+
+
 def test_a_rival_who_is_beaten_in_the_walls_does_not_get_their_way(evening):
     cutaway = {"situation": "Teresa counts.", "year": 1969, "act": "burn the street"}
     cutaway |= {"hatred": "francis-toal", "claims": ["The street burned."], "aim": "Teresa plots."}

@@ -3,11 +3,25 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import GM, Choice, Table, Text, Verb, capital, listing, plural, prevail
+from shenk import (
+    GM,
+    Choice,
+    Step,
+    Table,
+    Text,
+    Verb,
+    capital,
+    follow,
+    listing,
+    plural,
+    prevail,
+    which_step,
+)
 from shenk_rats.grammar import sentence
 from shenk_rats.rules import citations, deaths, dials, dice
 from shenk_rats.rules.bidding import FREE, Bid, gm_bid, rat_bid, side_name
 from shenk_rats.rules.dials import price
+from shenk_rats.rules.hate import eliminable_names
 from shenk_rats.rules.narration import Narration
 from shenk_rats.rules.stakes import amend
 from shenk_rats.state import Hatred, Options, Rat, Situation, Stakes, actor
@@ -42,8 +56,7 @@ class Contest:
             table.teach(citations.JUDGE)
         winner = prevail(self.sides, self._round)
         if self.called_off == "wait":
-            question = Text("instead", "What is it?", "Never mind.", seat=self.rat.seat)
-            table.then("act", table.ask(question))
+            table.then("act", self._ask_for_words())
             return
         scene.stakes = None
         if self.called_off == "amend":  # the GM has the last word, and only a human one uses it
@@ -60,7 +73,10 @@ class Contest:
 
     def _offer_to_let_go(self, hatred: Hatred) -> None:
         table, told = self.table, self.narration.told
-        brief = f"In these words, does the player give up hating {hatred.name} for good? {told}"
+        brief = (
+            "In these words, does the player give up one of these hatreds for good "
+            f"({eliminable_names(table)})? {told}"
+        )
         answers = {"yes": "Yes", "no": "No"}
         reading = Choice("forgives", brief, "no", answers, seat=GM, brief=brief, improvise=True)
         prompt = f"Let go of {hatred.name} for good? Your Hate would fall by 1."
@@ -115,15 +131,14 @@ class Contest:
         for side in list(sides):
             if len(sides) == 1:  # everyone else has dropped out
                 return {side: {}}
-            verbs = {"drop": "drop out, and lose"} if number > 1 else {}
-            if number == 1 and side == self.rat.id:
-                verbs = {"amend": "change the stakes", "no": "no roll after all"}
-                if not self.table.one(Situation).stock:
-                    verbs["wait"] = "a question, an objection or a change of mind"
+            verbs = self._verbs(number, side)
             if side == GM:
                 bid = gm_bid(self.table, self.stakes, verbs)
             else:
                 bid = rat_bid(self.table, self.rats[side], self.stakes, bids, verbs)
+            while number > 1 and isinstance(bid, Verb) and bid.verb == "wait":
+                self._hear_at_a_tie()
+                bid = rat_bid(self.table, self.rat, self.stakes, bids, verbs)
             if not isinstance(bid, Verb):
                 bids[side] = bid
             elif bid.verb == "drop":
@@ -134,6 +149,32 @@ class Contest:
                 self.called_off = bid.verb
                 return {}
         return bids
+
+    def _verbs(self, number: int, side: str) -> dict[str, str]:
+        """What a side may say in place of a bid."""
+        verbs = {"drop": "drop out, and lose"} if number > 1 else {}
+        if side != self.rat.id:
+            return verbs
+        if number == 1:
+            verbs = {"amend": "change the stakes", "no": "no roll after all"}
+        if not self.table.one(Situation).stock:
+            verbs["wait"] = "a question, something to say or a change of mind"
+        return verbs
+
+    def _ask_for_words(self) -> str:
+        return self.table.ask(Text("instead", "What is it?", "Never mind.", seat=self.rat.seat))
+
+    def _hear_at_a_tie(self) -> None:
+        """Dice have been rolled, so the stakes stand and no other move can be made."""
+        table, line = self.table, self._ask_for_words()
+        question = which_step(table, line, leave_out=[move.name for move in table.house.moves])
+        step = table.ask(question.drafted(Step("story")))
+        if not follow(table, step, line, self.rat.short):
+            brief = (
+                "In two or three sentences, show how the others take what the player has just "
+                f"said or done. The contest is still tied, so leave this open: {self.stakes.win}"
+            )
+            table.narrate("tie", "", brief, improvise=True)
 
     def _roll(self, side: str, bid: Bid, rows: list[list[str]]) -> int:
         if side == GM:
