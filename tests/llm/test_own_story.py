@@ -342,7 +342,8 @@ def test_prose_at_a_tie_is_heard_and_the_bid_stays_open(evening):
     assert "A tie at 1" in evening.say("a2", "9 2", "9 2")
     aside = {"move": "aside", "text": "You would lose."}
     assert "You would lose." in evening.say("And if I drop out?", meaning="wait", step=aside)
-    assert "The rules, should the player" in evening.server.requests[-1].text
+    asked = evening.server.requests[-1].text
+    assert all(words in asked for words in ("The rules, should the player", "if I drop out?"))
     shown = evening.say("I kneel in front of him", step={"move": "story", "text": ""})
     assert "I kneel in front of him" in shown
     assert (evening.calls[-1], evening.play.key) == ("narrator", "bid")

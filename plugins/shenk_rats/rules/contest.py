@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from shenk import (
     GM,
@@ -168,7 +169,8 @@ class Contest:
         """Dice have been rolled, so the stakes stand and no other move can be made."""
         table, line = self.table, self._ask_for_words()
         question = which_step(table, line, leave_out=[move.name for move in table.house.moves])
-        step = table.ask(question.drafted(Step("story")))
+        brief = f"The contest is tied, and the player says this before bidding again: {line}"
+        step = table.ask(replace(question, suggestion=Step("story"), brief=brief))
         if not follow(table, step, line, self.rat.short):
             brief = (
                 "In two or three sentences, show how the others take what the player has just "
