@@ -11,6 +11,7 @@ import msgspec
 
 from shenk.campaign.log import FileLog, Log, read
 from shenk.campaign.loop import Campaign
+from shenk.campaign.seats import HUMAN
 from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.state import World
@@ -78,16 +79,18 @@ def _twins(
     play: Play, seed: int, steps: int, words: Words | None, watch: Callable[[Play], None]
 ) -> list[object]:
     """Play at random, beside a twin that is opened afresh from its file for each answer."""
-    random, steady, seen = Random(seed), play._campaign, []
+    random, steady = Random(seed), play._campaign
+    seen: list[object] = []
     guesser = Guesser(random, lambda: (words or _words(steady))(play.world, random))
-    log = steady.history.log
+    log, start = steady.history.log, _undoable(steady)
     with TemporaryDirectory() as folder:
         path = Path(folder, "twin.jsonl")
         FileLog(path, Log(log.header, log.entries[:1])).close()
         for step in range(steps + 1):
             with closing(FileLog(path)) as file:
                 (twin := Campaign(file, steady.plugins, steady.seats)).resume()
-                seen.append(_standing(steady))
+                # A GM may take a move back, and then undo no longer passes through it.
+                seen[_undoable(steady) - start :] = [_standing(steady)]
                 _same(
                     seen[-1],
                     _standing(twin),
@@ -101,6 +104,10 @@ def _twins(
         shown = [[entry.shown for entry in one.entries] for one in (log, read(path))]
         _same(shown[0], shown[1], "it is not pure, and said two different things", PURE)
     return seen
+
+
+def _undoable(campaign: Campaign) -> int:
+    return sum(entry.by == HUMAN for entry in campaign.history.backwards())
 
 
 def _taken(campaign: Campaign, decision: Decision[Any], guesser: Guesser) -> Any:
