@@ -38,8 +38,8 @@ def outline(decision: Decision[Any]) -> list[str]:
     """A line for each part of the answer."""
     if isinstance(decision, Form):
         return [line for one in fields_of(decision) for line in _field(one.key, one, decision)]
-    if isinstance(decision, Authored) and "properties" in decision.schema():
-        return list(_parts(decision.schema()))
+    if isinstance(decision, Authored) and "properties" in (schema := decision.schema()):
+        return list(_parts(schema))
     return _field("answer", decision, decision)
 
 

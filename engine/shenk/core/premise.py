@@ -4,25 +4,20 @@ from shenk.core.decisions import Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.prose import Text
-from shenk.core.state import Record, World
+from shenk.core.state import Singleton, World
 from shenk.core.table import Table
 
 LONGEST = 8000
 READY_MADE = "ready-made"
 
 
-class Premise(Record):
+class Premise(Singleton):
     """The player's own words, the language that they are in, and the GM's title for the story."""
 
     collection = "premise"
     text: str = ""
     language: str = ""
     title: str = ""
-
-    @classmethod
-    def of(cls, world: World) -> "Premise":
-        """This campaign's, to look at. Looking adds none."""
-        return world.find(cls, cls.collection) or cls()
 
 
 def ask_premise(table: Table, *, quick: bool, **verbs: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from shenk.core.state import Record, World
+from shenk.core.state import Singleton
 from shenk.core.text import fold, keywords, restates, sentences
 
 FADE = "[The story looks away.]"
@@ -15,18 +15,13 @@ _FILLER = {
 }
 
 
-class Safety(Record):
+class Safety(Singleton):
     """A line never comes up. A veil happens only out of sight. `struck` is what was X-carded."""
 
     collection = "_safety"
     lines: list[str] = []
     veils: list[str] = []
     struck: list[str] = []
-
-    @classmethod
-    def of(cls, world: World) -> "Safety":
-        """This campaign's, to look at. Most have none, and looking adds none."""
-        return world.find(cls, cls.collection) or cls()
 
     @property
     def any(self) -> bool:

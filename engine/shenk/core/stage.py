@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from shenk.core.authored import about
 from shenk.core.errors import Illegal
-from shenk.core.state import Record, World
+from shenk.core.state import Singleton, World
 from shenk.core.story import Fact, Named, Person, named_in, new_id
 from shenk.core.text import fold
 
@@ -16,17 +16,12 @@ END = "end"
 """The aspect of a fact that says its subject is dead or destroyed."""
 
 
-class Stage(Record):
+class Stage(Singleton):
     """The place of the scene in play, and the ids of those who are there with the players."""
 
     collection = "stage"
     place: str = ""
     present: list[str] = []
-
-    @classmethod
-    def of(cls, world: World) -> "Stage":
-        """This campaign's, to look at. Looking adds none."""
-        return world.find(cls, cls.collection) or cls()
 
 
 class Someone(Struct):

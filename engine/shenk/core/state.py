@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from operator import methodcaller
 from types import GenericAlias
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
@@ -27,6 +27,15 @@ class Record(msgspec.Struct, kw_only=True):
 
     collection: ClassVar[str]
     id: str = ""
+
+
+class Singleton(Record):
+    """A record of which a campaign has at most one."""
+
+    @classmethod
+    def of(cls, world: "World") -> Self:
+        """This campaign's, to look at. Unlike `World.one`, looking adds none."""
+        return world.find(cls, cls.collection) or cls()
 
 
 R = TypeVar("R", bound=Record)
