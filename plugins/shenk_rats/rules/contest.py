@@ -170,7 +170,7 @@ class Contest:
         table, line = self.table, self._ask_for_words()
         question = which_step(table, line, leave_out=[move.name for move in table.house.moves])
         brief = f"The contest is tied, and the player says this before bidding again: {line}"
-        step = table.ask(replace(question, suggestion=Step("story"), brief=brief))
+        step = table.ask(replace(question, suggestion=Step("story"), brief=brief, improvise=True))
         if not follow(table, step, line, self.rat.short):
             brief = (
                 "In two or three sentences, show how the others take what the player has just "
