@@ -145,6 +145,17 @@ def test_a_fact_is_brought_up_to_date_and_a_thread_is_settled(server):
     assert not play.world.get(Thread, thread.id).open
 
 
+def test_the_author_cannot_overwrite_what_the_player_put_on_the_record(server):
+    play = server.seat()
+    noting(server, play, ("fact", "", "The box is under the bed."))
+    play.say("/remember The porter has a glass eye.")
+    box, eye = sorted(play.world.last(Fact, 2), key=lambda fact: fact.text)
+    play.say(f"/fact {box.id} The box is in the loft.")
+    noting(server, play, ("fact", box.id, "Mice ate it."), ("fact", eye.id, "Ned sees well."))
+    true = {fact.text for fact in facts(play.world)}
+    assert true >= {"The box is in the loft.", "The porter has a glass eye."}
+
+
 def test_a_promise_is_the_authors_secret_until_it_falls_due(server):
     play = server.seat(rivals=0)
     shown = noting(server, play, ("promise", "", "The bailiffs will take the piano."))

@@ -81,6 +81,7 @@ def _fact(world: World, text: str) -> list[Event]:
     if not fact:
         raise Illegal(f"There is no fact {correction[1]}. /fact lists them.")
     old, fact.text = fact.text, Text("fact", "", "", LONGEST).accept(correction[2])
+    fact.from_gm = False
     world.add(Forgotten(text=old))
     _recall(world, fact.text)
     for thread in world.all(Thread):

@@ -18,8 +18,8 @@ from shenk.core.timeline import Timeline
 NOTED = "noted"
 """The aspect of such a fact, and the start of any other such record's id. No rule needs them."""
 LONGEST, LONGEST_NAME = 500, 60
-CHANGEABLE = (NOTED, "standing", "life")
-"""The aspects of the facts that a GM may bring up to date."""
+CHANGEABLE = ("standing", "life")
+"""The aspects of the facts that a GM may bring up to date, besides its own."""
 PROMISED_WITHIN = 2  # scenes
 
 
@@ -116,12 +116,13 @@ def _subject(text: str, everyone: Sequence[Named]) -> str:
 
 def _state(world: World, outdated: str, text: str, everyone: Sequence[Named]) -> str:
     old = next(iter(known(world, filter(None, [world.find(Fact, outdated)]))), None)
-    if old and old.aspect in CHANGEABLE and not old.nailed and old.text != text:
+    if old and (old.from_gm or old.aspect in CHANGEABLE) and not old.nailed and old.text != text:
         old.text = text
         return text
     if any(restates(fact.text, text) for fact in world.all(Fact) if not fact.secret):
         raise Illegal("That is on the record, or was until it was erased.")
-    return remember(world, text, everyone).text
+    remember(world, text, everyone).from_gm = True
+    return text
 
 
 def _bury(world: World, one: Named, text: str) -> str:

@@ -67,6 +67,7 @@ class Fact(Record):
     unsettled: int = 0  # the present that took one of its causes away
     nailed: bool = False
     secret: bool = False
+    from_gm: bool = False  # it came from a GM's note, and the player has not reworded it
 
 
 class Thread(Record):
