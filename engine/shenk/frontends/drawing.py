@@ -79,7 +79,8 @@ class RichScreen(Screen):
         def frame() -> Group:
             words = f"{time.monotonic() - began:.0f} s · Ctrl-C stops it · {clean(name)}"
             spinner.text = Text(set_cell_size(words, self.width - 4).rstrip(), "dim")
-            return Group(*[Text(self._line)] * bool(self._line), spinner)
+            # Always two rows: if the height changed during a print, a row would be left behind.
+            return Group(Text(self._line), spinner)
 
         live = Live(console=Console(), get_renderable=frame, transient=True)
         with _no_echo(), live:
