@@ -74,7 +74,7 @@ def drafted(decision):
     if isinstance(decision, Passage):
         return decision.suggestion or f"Rain falls on roof number {next(ROOFS)}."
     if decision.key == "stakes":
-        decision.suggestion["details"].setback = "It starts badly."
+        decision.suggestion["details"].attempt = "It starts badly."
     shape = reply_schema(decision)["properties"]["answer"]
     answer = asked_for(shape, msgspec.to_builtins(decision.suggestion))
     return json.dumps({"plan": "", "answer": answer, "record": []})

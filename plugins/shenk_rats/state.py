@@ -165,8 +165,12 @@ class Details(Struct):
 
     profession: Annotated[str, about("how it would be used, in a few words to “you”")] = ""
     love: Annotated[str, about("how it would be drawn on, likewise")] = ""
-    setback: Annotated[
-        str, about("two finished sentences to “you”: the attempt begins, and meets a small cost")
+    attempt: Annotated[
+        str,
+        about(
+            "finished prose to “you”, four to six sentences, shown before the bid: how people take "
+            "what the player has just done, up to the moment when it could go either way"
+        ),
     ] = ""
     won: Annotated[str, about("kept back for a win: the name, sum, admission or turn")] = ""
     lost: Annotated[str, about("kept back for a loss: what happens, leading somewhere new")] = ""

@@ -112,7 +112,7 @@ def test_lore_that_does_not_fit_is_cut_at_a_sentence_and_context_says_so(server,
     play.say(f"/lore {tmp_path / 'sea.md'}")
     assert "Wave 0 breaks" in sent_for(server, play, "I watch the sea")
     assert "recalled lore" in play.say("/context")
-    assert "Wave 299" in play.say("/context all").partition("Left out")[2]
+    assert "Wave 280" in play.say("/context all").partition("Left out")[2]
 
 
 @pytest.mark.parametrize(

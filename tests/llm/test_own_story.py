@@ -15,7 +15,7 @@ from shenk_rats.state import Hatred, Link, Setting
 NO_ROLL = {"difficulty": "none", "win": "", "lose": "", "applies": [], "hatreds": [], "against": []}
 DETAILS = {
     "profession": "you know a lie by its pulse",
-    "setback": "Francis steps between you and the door.",
+    "attempt": "Francis steps between you and the door.",
     "won": "It was forty pounds, from Maule.",
     "lost": "He pockets the form.",
     "gain": "Francis took forty pounds from Maule.",
@@ -67,9 +67,7 @@ class Evening:
     def go_back(self, **reshape):
         reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL, **reshape}
         said = "I go back to that October and put Ciaran on the boat"
-        self.say(said, stakes=line("change", said), reading=BOAT)
-        assert (self.calls, self.play.decision.suggestion[:9]) == (["author"] * 2, "1974, put")
-        return self.say("", reshape=reshape)
+        return self.say(said, stakes=line("change", said), reading=BOAT, reshape=reshape)
 
     def win(self):
         self.say("I ask Francis what he was paid", stakes=line(**ROLL))
@@ -126,16 +124,17 @@ def test_no_stock_row_reaches_the_story_the_state_or_the_model(server, monkeypat
     assert [words for words in stock if len(words) > 10 and words in seen] == []
 
 
-def test_an_ordinary_line_costs_one_call_of_each_and_a_reshaping_one_more(evening):
+def test_an_ordinary_line_costs_one_call_of_each_and_a_change_two_more(evening):
     evening.say("I ask who is at the door", stakes=line(happens="It is the coalman."))
     assert evening.calls == ["author", "narrator"]
     assert "It is the coalman." in evening.server.sent
     evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
     assert evening.calls == ["author"]
-    evening.say("a2", "9 9", "9 2", "")
-    assert evening.calls == ["narrator"]
+    for lines in (["a2", "9 9", "9 2"], [""]):
+        evening.say(*lines)
+        assert evening.calls == ["narrator"]
     evening.go_back()
-    assert evening.calls == ["author", "narrator"]
+    assert evening.calls == ["author", "author", "author", "narrator"]
     evening.say("I go to the hospital", stakes=line("shenk", "I go to the hospital"))
     assert evening.calls == ["author", "author", "narrator"]
     assert "begin there: I go to the hospital" in evening.server.requests[-2].text
@@ -145,10 +144,42 @@ def test_the_terms_come_before_the_bid_and_the_particulars_only_after_a_win(even
     terms = evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
     assert "Hatreds  Francis Toal.\nProfession  You know a lie by its pulse." in terms
     assert "forty" not in terms
-    assert DETAILS["setback"] in evening.say("a2", "9 9", "9 2")
+    assert terms.index(DETAILS["attempt"]) < terms.index("A contest.")
+    evening.say("a2", "9 9", "9 2")
+    assert DETAILS["won"] not in evening.server.sent
     evening.say("")
     assert DETAILS["won"] in evening.server.sent
     assert evening.play.fact("francis-toal", "won").text == DETAILS["gain"]
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "blows", "prompt"),
+    [
+        ("9 9 9", "9 9 2", "2 blows.*will have the last word", "The last word is yours"),
+        ("9 2 2", "9 9 9", "2 blows.*is going to lose", "you have 1 Succeed to spend"),
+        ("9 2 2", "2 2 2", "", "The last word is yours"),
+    ],
+)
+def test_the_gm_spends_its_succeeds_and_then_the_player_answers(
+    evening, mine, theirs, blows, prompt
+):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL | {"difficulty": "serious"}))
+    evening.say("a3", mine, theirs)
+    assert evening.calls == (["narrator"] if blows else [])
+    assert re.search(blows, evening.server.sent)
+    assert prompt in evening.play.decision.prompt
+
+
+def test_what_a_loser_does_with_their_succeeds_holds(evening):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("a2", "9 2", "9 9", "I keep the carbon.")
+    assert "holds as far as the loss allows: I keep the carbon." in evening.server.sent
+
+
+def test_a_loss_with_no_succeed_is_told_in_one_passage(evening):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL))
+    evening.say("a2", "2 2", "9 9")
+    assert (evening.calls, evening.play.key) == (["narrator"], "turn")
 
 
 def test_a_victory_that_the_player_narrates_is_answered_and_is_what_is_recorded(evening):
@@ -184,7 +215,7 @@ def test_a_tie_between_the_gm_and_a_rival_is_not_played_out(evening):
 
 def test_a_victory_may_be_narrated_as_forgiveness(evening):
     evening.win()
-    shown = evening.say("He weeps, and I find that I forgive him.", forgives="yes")
+    shown = evening.say("He weeps, and I find that I forgive him.", forgives="francis-toal")
     assert (evening.play.key, evening.play.rat.released) == ("turn", ["francis-toal"])
     assert shown.count("I forgive him") == 1
 
@@ -241,6 +272,8 @@ def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(eveni
     (nailed,) = play.world.where(Fact, nailed=True)
     assert (nailed.text, nailed.year) == (BOAT["result"], 1974)
     assert Timeline(play.world).was(nailed) is None
+    assert shown.index("Mulhern was shot.") < shown.index("Passage")
+    assert "They blamed the priest." in evening.server.sent
     assert tie.text not in evening.server.sent.partition("# Erased")[0]
     check_invariants(play)
 
@@ -259,9 +292,9 @@ def test_the_author_cannot_overspend_or_touch_what_is_out_of_reach(evening, ripp
 
 
 def test_words_that_confirm_a_change_are_read_beside_what_they_confirm(evening):
-    reshape = {"follows": [], "ripples": [], "arrival": ARRIVAL}
-    evening.say("/change the boat", "Ja, genau so!", reading=BOAT, reshape=reshape)
-    assert "only agree to it: 1974, put Ciaran on the boat" in evening.server.requests[-3].text
+    evening.play.rig(changed=True, wrath=9)
+    evening.say("/change the boat", "Ja, genau so!", reading=BOAT)
+    assert "only agree to it: 1974, put Ciaran on the boat" in evening.server.sent
 
 
 def test_a_change_that_is_out_of_reach_is_refused_and_asked_again(evening):
@@ -357,11 +390,27 @@ def test_forgiveness_in_a_victory_may_be_of_a_hatred_that_was_beaten_earlier(eve
     evening.say("I face them", stakes=line(**ROLL | {"hatreds": [earlier]}))
     evening.say("a2", "9 9", "9 2", "They give way.", forgives="no")
     evening.win()
-    evening.say("He weeps, and it is the others that I forgive.", forgives="yes")
-    name = evening.play.world.get(Hatred, earlier).name
-    assert name in evening.server.requests[-1].text.rpartition("these hatreds")[2]
-    evening.say(name)
-    assert evening.play.rat.released == [earlier]
+    evening.say("He weeps, and it is the others that I forgive.", forgives=earlier)
+    assert (evening.play.key, evening.play.rat.released) == ("turn", [earlier])
+
+
+def test_prose_says_which_of_several_beaten_hatreds_is_given_up(evening):
+    earlier = evening.play.rat.hatreds[1]
+    evening.say("I face them", stakes=line(**ROLL | {"hatreds": [earlier]}))
+    evening.say("a2", "9 9", "9 2", "")
+    evening.win()
+    said = "Enough: I forgive them."
+    shown = evening.say("", said, stakes=line("eliminate", said, hatreds=[earlier]))
+    assert (evening.play.key, evening.play.rat.released) == ("turn", [earlier])
+    assert shown.count(said) == 1
+
+
+def test_naming_a_hatred_that_is_not_beaten_gives_up_no_other(evening):
+    evening.win()
+    other = evening.play.world.get(Hatred, evening.play.rat.hatreds[1])
+    with pytest.raises(Illegal, match="must first be destroyed"):
+        evening.say("", f"/eliminate {other.name}")
+    assert evening.play.rat.released == []
 
 
 def test_a_rival_who_is_beaten_in_the_walls_does_not_get_their_way(evening):

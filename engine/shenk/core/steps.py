@@ -14,7 +14,10 @@ _ALWAYS = {
         "Out of character: a question for you, or a move that the rules forbid just now. The text "
         "is your kind, plain answer, with the rule's reason and what they can do instead"
     ),
-    UNDO: "They want their last move taken back. The text is what they say they do instead",
+    UNDO: (
+        "They want their last move taken back. The text is the part of their line that says what "
+        "happens instead, word for word, if there is one"
+    ),
 }
 
 
@@ -35,6 +38,8 @@ def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn
     def check(step: Step) -> None:
         if step.move == ASIDE and not step.text:
             raise Illegal("An aside needs its words.")
+        if step.move == UNDO and step.text not in line:  # no GM may put words in their mouth
+            raise Illegal("The text of an undo must be copied from the player's line.")
         if step.move in moves and (rule := moves[step.move].check):
             rule(table, step.text)
 
@@ -56,9 +61,9 @@ def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn
 def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:
     """Show the player's line, and carry out its step. Returns False if it is plain story."""
     if step.move == UNDO:
-        raise TakeBack(step.text if step.text in line else "")  # no GM may put words in their mouth
+        raise TakeBack(step.text if step.text != line else "")
     is_move = step.move not in (ACT, STORY, ASIDE)
-    if not (is_move and step.text == line):  # or else the move shows it
+    if not (is_move and step.text.endswith(line)):  # or else the move shows it
         table.say("player", f"{speaker}: {line}" if speaker else line)
     if is_move:
         table.then(step.move, step.text)

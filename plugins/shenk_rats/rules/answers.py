@@ -141,7 +141,7 @@ class Intent(Struct, kw_only=True):
     act: Annotated[str, _sentence("the act, in the player's own words without the year")]
     hatred: Annotated[str, about("the id of the hatred that it bears on most")]
     targets: Annotated[
-        list[str], about("the ids of other Rats whose life, Love or hatreds it would harm, if any")
+        list[str], about("the ids of other Rats, met already, whom it would plainly wound; seldom")
     ] = []
     result: Annotated[str, _sentence("one sentence, by name: what is true if it works")]
     effect: Annotated[Claim, about("what that result means")] = field(default_factory=Claim)
@@ -187,8 +187,10 @@ class Cutaway(Struct, kw_only=True):
 
 class Ripple(Struct, kw_only=True):
     was: Annotated[str, about("the number of the fact that it overturns, or empty")] = ""
-    how: Annotated[str, about("one short sentence: how the act led to it, if not plain")] = ""
-    now: Annotated[str, _sentence("one sentence, by name: what is true instead")]
+    how: Annotated[
+        str, about("one short, vivid sentence to “you”: what happened, and led to it")
+    ] = ""
+    now: Annotated[str, _sentence("one short sentence, by name: what is true instead")]
     dead: Annotated[str, about("the name of somebody, no Rat, who is dead by it, or empty")] = ""
 
 
@@ -198,7 +200,7 @@ class Arrival(Struct, kw_only=True):
     place: Annotated[str, about("where they now are", max_length=500)] = ""
     people: Annotated[list[Someone], about("who is with them", max_length=8)] = []
     situation: Annotated[
-        str, about("for the narrator: how the new present meets them, gain and cost together")
+        str, about("for the narrator: the crisis that they walk into, and a twist not yet told")
     ] = ""
     roles: Annotated[
         list[Someone], about("known people whose description is now untrue, each with a new role")

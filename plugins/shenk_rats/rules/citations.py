@@ -91,7 +91,7 @@ LETTING_GO = Rule(
 ELIMINATING = Rule(
     "Eliminating a hatred",
     "ruling",
-    "Once it is destroyed, or you won your last contest against it, /eliminate lowers your Hate.",
+    "Once you have beaten or destroyed one, you may say that you give it up. Your Hate falls by 1.",
 )
 CHANGE_POINTS = Rule(
     "Change Points",

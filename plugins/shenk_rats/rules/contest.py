@@ -22,7 +22,7 @@ from shenk_rats.grammar import sentence
 from shenk_rats.rules import citations, deaths, dials, dice
 from shenk_rats.rules.bidding import FREE, Bid, gm_bid, rat_bid, side_name
 from shenk_rats.rules.dials import price
-from shenk_rats.rules.hate import eliminable_names
+from shenk_rats.rules.hate import beaten_hatreds
 from shenk_rats.rules.narration import Narration
 from shenk_rats.rules.stakes import amend
 from shenk_rats.state import Hatred, Options, Rat, Situation, Stakes, actor
@@ -74,19 +74,16 @@ class Contest:
 
     def _offer_to_let_go(self, hatred: Hatred) -> None:
         table, told = self.table, self.narration.told
-        brief = (
-            "In these words, does the player give up one of these hatreds for good "
-            f"({eliminable_names(table)})? {told}"
-        )
-        answers = {"yes": "Yes", "no": "No"}
+        brief = f"Which hatred do these words give up for good, if the player says so? {told}"
+        answers = {"no": "None", **{one.id: one.name for one in beaten_hatreds(table)}}
         reading = Choice("forgives", brief, "no", answers, seat=GM, brief=brief, improvise=True)
         prompt = f"Let go of {hatred.name} for good? Your Hate would fall by 1."
-        if told and table.ask(reading) == "yes":
-            table.then("eliminate", told)
+        if told and (forgiven := table.ask(reading)) != "no":
+            table.then("eliminate", f"{answers[forgiven]}: {told}")
         elif not self.stakes.details.lets_go:
-            table.say("aside", f"Whenever you are ready, you may let go of hating {hatred.name}.")
+            table.teach(citations.ELIMINATING)
         elif table.confirm("forgive", prompt, seat=self.rat.seat):
-            table.then("eliminate", told or hatred.name)
+            table.then("eliminate", f"{hatred.name}: {told}")
 
     def _terms(self) -> list[list[str]]:
         stakes, details = self.stakes, self.stakes.details

@@ -12,10 +12,10 @@ from shenk import (
     World,
     capital,
     fold,
-    listing,
     plural,
 )
 from shenk_rats.rules import citations, descriptors, dice
+from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.rules.speaking import Row, speak
 from shenk_rats.state import NAME, POOLS, Hatred, Rat, Situation, actor
 
@@ -94,15 +94,11 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
 def eliminate(table: Table, text: str) -> None:
     """The book lowers Hate for a hatred that is eliminated. The player says when one is.
 
-    The text is its name, or else how they make peace with it.
+    The text is its name, or how they make peace with it, or both with a colon between.
     """
     rat = actor(table)
-    ids = eliminable(table, text)
-    hatreds = [table.get(Hatred, id) for id in rat.hatreds]
-    names = {fold(name): one.id for one in hatreds for name in (one.name, *one.aliases)}
-    if (named := names.get(fold(text))) in ids:
-        ids = [named]
-    _let_go(table, rat, ids, "" if named else text)
+    said = text.partition(":")[2].strip() if _named(table, text) else text
+    _let_go(table, rat, eliminable(table, text), said)
     table.say(
         "result",
         f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.",
@@ -111,17 +107,23 @@ def eliminate(table: Table, text: str) -> None:
 
 
 def eliminable(world: World, text: str) -> list[str]:
-    if not (ids := [hatred.id for hatred in _finished(world)]):
-        raise Illegal("A hatred must first be destroyed by a paid Change, or beaten in a contest.")
+    """The hatreds that the text may mean, among those that can be given up."""
+    named = _named(world, text)
+    if not (ids := [one.id for one in beaten_hatreds(world) if named in (None, one)]):
+        which = capital(named.name) if named else "A hatred"
+        raise Illegal(f"{which} must first be destroyed by a paid Change, or beaten in a contest.")
     return ids
 
 
-def eliminable_names(world: World) -> str:
-    return listing(hatred.name for hatred in _finished(world))
+def _named(world: World, text: str) -> Hatred | None:
+    name = fold(text.partition(":")[0])
+    held = hatreds_of(world, actor(world))
+    return next((one for one in held if name in map(fold, (one.name, *one.aliases))), None)
 
 
-def _finished(world: World) -> list[Hatred]:
-    held = (world.get(Hatred, id) for id in actor(world).hatreds)
+def beaten_hatreds(world: World) -> list[Hatred]:
+    """Those of the acting Rat's that they may give up."""
+    held = hatreds_of(world, actor(world))
     return [one for one in held if actor(world).id in one.beaten_by or _destroyed(world, one)]
 
 

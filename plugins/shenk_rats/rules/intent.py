@@ -17,6 +17,8 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
     if intent and (reason := _forbidden(table, rat, intent)):
         table.say("warning", reason)
         intent = None
+    elif intent and not (rat.changed or intent.stock):  # it is free, and an author has read it
+        return intent
     elif intent:
         prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
         suggestion = f"{setting.date(intent.year)}, {intent.act}"
@@ -66,7 +68,8 @@ def _brief(world: World, rat: Rat, others: list[Rat], text: str) -> str:
     setting = world.one(Setting)
     journey = "through the act itself, which works, as this is the First Time"
     if rat.changed:
-        journey = "up to the moment of the act, since the dice will say how it goes"
+        journey = "up to the moment of the act, since the dice will say how it goes. "
+        journey += "If it has a target, end on a glimpse of them following, and why"
     wrongs = world.where(Fact, subject=set(rat.hatreds), aspect="reason", until=None)
     dated = "".join(f"[{fact.id}] {setting.date(fact.year)}: {fact.text}\n" for fact in wrongs)
     return (

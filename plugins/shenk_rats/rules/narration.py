@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shenk import DRAFT, GM, Fact, Table, Timeline, facts
+from shenk import DRAFT, GM, Fact, Table, Timeline, facts, plural
 from shenk_rats import grammar
 from shenk_rats.rules import feuds
 from shenk_rats.rules.speaking import lost_love, speak
 from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, Stakes, actor
+
+MOST_BLOWS = 3  # that one passage has room for
 
 
 class Moment(NamedTuple):
@@ -35,10 +37,9 @@ class Narration:
         self.scene = table.one(Situation)
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
-        self.gave_up = self._set_back = False
+        self.gave_up = False
         self._love = self.rat.love
         self.told = ""  # the winner's own telling
-        self._score: dict[str, int] = {}  # in the last round
         self._said: list[str] = []
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
@@ -46,7 +47,6 @@ class Narration:
         order = sorted(bids, key=lambda side: (-bids[side], self._seat(side) == GM))
         self.order = self.order or order
         self.untold.update(succeeds)
-        self._score = dict(succeeds)
         while self.table.one(Options).narrate_each and self.untold.total():
             for side in order:
                 if self.untold[side]:
@@ -57,16 +57,18 @@ class Narration:
         ):
             return  # with no player left in it, only the result is worth the wait
         brief = (
-            f"The contest is tied. At stake: {self.stakes.win} Nobody has it yet. In a few "
-            "sentences, give the struggle a new turn that makes both going on and giving up costly."
+            f"The contest is tied. At stake: {grammar.sentence(self.stakes.win)} Nobody has it "
+            "yet. In a few sentences, give the struggle a new turn that makes both going on and "
+            "giving up costly."
         )
-        self._set_back = True
         if GM in bids and self.untold[GM]:
             self._moment(GM, self.untold[GM], brief)
         else:
             self.table.narrate("tie", "", brief, improvise=True)
 
     def finish(self, winner: str | None) -> None:
+        if not self.scene.stock:
+            self._strike_first(winner)
         for side in self.order:
             if side != winner and self.untold[side]:
                 self._moment(side, self.untold[side])
@@ -96,17 +98,39 @@ class Narration:
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat
 
+    def _strike_first(self, winner: str | None) -> None:
+        """The GM spends its sides' Succeeds in one passage, so that the players can answer them."""
+        theirs = [side for side in self.order if self._seat(side) == GM]
+        count = sum(self.untold.pop(side, 0) for side in theirs)
+        lost = winner is None or winner in theirs
+        if not count or (lost and not self.untold.total()):  # nobody has an answer to give
+            return
+        if lost:
+            leaving = (
+                f"{self.rat.short} is going to lose, and this is coming: "
+                f"{grammar.sentence(self.stakes.lose)} Bring it to the brink, and stop while "
+                "there is still time for one act that could save something else."
+            )
+        else:
+            leaving = (
+                f"The player will have the last word, and win this: "
+                f"{grammar.sentence(self.stakes.win)} Leave all of that to them, and stop when "
+                "it looks hardest."
+            )
+        blows = plural(min(MOST_BLOWS, max(1, count - lost)), "blow")
+        brief = (
+            f"The dice give the opposition {blows}. A blow is something done, said or revealed "
+            "that hurts, and that stays so however the contest ends. Never give the count. "
+        )
+        self._moment(theirs[0], 0, brief + leaving)
+
     def _moment(self, side: str, count: int, brief: str = "") -> None:
         table = self.table
         self.untold[side] -= count
         if self._seat(side) == GM:
-            if not brief and (written := self.stakes.details.setback):
-                if not self._set_back:  # it is told once, however many sides the GM plays
-                    self._set_back = bool(table.narrate("moment", written, brief=""))
-                return
             foe = self.scene.foe if side == GM else table.get(Rat, side).name
             brief = brief or (
-                f"In two or three sentences, show the attempt begin and one thing go the way of "
+                f"In two or three sentences, show one thing go the way of "
                 f"{'the opposition' if side == GM else foe}: a small cost that leaves the stake "
                 f"within reach. Stop before the result. The stake: {self.stakes.win}"
             )
@@ -117,18 +141,24 @@ class Narration:
         foe = self.scene.foe if GM in opponents else table.get(Rat, opponents[0]).name
         lost = "" if table.one(Options).narrate_each else "You lose, but not outright. "
         prompt = f"{lost}What goes your way, {rat.short}?"
+        if lost and not self.scene.stock:
+            prompt = (
+                f"You cannot win, but you have {plural(count, 'Succeed')} to spend, and what you "
+                f"do now will hold. What is it, {rat.short}?"
+            )
         moment = Moment(rat, foe, self.stakes.details.skill)
         said = speak(table, rat, "narration", prompt, moment)
-        self._said += (
-            [f"This went {rat.short}'s way, as far as the loss allows: {said}"] if said else []
-        )
+        if said:
+            self._said.append(
+                f"{rat.short} spent Succeeds on this, so it holds as far as the loss allows: {said}"
+            )
 
     def _result(self, winner: str | None, result: Result) -> str:
         """Returns a player's own telling of it, if they gave one."""
         table, cost = self.table, lost_love(self.rat, self._love)
         if not winner or self._seat(winner) == GM:
             lost = "gives up" if self.gave_up else "has lost"
-            told = f"{self.rat.short} {lost}: {result.stake} {self._blows()}"
+            told = f"{self.rat.short} {lost}: {result.stake} Go on from what has been told."
             brief = " ".join([told, *self._said, cost])
             table.narrate(
                 "result",
@@ -141,7 +171,10 @@ class Narration:
             )
             return ""
         rat = table.get(Rat, winner)
-        said = speak(table, rat, "narration", f"How does it turn out, {rat.short}?", result)
+        prompt = f"How does it turn out, {rat.short}?"
+        if not self.scene.stock:
+            prompt = f"The last word is yours, {rat.short}. How do you win it?"
+        said = speak(table, rat, "narration", prompt, result)
         brief = f"{rat.short} has won, and this is fixed: {result.stake}\n"
         if said:
             brief += (
@@ -150,19 +183,10 @@ class Narration:
                 f"only as much of this as agrees with them: {result.particulars}"
             )
         else:
-            brief += f"{self._blows()} Give every particular. {result.particulars}"
+            brief += f"Play it out as a scene, with every particular. {result.particulars}"
         draft = "" if said else result.particulars or result.stake
         table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
         return "" if said == result.particulars or said.startswith(result.stake) else said
-
-    def _blows(self) -> str:
-        """For a brief."""
-        mine = self._score.get(self.rat.id, 0)
-        theirs = max((n for side, n in self._score.items() if side != self.rat.id), default=0)
-        return (
-            f"Play it out as a scene, move and countermove, with {mine} to {self.rat.short} and "
-            f"{theirs} against, and never give the count."
-        )
 
     def _leave_mark(self, won: bool, told: str, mark: str) -> None:
         """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""

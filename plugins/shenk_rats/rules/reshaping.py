@@ -81,13 +81,9 @@ class Reshaping:
         for ripple in answers["ripples"]:
             self._rewrite(ripple)
         self._rename(answers, arrival)
-        # The author's present is met as story first. The tables' needs its list to make sense.
         table.say("reshape", "The present reshapes")
-        if arrival.situation:
-            self._arrive(arrival)
         self._show()
-        if not arrival.situation:
-            self._arrive(arrival)
+        self._arrive(arrival)
 
     def employable(self) -> list[Rat]:
         """Those whose Profession the GM may change."""
@@ -160,13 +156,19 @@ class Reshaping:
         listed = sorted(newest_first, key=rank)[:MOST_LISTED]
         return (
             f"Reshape the present. {self._outcome()}\nThink through the years since, and take the "
-            "player's exact words at their letter, loopholes and all. Each ripple "
-            "must come from the act by a cause that the player can see, and complicate what they "
-            "care about without taking back what is nailed. Prefer facts that they have met. "
-            "Give one ripple for each Succeed, up to five. Settle the threads that it ends, and "
-            "put no fact in the record. Only these facts may be overturned:\n"
+            "player's exact words at their letter, loopholes and all. The ripples are one chain, "
+            "each caused by the act or the ripple before, that lands on the people whom the player "
+            "knows best. It is the price of the Change: make it bitter and fitting, and never take "
+            "back what is nailed. The story must go forward, so what the player has already won, "
+            f"confessed or learned stays so wherever it can. {self._how_many()} Settle the threads "
+            "that it ends, and put no fact in the record. Only these facts may be overturned:\n"
             + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
         )
+
+    def _how_many(self) -> str:
+        if self.rat is not self.felt_by:
+            return f"It is {self.felt_by.short}'s story, so give two ripples at most."
+        return "Give one ripple for each Succeed, but no more than four."
 
     def _rewrite(self, ripple: Ripple) -> Fact:
         table, old = self.table, self.loose.get(_was(ripple))
@@ -212,7 +214,7 @@ class Reshaping:
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
             caption = caption if self.intent.stock else "And because of it"
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
-            if (old := timeline.was(fact)) and (self.intent.stock or _has_been_told(old)):
+            if (old := timeline.was(fact)) and (self.intent.stock or _is_missed(old)):
                 rows.append(["was", grammar.told(table, old)])
             if how := self._hows.get(fact.id):
                 rows.append(["how", how])
@@ -234,18 +236,19 @@ class Reshaping:
             return
         if arrival.place:
             set_stage(table, arrival.place, arrival.people, Rat, Hatred)
-        fight = "Begin with the struggle in the walls. " if self.claims.fought else ""
+        fight = "Begin with a moment of the struggle in the walls. " if self.claims.fought else ""
         brief = (
-            f"{self._outcome()}\n{fight}In about fourteen sentences, show how it went, and bring "
-            f"{rat.short} into the new present, which everyone but the Rats takes to have always "
-            f"been so. Let them discover what has changed. {lost_love(rat, self._love)}"
+            f"{self._outcome()}\n{fight}In about twelve sentences, bring {rat.short} into the new "
+            "present, which everyone but the Rats takes to have always been so. The player has "
+            "just read what changed, so explain none of it: play a scene in which it matters, and "
+            f"stop where they must act. {lost_love(rat, self._love)}"
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
 
 
-def _has_been_told(fact: Fact) -> bool:
-    """What was written at the start is on /web and /timeline, but may never have come up."""
-    return bool(fact.since) or fact.aspect not in ("standing", "link", "love")
+def _is_missed(fact: Fact) -> bool:
+    """Whether a player would feel its loss. The GM's own notes are left to /timeline."""
+    return not fact.from_gm and fact.aspect not in ("standing", "link", "love")
 
 
 def _was(ripple: Ripple) -> str:

@@ -17,11 +17,12 @@ from shenk import (
     Table,
     Text,
     follow,
+    listing,
     which_step,
 )
 from shenk_rats.rules import deaths
 from shenk_rats.rules.dials import price
-from shenk_rats.rules.hate import eliminable_names
+from shenk_rats.rules.hate import beaten_hatreds
 from shenk_rats.state import (
     FACT,
     Details,
@@ -56,6 +57,9 @@ def act(table: Table, text: str) -> None:
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
     if meant.move in IN_THEIR_WORDS and meant.text not in text:
         meant = Step(meant.move, text)
+    forgiven = [one.name for one in beaten_hatreds(table) if one.id in answer["hatreds"][:1]]
+    if meant.move == "eliminate" and forgiven:
+        meant = Step(meant.move, f"{forgiven[0]}: {meant.text}")
     if follow(table, meant, text, rat.short):
         if waiting and meant.move == "aside":  # it was asked in place of a bid
             scene.stakes = waiting
@@ -64,6 +68,8 @@ def act(table: Table, text: str) -> None:
     happened = answer.pop("happens")
     if (stakes := _stakes(answer)).contested:
         scene.stakes = stakes
+        if stakes.details.attempt:
+            table.narrate("attempt", stakes.details.attempt, brief="")
         table.then("resolve")
         return
     brief = "Answer the player. No contest is won or lost by it."
@@ -129,7 +135,7 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
     held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
     pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
     others = {other.id: other.name for other in living(table) if other is not rat}
-    hard = "for risky story with something to lose; otherwise, or if only a Rat opposes, none"
+    hard = "none unless it is a roll that the GM opposes; hard or worse if a hatred itself resists"
     return [
         Choice("difficulty", "How hard is the GM's opposition?", DRAFT, DIFFICULTIES, brief=hard),
         Text(
@@ -137,7 +143,7 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
         ),
         Text("lose", "Lose, and…", DRAFT, FACT, optional=optional, brief="what it costs, likewise"),
         Picks("applies", "What applies, besides Ability?", DRAFT, pools, brief="what bears on it"),
-        Picks("hatreds", "Which hatreds are involved?", DRAFT, held, brief="involved, chief first"),
+        Picks("hatreds", "Which hatreds are involved?", DRAFT, held, brief="at issue, chief first"),
         Picks(
             "against",
             "Which other Rats take a side?",
@@ -157,14 +163,15 @@ def _line_brief(table: Table, text: str) -> str:
             "They say this in place of a bid. Answer an objection with no roll. If it goes on "
             f"with the attempt, set the contest again. Win: {stakes.win} Lose: {stakes.lose}\n"
         )
+    beaten = listing((hatred.name for hatred in beaten_hatreds(table)), "or")
+    beaten = beaten and f"Giving up {beaten} for good is eliminate: put which in the hatreds. "
     return (
         "Say what the player's line is, and what comes of it. Most lines are story. Travelling "
         f"back in time is change, which {cost}, and reaches {date(earliest(table, rat))} at most. "
-        "Only leaving for another place, or ending the scene, is shenk. Giving a hatred up for "
-        f"good is eliminate, for: {eliminable_names(table) or 'none yet'}. For another, it is a "
-        "roll to face it. The text of those three is the player's line word for word, or empty if "
-        "they only end the scene. Roll about once a scene, when somebody resists and it matters: "
-        "not for plain talk or tenderness, nor again for what is settled. Leave empty whatever "
-        "does not apply.\n"
+        f"Only leaving for another place, or ending the scene, is shenk. {beaten}A hatred that "
+        "has not been beaten is given up by a roll to face it. A move's text is the player's "
+        "line word for word, or empty if they only end the scene. Roll about once a scene, when "
+        "somebody resists and it matters: not for plain talk or tenderness, nor again for what is "
+        "settled. A loss must hurt, and for good. Leave empty whatever does not apply.\n"
         f"{waiting}\nThe player's line: {text}"
     )

@@ -72,7 +72,10 @@ def cut_away(table: Table, rival: Rat) -> None:
     set_stage(table, "", [])
     if cutaway.aim:
         table.add(Thread(id=rival.id, subject=rival.id, text=cutaway.aim))
-    brief = f"It is {rival.name}'s scene, so use the third person. Stop before they go back."
+    brief = (
+        f"This once, there is no “you”: cut away to {rival.name}, in about seven sentences in the "
+        "third person. Stop before they go back."
+    )
     table.narrate("scene", cutaway.situation, brief, kind="scene")
     plan = f"{rival.short} goes back to {setting.date(cutaway.year)}: {cutaway.act.rstrip('.')}."
     table.say("stakes", plan, rules=[citations.RIVALS])
@@ -96,7 +99,7 @@ def _brief(world: World, rival: Rat, rat: Rat, ours: list[Hatred]) -> str:
     return (
         f"Cut away to a rival Rat. {in_brief(world, rival)} They love {rival.loves}. {theirs}\n"
         "They go back to change the past, for a reason that the player can respect, as the next "
-        f"step in a plan of their own. It must threaten something that {rat.name} has won or "
-        f"loves.{murder} They can reach {earliest(world, rival)} or later.\n"
-        f"{rat.short}'s hatreds: {by_id(ours)}."
+        f"step in a plan of their own. It must threaten one thing that {rat.name} has won or "
+        f"loves, and leave the rest standing.{murder}\n"
+        f"They can reach {earliest(world, rival)} or later. {rat.short}'s hatreds: {by_id(ours)}."
     )

@@ -14,7 +14,7 @@ CUT_AWAY_EVERY, AT_THE_LATEST = 4, 5  # scenes: a rival waits a little for a pla
 
 def shenk(table: Table, text: str) -> None:
     """The text is a player's name, or else where the acting Rat goes."""
-    _offer_session(table)
+    _offer_session(table, hurried=bool(text))
     replace_rivals(table)
     if chosen := _player_meant(table, text):
         frame(table, chosen)
@@ -65,7 +65,7 @@ def _player_meant(world: World, text: str) -> Rat | None:
     return None
 
 
-def _offer_session(table: Table) -> None:
+def _offer_session(table: Table, *, hurried: bool) -> None:
     options, ledger, scene = table.one(Options), table.one(Ledger), table.one(Spotlight).scene
     if not (options.solo and options.recovery) or scene - ledger.session_offered < SCENES_A_SESSION:
         return
@@ -85,6 +85,8 @@ def _offer_session(table: Table) -> None:
     ledger.session += 1
     for rat, pool, half in low:
         rat.pools[pool] = half
+    if hurried and not wanted:  # a player on their way somewhere wants no pause
+        return
     pause = "" if wanted else " This is a good place to pause; everything is saved."
     table.say(
         "session", f"Game session {ledger.session} begins.{pause}", rows, rules=[citations.SESSIONS]

@@ -129,7 +129,8 @@ def _opening(table: Table) -> Opening:
         "Begin a campaign from the player's premise. Keep every person, name, date and grief as "
         "they gave it, and invent the rest to belong with it. The Rat must be old enough to reach "
         f"what they would undo. {characters.hatreds_wanted(table)} Write facts in the third "
-        f"person, and roles so that no change to the past could make them untrue.\n{premise}"
+        f"person, and roles so that no change to the past could make them untrue. Leave the "
+        f"record empty.\n{premise}"
     )
 
     def check(opening: Opening) -> None:
@@ -220,6 +221,7 @@ def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int 
     for rat in rats[seen:]:
         if not rat.rival:
             _show(table, rat, hatreds_of(table, rat))
-    announce(table, [rat for rat in rats if rat.rival])
+    if not Premise.of(table).title:  # an author brings them into the story
+        announce(table, [rat for rat in rats if rat.rival])
     why = [f"Challenge Points are now {table.one(Ledger).challenge}.", str(citations.CHALLENGE)]
     table.say("aside", "/sheet, /web and /help work at any prompt.", why=why)
