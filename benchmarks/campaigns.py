@@ -1,11 +1,11 @@
 """Long campaigns to measure, played by taking every suggestion and never letting the story end."""
 
 from shenk import Seating
-from shenk.campaign.entries import encode
 from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
+from shenk.saves.format import encode_file
 
 GOING_ON = {"new-rat", "again"}
 
@@ -29,7 +29,7 @@ def answer(campaign):
 
 def save(campaign, path):
     log = campaign.history.log
-    path.write_bytes(encode([log.header, *log.entries]))
+    path.write_bytes(b"".join(encode_file(log.header, log.entries)))
 
 
 def grow(game, sizes, folder):

@@ -40,6 +40,8 @@ def taken_for(line, state, seating):
         return "no answer"
     if (move := answer.value["step"].move) != "story":
         return move
+    if answer.value["gives_up"]:
+        return "eliminate"
     return "roll" if answer.value["difficulty"] != "none" or answer.value["against"] else "reply"
 
 

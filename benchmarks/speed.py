@@ -18,7 +18,7 @@ import click
 import pexpect
 
 import campaigns
-from shenk.campaign.log import FileLog
+from shenk.saves.log import FileLog
 
 SHENK, LLM = (str(Path(sys.executable).with_name(name)) for name in ("shenk", "llm"))
 A_MODEL = ("-m", "any", "--base-url", "http://127.0.0.1:9/v1")  # never called: a person is to speak
@@ -82,7 +82,7 @@ def opening(game, paths, sizes):
         cold, *warm = memory[size] or [0, 0]
         print(
             f"  open at {size:,} / a new one: {took[size] / took['new']:.2f} in {max(warm):.0f} MB;"
-            f" with no bookmark, {first[size] / took['new']:.2f} in {cold:.0f} MB"
+            f" with no snapshot, {first[size] / took['new']:.2f} in {cold:.0f} MB"
         )
 
 

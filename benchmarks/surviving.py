@@ -14,8 +14,8 @@ from pathlib import Path
 from random import Random
 
 import campaigns
-from shenk.campaign.history import History
-from shenk.campaign.log import FileLog, read
+from shenk.saves.history import History
+from shenk.saves.log import FileLog, read
 
 GAMES = ("rats", "haunters")
 

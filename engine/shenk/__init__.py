@@ -3,7 +3,6 @@
 from shenk.campaign.hookspecs import hookimpl
 from shenk.campaign.opening import games, opened
 from shenk.campaign.seats import Briefing, GameMaster, Seating
-from shenk.campaign.settings import config_folder
 from shenk.core.amounts import Number, Spread
 from shenk.core.authored import Authored, about
 from shenk.core.choices import Choice, Picks
@@ -55,6 +54,7 @@ from shenk.core.text import (
 )
 from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
+from shenk.saves.locations import config_folder
 
 __all__ = [
     "DRAFT", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle", "Command",

@@ -35,7 +35,7 @@ from shenk_llm.prompting import clip
 TOLD = ("scene", "narration", "player", "truth")
 LEADS = {"heading": "## ", "player": "> ", "oracle": "The oracle: ", "gm": "Out of character: "}
 STORY = (*TOLD, *LEADS)
-SUMMARY_TOKENS = 90
+SUMMARY_TOKENS = 130
 MOST_PROMISED = 5
 
 
@@ -177,12 +177,7 @@ class Knowledge:
 
     def line(self, event: Event) -> str:
         """An event as it stands in the story, or nothing if it is mechanics."""
-        text = event.text if event.kind in STORY else ""
-        if (
-            event.kind == "timeline"
-        ):  # what is true now is among the facts, but not how it came to be
-            text = " ".join(row[-1] for row in event.rows if row[0] == "how")
-        text = " ".join(self.kept(text).split())
+        text = " ".join(self.kept(event.text).split()) if event.kind in STORY else ""
         return text and LEADS.get(event.kind, "") + text
 
     def summaries(self, end: int) -> Iterator[tuple[int, str]]:

@@ -28,7 +28,7 @@ SHARES = {
     "facts": 0.13,
     "erased facts": 0.03,
     "names": 0.06,
-    "summaries": 0.07,
+    "summaries": 0.11,
     "sheet": 0.18,
     "story": 0.18,
     "erased story": 0.07,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from shenk import GM, Named, Present, Record, World, about, is_dead
+from shenk import GM, Named, Premise, Present, Record, Spotlight, World, about, is_dead
 
 KINDS = {
     "person": "A person",
@@ -176,7 +176,6 @@ class Details(Struct):
     lost: Annotated[str, about("kept back for a loss: what happens, leading somewhere new")] = ""
     gain: Annotated[str, about("a win as one sentence for the record, by name")] = ""
     loss: Annotated[str, about("a loss, likewise")] = ""
-    lets_go: Annotated[bool, about("whether they mean to give up the chief hatred by it")] = False
     win: str = ""  # the stakes that these were written for
     lose: str = ""
     skill: str = "nerve"
@@ -230,6 +229,15 @@ def still_there(world: World) -> list[Rat]:
     """Those, and the murdered who may yet come back."""
     ids = {rat.id for rat in (*living(world), *world.where(Rat, waiting=True))}
     return world.where(Rat, id=ids)
+
+
+def counted(world: World) -> list[Rat]:
+    """The Rats who count towards a Change's price.
+
+    An author keeps rivals out of sight at first, so each of theirs counts from its own first scene.
+    """
+    seen, is_authored = world.one(Spotlight).last_scene, bool(Premise.of(world).title)
+    return [rat for rat in living(world) if not (rat.rival and is_authored) or rat.id in seen]
 
 
 def players(world: World) -> list[Rat]:

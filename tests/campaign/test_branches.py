@@ -1,11 +1,19 @@
 """`/history`, `/search`, `/rewind`, `/branch`, `/compare`, `/reroll` and `final_dice`."""
 
+import json
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
 import pytest
 
-from kit import Play, shenk
+from kit import Play, sampled, shenk
 from shenk import Illegal, Spotlight
 from shenk.campaign.branches import Branches, tips
 from shenk.core.state import public
+from shenk.saves import branches as tree
 
 both = pytest.mark.parametrize("game", ["rats", "haunters"])
 
@@ -177,3 +185,59 @@ def test_with_final_dice_nothing_goes_back_past_a_roll(game):
             play.say(line)
     play.say("/note After.", "/undo")
     assert standing(play) == before
+
+
+@pytest.mark.parametrize(
+    "between", [["/branch alt", "/branch main"], ["/roll 7d13"], ["/rewind", "/branch main"]]
+)
+def test_redo_brings_back_what_was_undone_before_a_detour(between):
+    play = Play(game="freeform", auto_dice=True)
+    play.say("I do ONE", "I do TWO", "I do THREE")
+    state = json.loads(play.state)["_flow"]
+    play.say("/undo", "/undo", *between, "/redo", "/redo")
+    told = " ".join(map(str, play.campaign.past()))
+    assert re.search(r"(?s)ONE.*TWO.*THREE", told)
+    assert (json.loads(play.state)["_flow"], "7d13" in told) == (state, "/roll 7d13" in between)
+
+
+def test_a_dropped_branch_can_be_had_back_and_a_misspelt_one_makes_none():
+    play = Play(game="freeform", auto_dice=True)
+    play.say("I do ONE", "/rewind", "I do TWO")
+    with pytest.raises(Illegal, match="No branch is called “mian”"):
+        play.say("/branch drop mian")
+    back = re.search(r"/branch undone-\d+", play.say("/branch drop main"))[0]
+    assert "I do ONE" in play.say("/branch undone")
+    assert "I do ONE" in play.say(back)
+
+
+@pytest.mark.parametrize("seed", sampled(range(30), default=range(3)))
+def test_whatever_was_played_stays_reachable(seed):
+    random, said = Random(seed), []
+    play = Play(game="freeform", auto_dice=True)
+    commands = ["/undo", "/undo", "/redo", "/rewind", "/shenk", "/roll d6", "/cancel", "/x"]
+    commands += [f"/branch {verb}{name}" for verb in ("", "drop ") for name in ("main", "a", "b")]
+    for number in range(60):
+        line = f"I say w{number}w" if random.random() < 0.4 else random.choice(commands)
+        with suppress(Illegal):
+            play.say(line)
+            said += re.findall(r"w\d+w", line)
+        if random.random() < 0.1:
+            play = Play(log=play.log, game="freeform", auto_dice=True)
+    names = re.findall(
+        r"(?m)^(undone-\d+|main|a|b|take-\d+)\b", play.say("/branch", "/branch undone")
+    )
+    history, told = play.campaign.history, ""
+    for name in names:
+        with history.visiting(tree.tip(history, name)):
+            told += str([line.value for line in history.since(0)])
+    assert len(said) > 10
+    assert [words for words in said if words not in told] == []
+
+
+def test_an_old_campaigns_ending_survives_an_undo_and_a_redo(tmp_path):
+    frozen = Path(__file__).parents[1] / "saves/format-1-rats-ended.jsonl"
+    play = Play(path=Path(shutil.copy(frozen, tmp_path)))
+    ending = play.ending
+    play.say("/undo", "/redo")
+    play.log.close()
+    assert play.ending == ending is not None

@@ -19,7 +19,7 @@ from shenk import (
     Turn,
     hookimpl,
 )
-from shenk.campaign.log import read
+from shenk.saves.log import read
 
 D16 = Die("d16", {face: {"points": face} for face in range(1, 17)})
 

@@ -164,7 +164,9 @@ def test_json_has_what_show_has_and_with_secrets_the_whole_file(typed):
     assert exported.items() >= json.loads(shenk("show", typed.path, "--json").stdout).items()
     whole = json.loads(export(typed, "--format", "json", "--secrets"))
     lines = list(map(json.loads, typed.path.read_bytes().splitlines()))
-    assert [whole["header"], *whole["lines"]] == lines
+    assert [whole["header"], *whole["lines"]] == [
+        {key: value for key, value in line.items() if key != "sum"} for line in lines
+    ]
 
 
 def test_it_writes_a_file_but_never_over_a_campaign(typed, tmp_path):

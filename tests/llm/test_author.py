@@ -58,7 +58,7 @@ def test_a_reply_that_is_refused_twice_gives_one_notice_and_the_draft(server, re
         ({"difficulty": "vast"}, 'In "difficulty"'),
         ({"lose": "a tarantula bites you"}, "wants kept out"),
         ({"win": ""}, "both a win and a lose"),
-        ({"step": {"move": "eliminate", "text": ""}}, "must first be destroyed"),
+        ({"step": {"move": "murder", "text": "Nobody"}}, "Name one of these"),
     ],
 )
 def test_a_refused_reply_is_asked_for_again_with_the_reason(server, wrong, reason):

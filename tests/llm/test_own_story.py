@@ -35,7 +35,8 @@ ARRIVAL = {"place": "The hall", "people": [], "situation": "A postcard is on the
 
 
 def line(move="story", text="", **fields):
-    return {"step": {"move": move, "text": text}, "details": {}, "happens": "", **NO_ROLL, **fields}
+    unsaid = {"details": {}, "happens": "", "gives_up": [], "remark": "", "idea": ""}
+    return {"step": {"move": move, "text": text}, **unsaid, **NO_ROLL, **fields}
 
 
 class Evening:
@@ -50,7 +51,7 @@ class Evening:
         if not request.is_author:
             return f"Passage {len(self.server.requests)}."
         key = "meaning" if "should have typed" in request.text else self.server.play.key
-        if isinstance(answer := self.answers[key], str):
+        if isinstance(answer := self.answers[key], str | list):
             return json.dumps({"answer": answer})
         unchanged = (key for key in request.fields or () if key.startswith(("love", "profession")))
         return json.dumps({"answer": dict.fromkeys(unchanged, "") | answer})
@@ -184,8 +185,8 @@ def test_a_loss_with_no_succeed_is_told_in_one_passage(evening):
 
 def test_a_victory_that_the_player_narrates_is_answered_and_is_what_is_recorded(evening):
     evening.win()
-    evening.say("He weeps, and says it was only twelve.", forgives="no")
-    assert evening.calls == ["narrator", "author"]
+    evening.say("He weeps, and says it was only twelve.", forgives=[])
+    assert evening.calls == ["author", "narrator"]
     assert evening.play.fact("francis-toal", "won").text == "He weeps, and says it was only twelve."
 
 
@@ -195,7 +196,7 @@ def test_a_tie_lost_love_and_letting_go_are_told_as_story(evening):
     assert "The contest is tied" in evening.server.sent
     evening.say("l1", "7", "2 2", "")
     assert "memory of Bridie Devlin" in evening.server.sent
-    shown = evening.say("I forgive him.", stakes=line("eliminate", "I forgive him."))
+    shown = evening.say("I forgive him.", stakes=line(gives_up=["francis-toal"]))
     assert (evening.calls, evening.play.rat.released) == (["author", "narrator"], ["francis-toal"])
     assert shown.count("I forgive him.") == 1
 
@@ -215,9 +216,10 @@ def test_a_tie_between_the_gm_and_a_rival_is_not_played_out(evening):
 
 def test_a_victory_may_be_narrated_as_forgiveness(evening):
     evening.win()
-    shown = evening.say("He weeps, and I find that I forgive him.", forgives="francis-toal")
+    shown = evening.say("He weeps, and I find that I forgive him.", forgives=["francis-toal"])
     assert (evening.play.key, evening.play.rat.released) == ("turn", ["francis-toal"])
-    assert shown.count("I forgive him") == 1
+    assert (shown.count("I forgive him"), evening.calls) == (1, ["author", "narrator"])
+    assert "lets go of hating Francis Toal" in evening.server.sent
 
 
 def test_the_author_reads_prose_at_a_menu_and_may_find_no_answer_in_it(evening):
@@ -244,12 +246,41 @@ def test_one_sentence_at_the_price_of_a_change_says_whether_what_and_how(evening
     assert (evening.play.key, evening.play.rat.released) == ("claims", ["father-aloysius-keane"])
 
 
-def test_a_player_who_wins_a_contest_to_forgive_is_asked_to_let_go(evening):
-    evening.say("I forgive Francis", stakes=line(**ROLL | {"details": DETAILS | {"lets_go": True}}))
-    evening.say("a2", "9 9", "2 2", "")
-    assert evening.play.key == "forgive"
-    evening.say("yes", "")
-    assert (evening.play.key, evening.play.rat.released) == ("turn", ["francis-toal"])
+def test_a_line_may_give_a_hatred_up_and_do_something_else_too(evening):
+    first, second = evening.play.rat.hatreds[:2]
+    evening.say("I forgive him, and beg", stakes=line(**ROLL | {"gives_up": [first]}))
+    assert (evening.play.key, evening.play.rat.released) == ("bid", [first])
+    evening.say("a2", "9 9", "2 2 2", "")
+    said = "I forgive her too, and go home"
+    assert "Scene 2" in evening.say(said, stakes=line("shenk", said, gives_up=[second]))
+    assert evening.play.rat.released == [first, second]
+
+
+def test_giving_up_every_hatred_brings_the_final_contest_and_no_other(evening):
+    evening.say("It is all gone", stakes=line(**ROLL | {"gives_up": evening.play.rat.hatreds}))
+    assert (evening.play.key, evening.play.scene.stakes) == ("final", None)
+
+
+def test_the_gm_may_have_a_word_with_the_player_after_a_passage(evening):
+    shown = evening.say("I pity him", stakes=line(happens="He nods.", remark="Is that peace?"))
+    assert shown.endswith("Is that peace?")
+
+
+def test_enter_stays_in_a_scene_until_the_author_has_no_more_for_it(evening):
+    evening.say("I listen", stakes=line(happens="A knock.", idea="I open the door."))
+    assert evening.play.decision.suggestion.text == "I open the door."
+    evening.say("", stakes=line(happens="Nobody is there."))
+    assert evening.play.decision.suggestion.move == "change"
+    evening.go_back(arrival=ARRIVAL | {"idea": "I read the card."})
+    assert evening.play.decision.suggestion.text == "I read the card."
+
+
+def test_an_authors_rival_counts_towards_the_price_from_their_first_scene(evening):
+    assert "costs 5 Wrath (Love 4 + 1 Rat)" in evening.go_back()
+    cutaway = {"situation": "Teresa counts.", "year": 1969, "act": "burn the street"}
+    cutaway |= {"hatred": "francis-toal", "claims": ["The street burned."]}
+    evening.say("/shenk", "/shenk", "/shenk", cutaway=cutaway)
+    assert "a Change costs 6" in evening.say("/sheet")
 
 
 def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(evening):
@@ -262,8 +293,10 @@ def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(eveni
     ripples += [{"was": coffin.id, "how": "Somebody had to pay.", "now": "Mulhern was shot."}]
     ripples[-1]["dead"] = "Mulhern"
     shown = evening.go_back(follows=follows, ripples=ripples)
-    assert "how  They blamed the priest.\nnow  They no longer speak." in shown
-    assert f"was  {coffin.text}\nhow  Somebody had to pay.\nnow  Mulhern was shot." in shown
+    assert (f"now  {BOAT['result']}" in shown, "Mulhern was shot" in shown) == (True, False)
+    assert "They blamed the priest. They no longer speak." in evening.server.sent
+    listed = f"Was: {coffin.text}\n·  How: Somebody had to pay.\n·  Now: Mulhern was shot."
+    assert listed in play.say("/why")
     assert "[erased, but not forgotten]" in play.say("/sheet")
     assert (Stage.of(play.world).place, is_dead(play.world, "desmond-mulhern")) == (
         "The hall",
@@ -272,8 +305,6 @@ def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(eveni
     (nailed,) = play.world.where(Fact, nailed=True)
     assert (nailed.text, nailed.year) == (BOAT["result"], 1974)
     assert Timeline(play.world).was(nailed) is None
-    assert shown.index("Mulhern was shot.") < shown.index("Passage")
-    assert "They blamed the priest." in evening.server.sent
     assert tie.text not in evening.server.sent.partition("# Erased")[0]
     check_invariants(play)
 
@@ -388,21 +419,10 @@ def test_prose_at_a_tie_is_heard_and_the_bid_stays_open(evening):
 def test_forgiveness_in_a_victory_may_be_of_a_hatred_that_was_beaten_earlier(evening):
     earlier = evening.play.rat.hatreds[1]
     evening.say("I face them", stakes=line(**ROLL | {"hatreds": [earlier]}))
-    evening.say("a2", "9 9", "9 2", "They give way.", forgives="no")
+    evening.say("a2", "9 9", "9 2", "They give way.", forgives=[])
     evening.win()
-    evening.say("He weeps, and it is the others that I forgive.", forgives=earlier)
+    evening.say("He weeps, and it is the others that I forgive.", forgives=[earlier])
     assert (evening.play.key, evening.play.rat.released) == ("turn", [earlier])
-
-
-def test_prose_says_which_of_several_beaten_hatreds_is_given_up(evening):
-    earlier = evening.play.rat.hatreds[1]
-    evening.say("I face them", stakes=line(**ROLL | {"hatreds": [earlier]}))
-    evening.say("a2", "9 9", "9 2", "")
-    evening.win()
-    said = "Enough: I forgive them."
-    shown = evening.say("", said, stakes=line("eliminate", said, hatreds=[earlier]))
-    assert (evening.play.key, evening.play.rat.released) == ("turn", [earlier])
-    assert shown.count(said) == 1
 
 
 def test_naming_a_hatred_that_is_not_beaten_gives_up_no_other(evening):

@@ -8,6 +8,10 @@ from pathlib import Path
 import pytest
 
 from kit import Play, shenk
+from shenk.core.safety import FADE
+from shenk.journal.recap import summary
+from shenk.saves.history import History
+from shenk.saves.log import read
 
 SAVES = sorted(Path(__file__).parent.glob("*.jsonl"))
 
@@ -15,12 +19,10 @@ SAVES = sorted(Path(__file__).parent.glob("*.jsonl"))
 @pytest.mark.parametrize("save", SAVES, ids=lambda save: save.stem)
 def test_a_frozen_campaign_opens_whole_and_plays_to_an_end(save, tmp_path):
     path = Path(shutil.copy(save, tmp_path))
-    expected = json.loads(save.with_suffix(".json").read_text("utf-8"))
-    shown = json.loads(shenk("show", path, "--json").stdout)
-    if stakes := shown["state"].get("situation", {}).get("situation", {}).get("stakes"):
-        obstacle = expected["state"]["situation"]["situation"]["stakes"].pop("obstacle")
-        assert stakes.pop("details")["gain"] == obstacle["gain"]  # which was migrated in memory
-    assert shown == expected
+    struck = "The Evening Clarion ran Marisol's photograph over another person's crime."
+    expected = json.loads(save.with_suffix(".json").read_text("utf-8").replace(struck, FADE))
+    assert summary(History(read(path))) == expected
+    assert json.loads(shenk("show", path, "--json").stdout)["scene"] >= expected["scene"]
     assert path.read_bytes() == save.read_bytes()
     play = Play(path=path, auto_dice=True)
     assert (play.decision is None) == expected["ended"]

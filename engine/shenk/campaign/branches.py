@@ -3,48 +3,19 @@
 import re
 from itertools import count
 
-from shenk.campaign.entries import Entry
-from shenk.campaign.history import History
 from shenk.campaign.loop import FINAL, Campaign, Leap
-from shenk.campaign.seats import HUMAN
 from shenk.core.decisions import DICE
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.luck import Rerolls
-from shenk.core.state import Patch, Record, World, diff
-from shenk.core.text import fold, listing, quote
+from shenk.core.state import Patch, World, diff
+from shenk.core.text import listing, quote
+from shenk.saves.branches import UNDONE, Branches, named, next_answer, playing, tip, tips
+from shenk.saves.format import HUMAN, Entry
+from shenk.saves.history import History
 
 LONGEST_NAME = 60
 _TAKE = re.compile(r"take-\d+")
-
-
-class Branches(Record):
-    """A setting: the name of the branch being played, and the line where each other was left."""
-
-    collection = "_branches"
-    playing: str = "main"
-    left: dict[str, int] = {}
-
-
-def playing(history: History) -> str:
-    return World(history.state).one(Branches).playing
-
-
-def tips(history: History) -> dict[str, int]:
-    """Each branch's last line, by name."""
-    return {**World(history.state).one(Branches).left, playing(history): history.head}
-
-
-def named(history: History, name: str) -> str | None:
-    return next((one for one in tips(history) if fold(one) == fold(name)), None)
-
-
-def find(history: History, name: str) -> str:
-    """By its name, or the start of it."""
-    begun = [one for one in tips(history) if fold(one).startswith(fold(name))]
-    if not (found := named(history, name) or "".join(begun * (len(begun) == 1))):
-        raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
-    return found
 
 
 def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
@@ -52,6 +23,8 @@ def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
     history, old = campaign.history, playing(campaign.history)
     if len(name) > LONGEST_NAME or "\n" in name:
         raise Illegal(f"A branch's name is one line of up to {LONGEST_NAME} characters.")
+    if name.lower().startswith(UNDONE):
+        raise Illegal("Nothing that was undone has that name. /branch lists what there is.")
     if named(history, name) not in (None, old):
         raise Illegal(f"There is a branch called {name} already.")
     renaming |= bool(_TAKE.fullmatch(old))
@@ -62,30 +35,32 @@ def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
 
 
 def drop(campaign: Campaign, name: str) -> str:
-    """Only its name goes. Its lines stay in the file."""
-    world = World(campaign.history.state)
-    if world.one(Branches).left.pop(name, None) is None:
+    """Only its name goes, so it can still be reached among what has been undone."""
+    history, world = campaign.history, World(campaign.history.state)
+    if name == playing(history):
         raise Illegal(f"You are on {name}. /switch to another branch first.")
-    campaign.leap(Leap("restart", campaign.history.head, lasting=diff(world)))
-    return f"The branch {name} is dropped."
+    if not (last := world.one(Branches).left.pop(name, 0)):
+        raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
+    campaign.leap(Leap("restart", history.head, lasting=diff(world)))
+    return f"The branch {name} is dropped. To have it back: /branch {UNDONE}{last}"
 
 
 def switch(campaign: Campaign, name: str) -> None:
     history = campaign.history
     if name == playing(history):
         raise Illegal(f"You are on {name} already.")
-    campaign.leap(Leap("restart", tips(history)[name], lasting=_moved(history, name)))
+    new = name if name in tips(history) else _new_take(history)
+    campaign.leap(Leap("restart", tip(history, name), lasting=_moved(history, new)))
 
 
 def rewind(campaign: Campaign, line: int) -> str:
     """Go back to a line. If no other branch holds what follows it, that keeps this one's name."""
     history, old = campaign.history, playing(campaign.history)
-    others = {name: tip for name, tip in tips(history).items() if name != old}
-    holders = (name for name, tip in others.items() if history.way_to(tip)[0] == history.head)
+    others = {name: last for name, last in tips(history).items() if name != old}
+    holders = (name for name, last in others.items() if history.way_to(last)[0] == history.head)
     holder, moved = next(holders, old), None
     if holder == old:
-        takes = (f"take-{number}" for number in count(2))
-        moved = _moved(history, next(name for name in takes if not named(history, name)))
+        moved = _moved(history, _new_take(history))
     campaign.leap(Leap("undo", line, lasting=moved))
     return f"You are on {playing(history)}. What came after is kept: /branch {holder}"
 
@@ -93,8 +68,11 @@ def rewind(campaign: Campaign, line: int) -> str:
 def redo(campaign: Campaign) -> None:
     """Redoing a rewind also goes back to the branch that it left."""
     history, moved = campaign.history, None
+    if not history.undone and (line := next_answer(history)):  # undone before a switch or a note
+        campaign.leap(Leap("redo", line, keeping=True), "Redone.")
+        return
     if _TAKE.fullmatch(playing(history)):
-        left = (name for name, tip in tips(history).items() if [tip] == history.undone[-1:])
+        left = (name for name, last in tips(history).items() if [last] == history.undone[-1:])
         moved = _moved(history, name, forget=True) if (name := next(left, "")) else None
     campaign.redo(moved)
 
@@ -124,6 +102,11 @@ def reroll(campaign: Campaign) -> None:
     told = Event("reroll", f"Rerolled. The dice had shown {fell}.")
     leap = Leap("restart", rolls[0].parent, keeping=True)
     campaign.leap(leap, notice, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
+
+
+def _new_take(history: History) -> str:
+    takes = (f"take-{number}" for number in count(2))
+    return next(name for name in takes if not named(history, name))
 
 
 def _moved(history: History, name: str, *, forget: bool = False) -> Patch:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from shenk.campaign.seats import TABLES, Answer, Briefing, GameMaster
+from shenk.campaign.seats import Answer, Briefing, GameMaster
 from shenk.core.decisions import Decision
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
@@ -12,6 +12,7 @@ from shenk.core.game import Game
 from shenk.core.notes import Note
 from shenk.core.prose import Passage
 from shenk.core.state import World
+from shenk.saves.format import TABLES
 
 MOST_NOTES = 12
 

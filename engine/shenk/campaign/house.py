@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from shenk.campaign.history import History
 from shenk.campaign.hookspecs import RULE_HOOKS
 from shenk.campaign.loading import Plugin
 from shenk.campaign.migrating import migrated, version
@@ -22,6 +21,7 @@ from shenk.core.house import Cite, Dial, Drafter, House, unsaid
 from shenk.core.moves import Move
 from shenk.core.state import Record, State, World, apply, watching
 from shenk.core.table import Row, Table
+from shenk.saves.history import History
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class HouseRules(House):
         self._made_from = dict(plugins.found), dict(state.get(InForce.collection, {}))
         found = (plugins.found.get(name) for name in self.in_force.rules)
         self.rules = [one for one in found if one and one.is_rule and one.suits(game.name)]
-        own = plugins.maker(game.name)
+        own = self.maker = plugins.maker(game.name)
         others = [one for one in plugins.found.values() if not one.changes_play or one is own]
         # pluggy calls the last that was registered first.
         self.hook = manager([*others, *reversed(self.rules)]).hook
@@ -215,14 +215,19 @@ def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:
             )
 
 
-def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
-    """Two kinds of record in one collection would spoil each other."""
+def record_types(maker: Plugin | None) -> dict[str, type[Record]]:
+    """The engine's and a game's, by collection."""
     packages = {"shenk", getattr(maker and maker.module, "__name__", "").split(".")[0]}
-    kinds = Record.__subclasses__() if rules else []
+    kinds = Record.__subclasses__()
     for kind in kinds:
         kinds += kind.__subclasses__()
     own = (kind for kind in kinds if kind.__module__.split(".")[0] in packages)
-    taken = {getattr(kind, "collection", ""): kind for kind in own}
+    return {getattr(kind, "collection", ""): kind for kind in own}
+
+
+def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
+    """Two kinds of record in one collection would spoil each other."""
+    taken = record_types(maker) if rules else {}
     for rule in rules:
         for kind in rule.records:
             if (other := taken.setdefault(kind.collection, kind)) is not kind:

@@ -1,23 +1,22 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from shenk.campaign import returns
 from shenk.campaign.consulting import Aside, Audience, consult
-from shenk.campaign.entries import Entry, Jump
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, absences, house_of
-from shenk.campaign.log import Log
 from shenk.campaign.migrating import migrated
+from shenk.campaign.misfits import naming_misfits
 from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.restarting import Restart, dropped
 from shenk.campaign.run import Answerer, Outdated, Run
-from shenk.campaign.seats import HUMAN, TABLES, Answer, GameMaster, Seats
+from shenk.campaign.seats import Answer, GameMaster, Seats
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
@@ -26,6 +25,10 @@ from shenk.core.luck import Luck, Rerolls
 from shenk.core.moves import Step
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
+from shenk.saves.format import HUMAN, TABLES, Entry, Jump
+from shenk.saves.history import History
+from shenk.saves.locations import conflicted_copies
+from shenk.saves.log import Log
 
 MOST_DUE = 1000
 FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
@@ -86,6 +89,10 @@ class Campaign:
     def dice_are_final(self) -> bool:
         return World(self.history.state).one(Luck).final_dice
 
+    def as_it_stands(self) -> AbstractContextManager[None]:
+        """Within, the history's state has what the open move has done so far, as `world` has."""
+        return self.history.with_patch(diff(self.world))
+
     def past(self) -> list[Event]:
         """Everything shown on this branch, in the words that now stand."""
         return self.history.shown(self.unanswered)
@@ -106,7 +113,14 @@ class Campaign:
     def open(self, wanted: Amendment | None = None) -> None:
         """Begin a sitting, and say of any house rule that it is missing or has changed."""
         self.plugins.sparing(self.resume)
-        for notice in (*[TORN] * self.history.log.torn, *absences(self.house, self.plugins)):
+        log = self.history.log
+        notices = [TORN] if log.torn else []
+        for copy in conflicted_copies(log.path) if log.path else ():
+            notices.append(
+                f"{copy.name} may hold play from another machine. To have both, as branches of a "
+                f"new file: shenk recover {shlex.quote(str(log.path))}"
+            )
+        for notice in (*notices, *absences(self.house, self.plugins)):
             self.audience.show(Event("notice", notice))
         self.amend(wanted or Amendment())
 
@@ -151,7 +165,7 @@ class Campaign:
         with faults():
             events = returns.events(command.run, command.run(world, text))
         if (patch := diff(world)) and command.lasting:
-            self.history.settle(patch)
+            self.history.save_setting(patch)
         elif patch:
             self.write(patch=patch, move=command.name)
         for event in events:
@@ -252,7 +266,7 @@ class Campaign:
         def seats(decision: Decision[Any], world: World) -> Answer | None:
             return given.pop() if given else self.seats.at_once(decision, world)
 
-        with faults(), self.history.saving() as added:
+        with naming_misfits(self.history, self._house), faults(), self.history.saving() as added:
             if jump:
                 self.history.jump(
                     jump.jump, jump.target, keeping=jump.keeping, lasting=jump.lasting

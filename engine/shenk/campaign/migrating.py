@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from shenk.campaign.entries import Entry
-from shenk.campaign.history import History
 from shenk.core.errors import faults
 from shenk.core.game import Game
 from shenk.core.state import Patch, State
+from shenk.saves.format import Entry
+from shenk.saves.history import History
 
 VERSION = "_version"
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from shenk.campaign import home, log
-from shenk.campaign.history import History
 from shenk.campaign.house import house_for_reading
 from shenk.campaign.plugins import Plugins
 from shenk.core.game import Game
 from shenk.core.state import World, diff
+from shenk.saves import locations, log
+from shenk.saves.history import History
 
 
 def games() -> dict[str, Game]:
@@ -20,10 +20,10 @@ def games() -> dict[str, Game]:
 @contextmanager
 def opened(campaign: Path) -> Iterator[tuple[Game, World]]:
     """A campaign, by path or by name. A change is saved as a `lasting` command's is."""
-    path = home.find(campaign)
+    path = locations.find(campaign)
     history = History(log.read(path))
     house = house_for_reading(history, Plugins())
     yield house.game, (world := house.world(history.state))
     if patch := diff(world):
         with closing(log.FileLog(path)) as file:
-            History(file).settle(patch)
+            History(file).save_setting(patch)

@@ -1,5 +1,6 @@
 """Options and house rules: what there is to set, and the patch that sets it."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -118,7 +119,7 @@ class Amendment:
         wanted = cls()
         for given in rules:
             if isinstance(given, str | Path) and str(given).lower().endswith(".toml"):
-                wanted._read_toml(plugins, Path(given).expanduser())
+                wanted._read_toml(plugins, Path(os.path.expanduser(given)))  # noqa: PTH111
             else:
                 wanted.on.append(plugins.take(given))
         for setting in settings:

@@ -12,11 +12,12 @@ import pluggy
 
 from shenk.campaign import hookspecs, loading, returns
 from shenk.campaign.loading import Plugin, plain_name
-from shenk.campaign.seats import HUMAN, GameMaster, Seating
-from shenk.campaign.settings import config_folder
+from shenk.campaign.seats import GameMaster, Seating
 from shenk.core.errors import Fault, Illegal, ShenkError, faults
 from shenk.core.game import Game
 from shenk.core.text import listing, quote
+from shenk.saves.format import HUMAN
+from shenk.saves.locations import config_folder
 
 T = TypeVar("T")
 Loaded = dict[str, Plugin | ShenkError]
@@ -48,7 +49,7 @@ class Plugins:
             name = getattr(given, "__name__", type(given).__name__).rpartition(".")[2]
             return self._add(Plugin(plain_name(name), given))
         if isinstance(given, Path) or given.lower().endswith(".py"):
-            return self._add(loading.from_file(Path(given).expanduser()))
+            return self._add(loading.from_file(Path(os.path.expanduser(given))))  # noqa: PTH111
         if (name := plain_name(given)) in self.broken:
             raise self.broken[name]
         if name not in self.found:

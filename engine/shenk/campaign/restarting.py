@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.entries import Entry
-from shenk.campaign.seats import HUMAN, TABLES, Answer, Seats
+from shenk.campaign.seats import Answer, Seats
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal
 from shenk.core.state import World
 from shenk.core.text import listing
+from shenk.saves.format import HUMAN, TABLES, Entry
 
 
 class Restart:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from shenk.campaign.entries import Entry
 from shenk.campaign.loop import Campaign, Leap
-from shenk.campaign.seats import HUMAN, TABLES, GameMaster
+from shenk.campaign.seats import GameMaster
 from shenk.core.corrections import forget
 from shenk.core.decisions import DICE, GM
 from shenk.core.errors import Illegal, ShenkError
@@ -18,6 +17,7 @@ from shenk.core.safety import FADE, Safety
 from shenk.core.state import World, diff
 from shenk.core.story import Named, mentioned
 from shenk.core.text import quote, sentences
+from shenk.saves.format import HUMAN, TABLES, Entry
 
 LONGEST_REQUEST = 1000
 STRUCK = "Struck, and it will not come back. /lines keeps a whole subject out."
@@ -86,7 +86,7 @@ def x_card(campaign: Campaign, text: str) -> None:
     struck = map(str.strip, sentences(told.event.text if told else "\n".join(said)))
     safety.struck = list(dict.fromkeys([*safety.struck, *(s for s in struck if s != FADE)]))
     if patch := diff(world):
-        history.settle(patch)
+        history.save_setting(patch)
     if told:
         _reword(campaign, told, "", notice=STRUCK)
     else:

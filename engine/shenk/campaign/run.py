@@ -9,8 +9,6 @@ from typing import Any, TypeVar
 import msgspec
 
 from shenk.campaign import returns
-from shenk.campaign.entries import Entry
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
 from shenk.campaign.seats import Answer
 from shenk.core.decisions import DICE, GM, Decision
@@ -22,6 +20,8 @@ from shenk.core.scenes import Spotlight
 from shenk.core.state import World, diff
 from shenk.core.table import Flow, Row, Table
 from shenk.core.timeline import Timeline
+from shenk.saves.format import Entry
+from shenk.saves.history import History
 
 T = TypeVar("T")
 Answerer = Callable[[Decision[Any], World], Answer | None]

@@ -12,10 +12,7 @@ from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.notes import Note
 from shenk.core.state import World
-
-HUMAN = "human"
-MODEL = "model"
-TABLES = "tables"
+from shenk.saves.format import TABLES
 
 
 @dataclass(frozen=True, kw_only=True)

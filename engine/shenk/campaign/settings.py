@@ -1,14 +1,12 @@
 """The player's config folder, and the choice of model that is remembered there."""
 
-import os
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from platformdirs import user_config_path
 
 from shenk.campaign.seats import Seating
 from shenk.core.errors import ShenkError
+from shenk.saves.locations import config_folder, write_private
 
 LEAST_BUDGET = 2000
 
@@ -22,12 +20,6 @@ class Chosen(msgspec.Struct, omit_defaults=True):
     budget: Annotated[int, msgspec.Meta(ge=LEAST_BUDGET, le=1_000_000)] = Seating.budget
     cap: Annotated[int, msgspec.Meta(ge=0)] = Seating.cap
     author: bool = Seating.author
-
-
-def config_folder() -> Path:
-    """Where a player keeps their settings and their own templates."""
-    home = os.environ.get("SHENK_HOME")
-    return Path(home).expanduser() if home else user_config_path("shenk", appauthor=False)
 
 
 def chosen() -> Chosen:
@@ -47,7 +39,6 @@ def choose(**changes: object) -> None:
     except ShenkError:
         before = Chosen()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(msgspec.json.encode(msgspec.structs.replace(before, **changes)))
+        write_private(path, msgspec.json.encode(msgspec.structs.replace(before, **changes)))
     except OSError as error:
         raise ShenkError(f"That holds for now, but cannot be saved to {path}: {error}.") from None

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment, find, options_of
 from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import TABLES, Answer, Seating, Seats
+from shenk.campaign.seats import Answer, Seating, Seats
 from shenk.campaign.start import new_log
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
@@ -22,6 +22,7 @@ from shenk.core.game import Temperament
 from shenk.core.scenes import Spotlight
 from shenk.core.state import World
 from shenk.core.table import Flow
+from shenk.saves.format import TABLES
 
 MOVES_A_SCENE = 100
 """Past this a campaign is going round in circles, and is counted as not ended."""

@@ -1,14 +1,14 @@
 """Starting a campaign: the first lines of its log."""
 
 from shenk.campaign import options
-from shenk.campaign.entries import FORMAT, Entry, Header
-from shenk.campaign.log import Log
 from shenk.campaign.options import Amendment, amended
 from shenk.core.decisions import typed
 from shenk.core.game import BEGIN, Game
 from shenk.core.premise import Premise, check
 from shenk.core.state import World, diff
 from shenk.core.table import Due, Flow
+from shenk.saves.format import FORMAT, Entry, Header
+from shenk.saves.log import Log
 
 
 def new_log(

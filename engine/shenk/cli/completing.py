@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from shenk.campaign import home
 from shenk.campaign.plugins import Plugins
 from shenk.core.errors import ShenkError
 from shenk.core.text import clean
+from shenk.saves import locations
 
 SHELLS = ("bash", "zsh", "fish")
 Offer = Callable[[click.Context, click.Parameter, str], list[Any]]
@@ -30,7 +30,7 @@ def offering(names: Callable[[], Iterable[str]], *, or_files: bool = False) -> O
 
 
 GAMES = offering(lambda: Plugins().games())
-CAMPAIGNS = offering(lambda: map(home.handle, home.campaigns()), or_files=True)
+CAMPAIGNS = offering(lambda: map(locations.handle, locations.campaigns()), or_files=True)
 RULES = offering(lambda: (n for n, one in Plugins().found.items() if one.is_rule), or_files=True)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
 from shenk.campaign.start import new_log
 from shenk.cli.shared import gather, set_option, with_option
@@ -16,6 +15,7 @@ from shenk.core.errors import Fault, ShenkError, faults
 from shenk.core.indexes import Collection
 from shenk.core.state import R, State, World
 from shenk.core.text import listing
+from shenk.saves.history import History
 
 
 class _NoCampaign(World):

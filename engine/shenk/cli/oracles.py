@@ -13,7 +13,6 @@ from typing import Any
 import click
 import msgspec
 
-from shenk.campaign import home, log
 from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.divining import (
     LONGEST_SITUATION,
@@ -23,10 +22,9 @@ from shenk.campaign.divining import (
     fitting,
     oracles_of,
 )
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, house_for_reading
 from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import MODEL, Briefing, Seating
+from shenk.campaign.seats import Briefing, Seating
 from shenk.campaign.start import new_log
 from shenk.cli import playing
 from shenk.cli.completing import CAMPAIGNS, GAMES
@@ -48,6 +46,9 @@ from shenk.core.notation import Notation
 from shenk.core.oracles import Oracle, Reading
 from shenk.core.state import State
 from shenk.core.text import clean, identify, listing
+from shenk.saves import locations, log
+from shenk.saves.format import MODEL
+from shenk.saves.history import History
 
 EVENING = 12 * 60 * 60
 A_HAND = 20  # more than so many are dealt from a fresh deck
@@ -87,7 +88,7 @@ class _Source:
         if settings and (campaign or not game):
             raise ShenkError("--set goes with --game, and a campaign has its own options.")
         if campaign:
-            self.history = History(log.read(home.find(campaign)))
+            self.history = History(log.read(locations.find(campaign)))
             self.house = house_for_reading(self.history, self.plugins)
         else:
             self.history = History(new_log(named, 0, wanted))
@@ -103,15 +104,16 @@ class _Source:
         if self.seed is not None or count > A_HAND:
             yield diviner
             return
-        path, drawn = home.data_folder() / "drawn.json", State()
+        path, drawn = locations.data_folder() / "drawn.json", State()
         with suppress(OSError, ValueError):
             if time.time() - path.stat().st_mtime < EVENING:
                 drawn = msgspec.json.decode(path.read_bytes(), type=State)
         diviner.decks |= drawn.get(self.game.name, {})
         yield diviner
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(msgspec.json.encode(drawn | {self.game.name: diviner.decks}))
+            locations.write_private(
+                path, msgspec.json.encode(drawn | {self.game.name: diviner.decks})
+            )
 
 
 class _Oracles(click.Group):

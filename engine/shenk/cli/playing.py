@@ -14,14 +14,11 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from shenk.campaign import home
-from shenk.campaign.history import History
 from shenk.campaign.house import house_of
-from shenk.campaign.log import FileLog, Log, game_in, read
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import kept_folder
-from shenk.campaign.seats import MODEL, TABLES, Seating, Seats
+from shenk.campaign.seats import Seating, Seats
 from shenk.campaign.settings import Chosen, chosen
 from shenk.campaign.start import new_log
 from shenk.cli import reports
@@ -41,6 +38,10 @@ from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
 from shenk.journal.recap import recap
+from shenk.saves import locations
+from shenk.saves.format import MODEL, TABLES
+from shenk.saves.history import History
+from shenk.saves.log import FileLog, Log, game_in, read
 
 model_options = stacked(
     click.option("-m", "--model", metavar="MODEL", help="Put this llm model in the GM's seat."),
@@ -112,7 +113,7 @@ class Play:
             return Terminal()
         from shenk.frontends.repl import Repl  # prompt_toolkit is slow to import
 
-        return Repl(home.data_folder() / "history")
+        return Repl(locations.data_folder() / "history")
 
     def run(self, path: Path, new: Log | None = None) -> None:
         if not new and game_in(path) not in (None, *self.plugins.games()):
@@ -120,12 +121,12 @@ class Play:
             return
         with closing(FileLog(path, new)) as log:
             campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, self.seats))
-            home.remember(path)
+            locations.remember(path)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
             campaign.history.mark()
         if not self.as_json:
-            again = shlex.join([home.handle(path), *_given_by_path(campaign)])
+            again = shlex.join([locations.handle(path), *_given_by_path(campaign)])
             click.echo(clean(f"\nSaved. To come back: shenk play {again}"))
 
     def start(
@@ -138,7 +139,7 @@ class Play:
             rehearsal = Seats(self.plugins.gm(Seating()))
             Campaign(Log(log.header, log.entries), self.plugins, rehearsal).resume()
         self.wanted = Amendment()
-        self.run(path or home.unused(rules.name), log)
+        self.run(path or locations.unused(rules.name), log)
 
     def _look(self, path: Path) -> None:
         history = History(read(path))
@@ -146,7 +147,7 @@ class Play:
         notice = (
             f"The game {house.game.name} is not installed, so this campaign can be read and not "
             "played. Install the game, or give its file with --with. For the whole story: "
-            f"shenk export {shlex.quote(home.handle(path))}"
+            f"shenk export {shlex.quote(locations.handle(path))}"
         )
         if self.as_json:
             JsonLines().look(recap(house, history), notice)
@@ -170,7 +171,7 @@ def launch(how: Play) -> None:
     if how.as_json:
         raise click.UsageError("--json needs a command: shenk new GAME, or shenk play FILE.")
     options = {}
-    for path in home.campaigns()[:5]:
+    for path in locations.campaigns()[:5]:
         with suppress(ShenkError):
             standing = reports.standing(path, how.plugins)
             if not standing["ended"] and standing["game"] in how.plugins.games():
@@ -217,7 +218,7 @@ def new(
 @play_options
 def play(file: Path | None, **options: Any) -> None:
     """Continue a campaign: FILE, or the one last played."""
-    paths = [home.find(file)] if file else home.campaigns()
+    paths = [locations.find(file)] if file else locations.campaigns()
     if not paths:
         raise ShenkError("There is no campaign to continue. Run `shenk` to start one.")
     Play(**options).run(paths[0])

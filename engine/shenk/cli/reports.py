@@ -2,15 +2,16 @@
 
 import json
 import shlex
+import stat
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from shenk.campaign import branches, home, log, recovery
-from shenk.campaign.history import History
-from shenk.campaign.house import InForce, house_for_reading
+from shenk.campaign.house import InForce, house_for_reading, house_of
+from shenk.campaign.looking import as_it_stands
+from shenk.campaign.misfits import leave_out, misfits
 from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import offering
 from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
@@ -18,6 +19,9 @@ from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.text import clean, listing, plural
 from shenk.journal.recap import recap, summary
+from shenk.saves import branches, locations, log
+from shenk.saves.format import encode_file
+from shenk.saves.history import History
 
 
 def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
@@ -26,7 +30,7 @@ def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
         history = History(log.read(path))
         status = plugins.sparing(lambda: _status(history, plugins))
         fields = {key: value for key, value in summary(history).items() if key != "state"}
-    return {"name": home.handle(path), "file": str(path), **fields, "status": status}
+    return {"name": locations.handle(path), "file": str(path), **fields, "status": status}
 
 
 def _status(history: History, plugins: Plugins) -> str:
@@ -44,7 +48,7 @@ def in_words(standing: dict[str, Any]) -> str:
 def list_(as_json: bool) -> None:
     """List your campaigns, the last played first."""
     plugins, found = gather()[0], []
-    for path in home.campaigns():
+    for path in locations.campaigns():
         try:
             found.append(standing(path, plugins))
         except ShenkError as error:
@@ -63,14 +67,14 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
     """Show where a campaign stands, without changing it."""
-    history = History(log.read(home.find(file)))
+    history = History(log.read(locations.find(file)))
     plugins, _ = gather(rules)
-    if as_json:
-        plugins.sparing(lambda: house_for_reading(history, plugins))
-        click.echo(json.dumps(summary(history)))
-    else:
-        events = plugins.sparing(lambda: recap(house_for_reading(history, plugins), history))
-        display(events or [Event("view", "This campaign has not begun.")])
+    with as_it_stands(history, plugins) as pending:
+        if as_json:
+            click.echo(json.dumps(summary(history)))
+        else:
+            events = plugins.sparing(lambda: recap(house_of(history, plugins), history, pending))
+            display(events or [Event("view", "This campaign has not begun.")])
 
 
 @click.command()
@@ -85,6 +89,7 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
 @click.option(
     "-o", "out", type=click.Path(path_type=Path), metavar="OUT", help="Write to this file."
 )
+@click.option("--force", is_flag=True, help="Replace OUT if it is there.")
 @click.option(
     "--mechanics/--no-mechanics",
     default=None,
@@ -98,6 +103,7 @@ def export(
     file: Path,
     form: str | None,
     out: Path | None,
+    force: bool,
     branch: str | None,
     title: str | None,
     rules: Sequence[str],
@@ -107,21 +113,20 @@ def export(
     """Write a campaign out to keep or share, without changing it."""
     from shenk.journal import exports  # which no other command needs
 
-    history = History(log.read(path := home.find(file)))
+    history = History(log.read(path := locations.find(file)))
     form = form.lower() if form else exports.format_for(out or Path())
     mechanics = form != "html" if mechanics is None else mechanics
-    tip = branches.tips(history)[branches.find(history, branch)] if branch else history.head
+    tip = branches.tip(history, branches.find(history, branch)) if branch else history.head
     plugins, _ = gather(rules)
-    with history.visiting(tip):
-        made = exports.exported(
-            title or path.stem, history, plugins, form, mechanics=mechanics, secrets=secrets
-        )
+    with history.visiting(tip), as_it_stands(history, plugins) as pending:
+        asked = {"mechanics": mechanics, "secrets": secrets}
+        made = exports.exported(title or path.stem, history, plugins, form, pending, **asked)
         needed = (history.log.header.game, *InForce.of(history.state).rules)
     if absent := [name for name in needed if name not in (*plugins.games(), *plugins.found)]:
         lack = f"Without {listing(absent)}, the story is whole but the sheet may not be."
         click.echo(clean(f"{lack} Give what is missing with --with FILE.py."), err=True)
     if out and str(out) != "-":
-        exports.write(out, made)
+        exports.write(out, made, force=force)
     else:
         click.echo(made if isinstance(made, bytes) else clean(made), nl=False)
 
@@ -130,13 +135,40 @@ def export(
 @campaign_argument()
 @click.argument("new", type=click.Path(path_type=Path), required=False)
 @click.option("-o", "out", type=click.Path(path_type=Path), hidden=True)
-def recover(file: Path, new: Path | None, out: Path | None) -> None:
-    """Copy the sound part of a damaged campaign to the file NEW. FILE is left as it is."""
-    path = home.find(file)
+@click.option(
+    "--and",
+    "copies",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="COPY",
+    help="Another copy that was played too. Default: a sync tool's conflicted copies.",
+)
+@click.option("--accept-edits", is_flag=True, help="Keep the lines that you changed on purpose.")
+def recover(
+    file: Path, new: Path | None, out: Path | None, copies: Sequence[Path], accept_edits: bool
+) -> None:
+    """Copy all that is sound in a damaged or merged campaign to NEW. FILE is left as it is."""
+    from shenk.saves import recovery
+
+    path, plugins = locations.find(file), gather()[0]
+    paths = [path, *(copies or locations.conflicted_copies(path))]
     new = new or out or path.with_stem(f"{path.stem}-recovered")
-    kept, left_out = recovery.recover(path, new)
-    home.remember(new)
-    scene = summary(History(log.read(new)))["scene"]
-    lost = f"left out {left_out}" if left_out else "nothing had to be left out"
-    click.echo(f"Kept {plural(kept, 'line')} of play, and {lost}. The copy is in scene {scene}.")
-    click.echo(clean(f"To go on: shenk play {shlex.quote(str(new))}"))
+    for number, found in enumerate(recovery.recover(paths, accept_edits=accept_edits), 1):
+        sound = found.log()
+        while bad := next(misfits(history := History(sound), house_of(history, plugins)), None):
+            click.echo(clean(f"Left out a value on line {bad.line + 1}: {bad.cause}."))
+            leave_out(history, bad)
+        target = new if number == 1 else new.with_stem(f"{new.stem}-{number}")
+        mode = stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR
+        log.create(target, encode_file(sound.header, sound.entries), mode)
+        locations.remember(target)
+        left_out = len(found.left_out)
+        lost = f"left out {left_out}" if left_out else "no line had to be left out"
+        click.echo(f"Kept {plural(len(found.entries), 'line')} of play, and {lost}.")
+        if found.changed:
+            fate = "kept" if accept_edits else "left out. --accept-edits keeps such lines"
+            click.echo(f"{plural(len(found.changed), 'line')} had been changed: {fate}.")
+        if len(names := branches.tips(history)) > 1:
+            click.echo(clean(f"Its branches are {listing(names)}. /compare sets two side by side."))
+        scene = summary(history)["scene"]
+        click.echo(clean(f"To go on, in scene {scene}: shenk play {shlex.quote(str(target))}"))

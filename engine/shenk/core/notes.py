@@ -7,7 +7,7 @@ import msgspec
 
 from shenk.core.errors import Illegal
 from shenk.core.prose import Text
-from shenk.core.safety import Safety
+from shenk.core.safety import FADE, Safety
 from shenk.core.scenes import Spotlight
 from shenk.core.stage import END, Stage, is_dead
 from shenk.core.state import Record, World
@@ -52,10 +52,10 @@ class Forgotten(Record):
 
 
 def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
-    """What is true now, is no secret, and has not been forgotten: all of it, or `among` these."""
-    forgotten = world.values(Forgotten, "text")
+    """What is true now, and is not secret, forgotten or struck: all of it, or `among` these."""
+    gone = {*world.values(Forgotten, "text"), FADE}
     true = facts(world) if among is None else [fact for fact in among if fact.until is None]
-    return [fact for fact in true if not fact.secret and fact.text not in forgotten]
+    return [fact for fact in true if not fact.secret and fact.text not in gone]
 
 
 def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:

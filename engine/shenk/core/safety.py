@@ -1,6 +1,7 @@
 """Lines, veils and the X-card: what the players do not want in the story."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -29,7 +30,10 @@ class Safety(Singleton):
 
     def crosses(self, sentence: str) -> bool:
         """Whether it is over a line, or says again what was struck."""
-        if _touches(sentence, tuple(self.lines)) or sentence.strip() in self.struck:
+        return _touches(sentence, tuple(self.lines)) or self._is_struck(sentence)
+
+    def _is_struck(self, sentence: str) -> bool:
+        if sentence.strip() in self.struck:
             return True
         telling = self.struck and len(keywords(sentence)) > 2
         return bool(telling) and any(restates(struck, sentence) for struck in self.struck)
@@ -40,15 +44,22 @@ class Safety(Singleton):
 
     def fade(self, text: str) -> str:
         """The text, with one mark for each run of sentences that is barred."""
-        if not self.any:
-            return text
-        kept: list[str] = []
-        for sentence in sentences(text):
-            if not self.bars(sentence):
-                kept.append(sentence)
-            elif not (kept and kept[-1].endswith(FADE)):
-                kept.append(sentence.removesuffix(sentence.lstrip()) + FADE)
-        return "".join(kept)
+        return _faded(text, self.bars) if self.any else text
+
+    def without_struck(self, text: str) -> str:
+        """The same for what was struck. A name or an id is no sentence, and is left alone."""
+        is_prose = text.count(" ") > 4 or (" " in text and text.rstrip('"”’)')[-1:] in ".!?…")
+        return _faded(text, self._is_struck) if is_prose or text in self.struck else text
+
+
+def _faded(text: str, is_barred: Callable[[str], bool]) -> str:
+    kept: list[str] = []
+    for sentence in sentences(text):
+        if not is_barred(sentence):
+            kept.append(sentence)
+        elif not (kept and kept[-1].endswith(FADE)):
+            kept.append(sentence.removesuffix(sentence.lstrip()) + FADE)
+    return "".join(kept)
 
 
 @lru_cache(maxsize=20_000)

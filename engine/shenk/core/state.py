@@ -209,6 +209,8 @@ def diff(world: World, names: Iterable[str] | None = None) -> Patch:
             continue
         for id in _in_order(world, name):
             after, before = records[id], saved.get(id)
+            if after != before:  # as it will be read back, which turns a tuple into a list
+                after = msgspec.json.decode(msgspec.json.encode(after))
             if after == before:
                 continue
             if after and before:

@@ -12,7 +12,8 @@ _ALWAYS = {
     STORY: "The usual one: anything said, done or tried in this scene. No text",
     ASIDE: (
         "Out of character: a question for you, or a move that the rules forbid just now. The text "
-        "is your kind, plain answer, with the rule's reason and what they can do instead"
+        "is your answer, in a warm game master's voice: the rule's reason, and what they can do "
+        "instead. If they tried it in the story, first show it fail there, in a sentence or two"
     ),
     UNDO: (
         "They want their last move taken back. The text is the part of their line that says what "
@@ -63,7 +64,7 @@ def follow(table: Table, step: Step, line: str, speaker: str = "") -> bool:
     if step.move == UNDO:
         raise TakeBack(step.text if step.text != line else "")
     is_move = step.move not in (ACT, STORY, ASIDE)
-    if not (is_move and step.text.endswith(line)):  # or else the move shows it
+    if not (is_move and step.text == line):  # or else the move shows it
         table.say("player", f"{speaker}: {line}" if speaker else line)
     if is_move:
         table.then(step.move, step.text)

@@ -12,6 +12,8 @@ from shenk.core.scenes import Spotlight
 from shenk.core.text import fold, plural, quote, sentences
 from shenk.journal.recap import recap
 from shenk.journal.scenes import Scene, opening, scenes
+from shenk.saves import branches as tree
+from shenk.saves.format import HUMAN
 
 LISTED, FOUND, DIFFERENCES = 15, 12, 8
 """How many scenes, passages and facts are shown at once."""
@@ -29,7 +31,7 @@ def history(campaign: Campaign, text: str) -> list[Event]:
     rows = [[str(one.number), _in_brief(one)] for one in (every if text else every[-LISTED:])]
     more = " /history all lists every one." * (len(rows) < len(every))
     return [
-        Event("view", f"The scenes of {branches.playing(campaign.history)}", rows),
+        Event("view", f"The scenes of {tree.playing(campaign.history)}", rows),
         Event("aside", f"/history N reads a scene again, and /rewind N goes back to it.{more}"),
     ]
 
@@ -65,13 +67,18 @@ def rewind(campaign: Campaign, text: str) -> list[Event]:
 def branch(campaign: Campaign, text: str) -> list[Event]:
     if not (name := text.strip('"“”')):
         return _branches(campaign)
-    if branches.named(campaign.history, name):
+    if fold(name) == "undone" and not tree.named(campaign.history, name):
+        return _undone(campaign)
+    if tree.named(campaign.history, name):
         return switch(campaign, name)
     verb, _, rest = name.partition(" ")
     with campaign.unwatched():
-        if fold(verb) in ("drop", "delete") and (whole := branches.named(campaign.history, rest)):
+        if fold(verb) in ("drop", "delete", "remove"):
+            whole = tree.named(campaign.history, rest) or rest
             return [Event("notice", branches.drop(campaign, whole))]
-        if fold(verb) == "rename" and rest.strip():
+        if fold(verb) == "rename":
+            if not rest.strip():
+                raise Illegal("Give the new name: /branch rename the long way")
             return [Event("notice", branches.fork(campaign, rest.strip(), renaming=True))]
         return [Event("notice", branches.fork(campaign, name))]
 
@@ -79,10 +86,10 @@ def branch(campaign: Campaign, text: str) -> list[Event]:
 def switch(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         return _branches(campaign)
-    name = branches.find(campaign.history, text.strip('"“”'))
+    name = tree.find(campaign.history, text.strip('"“”'))
     with campaign.unwatched():
         branches.switch(campaign, name)
-    return _arrival(campaign, f"You are on {name}.")
+    return _arrival(campaign, f"You are on {tree.playing(campaign.history)}.")
 
 
 class _Side:
@@ -109,7 +116,7 @@ class _Side:
 def compare(campaign: Campaign, text: str) -> list[Event]:
     history, sides = campaign.history, []
     for name in _two(campaign, text.replace('"', "")):
-        with history.visiting(branches.tips(history)[name]):
+        with history.visiting(tree.tip(history, name)):
             sides.append(_Side(campaign, name))
     one, other = sides
     if one.lines == other.lines:
@@ -124,28 +131,42 @@ def compare(campaign: Campaign, text: str) -> list[Event]:
 def _two(campaign: Campaign, text: str) -> tuple[str, str]:
     """Two names, which may have spaces in them. The branch being played goes without saying."""
     history = campaign.history
-    here, names = branches.playing(history), list(branches.tips(history))
+    here, names = tree.playing(history), list(tree.tips(history))
     if len(names) == 1:
         raise Illegal("There is only one branch. /branch NAME or /rewind starts another.")
     if not text:
         return names[-2], here
     for gap in re.finditer(r",? (?:and |with |vs )?", text[:200]):
-        pair = (branches.named(history, part) for part in (text[: gap.start()], text[gap.end() :]))
+        pair = (tree.named(history, part) for part in (text[: gap.start()], text[gap.end() :]))
         if (one := next(pair)) and (other := next(pair)):
             return one, other
-    return branches.find(history, text), here
+    return tree.find(history, text), here
 
 
 def _branches(campaign: Campaign) -> list[Event]:
-    history, rows, here = campaign.history, [], branches.playing(campaign.history)
-    for name, tip in branches.tips(history).items():
+    history, rows, here = campaign.history, [], tree.playing(campaign.history)
+    for name, tip in tree.tips(history).items():
         with history.visiting(tip), faults():
             world = campaign.world if name == here else campaign.house.world(history.state)
             standing = f"scene {world.one(Spotlight).scene}: {campaign.game.status(world)}"
         rows.append([name + " (here)" * (name == here), standing])
     how = "/branch NAME starts one from here, or goes to one. /compare sets two side by side."
-    how += " There are also /branch rename NAME and /branch drop NAME."
+    how += " There are also /branch rename NAME, /branch drop NAME and /branch undone."
     return [Event("view", "Branches", rows), Event("aside", how)]
+
+
+def _undone(campaign: Campaign) -> list[Event]:
+    """What is on no named branch, by the last thing that a player said in it."""
+    history, rows = campaign.history, []
+    for name, last in tree.undone(history).items():
+        lines = [*map(history.line, history.way_to(last)[1])]
+        said = [e.text for line in lines for e in line.shown if e.kind in ("player", "note")]
+        said = said or [
+            f"an answer to {line.key}" for line in lines if line.by == HUMAN and line.key
+        ]
+        rows.append([name, _short(said[-1], 110) if said else ""])
+    title = "Undone or dropped, and kept" if rows else "All that was played is on a branch."
+    return [Event("view", title, rows), Event("aside", "/branch NAME goes to one.")]
 
 
 def _arrival(campaign: Campaign, told: str) -> list[Event]:

@@ -174,7 +174,8 @@ def _why(campaign: Campaign, text: str) -> list[Event]:
 
 
 def _recap(campaign: Campaign, text: str) -> list[Event]:
-    return recap(campaign.house, campaign.history, campaign.unanswered)
+    with campaign.as_it_stands():
+        return recap(campaign.house, campaign.history, campaign.unanswered)
 
 
 def _note(campaign: Campaign, text: str) -> None:

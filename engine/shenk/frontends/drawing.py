@@ -51,6 +51,7 @@ class RichScreen(Screen):
             self._codes = {}
         self._last = ""  # the kind of event above, or nothing after a blank line
         self._line = ""  # the streamed line that may still grow
+        self.noted: list[str] | None = None  # if a list, the record's new lines go there, undrawn
 
     @property
     def columns(self) -> int:
@@ -88,6 +89,9 @@ class RichScreen(Screen):
 
     def _draw(self, event: Event) -> None:
         kind = event.kind
+        if kind == "noted" and self.live and self.noted is not None:
+            self.noted += (" ".join(row) for row in event.rows)
+            return
         if not self._runs_on(event):
             self.gap()
         if kind in BANNERS:

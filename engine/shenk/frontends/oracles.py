@@ -93,7 +93,7 @@ def _journal(
     state, decks = campaign.history.state, diviner.decks if diviner else {}
     before = state.get(DRAWN, {}) | state.get(CONSULTED, {})
     if dealt := [(name, deck) for name, deck in decks.items() if deck != before.get(name)]:
-        campaign.history.settle([(CONSULTED, name, deck) for name, deck in dealt])
+        campaign.history.save_setting([(CONSULTED, name, deck) for name, deck in dealt])
     campaign.write(shown=events)
     return events
 

@@ -18,7 +18,6 @@ from prompt_toolkit.styles import Style
 from rich.cells import cell_len
 
 from shenk.campaign.revising import last_passage
-from shenk.campaign.seats import HUMAN, TABLES
 from shenk.core.authored import Authored
 from shenk.core.choices import Choice
 from shenk.core.decisions import Decision
@@ -29,6 +28,7 @@ from shenk.core.text import clean
 from shenk.frontends.commands import commands, is_command
 from shenk.frontends.drawing import RichScreen
 from shenk.frontends.terminal import Terminal, guidance
+from shenk.saves.format import HUMAN, TABLES
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
 KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
@@ -39,6 +39,8 @@ class Repl(Terminal, Completer):
 
     def __init__(self, history: Path) -> None:
         super().__init__(RichScreen())
+        # They repeat what has just been told, so they stay by the cursor and out of the scrollback.
+        self._noted = self.screen.noted = list[str]()
         self._decision: Decision[Any] | None = None
         self._label = ""
         self._midway = False  # through a list or a form, where Ctrl-C starts it again
@@ -78,6 +80,7 @@ class Repl(Terminal, Completer):
                 return "/cancel"
             raise EOFError from None
         finally:
+            self._noted.clear()
             self._told_keys |= bool(decision and decision.kind == "turn")
 
     def gather(self, decision: Decision[Any]) -> Any:
@@ -184,10 +187,8 @@ class Repl(Terminal, Completer):
                 ]
         wrapped = [
             row
-            for line in map(clean, lines)
-            for row in textwrap.wrap(
-                line, self.screen.width - 2, subsequent_indent="   " * line[:1].isdecimal()
-            )
+            for line in map(clean, [*self._noted, *lines])
+            for row in textwrap.wrap(line, self.screen.width - 2, subsequent_indent=_hanging(line))
         ]
         return [
             *(("class:hint", f"  {row}\n") for row in wrapped),
@@ -233,6 +234,11 @@ class Repl(Terminal, Completer):
                 event.current_buffer.insert_text(clean(decision.spell(decision.suggestion)))
 
         return keys
+
+
+def _hanging(line: str) -> str:
+    """The indent under a numbered idea, or a line of the record."""
+    return "   " if line[:1].isdecimal() else "  " if line.startswith("+") else ""
 
 
 class _History(FileHistory):

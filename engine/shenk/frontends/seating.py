@@ -8,10 +8,10 @@ import msgspec
 
 from shenk.campaign import settings
 from shenk.campaign.loop import Campaign
-from shenk.campaign.seats import MODEL, TABLES
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.text import plural
+from shenk.saves.format import MODEL, TABLES
 
 LIMITS = {
     "timeout": "the seconds that an answer may take, up to 86,400",

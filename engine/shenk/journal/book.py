@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from shenk.campaign import returns
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules
 from shenk.core.events import Event
 from shenk.core.keepsake import Knot
@@ -16,6 +15,7 @@ from shenk.core.state import State, Still, apply
 from shenk.core.story import Fact, Person, Place, Thread
 from shenk.core.text import clean, keywords
 from shenk.journal.scenes import Scene, scenes
+from shenk.saves.history import History
 
 GAUGES = dict[str, dict[str, int]]
 

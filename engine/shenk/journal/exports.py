@@ -8,11 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from shenk.campaign import log
-from shenk.campaign.history import History
 from shenk.campaign.house import house_of
 from shenk.campaign.plugins import Plugins
-from shenk.campaign.reading import reporting
 from shenk.core.chronicle import Chronicle
 from shenk.core.decisions import GM
 from shenk.core.errors import ShenkError, faults
@@ -23,14 +20,21 @@ from shenk.journal.lonelog import lonelog
 from shenk.journal.markdown import markdown
 from shenk.journal.page import page
 from shenk.journal.recap import summary
+from shenk.saves import log
+from shenk.saves.history import History
+from shenk.saves.reader import reporting
 
 SUFFIXES = {"lonelog": ".lonelog.md", "html": ".html", "json": ".json", "md": ".md"}
+_FORMATS = {
+    **{suffix: one for one, suffix in SUFFIXES.items()},
+    ".htm": "html",
+    **{f".{one}": one for one in ("pdf", "docx", "epub")},  # a plugin's, if any
+}
 
 
 def format_for(path: Path) -> str:
     name = path.name.lower()
-    suffixes = SUFFIXES | {one: f".{one}" for one in ("pdf", "docx", "epub")}  # a plugin's, if any
-    return next((one for one, suffix in suffixes.items() if name.endswith(suffix)), "md")
+    return next((one for suffix, one in _FORMATS.items() if name.endswith(suffix)), "md")
 
 
 def suffix_for(format: str) -> str:
@@ -71,12 +75,14 @@ def exported(
     )
 
 
-def write(path: Path, made: str | bytes) -> None:
+def write(path: Path, made: str | bytes, *, force: bool = False) -> None:
     """Whole or not at all, so a full disk spoils no earlier export and leaves no stub."""
     data = made if isinstance(made, bytes) else made.encode("utf-8", "replace")
     with reporting("write", path):
         if path.is_file() and log.looks_like_one(path):
             raise ShenkError(f"{path} is a campaign, and is not to be written over.")
+        if path.is_file() and not force:
+            raise ShenkError(f"{path} is there already. Choose another name, or give --force.")
         is_device = path.exists() and not path.is_file()
         if is_device or not os.access((real := Path(os.path.realpath(path))).parent, os.W_OK):
             path.write_bytes(data)

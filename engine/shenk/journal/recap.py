@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
-from shenk.campaign.history import History
 from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
 from shenk.core.events import PROSE, Event
@@ -18,6 +17,7 @@ from shenk.core.state import World, public
 from shenk.core.story import Thread
 from shenk.core.table import Flow
 from shenk.core.text import listing
+from shenk.saves.history import History
 
 EARLIER, GIST = 6, 200  # how many scenes are summed up, and in how many characters
 PASSING = ("rule", "shenk", "noted", "notice")

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shenk.campaign.entries import Entry
-from shenk.campaign.history import History
-from shenk.campaign.seats import HUMAN
 from shenk.core.events import PROSE, Event
+from shenk.saves.format import HUMAN, Entry
+from shenk.saves.history import History
 
 STORY = (*PROSE, "premise", "player", "note", "oracle", "truth", "reshape", "timeline", "view")
 """The kinds of event that a reader needs. The rest are mechanics."""

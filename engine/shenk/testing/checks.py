@@ -9,14 +9,14 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.log import FileLog, Log, read
 from shenk.campaign.loop import Campaign
-from shenk.campaign.seats import HUMAN
 from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.state import World
 from shenk.core.text import quote
 from shenk.journal.exports import exported
+from shenk.saves.format import HUMAN
+from shenk.saves.log import FileLog, Log, read
 from shenk.testing.guessing import AWKWARD, Guesser
 from shenk.testing.playing import Play
 

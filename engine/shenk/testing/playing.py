@@ -9,7 +9,6 @@ from os import PathLike
 from typing import Any, Literal
 
 from shenk.campaign.consulting import Audience
-from shenk.campaign.log import Log
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import Plugins
@@ -24,6 +23,7 @@ from shenk.core.state import World, diff
 from shenk.core.table import Flow
 from shenk.core.text import listing, quote
 from shenk.frontends.commands import is_command, run_command
+from shenk.saves.log import Log
 
 MOST_ANSWERS = 10_000
 Dice = Iterable[int] | Mapping[str, Iterable[int]]

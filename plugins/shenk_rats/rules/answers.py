@@ -66,7 +66,7 @@ class Opening(Struct, kw_only=True):
     ] = []
     facts: Annotated[
         list[str],
-        about("a sentence for each other thing that the player said is true", max_length=20),
+        about("a sentence for each thing that the player said, and no reason has", max_length=20),
     ] = []
     stock: bool = False
 
@@ -123,7 +123,7 @@ class Claim(Struct, kw_only=True):
         Effect,
         about(
             "ends if it kills or destroys its subject, revives if it brings back a dead one, love "
-            "or profession if it only asks to keep that safe, and otherwise fact"
+            "or profession for a bare request to keep that on the sheet, and otherwise fact"
         ),
     ] = "fact"
     subject: Annotated[str, about("the id or full name of whom or what it is chiefly about")] = ""
@@ -131,7 +131,9 @@ class Claim(Struct, kw_only=True):
     strikes: Annotated[
         str, about("the id of another Rat whose life, Love or hatred it strikes at, or empty")
     ] = ""
-    refusal: str = ""
+    refusal: Annotated[
+        str, about("empty, unless it packs in several separate wishes: then kindly ask for one")
+    ] = ""
 
 
 class Intent(Struct, kw_only=True):
@@ -187,9 +189,7 @@ class Cutaway(Struct, kw_only=True):
 
 class Ripple(Struct, kw_only=True):
     was: Annotated[str, about("the number of the fact that it overturns, or empty")] = ""
-    how: Annotated[
-        str, about("one short, vivid sentence to “you”: what happened, and led to it")
-    ] = ""
+    how: Annotated[str, about("one sentence: what happened, and led to it")] = ""
     now: Annotated[str, _sentence("one short sentence, by name: what is true instead")]
     dead: Annotated[str, about("the name of somebody, no Rat, who is dead by it, or empty")] = ""
 
@@ -200,8 +200,9 @@ class Arrival(Struct, kw_only=True):
     place: Annotated[str, about("where they now are", max_length=500)] = ""
     people: Annotated[list[Someone], about("who is with them", max_length=8)] = []
     situation: Annotated[
-        str, about("for the narrator: the crisis that they walk into, and a twist not yet told")
+        str, about("for the narrator: the moment that they walk into, gain and cost together")
     ] = ""
+    idea: Annotated[str, about("what they might do first, as “I …”", max_length=500)] = ""
     roles: Annotated[
         list[Someone], about("known people whose description is now untrue, each with a new role")
     ] = []

@@ -1,6 +1,18 @@
 """Scurrying between the walls: the First Time, and the Changes that are paid for."""
 
-from shenk import GM, Illegal, Picks, Present, Spotlight, Table, Timeline, World, percent, plural
+from shenk import (
+    GM,
+    Illegal,
+    Picks,
+    Present,
+    Spotlight,
+    Table,
+    Timeline,
+    World,
+    percent,
+    plural,
+    set_stage,
+)
 from shenk_rats.rules import citations
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.claims import Claims
@@ -9,7 +21,7 @@ from shenk_rats.rules.dice import change_ruin
 from shenk_rats.rules.intent import ask_intent
 from shenk_rats.rules.interference import Interference
 from shenk_rats.rules.reshaping import Reshaping, gm_succeeds
-from shenk_rats.state import Rat, Setting, Situation, actor, living
+from shenk_rats.state import Rat, Setting, Situation, actor, counted, living
 
 FIRST_TIME_RIPPLES = 4
 
@@ -67,10 +79,13 @@ def _open_present(table: Table, rat: Rat, intent: Intent) -> None:
     Timeline(table).change(Present(by=rat.id, year=intent.year, act=intent.act, scene=scene))
     situation = table.one(Situation)
     situation.outcome, situation.obstacle, situation.others = "changed", None, []
+    situation.idea = ""
+    if not intent.stock:  # the author will say where the new present finds them
+        set_stage(table, "", [])
 
 
 def _working(world: World, rat: Rat) -> str:
-    working = f"Love {rat.love} + {plural(len(living(world)), 'Rat')}"
+    working = f"Love {rat.love} + {plural(len(counted(world)), 'Rat')}"
     if price(world, rat) != usual_price(world, rat):
         working = f"by a house rule, in place of {working}"
     return f"{price(world, rat)} Wrath ({working})"

@@ -91,7 +91,7 @@ LETTING_GO = Rule(
 ELIMINATING = Rule(
     "Eliminating a hatred",
     "ruling",
-    "Once you have beaten or destroyed one, you may say that you give it up. Your Hate falls by 1.",
+    "Give up one that is beaten, destroyed or forgiven, and Hate falls by 1. At 0 comes the end.",
 )
 CHANGE_POINTS = Rule(
     "Change Points",

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from shenk import (
     GM,
-    Choice,
     Step,
     Table,
     Text,
@@ -22,7 +21,7 @@ from shenk_rats.grammar import sentence
 from shenk_rats.rules import citations, deaths, dials, dice
 from shenk_rats.rules.bidding import FREE, Bid, gm_bid, rat_bid, side_name
 from shenk_rats.rules.dials import price
-from shenk_rats.rules.hate import beaten_hatreds
+from shenk_rats.rules.hate import give_up
 from shenk_rats.rules.narration import Narration
 from shenk_rats.rules.stakes import amend
 from shenk_rats.state import Hatred, Options, Rat, Situation, Stakes, actor
@@ -69,21 +68,13 @@ class Contest:
         self.narration.finish(winner)
         if stakes.victim and winner == self.rat.id:
             deaths.murder(table, table.get(Rat, stakes.victim), self.rat)
-        if scene.beaten and self.rat.love and not scene.stock:
-            self._offer_to_let_go(table.get(Hatred, scene.hatreds[0]))
-
-    def _offer_to_let_go(self, hatred: Hatred) -> None:
-        table, told = self.table, self.narration.told
-        brief = f"Which hatred do these words give up for good, if the player says so? {told}"
-        answers = {"no": "None", **{one.id: one.name for one in beaten_hatreds(table)}}
-        reading = Choice("forgives", brief, "no", answers, seat=GM, brief=brief, improvise=True)
-        prompt = f"Let go of {hatred.name} for good? Your Hate would fall by 1."
-        if told and (forgiven := table.ask(reading)) != "no":
-            table.then("eliminate", f"{answers[forgiven]}: {told}")
-        elif not self.stakes.details.lets_go:
-            table.teach(citations.ELIMINATING)
-        elif table.confirm("forgive", prompt, seat=self.rat.seat):
-            table.then("eliminate", f"{hatred.name}: {told}")
+        if self.narration.forgiven:
+            give_up(table, self.narration.forgiven)
+        elif scene.beaten and self.rat.love and not scene.stock:
+            offer = (
+                f"If you are done with hating {table.get(Hatred, scene.hatreds[0]).name}, say so."
+            )
+            table.say("aside", offer, rules=[citations.ELIMINATING])
 
     def _terms(self) -> list[list[str]]:
         stakes, details = self.stakes, self.stakes.details
@@ -91,8 +82,6 @@ class Contest:
         involved = listing(self.table.get(Hatred, id).name for id in stakes.hatreds if id in held)
         terms = {"Win": stakes.win, "Lose": stakes.lose, "Hatreds": involved}
         terms |= {pool.title(): getattr(details, pool) for pool in stakes.applies}
-        if details.lets_go:
-            terms["Letting go"] = "a hatred must be faced and beaten before it can be given up"
         return [[term, sentence(words)] for term, words in terms.items() if words]
 
     def _round(self, number: int, sides: Sequence[str]) -> Mapping[str, int]:

@@ -1,7 +1,7 @@
 """The prices and thresholds that a house rule or an option may change."""
 
 from shenk import Dial, World
-from shenk_rats.state import Rat, living
+from shenk_rats.state import Rat, counted
 
 SUCCEEDS_ON = Dial("succeeds_on", "The lowest face that Succeeds", 7, least=2, most=12)
 CHANGE_PRICE = Dial("change_price", "The Wrath that a Change costs")
@@ -19,4 +19,4 @@ def price(world: World, rat: Rat) -> int:
 
 
 def usual_price(world: World, rat: Rat) -> int:
-    return rat.love + len(living(world))
+    return rat.love + len(counted(world))

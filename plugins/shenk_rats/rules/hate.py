@@ -1,9 +1,11 @@
 """Rolling Hate, and paying for it: Love lost, letting go, and Change Points."""
 
 from shenk import (
+    GM,
     Choice,
     Fact,
     Illegal,
+    Picks,
     Present,
     Roll,
     Spread,
@@ -12,6 +14,7 @@ from shenk import (
     World,
     capital,
     fold,
+    listing,
     plural,
 )
 from shenk_rats.rules import citations, descriptors, dice
@@ -37,7 +40,8 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
     before = {"hate": rat.hate, **rat.pools}
     choice = _ask_price(table, rat, loss, points)
     if choice == LET_GO:
-        _let_go(table, rat, rat.hatreds)
+        _release(rat, chosen := [_choose(table, rat, rat.hatreds)])
+        tell_peace(table, rat, chosen)
         choice = _ask_price(table, rat, 0, points)
     else:
         rat.pools["love"] = max(0, rat.love - loss)
@@ -94,16 +98,29 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
 def eliminate(table: Table, text: str) -> None:
     """The book lowers Hate for a hatred that is eliminated. The player says when one is.
 
-    The text is its name, or how they make peace with it, or both with a colon between.
+    The text is its name, or else how they make peace with it.
     """
+    rat, said = actor(table), "" if _named(table, text) else text
+    chosen = _choose(table, rat, eliminable(table, text))
+    if said:
+        table.say("player", f"{rat.short}: {said}")
+    tell_peace(table, rat, [chosen], said)
+    give_up(table, [chosen])
+
+
+def give_up(table: Table, ids: list[str]) -> None:
+    """The acting Rat is done with these hatreds, outside a Change."""
     rat = actor(table)
-    said = text.partition(":")[2].strip() if _named(table, text) else text
-    _let_go(table, rat, eliminable(table, text), said)
-    table.say(
-        "result",
-        f"{rat.short}: Hate {rat.hate + 1} → {rat.hate}.",
-        why=[str(citations.ELIMINATING)],
-    )
+    _release(rat, ids)
+    text = f"{rat.short}: Hate {rat.hate + len(ids)} → {rat.hate}."
+    table.say("result", text, why=[str(citations.ELIMINATING)])
+
+
+def given_up_in(table: Table, said: str) -> list[str]:
+    """The hatreds that the GM hears given up in a player's words."""
+    brief = f"Which hatreds, if any, does the player give up for good in these words? {said}"
+    held = {hatred.id: hatred.name for hatred in hatreds_of(table, actor(table))}
+    return table.ask(Picks("forgives", brief, [], held, seat=GM, brief=brief, improvise=True))
 
 
 def eliminable(world: World, text: str) -> list[str]:
@@ -116,9 +133,8 @@ def eliminable(world: World, text: str) -> list[str]:
 
 
 def _named(world: World, text: str) -> Hatred | None:
-    name = fold(text.partition(":")[0])
     held = hatreds_of(world, actor(world))
-    return next((one for one in held if name in map(fold, (one.name, *one.aliases))), None)
+    return next((one for one in held if fold(text) in map(fold, (one.name, *one.aliases))), None)
 
 
 def beaten_hatreds(world: World) -> list[Hatred]:
@@ -140,27 +156,37 @@ def _destroyed(world: World, hatred: Hatred) -> bool:
     return any(not was_free(end.since) for end in ends)
 
 
-def _let_go(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
+def _choose(table: Table, rat: Rat, ids: list[str]) -> str:
     names = {id: table.get(Hatred, id).name for id in ids}
     draft = next((id for id in table.one(Situation).hatreds if id in names), ids[-1])
-    id = table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
-    rat.hatreds.remove(id)
-    rat.released.append(id)
+    return table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
+
+
+def _release(rat: Rat, ids: list[str]) -> None:
+    rat.hatreds = [id for id in rat.hatreds if id not in ids]
+    rat.released += ids
+
+
+def tell_peace(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
+    """The player says how they let go, unless they have `said` it, and the GM answers."""
+    names = listing(table.get(Hatred, id).name for id in ids)
     if rat.rival:
-        table.say("result", f"{rat.short} lets go of {names[id]}.")
+        table.say("result", f"{rat.short} lets go of {names}.")
         return
-    if said and not any(fact.text == said for fact in table.last(Fact, 20)):  # as a victory is
-        table.say("player", f"{rat.short}: {said}")
-    elif not said:
-        prompt = "How do you make peace with it?"
-        said = speak(table, rat, "narration", prompt, Row("let-go", rat, names[id]))
-    brief = (
-        f"{rat.short} lets go of hating {names[id]}, for good. It began so: "
-        f"{table.get(Hatred, id).reason}\nThis is a big moment. "
-        f"{'Do not repeat what the player said. ' if said else ''}Show what is different for it, "
-        "in the people there and in one small thing. Carry out all else that they said they do."
-    )
+    prompt = "How do you make peace with it?"
+    said = said or speak(table, rat, "narration", prompt, Row("let-go", rat, names))
+    theirs = "Do not repeat what the player said, and carry out all else that they do."
+    brief = f"{peace_brief(table, rat, ids)} {theirs if said else ''}"
     table.narrate("peace", "", brief, improvise=True)
+
+
+def peace_brief(world: World, rat: Rat, ids: list[str]) -> str:
+    hatreds = [world.get(Hatred, id) for id in ids]
+    return (
+        f"{rat.short} lets go of hating {listing(one.name for one in hatreds)}, for good. It began "
+        f"so: {' '.join(one.reason for one in hatreds)}\nThis is a big moment. Show what is "
+        "different for it, in the people there and in one small thing."
+    )
 
 
 def _split(table: Table, rat: Rat, points: int) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shenk import DRAFT, GM, Fact, Table, Timeline, facts, plural
 from shenk_rats import grammar
 from shenk_rats.rules import feuds
+from shenk_rats.rules.hate import given_up_in, peace_brief
 from shenk_rats.rules.speaking import lost_love, speak
 from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, Stakes, actor
 
@@ -39,7 +40,7 @@ class Narration:
         self.untold: Counter[str] = Counter()
         self.gave_up = False
         self._love = self.rat.love
-        self.told = ""  # the winner's own telling
+        self.forgiven: list[str] = []  # hatreds that the winner gave up as they told it
         self._said: list[str] = []
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
@@ -81,9 +82,7 @@ class Narration:
         )
         if grammar.sentence(written_for) != grammar.sentence(stake):  # it has been amended
             particulars = mark = ""
-        if self._said and not (won or self.scene.stock):  # they may have told it otherwise
-            mark = ""
-        told = self.told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
+        told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
         mine = [id for id in stakes.hatreds if id in self.rat.hatreds]
         self.scene.hatreds = list(dict.fromkeys([*mine[:1], *self.scene.hatreds]))
         if not (won and stakes.victim):  # a death is a fact by its own rule
@@ -93,7 +92,7 @@ class Narration:
         for chief in (self.table.get(Hatred, id) for id in mine[:1]):
             chief.beaten_by = [id for id in chief.beaten_by if id != self.rat.id]
             chief.beaten_by += [self.rat.id] if won else []
-        self.scene.obstacle, self.scene.others = None, []
+        self.scene.obstacle, self.scene.others, self.scene.idea = None, [], ""
 
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat
@@ -108,19 +107,19 @@ class Narration:
         if lost:
             leaving = (
                 f"{self.rat.short} is going to lose, and this is coming: "
-                f"{grammar.sentence(self.stakes.lose)} Bring it to the brink, and stop while "
-                "there is still time for one act that could save something else."
+                f"{grammar.sentence(self.stakes.lose)} Let it cost no more than that. Stop at "
+                "the brink, while there is time for one act that could save something else."
             )
         else:
             leaving = (
                 f"The player will have the last word, and win this: "
                 f"{grammar.sentence(self.stakes.win)} Leave all of that to them, and stop when "
-                "it looks hardest."
+                "there is an opening."
             )
         blows = plural(min(MOST_BLOWS, max(1, count - lost)), "blow")
         brief = (
-            f"The dice give the opposition {blows}. A blow is something done, said or revealed "
-            "that hurts, and that stays so however the contest ends. Never give the count. "
+            f"The dice give the opposition {blows}. A blow is something done or said to resist, "
+            "that stings and will be remembered, and is smaller than either stake. Give no count. "
         )
         self._moment(theirs[0], 0, brief + leaving)
 
@@ -159,7 +158,8 @@ class Narration:
         if not winner or self._seat(winner) == GM:
             lost = "gives up" if self.gave_up else "has lost"
             told = f"{self.rat.short} {lost}: {result.stake} Go on from what has been told."
-            brief = " ".join([told, *self._said, cost])
+            yields = "Change whatever follows that does not agree." if self._said else ""
+            brief = " ".join([told, *self._said, cost, yields])
             table.narrate(
                 "result",
                 result.particulars or DRAFT,
@@ -185,6 +185,9 @@ class Narration:
         else:
             brief += f"Play it out as a scene, with every particular. {result.particulars}"
         draft = "" if said else result.particulars or result.stake
+        if said and rat is self.rat and not self.scene.stock:
+            self.forgiven = given_up_in(table, said)
+            brief += f"\n{peace_brief(table, rat, self.forgiven)}" if self.forgiven else ""
         table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
         return "" if said == result.particulars or said.startswith(result.stake) else said
 

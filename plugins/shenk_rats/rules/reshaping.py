@@ -29,7 +29,7 @@ from shenk_rats.rules.claims import Claims, replace
 from shenk_rats.rules.dice import gm_roll
 from shenk_rats.rules.reach import Reach
 from shenk_rats.rules.speaking import lost_love
-from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, living
+from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, Situation, living
 
 LOVE = "love"
 MOST_LISTED, MOST_FOLLOWING = 60, 30
@@ -60,8 +60,7 @@ class Reshaping:
         self.loose: dict[str, Fact] = {}
         self.picks: list[str] = []
         self.succeeds = 0
-        self._captions: dict[str, str] = {}  # these three by the new fact's id
-        self._following: set[str] = set()
+        self._captions: dict[str, str] = {}  # these two by the new fact's id
         self._hows: dict[str, str] = {}
 
     def play(self, succeeds: int) -> None:
@@ -77,13 +76,14 @@ class Reshaping:
         self.picks = table.ask(picking)
         answers = table.ask(self._form())
         arrival: Arrival = answers["arrival"]
-        self._following = {self._rewrite(ripple).id for ripple in answers["follows"]}
-        for ripple in answers["ripples"]:
+        for ripple in (*answers["follows"], *answers["ripples"]):
             self._rewrite(ripple)
         self._rename(answers, arrival)
         table.say("reshape", "The present reshapes")
-        self._show()
-        self._arrive(arrival)
+        folded = self._show(fold=bool(arrival.situation))
+        self._arrive(arrival, answers["ripples"])
+        if folded:
+            table.say("aside", "/why lists what has changed, and how.", why=folded)
 
     def employable(self) -> list[Rat]:
         """Those whose Profession the GM may change."""
@@ -99,7 +99,7 @@ class Reshaping:
 
     def _form(self) -> Form:
         follows = "each fact that the nailed ones make untrue, put right"
-        ripples = f"up to {self.succeeds} surprising consequences"
+        ripples = f"up to {self._ripples_wanted} surprising consequences"
         fields: list[Decision[Any]] = [
             Authored("follows", Following, prompt="What follows:", brief=follows),
             Authored("ripples", list[Ripple], prompt="The ripples:", brief=ripples),
@@ -157,18 +157,21 @@ class Reshaping:
         return (
             f"Reshape the present. {self._outcome()}\nThink through the years since, and take the "
             "player's exact words at their letter, loopholes and all. The ripples are one chain, "
-            "each caused by the act or the ripple before, that lands on the people whom the player "
-            "knows best. It is the price of the Change: make it bitter and fitting, and never take "
-            "back what is nailed. The story must go forward, so what the player has already won, "
-            f"confessed or learned stays so wherever it can. {self._how_many()} Settle the threads "
-            "that it ends, and put no fact in the record. Only these facts may be overturned:\n"
+            "each caused by the act or the ripple before. They are the price of meddling, so "
+            "make it fitting, and never take back what is nailed. Deepen the conflict "
+            "that is already on the table, among the people already met, and start no new one. "
+            "What the player has won, confessed or learned stays so wherever it can. "
+            "Settle the threads that it ends, and put no fact in the record. "
+            "Only these facts may be overturned:\n"
             + "\n".join(f"[{fact.id}] {fact.text}" for fact in listed)
         )
 
-    def _how_many(self) -> str:
-        if self.rat is not self.felt_by:
-            return f"It is {self.felt_by.short}'s story, so give two ripples at most."
-        return "Give one ripple for each Succeed, but no more than four."
+    @property
+    def _ripples_wanted(self) -> int:
+        """More than this, and a player cannot follow the chain or keep hold of their story."""
+        if self.rat is self.felt_by:
+            return min(self.succeeds, 3)
+        return min(self.succeeds, 1 if self.claims.rat is self.felt_by else 2)  # 1 if it was foiled
 
     def _rewrite(self, ripple: Ripple) -> Fact:
         table, old = self.table, self.loose.get(_was(ripple))
@@ -203,52 +206,57 @@ class Reshaping:
             if rat is self.rat or self.table.confirm("permit", prompt, seat=rat.seat):
                 rename(rat, "profession", key)
 
-    def _show(self) -> None:
-        """Was, how and now: first what the Rat nailed down, then what the world did about it."""
+    def _show(self, *, fold: bool) -> list[str]:
+        """Was, how and now: first what the Rat nailed down, then what the world did about it.
+
+        An author's ripples are about to be told as story, so with `fold` their rows are returned.
+        """
         table, claims, timeline = self.table, self.claims, Timeline(self.table)
         new = table.where(Fact, since=timeline.number)
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
         for fact in new:
-            if fact.id in self._following:  # which is no news, and /timeline has it
-                continue
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
-            caption = caption if self.intent.stock else "And because of it"
+            caption = "" if fold else caption
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
-            if (old := timeline.was(fact)) and (self.intent.stock or _is_missed(old)):
+            if old := timeline.was(fact):
                 rows.append(["was", grammar.told(table, old)])
             if how := self._hows.get(fact.id):
                 rows.append(["how", how])
             rows.append(["now", grammar.told(table, fact)])
         for trait in [] if claims.free else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
+        folded = groups.pop("", [])
         for caption, rows in groups.items():
             if rows:
                 table.say("timeline", caption, rows)
         if any(fact.aspect == "profession" and fact.subject == self.rat.id for fact in new):
             table.teach(citations.DESCRIPTORS)
+        return [f"{label.title()}: {words}" for label, words in folded]
 
-    def _arrive(self, arrival: Arrival) -> None:
+    def _arrive(self, arrival: Arrival, ripples: list[Ripple]) -> None:
         table, rat = self.table, self.felt_by
         for someone in arrival.roles:
             if isinstance(person := called(table, someone.name), Person) and someone.role:
                 person.role = someone.role
         if rat.fate:
             return
+        table.one(Situation).idea = arrival.idea
         if arrival.place:
             set_stage(table, arrival.place, arrival.people, Rat, Hatred)
-        fight = "Begin with a moment of the struggle in the walls. " if self.claims.fought else ""
+        first = ""
+        if self.claims.fought:
+            first = f"Begin with a glimpse of the struggle, and invent no deed for {rat.short}. "
+        elif rat is self.rat and not self.claims.free:
+            first = "Begin by playing the act itself out, with all that the player said they do. "
+        chain = " ".join(f"{one.how} {one.now}" for one in ripples if arrival.situation)
+        chain = chain and f"Tell, swiftly and plainly, what came of it since: {chain}\n"
         brief = (
-            f"{self._outcome()}\n{fight}In about twelve sentences, bring {rat.short} into the new "
-            "present, which everyone but the Rats takes to have always been so. The player has "
-            "just read what changed, so explain none of it: play a scene in which it matters, and "
-            f"stop where they must act. {lost_love(rat, self._love)}"
+            f"{self._outcome()}\n{first}{chain}Then bring {rat.short} into the new present, which "
+            "everyone but the Rats takes to have always been so. Play a scene in which it matters, "
+            "with something from before that is now turned about, and stop where they must act. "
+            f"Take about {18 if chain else 10} sentences in all. {lost_love(rat, self._love)}"
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
-
-
-def _is_missed(fact: Fact) -> bool:
-    """Whether a player would feel its loss. The GM's own notes are left to /timeline."""
-    return not fact.from_gm and fact.aspect not in ("standing", "link", "love")
 
 
 def _was(ripple: Ripple) -> str:

@@ -138,10 +138,12 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
         parts.append(f"Let it follow from what has happened. If the story allows, make it {shape}.")
     number = world.one(Spotlight).scene
     if number == 1 and any(other.rival for other in living(world)):
-        parts.append("Let a rival Rat cross their path, and know them for what they are.")
+        parts.append("If it fits, let a rival Rat cross their path, and know what they are.")
     if number >= 2:
         parts.append("Put on stage what the premise has been promising, or pay off an open thread.")
-    if number >= 3 and min(rat.hate, rat.love) <= NEAR_THE_END:
+    if number >= 3 and min(rat.hate, rat.love) > NEAR_THE_END:
+        parts.append("Give one hatred its reckoning, so that it could be beaten or forgiven.")
+    elif number >= 3:
         parts.append("The end is near, so bring the oldest threads to a head, and open no new one.")
     parts.append(f"\nThe Rat's hatreds, the longest neglected first: {by_id(waiting)}.")
     return " ".join(parts)

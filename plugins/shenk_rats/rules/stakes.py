@@ -17,12 +17,12 @@ from shenk import (
     Table,
     Text,
     follow,
-    listing,
     which_step,
 )
 from shenk_rats.rules import deaths
 from shenk_rats.rules.dials import price
-from shenk_rats.rules.hate import beaten_hatreds
+from shenk_rats.rules.hate import give_up, tell_peace
+from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.state import (
     FACT,
     Details,
@@ -44,37 +44,60 @@ DIFFICULTIES = {
     "desperate": "Desperate",
 }
 LONGEST = 4000
-IN_THEIR_WORDS = ("change", "shenk", "eliminate")
+IN_THEIR_WORDS = ("change", "shenk")
 """Moves whose text is shown as the player's, and so is never the GM's paraphrase."""
 
 
 def act(table: Table, text: str) -> None:
     rat, scene = actor(table), table.one(Situation)
-    step = which_step(table, text, ["contest"] if len(players(table)) > 1 else ["contest", "as"])
-    wanted = "for story with no roll: how the world and its people answer, in particulars"
-    happens = Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=wanted)
-    answer = _ask(table, text, _line_brief(table, text), step, happens, is_roll=False)
+    others = ["contest", "eliminate"] if len(players(table)) > 1 else ["contest", "eliminate", "as"]
+    fields = which_step(table, text, others), *_story_fields(table)
+    answer = _ask(table, text, _line_brief(table, text), *fields, is_roll=False)
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
     if meant.move in IN_THEIR_WORDS and meant.text not in text:
         meant = Step(meant.move, text)
-    forgiven = [one.name for one in beaten_hatreds(table) if one.id in answer["hatreds"][:1]]
-    if meant.move == "eliminate" and forgiven:
-        meant = Step(meant.move, f"{forgiven[0]}: {meant.text}")
-    if follow(table, meant, text, rat.short):
+    happened, given_up, remark, idea = map(answer.pop, ("happens", "gives_up", "remark", "idea"))
+    leaving = meant if given_up and meant.move in IN_THEIR_WORDS else None  # once that is told
+    if follow(table, Step("story") if leaving else meant, text, rat.short):
         if waiting and meant.move == "aside":  # it was asked in place of a bid
             scene.stakes = waiting
             table.then("resolve")
         return
-    happened = answer.pop("happens")
-    if (stakes := _stakes(answer)).contested:
+    if given_up:
+        tell_peace(table, rat, given_up, text)
+        give_up(table, given_up)
+    if leaving and rat.hate:
+        table.then(leaving.move, leaving.text)
+        return
+    if (stakes := _stakes(answer)).contested and rat.hate:
         scene.stakes = stakes
-        if stakes.details.attempt:
+        if stakes.details.attempt and not given_up:
             table.narrate("attempt", stakes.details.attempt, brief="")
         table.then("resolve")
         return
-    brief = "Answer the player. No contest is won or lost by it."
-    table.narrate("reply", happened or DRAFT, brief, improvise=not happened, context=text)
-    scene.lulls += 1
+    if not given_up:
+        brief = "Answer the player. No contest is won or lost by it."
+        table.narrate("reply", happened or DRAFT, brief, improvise=not happened, context=text)
+    if remark:
+        table.say("gm", remark)
+    scene.lulls, scene.idea = scene.lulls + 1, idea
+
+
+def _story_fields(table: Table) -> list[Decision[Any]]:
+    held = {hatred.id: hatred.name for hatred in hatreds_of(table, actor(table))}
+    happens = "for story with no roll: how the world and its people answer, in particulars"
+    gives_up = "those that the player forgives or gives up for good in this line, if any"
+    remark = (
+        "mostly empty; or a sentence from you to the player, to follow the passage: that they seem "
+        "to have made peace with a hatred and may give it up, or a pointed question for them"
+    )
+    idea = "a short “I …” that the player might do next, or empty if the scene has run its course"
+    return [
+        Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=happens),
+        Picks("gives_up", "Which hatreds are given up?", DRAFT, held, brief=gives_up),
+        Text("remark", "A word from the GM:", DRAFT, FACT, optional=True, brief=remark),
+        Text("idea", "What Enter does next:", DRAFT, FACT, optional=True, brief=idea),
+    ]
 
 
 def call_for_contest(table: Table, text: str) -> None:
@@ -163,15 +186,13 @@ def _line_brief(table: Table, text: str) -> str:
             "They say this in place of a bid. Answer an objection with no roll. If it goes on "
             f"with the attempt, set the contest again. Win: {stakes.win} Lose: {stakes.lose}\n"
         )
-    beaten = listing((hatred.name for hatred in beaten_hatreds(table)), "or")
-    beaten = beaten and f"Giving up {beaten} for good is eliminate: put which in the hatreds. "
     return (
         "Say what the player's line is, and what comes of it. Most lines are story. Travelling "
         f"back in time is change, which {cost}, and reaches {date(earliest(table, rat))} at most. "
-        f"Only leaving for another place, or ending the scene, is shenk. {beaten}A hatred that "
-        "has not been beaten is given up by a roll to face it. A move's text is the player's "
-        "line word for word, or empty if they only end the scene. Roll about once a scene, when "
+        "Only leaving for another place, or ending the scene, is shenk. The text of those two is "
+        "the player's line word for word, or empty if they only end the scene. Giving up a hatred "
+        "is story, and needs no roll once the story has touched it. Roll about once a scene, when "
         "somebody resists and it matters: not for plain talk or tenderness, nor again for what is "
-        "settled. A loss must hurt, and for good. Leave empty whatever does not apply.\n"
+        "settled. A loss must hurt. Leave empty whatever does not apply.\n"
         f"{waiting}\nThe player's line: {text}"
     )

@@ -9,12 +9,12 @@ from shenk_rats.solo.rivals import cut_away, replace_rivals
 from shenk_rats.state import Ledger, Options, Rat, Situation, actor, living, players
 
 SCENES_A_SESSION = 5
-CUT_AWAY_EVERY, AT_THE_LATEST = 4, 5  # scenes: a rival waits a little for a player with a plan
+CUT_AWAY_EVERY, AT_THE_LATEST = 4, 7  # scenes: a rival waits a little for a player with a plan
 
 
 def shenk(table: Table, text: str) -> None:
     """The text is a player's name, or else where the acting Rat goes."""
-    _offer_session(table, hurried=bool(text))
+    _offer_session(table, hurried=bool(text) and not _player_meant(table, text))
     replace_rivals(table)
     if chosen := _player_meant(table, text):
         frame(table, chosen)
@@ -66,6 +66,7 @@ def _player_meant(world: World, text: str) -> Rat | None:
 
 
 def _offer_session(table: Table, *, hurried: bool) -> None:
+    """A player who is `hurried`, being on their way somewhere, recovers without a pause."""
     options, ledger, scene = table.one(Options), table.one(Ledger), table.one(Spotlight).scene
     if not (options.solo and options.recovery) or scene - ledger.session_offered < SCENES_A_SESSION:
         return
@@ -80,12 +81,12 @@ def _offer_session(table: Table, *, hurried: bool) -> None:
     prompt = "A good place to pause. Begin a new game session, and recover?"
     # With nothing to recover there is nothing to decide, and the session simply turns.
     wanted = any(not rat.rival for rat, _, _ in low)
-    if wanted and not table.confirm("session", prompt, seat=PLAYER):
+    if wanted and not hurried and not table.confirm("session", prompt, seat=PLAYER):
         return
     ledger.session += 1
     for rat, pool, half in low:
         rat.pools[pool] = half
-    if hurried and not wanted:  # a player on their way somewhere wants no pause
+    if hurried and not wanted:
         return
     pause = "" if wanted else " This is a good place to pause; everything is saved."
     table.say(

@@ -27,17 +27,18 @@ from shenk_rats.table_gm import parse
 from shenk_rats.table_gm.draw import draw, line
 
 MOST_LULLS = 2
+UNSAID: dict[str, Any] = {"happens": "", "gives_up": [], "remark": "", "idea": ""}
 
 
 def stakes(table: Table, question: Decision[Any]) -> dict[str, Any]:
     text, is_roll = question.context
     if not is_roll and parse.is_time_travel(text):
         unrolled = msgspec.structs.asdict(Stakes(difficulty="none"))
-        return unrolled | {"step": _going_back(table, text), "happens": ""}
+        return unrolled | {"step": _going_back(table, text), **UNSAID}
     drafted = _propose(table, actor(table), text)
     if not is_roll and _lull(table, text):
         drafted.difficulty, drafted.against = "none", []
-    return msgspec.structs.asdict(drafted) | {"step": Step("story"), "happens": ""}
+    return msgspec.structs.asdict(drafted) | {"step": Step("story"), **UNSAID}
 
 
 def reply(table: Table, question: Decision[str]) -> str:

@@ -10,7 +10,7 @@ def turn(table: Table) -> Turn:
     scene, rat = table.one(Situation), actor(table)
     if scene.obstacle and not scene.outcome:
         step, why = Step(text=suggested_action(table, scene.obstacle)), ""
-    elif scene.idea and not (scene.outcome or scene.lulls):
+    elif scene.idea:
         step, why = Step(text=scene.idea), ""
     elif not rat.changed:
         step, why = Step("change"), "go back and change the past (free, the first time)"

@@ -1,7 +1,9 @@
 """The save format: a header, then one JSON line for each thing that happened."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
+from zlib import crc32
 
 import msgspec
 
@@ -9,7 +11,11 @@ from shenk.core.events import Event
 from shenk.core.notes import Note
 from shenk.core.state import Patch
 
-FORMAT = 1
+FORMAT = 2
+LONGEST_LINE = 50_000_000  # bytes
+HUMAN, MODEL, TABLES = "human", "model", "tables"
+_SUM = b',"sum":"%08x"}'
+_SUM_AT = -len(_SUM % 0)
 Jump = Literal["undo", "redo", "restart"]
 
 
@@ -20,6 +26,11 @@ class Header(msgspec.Struct, frozen=True):
     game: str
     seed: int
     versions: dict[str, int]
+
+    @property
+    def checksum(self) -> int:
+        """What the first entry's checksum starts from."""
+        return crc32(msgspec.json.encode(self))
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
@@ -44,9 +55,34 @@ class Entry(msgspec.Struct, omit_defaults=True):
     replayed: bool = False  # written as a move was started again, so that redo still works
 
     @property
+    def is_played(self) -> bool:
+        """Whether it is part of a branch, as a jump or a setting is not."""
+        return not (self.jump or self.lasting)
+
+    @property
     def asks_oracle(self) -> bool:
         return any(event.kind == "oracle" for event in self.shown) and not (self.key or self.move)
 
 
-def encode(lines: Iterable[Header | Entry]) -> bytes:
-    return msgspec.json.Encoder().encode_lines(lines)
+def encode(entry: Entry, parent_sum: int) -> tuple[bytes, int]:
+    """A line and its checksum, which covers its own bytes and its parent's checksum."""
+    body = msgspec.json.encode(entry)
+    checksum = crc32(body, parent_sum)
+    return body[:-1] + _SUM % checksum + b"\n", checksum
+
+
+def checksums(line: bytes, parent_sum: int) -> tuple[int, int | None]:
+    """The checksum that a line should have, and the one that it has, if it has one."""
+    line = line.strip()
+    if not (written := re.fullmatch(rb',"sum":"([0-9a-f]{8})"}', line[_SUM_AT:])):
+        return crc32(line, parent_sum), None
+    return crc32(line[:_SUM_AT] + b"}", parent_sum), int(written[1], 16)
+
+
+def encode_file(header: Header, entries: Iterable[Entry]) -> Iterator[bytes]:
+    yield msgspec.json.encode(header) + b"\n"
+    sums = [header.checksum]
+    for entry in entries:
+        line, checksum = encode(entry, sums[entry.parent])
+        sums.append(checksum)
+        yield line

@@ -6,14 +6,26 @@ import sys
 import weakref
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
+from zlib import crc32
 
-from shenk.campaign import bookmarks
-from shenk.campaign.bookmarks import Bookmark
-from shenk.campaign.entries import Entry, Header, encode
-from shenk.campaign.reading import Extent, Outline, Pages, meddled, read_header, read_on, reporting
 from shenk.core.errors import ShenkError
+from shenk.saves import snapshots
+from shenk.saves.format import LONGEST_LINE, Entry, Header, encode, encode_file
+from shenk.saves.reader import (
+    Pages,
+    ParentIndex,
+    VerifiedBytes,
+    blocks,
+    changed_on_disk_error,
+    damaged,
+    read_header,
+    read_on,
+    reporting,
+)
+from shenk.saves.snapshots import Snapshot
 
 NOT_TAKEN = "Nothing is lost, but that was not taken. Once this is mended, give it again."
 A_COPY = "It must be writable to be played. A copy in another folder will do."
@@ -23,12 +35,12 @@ class Log:
     """Kept in memory only."""
 
     path: Path | None = None
-    extent: Extent | None = None  # of the file
-    bookmark: Bookmark | None = None  # for the first `History` to take
+    verified: VerifiedBytes | None = None  # of the file
+    snapshot: Snapshot | None = None  # for the first `History` to take
     torn = False  # whether the file's last line was cut short
 
     def __init__(self, header: Header, entries: Sequence[Entry]) -> None:
-        self.header, self.outline, self._list = header, Outline(), list[Entry]()
+        self.header, self.index, self._list = header, ParentIndex(), list[Entry]()
         self.entries: Sequence[Entry] = self._list
         self.append(entries)
 
@@ -36,7 +48,11 @@ class Log:
         """Keep all of these lines, or raise and keep none."""
         self._list += entries
         for entry in entries:
-            self.outline.add(entry)
+            self.index.add(entry)
+
+    def damaged(self, id: int, cause: str) -> ShenkError:
+        """The error for a line that reads, and holds what the game cannot."""
+        return ShenkError(f"Line {id + 1} of the campaign is damaged: {cause}.")
 
     def close(self) -> None:
         """Let another process have the file."""
@@ -44,15 +60,19 @@ class Log:
 
 class _Saved(Log):
     path: Path
-    extent: Extent
+    verified: VerifiedBytes
     entries: Pages
 
     def __init__(self, file: BinaryIO, path: Path) -> None:
-        self.path, self.bookmark = path, (bookmark := bookmarks.find(file))
-        self.extent = bookmark.extent if bookmark else Extent()
-        self.outline = bookmark.outline if bookmark else Outline()
-        self.header, self.entries = read_header(file, path), Pages(file, path, self.extent)
-        self.torn = read_on(file, path, self.entries, self.extent, self.outline)
+        self.path, self.snapshot = path, (snapshot := snapshots.find(file))
+        self.verified = snapshot.verified if snapshot else VerifiedBytes()
+        self.index = snapshot.index if snapshot else ParentIndex()
+        self.header, self.entries = read_header(file, path), Pages(file, path, self.verified)
+        self.torn = read_on(file, path, self.entries, self.verified, self.index)
+        self._reader = file
+
+    def damaged(self, id: int, cause: str) -> ShenkError:
+        return damaged(self._reader, self.path, self.verified.starts[id - 1], cause, partly=True)
 
     def append(self, entries: Sequence[Entry]) -> None:
         raise ShenkError(f"{self.path} is open only to be read.")
@@ -64,35 +84,43 @@ class FileLog(_Saved):
     def __init__(self, path: Path, new: Log | None = None) -> None:
         """Open a file, or create it from `new`. An existing file is never overwritten."""
         if new:
-            create(path, [encode([new.header, *new.entries])])
+            create(path, encode_file(new.header, new.entries))
         if os.path.isdir(path):  # noqa: PTH112
             raise ShenkError(f"{path} is a folder, not a campaign.")
         with ExitStack() as held, reporting("open", path, A_COPY):
             self._file = held.enter_context(path.open("r+b", buffering=0))
             _lock(self._file, path)
             super().__init__(held.enter_context(path.open("rb")), path)
-            self._file.seek(self.extent.size - 1)
+            self._file.seek(self.verified.size - 1)
             self._ends_line = self._file.read(1) == b"\n"
-            self._size = self._file.seek(0, os.SEEK_END)
+            self._seen = os.fstat(self._file.fileno())
             self._held = held.pop_all()
 
     def append(self, entries: Sequence[Entry]) -> None:
-        gap, lines = b"\n" * (not self._ends_line), [encode([entry]) for entry in entries]
+        gap, lines, sums = b"\n" * (not self._ends_line), [], dict[int, int]()
+        for entry in entries:
+            parent_sum = (
+                sums[entry.parent] if entry.parent in sums else self.verified.sums[entry.parent]
+            )
+            line, sums[entry.id] = encode(entry, parent_sum)
+            if len(line) > LONGEST_LINE:
+                raise ShenkError(f"That is over {LONGEST_LINE // 1_000_000} MB, and is not saved.")
+            lines.append(line)
         with reporting("save to", self.path, NOT_TAKEN):
             self._check()
             try:
                 self._write(gap + b"".join(lines))
             except BaseException:
                 with suppress(OSError):
-                    self._file.truncate(self.extent.size)
+                    self._file.truncate(self.verified.size)
                 raise
             finally:
-                self._size = self._file.seek(0, os.SEEK_END)
+                self._seen = os.fstat(self._file.fileno())
         self._ends_line = True
-        self.extent.cover(gap)
+        self.verified.cover(gap)
         for entry, line in zip(entries, lines, strict=True):
-            self.outline.add(entry)
-            self.entries.add(entry, line)
+            self.index.add(entry)
+            self.entries.add(entry, line, sums[entry.id])
 
     def close(self) -> None:
         self._held.close()
@@ -101,13 +129,20 @@ class FileLog(_Saved):
         """An editor or a sync tool takes no lock, and may put another file in this one's place."""
         held = os.fstat(self._file.fileno())
         there = self.path.exists() and os.path.samestat(held, self.path.stat())
-        if not there or held.st_size != self._size:
-            raise meddled(self.path)
+        if not there or held.st_size != self._seen.st_size:
+            raise changed_on_disk_error(self.path)
+        if held.st_ctime_ns != self._seen.st_ctime_ns or held.st_mtime != self._seen.st_mtime:
+            self._file.seek(0)  # it may only have been touched
+            crc = 0
+            for block in blocks(self._file, self.verified.size):
+                crc = crc32(block, crc)
+            if crc != self.verified.crc:
+                raise changed_on_disk_error(self.path)
 
     def _write(self, data: bytes) -> None:
-        if self._size != self.extent.size:
-            self._file.truncate(self.extent.size)  # drops a torn last line
-        self._file.seek(self.extent.size)
+        if self._seen.st_size != self.verified.size:
+            self._file.truncate(self.verified.size)  # drops a torn last line
+        self._file.seek(self.verified.size)
         unwritten = memoryview(data)
         while unwritten:
             unwritten = unwritten[self._file.write(unwritten) :]
@@ -136,13 +171,13 @@ def looks_like_one(path: Path) -> bool:
     return bool(game_in(path) or re.match(rb'\W*"shenk"', start))
 
 
-def create(path: Path, data: Iterable[bytes]) -> None:
-    """Write a new file, whole or not at all."""
+def create(path: Path, data: Iterable[bytes], mode: int = 0o600) -> None:
+    """Write a new file, whole or not at all. By default only its owner can read it."""
     if os.path.lexists(path):
         raise ShenkError(f"{path} already exists. Choose another name, or use: shenk play {path}")
     with reporting("create", path, "Give a FILE in another folder."):
         path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("xb")
+        file = open(path, "xb", opener=partial(os.open, mode=mode))  # noqa: SIM115
         try:
             with file:
                 file.writelines(data)

@@ -2,20 +2,22 @@
 
 from bisect import bisect_right
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
-from shenk.campaign import bookmarks
-from shenk.campaign.bookmarks import Bookmark
-from shenk.campaign.entries import Entry, Jump
-from shenk.campaign.log import Log
-from shenk.campaign.seats import HUMAN
 from shenk.core.events import PROSE, Event
 from shenk.core.indexes import Collection
-from shenk.core.state import Inverse, Patch, State, apply, revert
+from shenk.core.safety import Safety
+from shenk.core.state import Inverse, Patch, State, World, apply, revert
+from shenk.saves import snapshots
+from shenk.saves.format import HUMAN, Entry, Jump
+from shenk.saves.log import Log
+from shenk.saves.snapshots import Snapshot
+from shenk.saves.striking import struck_by, without_struck
 
 REACH = 1000
 """How many lines can be taken back one by one. To go further, the state is built afresh."""
@@ -35,9 +37,10 @@ class History:
         self._inverses = deque[Inverse](maxlen=REACH)  # for its last lines
         self._shown: list[list[Event]] = []  # for its first lines, once they have been asked for
         self._unsaved: list[Entry] = []
-        self._unmarked = 0  # how many lines have been applied since a bookmark
-        self._start(log.bookmark)
-        log.bookmark = None
+        self._unmarked = 0  # how many lines have been applied since a snapshot
+        self._struck_at = 0  # the last line that struck anything
+        self._start(log.snapshot)
+        log.snapshot = None
         last = next((id for id in range(len(log.entries), 0, -1) if _is_turn(self.line(id))), 1)
         head = 0
         for entry in log.entries[last - 1 :]:
@@ -52,7 +55,7 @@ class History:
     @property
     def settled(self) -> int:
         """The last line that changed a setting, apart from the names of branches."""
-        return next((id for id in reversed(self.log.outline.settings) if not self.line(id).jump), 0)
+        return next((id for id in reversed(self.log.index.settings) if not self.line(id).jump), 0)
 
     @property
     def passages(self) -> int:
@@ -60,8 +63,10 @@ class History:
         return sum(self.counts[kind] for kind in PROSE)
 
     def line(self, id: int) -> Entry:
-        saved = self.log.entries
-        return saved[id - 1] if id <= len(saved) else self._unsaved[id - len(saved) - 1]
+        """A line, without whatever has been struck since it was written."""
+        if id > len(saved := self.log.entries):
+            return self._unsaved[id - len(saved) - 1]
+        return self._without_struck(id) if id < self._struck_at else saved[id - 1]
 
     def backwards(self) -> Iterator[Entry]:
         return map(self.line, reversed(self.branch))
@@ -96,7 +101,7 @@ class History:
         self._unsaved.append(entry)
         self._go(self._follow(entry, self.head))
 
-    def settle(self, patch: Patch) -> None:
+    def save_setting(self, patch: Patch) -> None:
         """Save a change that no undo takes back. Its line is on no branch."""
         with self.saving():
             self.add(replace(self.entry(), lasting=patch))
@@ -112,6 +117,15 @@ class History:
             self._go(head)
 
     @contextmanager
+    def with_patch(self, patch: Patch) -> Iterator[None]:
+        """Look at the state with a change that is not saved, such as the open move's so far."""
+        inverse = apply(self.state, patch)
+        try:
+            yield
+        finally:
+            revert(inverse)
+
+    @contextmanager
     def saving(self) -> Iterator[list[Entry]]:
         """The lines added within go to disk together at the end, or not at all."""
         head, undone, saved = self.head, list(self.undone), len(self.log.entries)
@@ -121,6 +135,10 @@ class History:
                 self.log.append(self._unsaved)
             for entry in self._unsaved:
                 apply(self.state, entry.lasting or [])
+            if any(map(struck_by, self._unsaved)):
+                head = self.head
+                self._start(None)
+                self._go(head)
         except BaseException:
             if len(self.log.entries) == saved:
                 self._go(head)
@@ -133,7 +151,8 @@ class History:
         self, jump: Jump, target: int, *, keeping: bool = False, lasting: Patch | None = None
     ) -> None:
         """Go on from another line, inside `saving`. The player's notes and edits may come along."""
-        left = [e for e in self.since(target) if e.by == HUMAN and not e.key] if keeping else []
+        behind = self.since(self.way_to(target)[0]) if keeping else []
+        left = [entry for entry in behind if entry.by == HUMAN and not entry.key]
         self.add(replace(self.entry(), parent=target, jump=jump, lasting=lasting))
         for entry in left:
             if not entry.rewords or entry.rewords[0] < self.passages:
@@ -174,34 +193,41 @@ class History:
         return self.reworded(events[::-1], pending)
 
     def mark(self) -> None:
-        """Leave a bookmark, if it would save time. It lies a little way back, for undo."""
-        if (extent := self.log.extent) and self._unmarked > 2 * REACH:
+        """Leave a snapshot, if it would save time. It lies a little way back, for undo."""
+        if (verified := self.log.verified) and self._unmarked > 2 * REACH:
             with self.visiting(self.branch[-1 - min(REACH // 2, len(self._inverses) - 1)]):
                 standing = self.head, self.state, self.counts, self._rewordings
-                bookmarks.keep(Bookmark(extent, self.log.outline, len(extent.starts), *standing))
+                snapshots.keep(Snapshot(verified, self.log.index, len(verified.starts), *standing))
             self._unmarked = 0
 
-    def _start(self, bookmark: Bookmark | None) -> None:
-        """Stand at the bookmark, or else before the first line, with every setting in force."""
+    def _start(self, snapshot: Snapshot | None) -> None:
+        """Stand at the snapshot, or else before the first line, with every setting in force."""
         for part in (self.state, self.branch, self.counts, self._rewordings, self._inverses):
             part.clear()
         self._shown.clear()
-        settings: Iterable[int] = self.log.outline.settings
-        if bookmark:
-            self.state |= {name: Collection(one) for name, one in bookmark.state.items()}
-            self.counts.update(bookmark.counts)
-            self._rewordings += bookmark.rewordings
-            settings = (id for id in settings if id > bookmark.lines)
-            id, parents = bookmark.line, self.log.outline.parents
+        saved, settings = self.log.entries, self.log.index.settings
+        later = settings[bisect_right(settings, snapshot.lines) :] if snapshot else settings
+        if snapshot and not any(struck_by(saved[id - 1]) for id in later):
+            self.state |= {name: Collection(one) for name, one in snapshot.state.items()}
+            self.counts.update(snapshot.counts)
+            self._rewordings += snapshot.rewordings
+            settings = later
+            id, parents = snapshot.line, self.log.index.parents
             while id:
                 self.branch.append(id)
                 id = parents[id]
             self.branch.reverse()
         for id in settings:
-            apply(self.state, self.line(id).lasting or [])
+            apply(self.state, saved[id - 1].lasting or [])
+        safety = Safety.of(World(self.state))
+        strikes = (id for id in reversed(self.log.index.settings) if struck_by(saved[id - 1]))
+        self._struck_at = next(strikes, 0) if safety.struck else 0
+        self._without_struck = lru_cache(4 * REACH)(
+            lambda id: without_struck(saved[id - 1], safety)
+        )
 
     def _parent(self, id: int) -> int:
-        parents = self.log.outline.parents
+        parents = self.log.index.parents
         return parents[id] if id < len(parents) else self.line(id).parent
 
     def _follow(self, entry: Entry, head: int) -> int:
@@ -212,7 +238,7 @@ class History:
             del self.undone[-1:]
         elif _is_turn(entry):
             self.undone.clear()
-        return entry.parent if entry.jump else head if entry.lasting else entry.id
+        return head_after(entry, head)
 
     def _go(self, target: int) -> None:
         """Move the head. Within reach, the cost depends only on the distance."""
@@ -236,6 +262,11 @@ class History:
             if entry.rewords:
                 self._rewordings.append(entry.rewords)
         self._unmarked += len(ahead)
+
+
+def head_after(entry: Entry, head: int) -> int:
+    """Where play stands once a line has been added."""
+    return entry.parent if entry.jump else head if entry.lasting else entry.id
 
 
 def _is_turn(entry: Entry) -> bool:

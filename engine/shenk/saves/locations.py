@@ -1,11 +1,13 @@
-"""Where a player's campaigns live."""
+"""Where a player's campaigns and settings live."""
 
 import os
+import re
+import tempfile
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_config_path, user_data_path
 
 from shenk.core.errors import ShenkError
 from shenk.core.text import listing
@@ -19,6 +21,34 @@ def data_folder() -> Path:
     return Path(chosen).expanduser() if chosen else user_data_path("shenk", appauthor=False)
 
 
+def config_folder() -> Path:
+    """Where a player keeps their settings and their own templates."""
+    chosen = os.environ.get("SHENK_HOME")
+    return Path(chosen).expanduser() if chosen else user_config_path("shenk", appauthor=False)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replace one of shenk's own files, whole or not at all. Only its owner can read it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+        Path(unfinished).replace(path)
+    finally:
+        Path(unfinished).unlink(missing_ok=True)
+
+
+def make_private() -> None:
+    """Close to other users what an earlier version left open to them."""
+    data, config = data_folder(), config_folder()
+    own = [data / name for name in ("campaigns", "history", ELSEWHERE, "drawn.json")]
+    for path in (*own, config / "model.json", config / "tables"):
+        with suppress(OSError):
+            if (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & ~0o077)
+
+
 def campaigns() -> list[Path]:
     """Those in the data folder and those played elsewhere, the last played first."""
     paths = {*(data_folder() / "campaigns").glob(f"*{SUFFIX}"), *_elsewhere()}
@@ -29,9 +59,16 @@ def remember(path: Path) -> None:
     """Note where a campaign is, so that it can be listed. Play does not depend on this."""
     with suppress(OSError):
         if not any(map(path.samefile, campaigns())):
-            data_folder().mkdir(parents=True, exist_ok=True)
-            with (data_folder() / ELSEWHERE).open("ab") as file:
-                file.write(os.fsencode(path.resolve()) + b"\n")
+            paths = map(os.fsencode, [*_elsewhere(), path.resolve()])
+            write_private(data_folder() / ELSEWHERE, b"\n".join(paths) + b"\n")
+
+
+def conflicted_copies(path: Path) -> list[Path]:
+    """What a sync tool has left beside a campaign that was played on two machines."""
+    with suppress(OSError):
+        name = re.compile(rf"{re.escape(path.stem)}[ ._-]\D*conflict", re.IGNORECASE)
+        return sorted(one for one in path.parent.iterdir() if name.match(one.name))
+    return []
 
 
 def handle(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""A long campaign is the same with a bookmark as without one."""
+"""A long campaign is the same with a snapshot as without one."""
 
 import shutil
 from contextlib import closing
@@ -7,15 +7,15 @@ import pytest
 
 import campaigns
 from shenk import ShenkError
-from shenk.campaign import history
-from shenk.campaign.history import History
-from shenk.campaign.log import FileLog, read
 from shenk.frontends.commands import run_command
+from shenk.saves import history
+from shenk.saves.history import History
+from shenk.saves.log import FileLog, read
 
 
 @pytest.fixture(params=["rats", "haunters"])
 def path(request, tmp_path, monkeypatch):
-    """It has a bookmark, and then more play. A short reach makes it long enough."""
+    """It has a snapshot, and then more play. A short reach makes it long enough."""
     monkeypatch.setattr(history, "REACH", 10)
     path = tmp_path / "long.jsonl"
     campaigns.save(campaigns.begun(request.param), path)
@@ -42,7 +42,7 @@ def afresh(path, home):
 
 
 def test_it_opens_the_same(path, home):
-    assert read(path).bookmark
+    assert read(path).snapshot
     assert standing(path) == afresh(path, home)
 
 
@@ -56,9 +56,9 @@ def test_undo_and_rewind_go_back_past_it(path, home):
 
 def test_one_that_is_spoilt_is_ignored(path, home):
     expected = standing(path)
-    for bookmark in (home / "cache").iterdir():
-        bookmark.write_bytes(bookmark.read_bytes().replace(b"spiders", b"kittens"))
-    assert not read(path).bookmark
+    for snapshot in (home / "cache").iterdir():
+        snapshot.write_bytes(snapshot.read_bytes().replace(b"spiders", b"kittens"))
+    assert not read(path).snapshot
     assert standing(path) == expected
 
 
@@ -66,3 +66,20 @@ def test_it_never_hides_damage(path):
     path.write_bytes(path.read_bytes().replace(b'{"id":3,', b'{"id":3;'))
     with pytest.raises(ShenkError, match="damaged at line 4"):
         read(path)
+
+
+def test_the_cache_deletes_only_its_own_files(path, home):
+    mine = [home / "cache" / f"{number}-notes.txt" for number in range(30)]
+    for file in mine:
+        file.write_text("Mine.")
+    for snapshot in (home / "cache").glob("*.snapshot-*"):
+        snapshot.unlink()
+    standing(path)
+    assert read(path).snapshot
+    assert all(file.exists() for file in mine)
+
+
+def test_one_from_before_an_x_card_brings_nothing_back(path, home):
+    with closing(FileLog(path)) as log:
+        run_command(campaigns.resumed(log), "/x")
+    assert standing(path) == afresh(path, home)

@@ -1,6 +1,6 @@
 """A cache, by which a long campaign opens as fast as a short one. Nothing depends on it.
 
-A bookmark is named for the size and checksum of the bytes that it was made from. So it fits a file
+A snapshot is named for the size and checksum of the bytes that it was made from. So it fits a file
 that has been copied, moved or played on, and never one that has been edited or damaged.
 """
 
@@ -14,20 +14,21 @@ from zlib import crc32
 
 import msgspec
 
-from shenk.campaign.home import data_folder
-from shenk.campaign.reading import UNREADABLE, Extent, Outline, blocks
 from shenk.core.state import State
+from shenk.saves.locations import data_folder, write_private
+from shenk.saves.reader import UNREADABLE, ParentIndex, VerifiedBytes, blocks
 
 MOST = 12
-SUFFIX = ".bookmark-1"
-"""The number rises whenever a bookmark's fields change."""
+SUFFIX = ".snapshot-2"
+"""The number rises whenever a snapshot's fields change."""
+_OURS = re.compile(r"(\d+)-(\d+)\.(bookmark|snapshot)-\d+")  # of any version
 
 
-class Bookmark(msgspec.Struct):
-    """A file's outline, and how things stood at one `line` near its end. See `History`."""
+class Snapshot(msgspec.Struct):
+    """A file's index, and how things stood at one `line` near its end. See `History`."""
 
-    extent: Extent
-    outline: Outline
+    verified: VerifiedBytes
+    index: ParentIndex
     lines: int  # how many the file had
     line: int
     state: State
@@ -35,7 +36,7 @@ class Bookmark(msgspec.Struct):
     rewordings: list[tuple[int, str]]
 
 
-def find(file: BinaryIO) -> Bookmark | None:
+def find(file: BinaryIO) -> Snapshot | None:
     """The one that covers the most of this file."""
     size, crc, best = os.fstat(file.fileno()).st_size, 0, None
     file.seek(0)
@@ -46,23 +47,18 @@ def find(file: BinaryIO) -> Bookmark | None:
     with suppress(OSError, *UNREADABLE):
         data = memoryview(best.read_bytes() if best else b"")
         if data and int.from_bytes(data[:4]) == crc32(data[4:]):
-            return msgspec.msgpack.decode(data[4:], type=Bookmark, dec_hook=_to_array)
+            return msgspec.msgpack.decode(data[4:], type=Snapshot, dec_hook=_to_array)
     return None
 
 
-def keep(bookmark: Bookmark) -> None:
+def keep(snapshot: Snapshot) -> None:
     """Write one, if that can be done, and let the oldest go."""
-    path = _folder() / f"{bookmark.extent.size}-{bookmark.extent.crc}{SUFFIX}"
-    unfinished = path.with_suffix(f".{os.getpid()}")
+    path = _folder() / f"{snapshot.verified.size}-{snapshot.verified.crc}{SUFFIX}"
     with suppress(OSError, OverflowError, *UNREADABLE):
-        data = msgspec.msgpack.encode(bookmark, enc_hook=array.tobytes)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(crc32(data).to_bytes(4) + data)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-        for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-MOST]:
+        data = msgspec.msgpack.encode(snapshot, enc_hook=array.tobytes)
+        write_private(path, crc32(data).to_bytes(4) + data)
+        ours = (one for one in path.parent.iterdir() if _OURS.fullmatch(one.name))
+        for old in sorted(ours, key=os.path.getmtime)[:-MOST]:
             old.unlink()
 
 
@@ -71,7 +67,7 @@ def _folder() -> Path:
 
 
 def _kept() -> list[tuple[int, int, Path]]:
-    named = ((re.match(r"(\d+)-(\d+)\.", one.name), one) for one in _folder().glob(f"*{SUFFIX}"))
+    named = ((_OURS.fullmatch(one.name), one) for one in _folder().glob(f"*{SUFFIX}"))
     return [(int(found[1]), int(found[2]), path) for found, path in named if found]
 
 

@@ -11,7 +11,7 @@ import campaigns
 import surviving
 from kit import Play, Script, sampled, shenk, shenk_process, slow
 from shenk import ShenkError
-from shenk.campaign.log import Log
+from shenk.saves.log import Log
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on a process")
 
@@ -96,7 +96,7 @@ def test_an_export_to_a_full_disk_leaves_its_folder_as_it_was(path, earlier, no_
     (folder := path.with_name("shared")).mkdir()
     for name, text in earlier.items():
         (folder / name).write_text(text)
-    result = shenk_process("export", path, "-o", folder / "story.html", preexec_fn=full)
+    result = shenk_process("export", path, "-o", folder / "story.html", "--force", preexec_fn=full)
     assert "Cannot write" in result.stderr
     assert {one.name: one.read_text() for one in folder.iterdir()} == earlier
 

@@ -11,21 +11,25 @@ from zlib import crc32
 
 import msgspec
 
-from shenk.campaign.entries import FORMAT, Entry, Header
 from shenk.core.errors import ShenkError
+from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums
 
 PAGE, PAGES = 128, 32
 """Lines are read so many at a time, and so many pages are kept."""
 LONGEST_HEADER = 100_000
 UNREADABLE = (ValueError, RecursionError)
+CONFLICT = b"<<<<<<<"
+MERGED = "it was played in two places, and git has left both"
+CHANGED = "it has been changed since it was written, or does not follow the line that it names"
 DECODER = msgspec.json.Decoder(Entry)
 
 
-class Outline(msgspec.Struct):
-    """What is known of every line without reading it: its parent, by id, and which are settings."""
+class ParentIndex(msgspec.Struct):
+    """What is known of every line without reading it: its parent, and whether it is on a branch."""
 
     parents: array = msgspec.field(default_factory=lambda: array("q", [0]))  # type: ignore[type-arg]
     settings: list[int] = []
+    jumps: list[int] = []
 
     def awaits(self, entry: Entry) -> bool:
         return entry.id == len(self.parents) and 0 <= entry.parent < entry.id
@@ -34,14 +38,17 @@ class Outline(msgspec.Struct):
         self.parents.append(entry.parent)
         if entry.lasting:
             self.settings.append(entry.id)
+        elif entry.jump:
+            self.jumps.append(entry.id)
 
 
-class Extent(msgspec.Struct):
-    """The part of a file that is known to be sound, and where each of its entries starts."""
+class VerifiedBytes(msgspec.Struct):
+    """The part of a file that is known to be sound, with each entry's start and checksum."""
 
     size: int = 0
     crc: int = 0
     starts: array = msgspec.field(default_factory=lambda: array("q"))  # type: ignore[type-arg]
+    sums: array = msgspec.field(default_factory=lambda: array("q"))  # type: ignore[type-arg]
 
     def cover(self, data: bytes) -> None:
         self.size, self.crc = self.size + len(data), crc32(data, self.crc)
@@ -50,12 +57,12 @@ class Extent(msgspec.Struct):
 class Pages(Sequence[Entry]):
     """The entries of an open file."""
 
-    def __init__(self, file: BinaryIO, path: Path, extent: Extent) -> None:
-        self._file, self._path, self._extent = file, path, extent
+    def __init__(self, file: BinaryIO, path: Path, verified: VerifiedBytes) -> None:
+        self._file, self._path, self._verified = file, path, verified
         self._pages: dict[int, list[Entry]] = {}  # the one last used comes last
 
     def __len__(self) -> int:
-        return len(self._extent.starts)
+        return len(self._verified.starts)
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
@@ -67,11 +74,12 @@ class Pages(Sequence[Entry]):
             del self._pages[next(iter(self._pages))]
         return page[within]
 
-    def add(self, entry: Entry, line: bytes) -> None:
-        """Take note of a line that is on disk, just past the extent."""
+    def add(self, entry: Entry, line: bytes, checksum: int) -> None:
+        """Take note of a line that is on disk, just past the verified."""
         number, within = divmod(len(self), PAGE)
-        self._extent.starts.append(self._extent.size)
-        self._extent.cover(line)
+        self._verified.starts.append(self._verified.size)
+        self._verified.sums.append(checksum)
+        self._verified.cover(line)
         if not within:
             self._pages.pop(number - PAGES, None)
             self._pages[number] = []
@@ -79,16 +87,16 @@ class Pages(Sequence[Entry]):
             self._pages[number].append(entry)
 
     def _read(self, number: int) -> list[Entry]:
-        starts = self._extent.starts[number * PAGE : (number + 1) * PAGE + 1]
+        starts = self._verified.starts[number * PAGE : (number + 1) * PAGE + 1]
         with reporting("read", self._path):
             self._file.seek(starts[0])
-            data = self._file.read((*starts, *[self._extent.size] * PAGE)[PAGE] - starts[0])
+            data = self._file.read((*starts, *[self._verified.size] * PAGE)[PAGE] - starts[0])
         try:
             page = DECODER.decode_lines(data)
         except UNREADABLE:
             page = []
         if len(page) != len(starts[:PAGE]) or page[0].id != number * PAGE + 1:
-            raise meddled(self._path)
+            raise changed_on_disk_error(self._path)
         return page
 
 
@@ -112,49 +120,70 @@ def read_header(file: BinaryIO, path: Path) -> Header:
     except UNREADABLE as error:
         if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise ShenkError(f"{path} is in UTF-16, and a campaign must be in UTF-8.") from None
+        if line.startswith(CONFLICT):
+            raise damaged(file, path, 0, MERGED, True) from None
         if b'"shenk"' in line[:200]:
             raise damaged(file, path, file.tell() - len(line), str(error)) from None
         raise ShenkError(f"{path} is {'not a shenk campaign' if line else 'empty'}.") from None
 
 
-def read_on(file: BinaryIO, path: Path, pages: Pages, extent: Extent, outline: Outline) -> bool:
-    """Check each line past the extent, and extend it. Returns whether the last line was torn."""
-    if not extent.size:
-        header = file.tell()
+def read_on(
+    file: BinaryIO, path: Path, pages: Pages, verified: VerifiedBytes, index: ParentIndex
+) -> bool:
+    """Check each line that is not verified yet. Returns whether the last line was torn."""
+    header = read_header(file, path)
+    if not verified.size:
+        end = file.tell()
         file.seek(0)
-        extent.cover(file.read(header))
-    file.seek(extent.size)
+        verified.cover(file.read(end))
+        verified.sums.append(header.checksum)
+    file.seek(verified.size)
+
+    def refusal(cause: str) -> ShenkError:
+        return damaged(file, path, verified.size, cause, bool(pages) or cause in (MERGED, CHANGED))
+
     torn = False
-    for line in file:
+    for line in lines_of(file):
+        if len(line) > LONGEST_LINE:
+            raise refusal(f"it is over the limit of {LONGEST_LINE // 1_000_000} MB for a line")
         if line.isspace():
-            extent.cover(line)
+            verified.cover(line)
             continue
         try:
             entry = DECODER.decode(line)
         except UNREADABLE as error:
             if torn := not line.endswith(b"\n"):
                 break
-            raise damaged(file, path, extent.size, str(error), bool(pages)) from None
-        if not outline.awaits(entry):
-            cause = "a line is missing, repeated or out of order"
-            raise damaged(file, path, extent.size, cause, bool(pages))
-        outline.add(entry)
-        pages.add(entry, line)
+            raise refusal(MERGED if line.startswith(CONFLICT) else str(error)) from None
+        if not index.awaits(entry):
+            raise refusal("a line is missing, repeated or out of order")
+        right, written = checksums(line, verified.sums[entry.parent])
+        if written != right and (written is not None or header.shenk > 1):
+            raise refusal(CHANGED)
+        index.add(entry)
+        pages.add(entry, line, right)
     if not pages:
-        raise damaged(file, path, extent.size, "the campaign's first line is missing")
+        raise refusal("the campaign's first line is missing")
     return torn
+
+
+def lines_of(file: BinaryIO) -> Iterator[bytes]:
+    """A line that is over the limit comes in pieces, so that it cannot fill the memory."""
+    return iter(lambda: file.readline(LONGEST_LINE + 1), b"")
 
 
 def damaged(file: BinaryIO, path: Path, at: int, cause: str, partly: bool = False) -> ShenkError:
     file.seek(0)
     line = 1 + sum(block.count(b"\n") for block in blocks(file, at))
-    remedy = f" To copy the sound part to a new file: shenk recover {shlex.quote(str(path))}"
-    return ShenkError(
-        f"{path} is damaged at line {line}: {cause}. It has not been changed.{remedy * partly}"
-    )
+    text = f"{path} is damaged at line {line}: {cause}. shenk has left it as it is."
+    if partly:
+        text += f" To copy all that is sound to a new file: shenk recover {shlex.quote(str(path))}"
+    if cause == CHANGED:
+        text += " (add --accept-edits if you changed it on purpose)"
+    return ShenkError(text)
 
 
-def meddled(path: Path) -> ShenkError:
+def changed_on_disk_error(path: Path) -> ShenkError:
     return ShenkError(
         f"Another program has changed or moved {path} since it was opened, so nothing more is "
         "written to it. Leave, and open it again."

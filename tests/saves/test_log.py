@@ -5,7 +5,7 @@ import pytest
 
 from kit import Play
 from shenk import ShenkError
-from shenk.campaign.log import FileLog
+from shenk.saves.log import FileLog
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ def test_a_file_that_an_editor_saved_opens_the_same_and_plays_on(path, saved):
         (lambda lines: [b"a,b,c"], "not a shenk campaign"),
         (lambda lines: [b"\x89PNG\xff\x00"], "not a shenk campaign"),
         (lambda lines: [lines[0].decode().encode("utf-16")], "UTF-16"),
-        (lambda lines: [lines[0].replace(b":1,", b':"1",', 1), *lines[1:]], "damaged at line 1"),
-        (lambda lines: [b'{"shenk": 2, "all": "new"}', *lines[1:]], "save format 2"),
+        (lambda lines: [lines[0].replace(b":2,", b':"2",', 1), *lines[1:]], "damaged at line 1"),
+        (lambda lines: [b'{"shenk": 3, "all": "new"}', *lines[1:]], "save format 3"),
         (lambda lines: [*lines[:2], b"<<<<<<< HEAD", *lines[2:]], "damaged at line 3"),
         (lambda lines: [*lines[:3], *lines[4:]], "damaged at line 4"),
     ],

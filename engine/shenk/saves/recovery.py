@@ -1,0 +1,186 @@
+"""Gathering all that is sound from a damaged campaign, or from two copies that were both played."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from shenk.core.errors import ShenkError
+from shenk.core.luck import Rerolls
+from shenk.core.safety import Safety
+from shenk.core.state import Patch, State, World, apply
+from shenk.saves.branches import Branches
+from shenk.saves.format import FORMAT, Entry, Header, checksums
+from shenk.saves.history import head_after
+from shenk.saves.log import Log
+from shenk.saves.reader import DECODER, UNREADABLE, lines_of, read_header, reporting
+
+
+class _Line(NamedTuple):
+    """What became of a line. If it is lost, `id` is that of the nearest one before it."""
+
+    id: int
+    checksum: int | None
+    is_lost: bool = False
+
+
+class Recovery:
+    """One campaign's lines, from any number of versions of its file, numbered afresh.
+
+    Versions share the lines that they agree on. Where they part, each becomes a branch.
+    """
+
+    def __init__(self, header: Header, *, accept_edits: bool) -> None:
+        self.header, self._accept_edits = header, accept_edits
+        self.entries: list[Entry] = []
+        self.left_out: set[bytes] = set()
+        self.changed: set[bytes] = set()  # lines whose checksum is wrong
+        self._known: defaultdict[int, list[_Line]] = defaultdict(list)  # by the id in the file
+        self._versions: list[list[Entry]] = []
+
+    def add(self, lines: Iterable[bytes]) -> None:
+        """Take one version of the file. A merge with no markers may have run two together."""
+        here = {0: _Line(0, self.header.checksum)}
+        for line in lines:
+            if not (entry := _entry(line)):
+                self.left_out.add(line)
+                continue
+            number, became = entry.id, self._take(entry, line, here)
+            if here.get(number, became) != became:
+                self._end_version(here)
+                here = {id: one for id, one in here.items() if id < number}
+            here[number] = became
+        self._end_version(here)
+
+    def log(self) -> Log:
+        if not self.entries:
+            raise ShenkError("The first line of play is lost, and all the rest builds on it.")
+        log = Log(msgspec.structs.replace(self.header, shenk=FORMAT), self.entries)
+        if any(version[-1].id != len(version) for version in self._versions):  # they have parted
+            log.append([_joining(self._versions, log)])
+        return log
+
+    def _take(self, entry: Entry, line: bytes, here: dict[int, _Line]) -> _Line:
+        parent = here.get(entry.parent)
+        parent = parent or _Line(here[max(id for id in here if id < entry.parent)].id, None, True)
+        right, written = checksums(line, parent.checksum or 0)
+        for other in self._known[entry.parent] if written not in (right, None) else ():
+            if checksums(line, other.checksum or 0)[0] == written:  # a merge has misplaced it
+                parent, right = other, written
+        is_unchecked = parent.checksum is None or (written is None and self.header.shenk == 1)
+        if is_changed := not is_unchecked and written != right:
+            self.changed.add(line)
+        checksum = right if written is None else written
+        if same := next((one for one in self._known[entry.id] if one.checksum == checksum), None):
+            return same
+        if (is_changed and not self._accept_edits) or (parent.is_lost and entry.is_played):
+            self.left_out.add(line)
+            became = _Line(parent.id, checksum, is_lost=True)
+        else:
+            self.entries.append(_renumbered(entry, len(self.entries) + 1, parent.id, here))
+            became = _Line(len(self.entries), checksum)
+        self._known[entry.id].append(became)
+        return became
+
+    def _end_version(self, here: dict[int, _Line]) -> None:
+        kept = (one for id, one in sorted(here.items()) if id and not one.is_lost)
+        if version := [self.entries[one.id - 1] for one in kept]:
+            self._versions.append(version)
+
+
+def recover(paths: Sequence[Path], *, accept_edits: bool = False) -> list[Recovery]:
+    """One for each campaign in these files. There is a second only if git has mixed up two."""
+    found: dict[int, Recovery] = {}
+    for path in paths:
+        with reporting("read", path), path.open("rb") as file:
+            versions = _versions(lines_of(file))
+            headers = [_header(lines) for lines in versions]
+            fallback = next(filter(None, headers), None) or read_header(file, path)
+        for lines, header in zip(versions, headers, strict=True):
+            header = header or fallback
+            one = found.setdefault(header.checksum, Recovery(header, accept_edits=accept_edits))
+            one.add(line for line in lines if not _header([line]))
+    return list(found.values())
+
+
+def _versions(lines: Iterable[bytes]) -> list[list[bytes]]:
+    """The file as it was on each side of git's conflict markers, or else just as it is."""
+    ours, theirs = list[bytes](), list[bytes]()
+    sides = {b"<<<<<<<": [ours], b"|||||||": [], b"=======": [theirs], b">>>>>>>": [ours, theirs]}
+    into = [ours, theirs]
+    for line in filter(None, (line.removeprefix(b"\xef\xbb\xbf").strip() for line in lines)):
+        if line[:7] in sides:
+            into = sides[line[:7]]
+            continue
+        for side in into:
+            side.append(line if line.endswith(b"}") else line[:200])  # which is lost in any case
+    return [ours] if ours == theirs else [ours, theirs]
+
+
+def _header(lines: Sequence[bytes]) -> Header | None:
+    for line in lines[:1]:
+        with suppress(*UNREADABLE):
+            header = msgspec.json.decode(line, type=Header)
+            return header if header.shenk <= FORMAT else None
+    return None
+
+
+def _entry(line: bytes) -> Entry | None:
+    with suppress(*UNREADABLE):
+        if 0 <= (entry := DECODER.decode(line)).parent < entry.id:
+            return entry
+    return None
+
+
+def _renumbered(entry: Entry, id: int, parent: int, here: dict[int, _Line]) -> Entry:
+    """With new numbers, wherever it names a line."""
+
+    def new(old: Any) -> int:
+        nearest = old if old in here else max(one for one in here if one <= max(0, int(old)))
+        return here[nearest].id
+
+    entry.id, entry.parent, entry.vetoes = id, parent, new(entry.vetoes)
+    for name, _, fields in [*(entry.lasting or ()), *(entry.amends or ())]:
+        if fields and "left" in fields and name == Branches.collection:
+            fields["left"] = {branch: new(last) for branch, last in fields["left"].items()}
+        elif fields and "left" in fields and name == Rerolls.collection:
+            fields["left"] = new(fields["left"])
+    return entry
+
+
+def _joining(versions: Sequence[Sequence[Entry]], log: Log) -> Entry:
+    """A line that names every version's branches, and keeps all of their lines and veils."""
+    tips, playing, safety = dict[str, int](), "", Safety()
+    for version in versions:
+        head, settings = 0, State()
+        for entry in version:
+            head = head_after(entry, head)
+            apply(settings, entry.lasting or [])
+        branches, own = World(settings).one(Branches), Safety.of(World(settings))
+        playing = playing or branches.playing
+        for name, tip in {**branches.left, branches.playing: head}.items():
+            _name(tips, name, tip, log.index.parents)
+        for kind in ("lines", "veils", "struck"):
+            setattr(safety, kind, [*dict.fromkeys(getattr(safety, kind) + getattr(own, kind))])
+    head = tips.pop(playing)
+    named = Branches(id=Branches.collection, playing=playing, left=tips)
+    lasting: Patch = [
+        (one.collection, one.collection, msgspec.to_builtins(one)) for one in (named, safety)
+    ]
+    return Entry(len(log.entries) + 1, head, jump="restart", lasting=lasting)
+
+
+def _name(tips: dict[str, int], name: str, tip: int, parents: Sequence[int]) -> None:
+    """A branch that has only gone further keeps its name. One that went another way is numbered."""
+    later, earlier = max(tip, tips.get(name, tip)), min(tip, tips.get(name, tip))
+    at = later
+    while at > earlier:
+        at = parents[at]
+    if at == earlier:
+        tips[name] = later
+    elif tip not in tips.values():
+        tips[next(one for n in count(2) if (one := f"{name}-{n}") not in tips)] = tip
