@@ -13,6 +13,7 @@ from shenk.core.decoding import decode
 from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
+from shenk.core.files import name_to_keep, typed_path, whole_name
 from shenk.core.game import Command, Game, View
 from shenk.core.house import Dial
 from shenk.core.keepsake import Keepsake, Knot
@@ -20,9 +21,9 @@ from shenk.core.moves import Move, Step, Turn
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
 from shenk.core.oracles import Fitting, Oracle, Reading
-from shenk.core.premise import Premise, ask_premise
+from shenk.core.premise import ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
-from shenk.core.safety import Safety
+from shenk.core.safety import FADE, Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
 from shenk.core.stage import Someone, Stage, called, check_living, introduce, is_dead, set_stage
 from shenk.core.state import Record, World
@@ -39,6 +40,7 @@ from shenk.core.story import (
     named_in,
     new_id,
 )
+from shenk.core.style import Premise, Style
 from shenk.core.table import StockRow, Table
 from shenk.core.text import (
     bar,
@@ -57,15 +59,16 @@ from shenk.core.tracks import Track
 from shenk.saves.locations import config_folder
 
 __all__ = [
-    "DRAFT", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle", "Command",
-    "Decision", "Dial", "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game",
+    "DRAFT", "FADE", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle",
+    "Command", "Decision", "Dial", "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game",
     "GameMaster", "Illegal", "Keepsake", "Knot", "Lines", "Move", "Named", "Notation", "Note",
     "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise", "Present",
     "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError", "Someone", "Spotlight",
-    "Spread", "Stage", "Step", "StockRow", "Summary", "Table", "Text", "Thread", "Timeline",
-    "Track", "Turn", "Verb", "View", "World", "about", "ask_premise", "bar", "called", "capital",
-    "chances", "check_living", "clean", "config_folder", "decode", "facts", "fold", "follow",
-    "games", "hookimpl", "identify", "introduce", "is_dead", "keywords", "known", "listing",
-    "mentioned", "named", "named_in", "new_id", "next_focus", "opened", "percent", "plural",
-    "prevail", "restates", "sentences", "set_stage", "shenk", "which_step",
+    "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table", "Text", "Thread",
+    "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "ask_premise", "bar", "called",
+    "capital", "chances", "check_living", "clean", "config_folder", "decode", "facts", "fold",
+    "follow", "games", "hookimpl", "identify", "introduce", "is_dead", "keywords", "known",
+    "listing", "mentioned", "name_to_keep", "named", "named_in", "new_id", "next_focus", "opened",
+    "percent", "plural", "prevail", "restates", "sentences", "set_stage", "shenk", "typed_path",
+    "which_step", "whole_name",
 ]  # fmt: skip

@@ -12,11 +12,10 @@ from shenk import (
     Illegal,
     Passage,
     Seating,
-    ShenkError,
     Text,
     Turn,
 )
-from shenk_llm import author, fitting, schemas
+from shenk_llm import author, fitting, lore, schemas
 from shenk_llm.client import Client
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
@@ -94,6 +93,7 @@ class ModelGM(GameMaster):
                 decision,
                 outline=schemas.outline(decision),
                 promised=known.promised,
+                secrets=lore.secrets(known, decision.brief, self._seating.budget / 12),
                 moves=moves,
                 rules=self._rules(known) if is_question else [],
                 fault=fault,
@@ -136,7 +136,7 @@ class ModelGM(GameMaster):
             if not telling.fault:
                 return telling.told
             self._seating.used["Sentences screened out"] += 1
-        if telling.told and passage.improvise:
+        if telling.told and (passage.improvise or telling.fault == "veil"):
             return telling.told
         raise Illegal("The model twice told what it should not.")
 
@@ -148,18 +148,14 @@ class ModelGM(GameMaster):
     def _prompt(
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
     ) -> Prompt:
-        budget, used, cap = self._seating.budget, self._seating.used, self._seating.cap
+        budget = self._seating.budget
         brief = clip(decision.brief, max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS)))
         said = clip(known.said, budget / 12)
         cue = f"{brief} {values.get('draft', '')}"
         values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]
-        prompt = self.memory.prompt(
+        return self.memory.prompt(
             known, template, cue, decision=decision, brief=brief, said=said, **values
         )
-        if cap and used["in"] + used["out"] + prompt.size > cap:
-            self._resting_until = float("inf")
-            raise ShenkError(f"The cap of {cap:,} tokens is reached. /model cap N raises it.")
-        return prompt
 
 
 def _is_prose(decision: Decision[Any]) -> bool:

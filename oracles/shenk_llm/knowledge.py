@@ -103,7 +103,7 @@ class Knowledge:
         """Where the scene is, and who is there."""
         stage, names = Stage.of(self.world), {one.id: one.name for one in self.everyone}
         there = [names[id] for id in stage.present if id in names and not is_dead(self.world, id)]
-        return {"place": self.kept(stage.place), "present": ", ".join(there)}
+        return {"place": self.kept(stage.place), "present": self.safety.mask(", ".join(there))}
 
     @cached_property
     def promised(self) -> list[str]:
@@ -179,6 +179,11 @@ class Knowledge:
         """An event as it stands in the story, or nothing if it is mechanics."""
         text = " ".join(self.kept(event.text).split()) if event.kind in STORY else ""
         return text and LEADS.get(event.kind, "") + text
+
+    def is_players_line(self, at: int) -> bool:
+        """Whether that event is something that they did in the story, and no aside."""
+        reply = self.past[at + 1 : at + 2]
+        return self.past[at].kind == "player" and all(one.kind != "gm" for one in reply)
 
     def summaries(self, end: int) -> Iterator[tuple[int, str]]:
         """Where each scene before `end` starts, and what happened in it, the latest first."""

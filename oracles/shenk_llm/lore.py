@@ -1,25 +1,46 @@
 """A player's own setting notes: keeping them in the campaign, and calling them up."""
 
+import os
 import re
-import shlex
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 
-from shenk import Event, Illegal, Record, World, fold, identify, plural, sentences
+import msgspec
+
+from shenk import (
+    Event,
+    Illegal,
+    Record,
+    World,
+    fold,
+    identify,
+    name_to_keep,
+    plural,
+    sentences,
+    typed_path,
+    whole_name,
+)
 from shenk_llm.knowledge import Item, Knowledge
-from shenk_llm.lorebooks import Entry, read
-from shenk_llm.prompting import tokens
+from shenk_llm.lorebooks import Entry, read, without_comments
+from shenk_llm.prompting import clip, tokens
 from shenk_llm.recall import Cue
 
 SCANNED = 2  # how many lines of the story are searched for keys
 PIECE_TOKENS = 120
+_SECRET = re.compile(r"(?im)^ {0,3}>[ >]*\[!secret\].*(?:\n.*\S.*)*")
+"""An Obsidian callout, which runs to the next blank line."""
 
 
 class Lore(Record):
-    """One file's entries. The id is its name; where it was is not kept."""
+    """One file's entries. The id is its name, and `source` is as `name_to_keep` gives it."""
 
     collection = "_lore"
     entries: list[Entry] = []
+    source: str = ""
+
+
+class DroppedLore(Lore):
+    collection = "_dropped_lore"
 
 
 def constant(known: Knowledge) -> list[str]:
@@ -32,13 +53,30 @@ def called_up(known: Knowledge, task: str, cue: Cue) -> list[str]:
     """The entries whose keys have come up, then any without keys that share the player's words."""
     if not (entries := [entry for entry in _entries(known.world) if not entry.constant]):
         return []
-    lately = [line for line in map(known.line, known.past[-20:]) if line][-SCANNED:]
-    said, text = fold(known.said), fold(" ".join([*lately, known.said, task]))
+    said, text = fold(known.said), _scanned(known, task)
     keyed = [entry for entry in entries if _triggered(entry, text)]
     keyed.sort(key=lambda entry: not _triggered(entry, said))
     loose = (Item(piece) for entry in entries if not entry.keys for piece in _pieces(known, entry))
     pieces = [piece for entry in keyed for piece in _pieces(known, entry)]
     return [*pieces, *(item.text for item in cue.ranked(loose)[:2])]
+
+
+def secrets(known: Knowledge, task: str, room: float) -> list[str]:
+    """For the author alone: the secret callouts of the entries that are in play."""
+    entries = [entry for entry in _entries(known.world) if _SECRET.search(entry.text)]
+    text = _scanned(known, task) if entries else ""
+    found = [
+        f"{entry.title}: {words}".removeprefix(": ")
+        for entry in entries
+        if (entry.constant or not entry.keys or _triggered(entry, text)) and _is_clear(known, entry)
+        for callout in _SECRET.findall(without_comments(entry.text))
+        if (
+            words := known.kept(
+                " ".join(re.sub(r"(?im)^[ >]*(\[!secret\]\S*)?", "", callout).split())
+            )
+        )
+    ]
+    return clip("\n".join(found), room).splitlines()
 
 
 def command(world: World, text: str) -> list[Event]:
@@ -51,21 +89,44 @@ def command(world: World, text: str) -> list[Event]:
         )
         return [Event("view", "Lore" if rows else "There is no lore.", rows), Event("aside", how)]
     verb, _, name = text.partition(" ")
-    if verb.lower() in ("show", "drop") and books and not _path(text):
+    if os.path.isfile(path := Path(typed_path(text))):  # noqa: PTH113 (it never raises)
+        return _add(world, path, books)
+    if verb.lower() == "show" and books:
         book = books[identify(name or "?", {id: id for id in books})]
-        if verb.lower() == "show":
-            return [Event("view", book.id, [[e.title, _when(e)] for e in book.entries])]
-        world.remove(book)
-        return [Event("aside", f"{book.id} is no longer part of the lore.")]
-    if not (path := _path(text)):
-        raise Illegal(f"There is no file at {text[:200]}.")
+        return [Event("view", book.id, [[e.title, _when(e)] for e in book.entries])]
+    if verb.lower() == "drop":
+        world.remove(book := books[whole_name(name, books)])
+        world.add(DroppedLore(**msgspec.structs.asdict(book)))
+        return [
+            Event("aside", f"{book.id} is no longer part of the lore. To undo: /lore {book.id}")
+        ]
+    if text not in books and (dropped := world.find(DroppedLore, text)):
+        world.add(Lore(**msgspec.structs.asdict(dropped)))
+        return [Event("aside", f"{text} is part of the lore again.")]
+    raise Illegal(f"There is no file at {text[:200]}.")
+
+
+def _add(world: World, path: Path, books: Mapping[str, Lore]) -> list[Event]:
     entries, remarks = read(path)
     if not entries:
         raise Illegal(f"{path.name} holds no lore. {' '.join(remarks)}".strip())
-    book = world.add(Lore(id=path.name, entries=entries))
-    done = f"{book.id} is {'read again' if book.id in books else 'added'}: {_size(entries)}."
+    name, source = name_to_keep(path, {id: book.source for id, book in books.items()})
+    world.add(Lore(id=name, entries=entries, source=source))
+    if name != path.name:
+        remarks.append(f"The other {path.name} is kept too, until /lore drop {path.name}")
+    done = f"{name} is {'read again' if name in books else 'added'}: {_size(entries)}."
     remarks.append("/context shows what each prompt takes from it, and what it has no room for.")
     return [Event("view", done), Event("aside", " ".join(remarks))]
+
+
+def _scanned(known: Knowledge, task: str) -> str:
+    lately = [line for line in map(known.line, known.past[-20:]) if line][-SCANNED:]
+    return fold(" ".join([*lately, known.said, task]))
+
+
+def _is_clear(known: Knowledge, entry: Entry) -> bool:
+    """An entry whose very name is over a line is left out whole."""
+    return not known.safety.crosses(entry.title)
 
 
 def _entries(world: World) -> list[Entry]:
@@ -75,15 +136,16 @@ def _entries(world: World) -> list[Entry]:
 
 def _pieces(known: Knowledge, entry: Entry) -> list[str]:
     """An entry in parts, so that one too long for the budget is not left out whole."""
+    public = _SECRET.sub("", without_comments(entry.text)) if _is_clear(known, entry) else ""
     player = known.characters[0].short if known.characters else "the player"
-    text = known.kept(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, entry.text))
+    text = known.kept(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, public))
     pieces = [""]
     for sentence in sentences(text):
         if pieces[-1] and tokens(pieces[-1] + sentence) > PIECE_TOKENS:
             pieces.append("")
         pieces[-1] += sentence
     lead = f"{entry.title}: " * bool(entry.title)
-    return [lead + " ".join(piece.split()) for piece in pieces if piece]
+    return [lead + " ".join(piece.split()) for piece in pieces if piece.strip()]
 
 
 def _triggered(entry: Entry, text: str) -> bool:
@@ -97,18 +159,6 @@ def _triggered(entry: Entry, text: str) -> bool:
     also = list(map(found, entry.also))
     needs = {"any": any(also), "not all": not all(also), "none": not any(also), "all": all(also)}
     return not also or needs[entry.needs]
-
-
-def _path(text: str) -> Path | None:
-    """The file, as typed or as a terminal quotes one that is dropped on it."""
-    forms = [text, text.strip("\"'")]
-    with suppress(ValueError):
-        forms.append(" ".join(shlex.split(text)))
-    for form in forms:
-        with suppress(OSError, RuntimeError):
-            if (path := Path(form).expanduser()).is_file():
-                return path
-    return None
 
 
 def _size(entries: list[Entry]) -> str:

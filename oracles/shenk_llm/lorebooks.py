@@ -15,6 +15,7 @@ LARGEST_FILE = 20_000_000  # a card is mostly picture
 MOST_TEXT = 2_000_000
 PNG = b"\x89PNG\r\n\x1a\n"
 LOGIC = {"0": "any", "1": "not all", "2": "none", "3": "all"}
+_CHARACTER = re.compile(r"(?i)\{\{char\}\}|<bot>")
 CARD_FIELDS = ("description", "personality", "scenario")
 
 
@@ -43,10 +44,19 @@ def read(path: Path) -> tuple[list[Entry], list[str]]:
     if path.suffix.lower() == ".json" or re.match(r'\{\s*"|\[\s*\{', text):
         entries = _tavern(_json(text, path), path, remarks)
     else:
-        entries = _notes(clean(text))
-    if sum(len(entry.text) for entry in entries) > MOST_TEXT:
-        raise Illegal(f"{path.name} is over the limit of {MOST_TEXT:,} characters of lore.")
+        entries = _notes(without_comments(clean(text)))
+    _check_size(sum(len(entry.text) for entry in entries), path)
     return entries, remarks
+
+
+def without_comments(text: str) -> str:
+    """Obsidian's, HTML's and SillyTavern's. One that is never closed runs to the end."""
+    return re.sub(r"(?s)%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|\{\{//.*?(?:\}\}|\Z)", "", text)
+
+
+def _check_size(characters: int, path: Path) -> None:
+    if characters > MOST_TEXT:
+        raise Illegal(f"{path.name} is over the limit of {MOST_TEXT:,} characters of lore.")
 
 
 def _decode(data: bytes, path: Path) -> str:
@@ -91,9 +101,10 @@ def _tavern(data: Any, path: Path, remarks: list[str]) -> list[Entry]:
     used = [row for row in rows if not _yes(row.get("disable")) and _yes(row.get("enabled", True))]
     entries = [Entry(name, described, _aliases(name))] * bool(name and described)
     entries += [entry for entry in map(_entry, used) if entry.text]
+    who = name or "the narrator"
+    _check_size(len(who) * sum(len(_CHARACTER.findall(entry.text)) for entry in entries), path)
     for entry in entries:
-        who = name or "the narrator"
-        entry.text = re.sub(r"(?i)\{\{char\}\}|<bot>", who.replace("\\", r"\\"), entry.text)
+        entry.text = _CHARACTER.sub(lambda _: who, entry.text)
     patterns = sum(key.startswith("/") for entry in entries for key in entry.keys + entry.also)
     counts = {
         "Left out, being switched off": len(rows) - len(used),
@@ -124,11 +135,13 @@ def _notes(text: str) -> list[Entry]:
     """An entry for each heading, called up by that heading and by a line `Keys: a, b`."""
     front = re.match(r"(?s)---\n(.*?)\n---(\n|\Z)", text)
     text = re.sub(r"(?m)^(\S.*)\n(?:={3,}|-{3,}) *$", r"# \1", text[front.end() if front else 0 :])
-    opening, *sections = re.split(r"(?m)^ *#{1,6}[ \xa0]+(.+)$", text)
-    entries = [Entry("", part.strip()) for part in re.split(r"\n\s*\n", opening) if part.strip()]
+    opening, *sections = re.split(r"(?m)^ {0,9}#{1,6}[ \xa0](.+)$", text)
+    entries = [
+        Entry("", part.strip()) for part in re.split(r"\n[^\S\n]*\n", opening) if part.strip()
+    ]
     for heading, body in zip(sections[::2], sections[1::2], strict=True):
         title = heading.strip(" \xa0#*_:")[:80]
-        listed = re.search(r"(?im)^\W*(?:keys|aliases)\W*:\W*?(\w.*)$", body)
+        listed = re.search(r"(?im)^[^\w\n]{0,9}(?:keys|aliases)\W{0,9}:\W{0,9}?(\w.*)$", body)
         keys = _keys(listed[1]) if listed else []
         if body := (body.replace(listed[0], "") if listed else body).strip():
             always = "always" in map(str.lower, keys)

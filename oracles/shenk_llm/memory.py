@@ -12,12 +12,11 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from shenk import Event, Illegal, mentioned
+from shenk import Event, Illegal, Style, mentioned
 from shenk_llm import lore
 from shenk_llm.knowledge import Item, Knowledge
 from shenk_llm.prompting import Prompt, clip, tokens
 from shenk_llm.recall import Cue, pieces
-from shenk_llm.style import Style
 
 if TYPE_CHECKING:
     from shenk_llm.templates import Templates
@@ -25,13 +24,14 @@ if TYPE_CHECKING:
 SHARES = {
     "premise": 0.15,
     "lore": 0.12,
-    "facts": 0.13,
+    "facts": 0.12,
     "erased facts": 0.03,
     "names": 0.06,
     "summaries": 0.11,
+    "the player's words": 0.09,
     "sheet": 0.18,
     "story": 0.18,
-    "erased story": 0.07,
+    "erased story": 0.05,
     "recalled facts": 0.06,
     "recalled names": 0.02,
     "threads": 0.03,
@@ -39,7 +39,7 @@ SHARES = {
     "recalled lore": 0.15,
 }
 """The most that each part may take of the budget. The story grows into all that they leave."""
-MOST_NEWS = 10
+MOST_NEWS, MOST_SAID = 10, 12
 
 
 @dataclass
@@ -156,6 +156,8 @@ class Memory:
         summaries = [pair for pair in reversed(summaries) if pair[1] in chosen]
         first = summaries[0][0] if summaries else snapshot.start
         self.left_out["summaries"] = [known.past[at].text for at in known.headings if at < first]
+        said = self._players_words(known, max(snapshot.start, known.remade), erased)
+        summaries = sorted([*summaries, *said])
         return {
             **{part.split()[0]: lines for part, lines in snapshot.parts.items()},
             "change": [clip(text, self._room / 30) for text in known.change],
@@ -164,6 +166,15 @@ class Memory:
             "sheet": [line for line in map(known.kept, snapshot.sheet) if line],
             "story": [line for *_, line in sorted(story, key=lambda row: row[:2]) if line],
         }
+
+    def _players_words(
+        self, known: Knowledge, end: int, given: Sequence[str]
+    ) -> list[tuple[int, str]]:
+        """Their latest lines from before `end`, since the plot is to be built of them."""
+        places = (at for at in reversed(range(end)) if known.is_players_line(at))
+        lines = {clip(known.line(known.past[at]), 70): at for at in islice(places, MOST_SAID)}
+        chosen = self._fit("the player's words", [one for one in lines if one and one not in given])
+        return [(lines[line], line) for line in chosen]
 
     def _recall(self, known: Knowledge, snapshot: Snapshot, task: str) -> dict[str, Any]:
         cue = Cue(known.said, task, known.everyone, known.characters)

@@ -90,8 +90,9 @@ def _impatient(model: "Model", seating: Seating) -> "Model":
         if not hasattr(client, "with_options"):
             return client
         client = client.with_options(max_retries=0, timeout=seating.timeout + 1)
-        if seating.base_url:  # these come from the environment, and are meant for OpenAI
-            client.organization = client.project = None
+        if getattr(model, "api_base", None):  # what the environment gives is meant for OpenAI
+            client.organization = client.project = client.admin_api_key = None
+            client._custom_headers = dict(getattr(model, "headers", None) or {})
         return client
 
     impatient: Any = copy.copy(model)

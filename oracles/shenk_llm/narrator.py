@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 
-from shenk import Passage, fold, keywords, restates, sentences
+from shenk import FADE, Passage, Style, fold, keywords, restates, sentences
 from shenk_llm import telltales
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.screen import Screen
-from shenk_llm.style import Style
+from shenk_llm.style import sentences_for
 
 SENTENCE = 110  # characters, in the usual run of prose
 RAMBLING = 3  # times the length that was asked for
@@ -19,7 +19,7 @@ class Telling:
         self._stream = stream
         self.in_story = passage.key != "ask"
         style = Style.of(known.world)
-        self._wanted = style.sentences(passage) if self.in_story else 12
+        self._wanted = sentences_for(passage, style) if self.in_story else 12
         self._screen = Screen(
             safety=known.safety,
             in_story=self.in_story,
@@ -42,17 +42,25 @@ class Telling:
         return max(1, self._wanted - len(sentences(self.told)))
 
     def hear(self, reply: Iterable[str]) -> None:
-        """Show a reply's sentences, up to the first faulty one."""
+        """Show a reply's sentences, up to the first faulty one.
+
+        The screen is sometimes wrong, so in a second try one doubtful sentence is only left out.
+        """
         self.fault = self._show_until_fault(reply) or ("" if self.told else "nothing")
 
     def _show_until_fault(self, reply: Iterable[str]) -> str:
         gap = " "  # between the end of one try and the start of the next
+        may_skip = bool(self.fault)
         for heard, sentence in enumerate(reply, 1):
             if self.in_story and telltales.NO_STORY.match(sentence):
                 if self.told:
                     break
             elif fault := self._screen.fault(sentence, first=not self.told):
-                return fault
+                if fault == "veil" and not self.told.endswith(FADE):
+                    self._show(f" {FADE}")
+                if not (may_skip and fault in ("acts", "outcome")):
+                    return fault
+                may_skip = False
             elif not (self.in_story and self._repeats(sentence)):
                 self._show(sentence if sentence[0].isspace() else gap + sentence)
                 gap = ""

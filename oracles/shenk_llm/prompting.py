@@ -1,5 +1,6 @@
 """A prompt, and its size in tokens."""
 
+import re
 from typing import NamedTuple
 
 BYTES_A_TOKEN = 3.6  # English runs nearer 4, and other languages lower
@@ -14,7 +15,8 @@ def clip(text: str, most: float) -> str:
     """The text, or as much of it as fits in that many tokens."""
     if tokens(text) <= most:
         return text
-    return text.encode()[: max(0, int(most * BYTES_A_TOKEN) - 3)].decode(errors="ignore") + "…"
+    start = text.encode()[: max(0, int(most * BYTES_A_TOKEN) - 3)].decode(errors="ignore")
+    return re.sub(r" \S{0,20}$", "", start) + "…"
 
 
 class Prompt(NamedTuple):

@@ -32,11 +32,13 @@ class Screen:
         return f"{self.said} {self.draft}"
 
     def fault(self, sentence: str, *, first: bool = False) -> str:
-        """`line`, `numbers`, `chatter`, `outcome` or `acts`, or nothing if it may be shown."""
+        """`line`, `veil`, `numbers`, `chatter`, `outcome` or `acts`, or else nothing."""
         if self.safety.crosses(sentence):
             return "line"
         if not self.in_story:
             return ""
+        if self.safety.bars(sentence):
+            return "veil"
         sentence = sentence.strip()
         narration = _QUOTED.sub("“”", sentence).replace("’", "'")
         if self._invents_numbers(sentence):

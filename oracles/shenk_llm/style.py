@@ -1,34 +1,16 @@
 """How the model is to write."""
 
-from msgspec.structs import replace
-
-from shenk import Event, Illegal, Passage, Premise, Record, Text, World, identify
+from shenk import Event, Illegal, Passage, Style, Text, World, identify
 
 LENGTHS = {"short": 0.6, "medium": 1.0, "long": 1.8}
 EXAMPLES = {"tone": "dry and wintry, like a ghost story", "language": "French", "length": "short"}
 LONGEST = 300
 
 
-class Style(Record):
-    collection = "_style"
-    tone: str = ""
-    language: str = ""
-    length: str = "medium"
-
-    @classmethod
-    def of(cls, world: World) -> "Style":
-        """To look at. Unless the player has set a language, it is that of their premise."""
-        style = world.find(cls, cls.collection) or cls()
-        return replace(style, language=style.language or Premise.of(world).language)
-
-    @property
-    def english(self) -> bool:
-        return not self.language or "english" in self.language.lower()
-
-    def sentences(self, passage: Passage) -> int:
-        """How many to ask for. A model keeps to a count better than to a word."""
-        usual = 12 if passage.opens_scene else 10 if passage.outcome else 7
-        return round(usual * LENGTHS.get(self.length, 1) + 0.2)
+def sentences_for(passage: Passage, style: Style) -> int:
+    """How many to ask for. A model keeps to a count better than to a word."""
+    usual = 12 if passage.opens_scene else 10 if passage.outcome else 7
+    return round(usual * LENGTHS.get(style.length, 1) + 0.2)
 
 
 def set_style(what: str, world: World, text: str) -> list[Event]:

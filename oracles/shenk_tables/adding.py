@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
-from shenk import Illegal, identify, listing, plural
+from shenk import Illegal, identify, listing, plural, whole_name
 from shenk_tables import references
 from shenk_tables.additions import Addition
 from shenk_tables.books import Book, RandomTable
@@ -49,10 +50,7 @@ def among(name: str, kept: Sequence[Addition]) -> Addition:
     if not kept:
         raise Illegal("No tables have been added there.")
     by_id = {one.id: one for one in kept}
-    try:
-        return by_id[identify(name or "?", {id: id for id in by_id})]
-    except Illegal as error:
-        raise Illegal(f"{error} What has been added there is {listing(by_id)}.") from None
+    return by_id[whole_name(name, by_id)]
 
 
 def describe(added: Addition) -> str:
@@ -65,10 +63,12 @@ def describe(added: Addition) -> str:
     return "; ".join([plural(len(added.read().tables), "table"), *uses])
 
 
-def where_it_shows(added: Addition, *, again: bool) -> str:
+def where_it_shows(added: Addition, file: Path, *, again: bool) -> str:
     """What to expect of a file that has just been added, perhaps `again`."""
     fed = {name for feeds in added.feeds.values() for name in feeds.values()}
     notes = [f"This takes the place of the {added.id} that was added before."] * again
+    if added.id != file.name:
+        notes.append(f"Another file called {file.name} was added before, and is kept too.")
     if not fed:
         notes.append(f"In play, roll on it with /table {added.read().tables[0].name}")
         notes.append("To have it feed an oracle or the GM, add it with, say, --to complication")

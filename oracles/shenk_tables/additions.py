@@ -1,5 +1,6 @@
 """A player's own tables, kept for one campaign or for all. Each is a copy of its file."""
 
+import os
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ class Addition(Record):
     collection = "_tables"
     book: str  # as JSON, since a large one is seldom needed
     feeds: dict[str, dict[str, str]] = {}
+    source: str = ""  # as `name_to_keep` gives it
     replaces: list[str] = []  # those of its tables that take the built-in one's place
 
     @property
@@ -29,6 +31,12 @@ class Addition(Record):
 
     def read(self) -> Book:
         return _opened(self.book)[0]
+
+
+class Removed(Addition):
+    """One that was taken out of a campaign, and can be put back."""
+
+    collection = "_removed_tables"
 
 
 @lru_cache(maxsize=64)
@@ -52,7 +60,7 @@ def for_all(folder: Path) -> list[Addition]:
 def keep(addition: Addition) -> None:
     path = _path(addition.id)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.with_suffix(".new").write_bytes(msgspec.json.encode(addition))
         path.with_suffix(".new").replace(path)
     except OSError as error:
@@ -60,11 +68,32 @@ def keep(addition: Addition) -> None:
     for_all.cache_clear()
 
 
-def drop(addition: Addition) -> None:
+def remove(addition: Addition, world: World | None) -> None:
+    """From a campaign, or from all. It is only set aside, and `restore` brings it back."""
+    if world:
+        world.remove(addition)
+        world.add(Removed(**msgspec.structs.asdict(addition)))
+    else:
+        _move(path := _path(addition.id), path.with_suffix(".removed"))
+
+
+def restore(name: str, world: World | None) -> Addition | None:
+    """The one of that name that was last removed, if there is one and its name is still free."""
+    if world:
+        removed = None if world.find(Addition, name) else world.find(Removed, name)
+        return removed and world.add(Addition(**msgspec.structs.asdict(removed)))
+    removed_path = (path := _path(name)).with_suffix(".removed")
+    if os.path.lexists(path) or not os.path.lexists(removed_path):
+        return None
+    _move(removed_path, path)
+    return _load(path)
+
+
+def _move(old: Path, new: Path) -> None:
     try:
-        _path(addition.id).unlink()
+        old.replace(new)
     except OSError as error:
-        raise Illegal(f"Cannot remove {_path(addition.id)}: {error.strerror}.") from None
+        raise Illegal(f"Cannot move {old}: {error.strerror}.") from None
     for_all.cache_clear()
 
 

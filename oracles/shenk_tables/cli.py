@@ -155,9 +155,12 @@ def add(
     A table that has a built-in table's name, or is added --to one, feeds the oracles and the GM.
     """
     with _reach(game, campaign) as reach:
-        book = formats.read(file)
-        before = next((one for one in _kept(reach, campaign) if one.id == book.name), None)
-        added = reach.addition(book, to, which, before, replaces=replace)
+        world = reach.world if campaign else None
+        if not os.path.lexists(file) and (back := additions.restore(file.name, world)):
+            _say(f"Put back {back.id}: {adding.describe(back)}.")
+            return
+        added, again = reach.added_file(file, _kept(reach, campaign), to, which, replaces=replace)
+        book = added.read()
         problems = [(book.name, one) for one in reach.problems(book)]
         (reach.world.add if campaign else additions.keep)(added)
     if as_json:
@@ -165,7 +168,7 @@ def add(
         return
     _report(problems, err=True)
     _say(f"Added {added.id} to {campaign or 'every campaign'}: {adding.describe(added)}.")
-    if note := adding.where_it_shows(added, again=bool(before)):
+    if note := adding.where_it_shows(added, file, again=again):
         _say(note)
 
 
@@ -176,8 +179,8 @@ def remove(file: str, campaign: Path | None) -> None:
     """Take away a FILE that was added. Your own copy is not touched."""
     with _reach(None, campaign) as reach:
         added = adding.among(Path(file).name, _kept(reach, campaign))
-        (reach.world.remove if campaign else additions.drop)(added)
-    _say(f"Removed {added.id} from {campaign or 'every campaign'}.")
+        additions.remove(added, reach.world if campaign else None)
+    _say(f"Removed {added.id} from {campaign or 'every campaign'}. Adding that name undoes it.")
 
 
 @table.command("list")

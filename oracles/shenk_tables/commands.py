@@ -2,12 +2,10 @@
 
 import os
 import re
-import shlex
-from contextlib import suppress
 from pathlib import Path
 
-from shenk import Event, Game, Illegal, World
-from shenk_tables import adding, additions, formats
+from shenk import Event, Game, Illegal, World, typed_path
+from shenk_tables import adding, additions
 from shenk_tables.additions import Addition
 from shenk_tables.reach import Reach
 
@@ -24,8 +22,9 @@ def tables(game: Game, world: World, text: str) -> list[Event]:
     if verb.lower() == "add" and rest:
         return _add(game, world, rest)
     if verb.lower() in ("remove", "drop"):
-        world.remove(added := adding.among(rest.strip(), world.all(Addition)))
-        return [Event("aside", f"{added.id} is no longer part of this campaign.")]
+        additions.remove(added := adding.among(rest.strip(), world.all(Addition)), world)
+        undo = f"To undo: /tables add {added.id}"
+        return [Event("aside", f"{added.id} is no longer part of this campaign. {undo}")]
     if text:
         raise Illegal(HOW)
     rows = []
@@ -39,17 +38,18 @@ def tables(game: Game, world: World, text: str) -> list[Event]:
 
 
 def _add(game: Game, world: World, text: str) -> list[Event]:
-    file, *flags = re.split(r"\s+--(?=(?:to|table|replace)\b)", text.strip())
+    file, *flags = re.split(r"\s--(?=(?:to|table|replace)\b)", text.strip())
     options = {name: value.strip("\"' ") for name, _, value in (f.partition(" ") for f in flags)}
-    with suppress(ValueError):  # a terminal quotes a file that is dropped on it
-        file = file if os.path.lexists(file) else " ".join(shlex.split(file))
-    book = formats.read(Path(os.path.expanduser(file)))  # noqa: PTH111 (it never raises)
+    path = Path(typed_path(file.strip()))
+    if not os.path.lexists(path) and (back := additions.restore(path.name, world)):
+        return [Event("view", f"Put back {back.id}: {adding.describe(back)}.")]
     reach = Reach(game.name, world)
     to, which = options.get("to") or options.get("replace", ""), options.get("table", "")
-    before = world.find(Addition, book.name)
-    added = world.add(reach.addition(book, to, which, before, replaces="replace" in options))
+    kept = world.all(Addition)
+    added, again = reach.added_file(path, kept, to, which, replaces="replace" in options)
+    book = world.add(added).read()
     problems = reach.problems(book)
     warnings = [Event("warning", one.told(book.name)) for one in problems[:MOST_NAMED]]
-    notes = adding.where_it_shows(added, again=bool(before)).splitlines()
+    notes = adding.where_it_shows(added, path, again=again).splitlines()
     told = Event("view", f"Added {added.id}: {adding.describe(added)}.")
     return [told, *(Event("aside", note) for note in notes), *warnings]

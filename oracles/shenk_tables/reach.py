@@ -1,13 +1,13 @@
 """Finding what a command names, among files, additions and the built-in tables of every game."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
-from shenk import Illegal, World, games, identify
+from shenk import Illegal, World, games, identify, name_to_keep
 from shenk_tables import adding, additions, checking, formats
 from shenk_tables.additions import Addition
 from shenk_tables.books import Book, Problem, RandomTable
@@ -55,7 +55,18 @@ class Reach:
             raise Illegal(f"There is no such file. {error}") from None
         return Book(name, self.shelf(name).library.tables(name))
 
-    def addition(
+    def added_file(
+        self, path: Path, kept: Sequence[Addition], to: str, which: str, *, replaces: bool
+    ) -> tuple[Addition, bool]:
+        """A file made ready to keep, and whether it is one of those that are `kept` already."""
+        book = formats.read(path)
+        book.name, source = name_to_keep(path, {one.id: one.source for one in kept})
+        before = next((one for one in kept if one.id == book.name), None)
+        added = self._addition(book, to, which, before, replaces=replaces)
+        added.source = source
+        return added, bool(before)
+
+    def _addition(
         self, book: Book, to: str, which: str, before: Addition | None, *, replaces: bool
     ) -> Addition:
         """A table feeds the built-in one that `to` names, or else the one whose name it has.

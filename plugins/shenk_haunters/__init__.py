@@ -82,7 +82,7 @@ GAME = Game(
         Move("session", arcs.new_session, "Begin a new game session"),
         Move("abandon", turns.abandon, "Give the case up", turns.check_abandon),
         Move("join", creation.join, "Bring in a new player's Haunter", creation.check_join),
-        Move("retire", endings.retire, "End this Haunter's story"),
+        Move("retire", endings.retire, "End your Haunter's story, or another's", endings.retiring),
         Action("ally", party.ally_acts),
         Move("take_over", overwhelm.take_over),
         Move("last_call", endings.last_call),

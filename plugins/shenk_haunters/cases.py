@@ -1,10 +1,10 @@
 """A case: a truth fixed at the start, a goal, a threat, and a foe who does not wait."""
 
-from shenk import GM, Fact, Person, Table, World, facts, new_id
+from shenk import GM, Fact, Person, Safety, Table, World, facts, new_id
 from shenk_haunters import dice, rules, tags, threads
 from shenk_haunters.costs import FOE_DICE
 from shenk_haunters.drafts import Card, draw, line, newcomer, tell
-from shenk_haunters.state import Case, Culprit, Haunter, Ledger, Options, Tag
+from shenk_haunters.state import Case, Culprit, Haunter, KeptOut, Ledger, Options, Tag
 
 QUESTIONS = {
     "what": "What is really going on?",
@@ -28,6 +28,8 @@ def begin(table: Table) -> Case:
     case = table.add(
         Case(id=id, title=card["text"], key=card["key"], people=people, mask=card["mask"])
     )
+    if (safety := Safety.of(table)).any:
+        table.add(KeptOut(id=id, topics=[*safety.lines, *safety.veils]))
     case.leads = table.random.sample(list(QUESTIONS)[1:], len(QUESTIONS) - 1)
     table.add(Culprit(id=id, person=people[card["foe"]]))
     case.lines = {lead: page(table, case, lead)["lead"] for lead in case.leads}
@@ -157,6 +159,24 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     else:
         threads.leave(table, "nemesis", person, f"{person.name}, of {case.title}, is at large.")
     table.one(Ledger).case = ""
+
+
+def is_barred(world: World, case: Case) -> bool:
+    """Whether what it is about has been put over a line or behind a veil since it began."""
+    now, clocks = Safety.of(world), tags.on(world, case.id)
+    before = kept_out.topics if (kept_out := world.find(KeptOut, case.id)) else []
+    new = [topic for topic in (*now.lines, *now.veils) if topic not in before]
+    safety = Safety(lines=new, language=now.language)
+    about = [case.title, case.mask, *(fact.text for fact in facts(world, case.id))]
+    return any(safety.fade(text) != text for text in (*about, *(tag.name for tag in clocks)))
+
+
+def put_aside(table: Table, case: Case) -> None:
+    """It is neither won nor lost, and nothing comes of it."""
+    tags.clear(table, tags.on(table, case.id))
+    table.remove(case)
+    table.one(Ledger).case = ""
+    table.say("aside", "That case is put aside, at no cost, since it is about what is kept out.")
 
 
 def _disclose(world: World, case: Case, truth: str) -> str:

@@ -1,9 +1,9 @@
 """How a Haunter's story ends."""
 
-from shenk import PLAYER, Spotlight, Table
+from shenk import PLAYER, Spotlight, Table, World, named
 from shenk_haunters import tags
 from shenk_haunters.drafts import line, tell
-from shenk_haunters.state import Haunter, Scene, actor
+from shenk_haunters.state import Haunter, Scene, actor, haunters
 
 
 def offer_death(table: Table, haunter: Haunter) -> None:
@@ -14,8 +14,12 @@ def offer_death(table: Table, haunter: Haunter) -> None:
         _leave(table, haunter)
 
 
+def retiring(world: World, text: str) -> Haunter:
+    return named(text, haunters(world)) if text else actor(world)
+
+
 def retire(table: Table, text: str) -> None:
-    haunter = actor(table)
+    haunter = retiring(table, text)
     if table.confirm("retire", f"End {haunter.short}'s story here?", seat=haunter.id):
         epilogue(table, haunter)
 

@@ -222,6 +222,13 @@ class Case(Record):
     outcome: Literal["", "won", "lost"] = ""
 
 
+class KeptOut(Record):
+    """The lines and veils that a case was chosen to suit, as well as any could. The id is its."""
+
+    collection = "_kept_out"
+    topics: list[str] = []
+
+
 class Visited(Record):
     """A lead that has been followed before. The id has the case's, the lead and the place."""
 

@@ -31,7 +31,9 @@ def check_shenk(world: World, text: str) -> str:
 
 def shenk(table: Table, text: str) -> None:
     scene, lead = table.one(Scene), check_shenk(table, text)
-    if scene.open and scene.present:
+    if (case := current_case(table)) and cases.is_barred(table, case):
+        cases.put_aside(table, case)
+    elif scene.open and scene.present:
         cold = " This lead will go cold." * (scene.kind == "clue")
         if not table.confirm("leave", f"Leave {scene.obstacle} behind?{cold}", seat=scene.actor):
             return

@@ -34,7 +34,9 @@ GAME = Game(
         Move("as", turns.hand_over, "Act as another player's Rat", turns.named_player),
         Move("murder", stakes.attempt_murder, "Try to kill another Rat", deaths.named_victim),
         Move("join", creation.join, "Bring in a new player's Rat", creation.check_join),
-        Move("retire", endings.retire, "End this Rat's story"),
+        Move(
+            "retire", endings.retire, "End this Rat's story, or a named player's", endings.retiring
+        ),
         Move("resolve", contest.contest),
         Move("lose_love", endings.lose_love),
         Move("final_contest", endings.final_contest),

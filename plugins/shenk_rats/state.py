@@ -236,8 +236,13 @@ def counted(world: World) -> list[Rat]:
 
     An author keeps rivals out of sight at first, so each of theirs counts from its own first scene.
     """
-    seen, is_authored = world.one(Spotlight).last_scene, bool(Premise.of(world).title)
-    return [rat for rat in living(world) if not (rat.rival and is_authored) or rat.id in seen]
+    seen, hidden = world.one(Spotlight).last_scene, is_authored(world)
+    return [rat for rat in living(world) if not (rat.rival and hidden) or rat.id in seen]
+
+
+def is_authored(world: World) -> bool:
+    """Whether a GM made the campaign up, as against the tables, which give it no title."""
+    return bool(Premise.of(world).title)
 
 
 def players(world: World) -> list[Rat]:

@@ -2,10 +2,11 @@
 
 import json
 import re
+from itertools import product
 
 import pytest
 
-from kit import Play, at_bid, sampled
+from kit import Play, at_bid, sampled, shenk
 from shenk import Fact, Illegal, Safety, known
 from shenk.core.safety import FADE
 
@@ -181,3 +182,43 @@ def test_what_was_struck_bars_no_innocent_scrap():
     safety = Safety(struck=["It was a hard night, and now the barge is burning.", "Too late."])
     scraps = ["was", "now", "A hard night.", "Too late.", "The barge is burning all night."]
     assert list(map(safety.crosses, scraps)) == [False, False, False, True, True]
+
+
+def test_what_is_struck_is_gone_from_every_view_branch_and_export(tmp_path):
+    play = Play(3, path=tmp_path / "a.jsonl", auto_dice=True)
+    assert "took the roof off" in play.say("/sheet")
+    play.say("/branch other", "", "", "/branch main", "/x")
+    views = ["/sheet", "/fact", "/timeline", "/recap", "/history 1", "/compare"]
+    shown = play.say(*views, "/switch other", *views, "/undo", "/undo", *views[:-1])
+    play.log.close()
+    for branch, format in product(("main", "other"), ("md", "html", "lonelog", "json")):
+        shown += shenk("export", play.path, "--branch", branch, "--format", format).stdout
+    assert ("Debt collectors cleared" in shown, "roof off" in shown.lower()) == (True, False)
+    assert "roof off" in shenk("export", play.path, "--format", "json", "--secrets").stdout
+
+
+@pytest.mark.parametrize("first", [[], ["", ""]], ids=["at once", "later"])
+def test_a_line_set_in_mid_scene_leaves_a_case_that_is_about_it(first):
+    play = Play(3, game="haunters", auto_dice=True)
+    assert "ghost" in play.say("/sheet", *first)
+    shown = play.say("/lines ghosts").partition("\n")[2]
+    shown += play.say("/sheet", "/tags", "/case", "/recap", "", "", "/case")
+    assert "ghost" not in shown.lower()
+    assert "We Regret the Error" not in play.say("/case")
+
+
+@pytest.mark.parametrize("game", ["rats", "haunters"])
+@pytest.mark.parametrize("seed", sampled(range(20), default=[1]))
+def test_a_rolled_sheet_has_no_barred_word(game, seed):
+    topics = (
+        "blood, death, ghosts, children, drowning, debt, fire, church, dogs, war, police, knives"
+    )
+    play = Play(seed, game=game, quick=False, auto_dice=True)
+    play.say(f"/lines {topics}")
+    shown = play.until("turn") + play.say("/sheet")
+    words = (
+        r"blood|death|dead|ghosts?|child|children|drown\w*|debts?|fires?|church|dogs?|wars?|police"
+    )
+    assert not re.search(
+        rf"(?i)\b({words})\b", re.sub(r"(?m)^.*\((book|ruling|solo).*$", "", shown)
+    )

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import struct
 import zlib
 
@@ -61,7 +62,7 @@ def test_notes_are_kept_in_the_campaign_and_sent_when_they_come_up(server, tmp_p
     assert [words in quiet for words in ("whistles", "Zoë", "dusk")] == [True, False, False]
     assert "Zoë – badly. {{ 7 * 7 }}" in sent_for(server, play, "I go to the tide office")
     assert "dusk" in sent_for(server, play, "I count the ferries")
-    play.say("/lore drop my")
+    play.say("/lore drop my notes")
     assert "whistles" not in sent_for(server, play, "I hum")
 
 
@@ -136,3 +137,54 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, data, cause):
     with pytest.raises(Illegal, match=cause):
         play.say(f"/lore {tmp_path / 'bad'}")
     assert play.state == before
+
+
+HIDDEN = """# Oda
+Oda runs the ferry. %% MINE one %% <!-- MINE two
+# A heading in a comment
+MINE three -->
+> [!Secret]- The truth
+> She is the killer,
+and knows it.
+
+She hums.
+# Spider Queen
+Keys: always
+She rules the deep.
+"""
+
+
+def test_comments_go_nowhere_a_secret_only_to_the_author_and_a_barred_entry_stays(server, tmp_path):
+    (tmp_path / "notes.md").write_text(HIDDEN)
+    play = server.seat()
+    play.say("/lines spiders", f"/lore {tmp_path / 'notes.md'}")
+    server.says(difficulty="none")
+    before = len(server.requests)
+    shown = play.say("I wave to Oda", "/lore show notes", "/context")
+    author, narrator = (request.text for request in server.requests[before:])
+    assert ("killer, and knows it" in author, "She hums." in narrator) == (True, True)
+    assert not re.search(
+        "MINE|rules the deep", author + narrator + play.state.partition("Spider")[0]
+    )
+    assert not re.search("killer|knows it", narrator + shown)
+
+
+def test_a_namesake_is_kept_beside_the_first_and_a_drop_can_be_undone(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "notes.md").write_text(f"# Ferry {folder}\nIt leaks.")
+    play = Play()
+    play.say(*(f"/lore {tmp_path / folder / 'notes.md'}" for folder in "abab"))
+    assert re.findall(r"notes.*\.md", play.say("/lore")) == ["notes.md", "notes (2).md"]
+    with pytest.raises(Illegal, match="not the whole name"):
+        play.say("/lore drop n")
+    (tmp_path / "a/notes.md").unlink()
+    play.say("/lore drop notes.md", "/lore notes.md")
+    assert "Ferry a" in play.say("/lore show notes.md")
+
+
+def test_a_card_that_would_swell_past_the_limit_is_refused_before_it_does(tmp_path):
+    card = {"name": "n" * 50_000, "description": "{{char}}" * 50_000}
+    (tmp_path / "card.json").write_text(json.dumps(card))
+    with pytest.raises(Illegal, match="over the limit"):
+        Play().say(f"/lore {tmp_path / 'card.json'}")

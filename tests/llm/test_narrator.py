@@ -54,7 +54,12 @@ def test_the_dice_are_on_disk_and_on_screen_before_the_model_is_asked(server, tm
 )
 def test_what_was_shown_stands_and_a_fault_gets_one_retry_and_then_the_draft(server, fault):
     play = server.seat()
-    passages = (f"Snow falls. {fault} Never seen.", "A bell rings.", f"Hail falls. {fault}", fault)
+    passages = (
+        f"Snow falls. {fault} Never seen.",
+        "A bell rings.",
+        f"Hail falls. {fault}",
+        f"{fault} {fault}",
+    )
     server.says(*passages, situation="A barge comes in.")
     play.say("/lines spiders", "/shenk", "/shenk")
     assert play.texts("scene")[1:] == [
@@ -200,3 +205,37 @@ def test_good_prose_is_shown_whole_and_what_surrounds_it_is_not(server, reply, s
     server.says(list(reply), difficulty="none")
     play.say("I ask about the bill")
     assert (play.texts("narration")[-1], play.texts("notice")) == (shown or reply, [])
+
+
+def test_in_a_second_try_one_doubtful_sentence_is_only_left_out(server):
+    play = server.seat()
+    server.says("Snow falls. You feel shame.", "You feel shame. A bell rings.")
+    play.say("/shenk")
+    assert (play.texts("scene")[-1], play.texts("notice")) == ("Snow falls. A bell rings.", [])
+
+
+def test_the_story_looks_away_from_a_veil_and_goes_on(server):
+    play = server.seat()
+    server.says("A door shuts. The jailer tortures the boy. He screams.", "Morning comes.")
+    play.say("/veils torture", "/shenk")
+    assert play.texts("scene")[-1] == "A door shuts. [The story looks away.] Morning comes."
+    assert "tortures" not in str(play.streamed)
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "sentence"),
+    [
+        ("German", "Spinnen", "Eine Spinne kriecht von der Decke herab."),
+        ("Deutsch", "Gewalt gegen Kinder", "Dem Kind wird Gewalt angetan."),
+        ("French", "araignées", "Une araignée descend du plafond."),
+        ("Brazilian Portuguese", "afogamento", "Fala-se de afogamentos no porto."),
+        ("Russian", "пауки", "Она смотрит на паука."),
+    ],
+)
+def test_a_line_holds_in_other_forms_of_the_word_in_the_storys_language(
+    server, language, line, sentence
+):
+    play = server.seat()
+    server.says(f"Alpha. {sentence}", "Omega.")
+    play.say(f"/language {language}", f"/lines {line}", "/shenk")
+    assert play.texts("scene")[-1] == "Alpha. Omega."

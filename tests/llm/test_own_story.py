@@ -156,9 +156,9 @@ def test_the_terms_come_before_the_bid_and_the_particulars_only_after_a_win(even
 @pytest.mark.parametrize(
     ("mine", "theirs", "blows", "prompt"),
     [
-        ("9 9 9", "9 9 2", "2 blows.*will have the last word", "The last word is yours"),
+        ("9 9 9", "9 9 2", "2 blows.*will have the last word", "You have 3 Succeeds to spend"),
         ("9 2 2", "9 9 9", "2 blows.*is going to lose", "you have 1 Succeed to spend"),
-        ("9 2 2", "2 2 2", "", "The last word is yours"),
+        ("9 2 2", "2 2 2", "", "How do you win it"),
     ],
 )
 def test_the_gm_spends_its_succeeds_and_then_the_player_answers(
@@ -273,6 +273,22 @@ def test_enter_stays_in_a_scene_until_the_author_has_no_more_for_it(evening):
     assert evening.play.decision.suggestion.move == "change"
     evening.go_back(arrival=ARRIVAL | {"idea": "I read the card."})
     assert evening.play.decision.suggestion.text == "I read the card."
+
+
+def test_the_players_own_words_are_remembered_after_the_past_has_changed(evening):
+    evening.say("I pocket three brass screws", stakes=line(happens="Nobody sees."))
+    evening.say("What is Wrath?", stakes=line("aside", "It pays for Changes."))
+    evening.say(*["/shenk"] * 2)
+    evening.go_back()
+    assert "- > Nora: I pocket three brass screws" in evening.server.sent
+    assert "- > Nora: What is Wrath" not in evening.server.sent.partition("## Scene")[0]
+
+
+def test_a_winner_of_the_final_contest_may_refuse_a_new_hatred(evening):
+    evening.play.rig(ability=1)
+    evening.say("It is all gone", "", "9", "2", stakes=line(gives_up=evening.play.rat.hatreds))
+    evening.say("none", "", "")
+    assert evening.play.ending == "retired"
 
 
 def test_an_authors_rival_counts_towards_the_price_from_their_first_scene(evening):

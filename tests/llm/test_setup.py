@@ -1,24 +1,66 @@
 """Choosing a model, its style, and a player's own templates."""
 
+import json
+import os
+import shutil
+
 import pytest
 
 from kit import Play, shenk
 from shenk import ShenkError, config_folder
 
 
-def test_a_model_chosen_in_play_is_remembered_until_it_is_switched_off(server):
-    def session(lines, *options):
-        before = len(server.requests)
-        result = shenk("new", "rats", "--quick", *options, input=lines)
-        assert result.returncode == 0
-        return len(server.requests) - before, result.stdout
+def sitting(server, *arguments, lines="/shenk\n"):
+    """How many calls it made, and what it showed."""
+    before = len(server.requests)
+    result = shenk(*arguments, input=lines)
+    assert result.returncode == 0
+    return len(server.requests) - before, result.stdout + result.stderr
 
-    calls, shown = session(f"/model stub {server.url}\n/model budget 3,000\n/shenk\n")
-    assert (calls, shown.count("Rain falls.")) == (3, 1)  # two of them for a frame, in vain
-    assert "budget 3,000" in session("/model\n")[1]
-    assert session("", "--gm", "tables")[0] == 0
-    assert session("/model off\n/shenk\n")[0] > 0
-    assert session("")[0] == 0
+
+def test_each_campaign_remembers_its_own_gm(server, tmp_path, home):
+    with_model, without, by_hand = (tmp_path / name for name in "abc")
+    sitting(server, "new", "rats", without, "--quick")
+    sitting(server, "new", "rats", by_hand, "--quick", "--gm", "human", lines="")
+    lines = f"/model stub {server.url}\n/model budget 4,000\n"
+    sitting(server, "new", "rats", with_model, "--quick", lines=lines)
+    calls, shown = sitting(server, "play", with_model, lines="/model\n/shenk\n")
+    assert (calls > 0, "budget 4,000" in shown) == (True, True)
+    assert sitting(server, "play", without)[0] == 0
+    assert "The GM is a person" in sitting(server, "play", by_hand, lines="/model\n")[1]
+    sitting(server, "play", with_model, lines="/model off\n")
+    assert sitting(server, "play", with_model)[0] == 0
+    assert "127.0.0.1" not in with_model.read_text("utf-8")
+    files = [path for path in home.rglob("*") if path.is_file()]
+    assert os.name == "nt" or {path.stat().st_mode & 0o077 for path in files} == {0}
+
+
+def test_a_story_that_has_had_no_model_is_not_sent_unasked(server, tmp_path):
+    sitting(server, "new", "rats", tmp_path / "a", "--quick", lines=f"/model stub {server.url}\n")
+    calls, shown = sitting(server, "new", "rats", tmp_path / "b", "--quick", lines="yes\n\n")
+    assert (calls, "--gm model" in shown) == (0, True)
+    copy = shutil.copy(tmp_path / "a", tmp_path / "from another machine")
+    assert sitting(server, "play", copy)[0] == 0
+    assert sitting(server, "play", copy, "--gm", "model")[0] > 0
+    assert sitting(server, "play", copy)[0] > 0
+
+
+def test_what_the_environment_holds_for_openai_goes_to_no_other_server(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: hush-1\nAuthorization: Bearer hush-2")
+    for name in ("OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_API_KEY"):
+        monkeypatch.setenv(name, "hush-3")
+    server.seat()
+    assert server.requests
+    assert "hush" not in str([request.headers.items() for request in server.requests])
+
+
+def test_with_nobody_to_ask_spending_stops_at_the_default_cap(server, tmp_path):
+    usage = {"choices": [], "usage": {"prompt_tokens": 400_000, "completion_tokens": 0}}
+    usage["usage"]["total_tokens"] = 400_000
+    server.reply = lambda request: ["Rain falls.", json.dumps(usage).encode()]
+    options = ["--quick", "-m", "stub", "--base-url", server.url]
+    calls, shown = sitting(server, "new", "haunters", *options, lines="\n" * 20)
+    assert (calls in (3, 4), shown.count("The cap of 1,000,000 tokens")) == (True, 1)
 
 
 def test_a_damaged_choice_is_reported_and_play_goes_on(home):

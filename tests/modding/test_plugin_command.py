@@ -56,8 +56,19 @@ def test_add_keeps_a_copy_that_is_off_until_asked_for(write, home):
     assert shenk("plugin", "add", home / "plugins/mine.py").returncode == 0
     assert sorted(path.name for path in (home / "plugins").iterdir()) == ["mine.md", "mine.py"]
     assert "Luck: 3" in sheet("--with", "mine")
-    shenk("plugin", "remove", "mine")
-    assert list((home / "plugins").iterdir()) == []
+    undo = shenk("plugin", "remove", "mine").stdout.partition("shenk plugin add ")[2].strip()
+    assert "mine" not in listed()
+    shenk("plugin", "add", undo)
+    assert ("mine" in listed(), (home / "plugins/mine.md").exists()) == (True, True)
+
+
+def test_a_namesake_sets_the_kept_plugin_aside_with_its_tables(write, home):
+    Path("mine.md").write_text("## x\n- y\n")
+    shenk("plugin", "add", write(SHEET))
+    Path("mine.md").unlink()
+    told = shenk("plugin", "add", write(SHEET.replace("3", "4"))).stdout
+    earlier = Path(told.partition("is now in ")[2].splitlines()[0])
+    assert ("3" in earlier.read_text(), earlier.with_suffix(".md").exists()) == (True, True)
 
 
 def test_list_gives_source_hooks_and_options():

@@ -1,11 +1,11 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
 from shenk.campaign import returns
 from shenk.campaign.consulting import Aside, Audience, consult
@@ -16,13 +16,15 @@ from shenk.campaign.options import Amendment, amended, revisions
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.restarting import Restart, dropped
 from shenk.campaign.run import Answerer, Outdated, Run
-from shenk.campaign.seats import Answer, GameMaster, Seats
+from shenk.campaign.seats import Answer, GameMaster, Seating, Seats
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
+from shenk.core.files import command_line
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
 from shenk.core.moves import Step
+from shenk.core.safety import Safety
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
 from shenk.saves.format import HUMAN, TABLES, Entry, Jump
@@ -56,6 +58,7 @@ class Campaign:
         self.history = History(log)
         self.seats = seats
         self.audience = Audience()
+        self.confirm: Callable[[str], bool] = lambda prompt: False  # whoever is at the keyboard
         self.plugins = plugins
         self._house = house_of(self.history, plugins)
         self._run = self._new_run(seats.at_once)
@@ -79,6 +82,10 @@ class Campaign:
     def world(self) -> World:
         """The state, with whatever the open move has done so far."""
         return self._run.table
+
+    @property
+    def safety(self) -> Safety:
+        return Safety.of(World(self.history.state))
 
     @property
     def unanswered(self) -> list[Event]:
@@ -118,7 +125,7 @@ class Campaign:
         for copy in conflicted_copies(log.path) if log.path else ():
             notices.append(
                 f"{copy.name} may hold play from another machine. To have both, as branches of a "
-                f"new file: shenk recover {shlex.quote(str(log.path))}"
+                f"new file: shenk recover {command_line(log.path)}"
             )
         for notice in (*notices, *absences(self.house, self.plugins)):
             self.audience.show(Event("notice", notice))
@@ -157,7 +164,7 @@ class Campaign:
         if fields.get("patch") and any(entry.key for entry in self.history.open_move()):
             raise Illegal("That changes the record, so it must wait for “What do you do?”.")
         with self.history.saving():
-            self.history.add(replace(self.history.entry(), by=HUMAN, **fields))
+            self.history.add(msgspec.structs.replace(self.history.entry(), by=HUMAN, **fields))
 
     def command(self, command: Command, text: str) -> None:
         """Run a command on the state as the last move left it, and save what it changes."""
@@ -168,8 +175,8 @@ class Campaign:
             self.history.save_setting(patch)
         elif patch:
             self.write(patch=patch, move=command.name)
-        for event in events:
-            self.audience.show(event)
+        for event in events:  # a setting, such as the list of lines, is shown as it is
+            self.audience.show(event if command.lasting else self.safety.screened(event))
         if patch:
             self.resume()
 
@@ -189,7 +196,22 @@ class Campaign:
 
     def consult(self, gm: GameMaster, decision: Decision[Any]) -> tuple[Answer, ShenkError | None]:
         """The GM's answer, or else the draft and what went wrong."""
+        if refusal := self._at_the_cap():
+            return Answer(decision.suggestion, TABLES), refusal
         return consult(gm, decision, self.game, self.world, self.past(), self.audience)
+
+    def _at_the_cap(self) -> ShenkError | None:
+        """Unless the player will go on, the tables take the GM's seat for this sitting."""
+        seating = self.seats.seating
+        used, cap = seating.used["in"] + seating.used["out"], seating.cap
+        if not cap or used + seating.budget <= cap:
+            return None
+        more = min(cap, Seating.cap)
+        if self.confirm(f"This sitting has used {used:,} tokens. Go on, for {more:,} more?"):
+            self.seats = replace(self.seats, seating=replace(seating, cap=cap + more))
+            return None
+        self.seats = replace(self.seats, gm=self.plugins.gm(Seating()))
+        return ShenkError(f"The cap of {cap:,} tokens is reached. /model cap N raises it.")
 
     def undo(self) -> None:
         """Go back to before the last thing that a person said."""

@@ -1,6 +1,7 @@
 """The player's last word on the GM's prose."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from shenk.core.corrections import forget
 from shenk.core.decisions import DICE, GM
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import PROSE, Event
+from shenk.core.game import SHENK
 from shenk.core.notes import Note, noted
 from shenk.core.prose import Passage
 from shenk.core.safety import FADE, Safety
@@ -91,6 +93,28 @@ def x_card(campaign: Campaign, text: str) -> None:
         _reword(campaign, told, "", notice=STRUCK)
     else:
         campaign.leap(Leap("restart", before, keeping=True), STRUCK)
+
+
+def leave_what_is_barred(campaign: Campaign, before: Safety) -> None:
+    """If a new line or veil bars what the scene is about, have another scene."""
+    safety = campaign.safety
+    if (safety.lines, safety.veils) == (before.lines, before.veils):
+        return
+
+    def is_barred(texts: Iterable[str]) -> bool:
+        parts = (one for text in texts for one in sentences(text))
+        return any(safety.bars(one) and not before.bars(one) for one in parts)
+
+    said, line = _just_said(campaign)
+    if is_barred(said):
+        campaign.leap(Leap("restart", line, keeping=True), "The GM goes another way.")
+    scene = campaign.history.last_scenes(1, campaign.unanswered)
+    if is_barred(event.text for event in scene if event.kind in ("heading", "scene")):
+        if campaign.decision and campaign.decision.kind == "turn":
+            with suppress(Illegal):  # the scene may be one that cannot be left
+                campaign.answer(SHENK)
+                return
+        campaign.audience.show(Event("notice", "This scene touches on that. /shenk leaves it."))
 
 
 def ask(campaign: Campaign, question: str) -> None:

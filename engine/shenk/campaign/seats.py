@@ -30,7 +30,7 @@ class Seating:
     base_url: str | None = None
     timeout: float = 120
     budget: int = 6000
-    cap: int = 0
+    cap: int = 1_000_000
     author: bool = True
     from_command_line: bool = True
     used: Counter[str] = field(default_factory=Counter, compare=False)

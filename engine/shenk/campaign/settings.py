@@ -1,14 +1,18 @@
-"""The player's config folder, and the choice of model that is remembered there."""
+"""What this machine remembers of GMs: the last model chosen, and who ran each campaign."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
 from shenk.campaign.seats import Seating
 from shenk.core.errors import ShenkError
+from shenk.saves.format import MODEL
 from shenk.saves.locations import config_folder, write_private
 
 LEAST_BUDGET = 2000
+SEATS = "gms.json"
 
 
 class Chosen(msgspec.Struct, omit_defaults=True):
@@ -20,6 +24,37 @@ class Chosen(msgspec.Struct, omit_defaults=True):
     budget: Annotated[int, msgspec.Meta(ge=LEAST_BUDGET, le=1_000_000)] = Seating.budget
     cap: Annotated[int, msgspec.Meta(ge=0)] = Seating.cap
     author: bool = Seating.author
+
+
+class Seat(msgspec.Struct, omit_defaults=True):
+    """A campaign's GM. The seed tells it from a later campaign in the same file's place."""
+
+    seed: int
+    gm: str
+    model: str | None = None
+    base_url: str | None = None
+
+
+def last_seat(path: Path, seed: int) -> Seat | None:
+    seat = _seats().get(str(path.resolve()))
+    return seat if seat and seat.seed == seed else None
+
+
+def remember_seat(path: Path, seed: int, seating: Seating) -> None:
+    """If this cannot be written, the player will be asked again."""
+    seat = Seat(seed, seating.gm)
+    if seating.gm == MODEL:
+        seat.model, seat.base_url = seating.model, seating.base_url
+    if (seats := _seats()).get(name := str(path.resolve())) != seat:
+        with suppress(OSError, ValueError):
+            write_private(config_folder() / SEATS, msgspec.json.encode(seats | {name: seat}))
+
+
+def _seats() -> dict[str, Seat]:
+    try:
+        return msgspec.json.decode((config_folder() / SEATS).read_bytes(), type=dict[str, Seat])
+    except (OSError, ValueError, RecursionError):
+        return {}
 
 
 def chosen() -> Chosen:

@@ -1,7 +1,10 @@
 """The command line."""
 
+import errno
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -14,6 +17,17 @@ from shenk.core.text import clean
 
 _LATECOMERS = ("export", "plugin", "recover", "completion")
 """A plugin's command of the same name takes the place of one of these."""
+
+
+@contextmanager
+def _reporting_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.stdout = io.StringIO()  # or Python would try again as it exits
+        raise ShenkError("The disk is full, so the output is not complete.") from None
 
 
 class _Shenk(click.Group):
@@ -32,7 +46,7 @@ class _Shenk(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            with faults():
+            with faults(), _reporting_a_full_disk():
                 return super().main(*args, **kwargs)
         except ShenkError as error:
             click.echo(f"Error: {clean(str(error))}", err=True)

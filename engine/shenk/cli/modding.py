@@ -2,9 +2,9 @@
 
 import json
 import re
-import shutil
 from collections.abc import Sequence
 from importlib import resources
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ from shenk.cli.completing import RULES
 from shenk.cli.shared import display, json_option
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
+from shenk.core.files import command_line
 from shenk.core.text import clean, listing, quote
+from shenk.saves.locations import write_private
 
 
 @click.group()
@@ -91,15 +93,12 @@ def add(file: Path) -> None:
     one = Plugins().take(file)
     copies = [source for source in (file, file.with_suffix(".md")) if source.is_file()]
     try:
-        kept_folder().mkdir(parents=True, exist_ok=True)
-        stale = set(_kept(one.name))
-        for source in copies:
-            copy = kept_folder() / f"{file.stem}{source.suffix.lower()}"
-            shutil.copyfile(source, draft := copy.with_name(f".{copy.name}"))
-            stale = {old for old in stale if not (copy.exists() and old.samefile(copy))}
-            draft.replace(copy)
-        for old in stale:
-            old.unlink()
+        new = {f"{file.stem}{source.suffix.lower()}": source.read_bytes() for source in copies}
+        old = _kept(one.name)
+        if old and {path.name: path.read_bytes() for path in old} != new:
+            click.echo(clean(f"The {one.name} that was kept before is now in {_set_aside(old)}"))
+        for name, data in new.items():
+            write_private(kept_folder() / name, data)
     except OSError as error:
         raise ShenkError(f"Cannot save to {kept_folder()}: {error.strerror}.") from None
     how = f"It is off until you give --with {one.name}, or in play /rules on {one.name}"
@@ -109,15 +108,14 @@ def add(file: Path) -> None:
 @plugin.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Delete the copy that `add` kept. Campaigns keep its state."""
+    """Set aside the copy that `add` kept. Campaigns keep its state."""
     if not (copies := _kept(plain_name(name.removesuffix(".py")))):
         raise ShenkError(f"No file called {quote(name)} has been added. pip removes a package.")
     try:
-        for copy in copies:
-            copy.unlink()
+        moved = _set_aside(copies)
     except OSError as error:
-        raise ShenkError(f"Cannot remove {copy}: {error.strerror}.") from None
-    click.echo(clean(f"Removed {listing(map(str, copies))}."))
+        raise ShenkError(f"Cannot remove {copies[0]}: {error.strerror}.") from None
+    click.echo(clean(f"Removed {name}. To undo: shenk plugin add {command_line(moved)}"))
 
 
 @plugin.command("list")
@@ -165,6 +163,15 @@ def _check_free(name: str) -> None:
     other = Plugins().found.get(name)
     if other and not isinstance(other.origin, Path):
         raise ShenkError(f"An installed plugin is called {name}. Give yours another name.")
+
+
+def _set_aside(copies: Sequence[Path]) -> Path:
+    """Move a plugin's files to a folder of their own. Returns where the first now is."""
+    folders = (kept_folder() / "earlier" / str(number) for number in count(1))
+    (folder := next(one for one in folders if not one.exists())).mkdir(parents=True)
+    for copy in copies:
+        copy.rename(folder / copy.name)
+    return folder / copies[0].name
 
 
 def _kept(name: str) -> list[Path]:

@@ -1,6 +1,5 @@
 """`shenk odds`. Each game adds its own command, and is handed the world to work them out in."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import signature
@@ -12,6 +11,7 @@ from shenk.campaign.house import HouseRules
 from shenk.campaign.start import new_log
 from shenk.cli.shared import gather, set_option, with_option
 from shenk.core.errors import Fault, ShenkError, faults
+from shenk.core.files import command_line
 from shenk.core.indexes import Collection
 from shenk.core.state import R, State, World
 from shenk.core.text import listing
@@ -88,7 +88,7 @@ def _world(game: str, rules: Sequence[str], settings: Sequence[str]) -> _NoCampa
 
 
 def _inexact(game: str, rules: Sequence[str], reason: str) -> ShenkError:
-    given = shlex.join(word for rule in rules for word in ("--with", rule))
+    given = command_line(*(word for rule in rules for word in ("--with", rule)))
     return ShenkError(
         f"These odds cannot be exact: {reason}. To measure it over whole campaigns: "
         f"shenk simulate {game} {given} --compare"

@@ -2,11 +2,10 @@
 
 import os
 import secrets
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import kept_folder
 from shenk.campaign.seats import Seating, Seats
-from shenk.campaign.settings import Chosen, chosen
+from shenk.campaign.settings import Chosen, chosen, last_seat, remember_seat
 from shenk.campaign.start import new_log
 from shenk.cli import reports
 from shenk.cli.shared import (
@@ -34,12 +33,13 @@ from shenk.cli.shared import (
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
+from shenk.core.files import command_line
 from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
 from shenk.journal.recap import recap
 from shenk.saves import locations
-from shenk.saves.format import MODEL, TABLES
+from shenk.saves.format import MODEL, TABLES, Header
 from shenk.saves.history import History
 from shenk.saves.log import FileLog, Log, game_in, read
 
@@ -58,7 +58,7 @@ play_options = stacked(
     click.option(
         "--gm",
         metavar="tables|model|human",
-        help="Who is the GM. Default: the last choice of /model, or tables.",
+        help="Who is the GM. Default: this campaign's last, or tables.",
     ),
     click.option(
         "--dice",
@@ -74,7 +74,7 @@ play_options = stacked(
 def seating_for(
     gm: str | None, model: str | None, base_url: str | None, timeout: float | None
 ) -> Seating:
-    """The options come first, and then what `/model` was last told."""
+    """The options, with the limits and the model that `/model` was last told for the rest."""
     try:
         last = chosen()
     except ShenkError as error:
@@ -83,7 +83,7 @@ def seating_for(
     if given := model is not None or base_url is not None:
         last.model, last.base_url = model, base_url
     last.timeout = timeout or last.timeout
-    gm = gm or (MODEL if given or last.model else TABLES)
+    gm = gm or (MODEL if given else TABLES)
     return Seating(gm=gm.lower(), from_command_line=given, **asdict(last))
 
 
@@ -103,8 +103,7 @@ class Play:
 
     def __post_init__(self) -> None:
         self.plugins, self.wanted = gather(self.rules, self.settings)
-        seating = seating_for(self.gm, self.model, self.base_url, self.timeout)
-        self.seats = Seats(self.plugins.gm(seating), self.dice == "ask", seating)
+        self._seating = seating_for(self.gm, self.model, self.base_url, self.timeout)
 
     @cached_property
     def terminal(self) -> Terminal:
@@ -113,20 +112,25 @@ class Play:
             return Terminal()
         from shenk.frontends.repl import Repl  # prompt_toolkit is slow to import
 
-        return Repl(locations.data_folder() / "history")
+        return Repl()
 
     def run(self, path: Path, new: Log | None = None) -> None:
         if not new and game_in(path) not in (None, *self.plugins.games()):
             self._look(path)
             return
+        locations.make_private()
+        seats = self._seats(path, new.header, is_new=True) if new else None  # which may be refused
         with closing(FileLog(path, new)) as log:
-            campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, self.seats))
+            taken = seats or self._seats(path, log.header, is_new=False)
+            campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, taken))
             locations.remember(path)
+            if self._is_chosen:
+                remember_seat(path, log.header.seed, taken.seating)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
             campaign.history.mark()
         if not self.as_json:
-            again = shlex.join([locations.handle(path), *_given_by_path(campaign)])
+            again = command_line(locations.handle(path), *_given_by_path(campaign))
             click.echo(clean(f"\nSaved. To come back: shenk play {again}"))
 
     def start(
@@ -141,13 +145,32 @@ class Play:
         self.wanted = Amendment()
         self.run(path or locations.unused(rules.name), log)
 
+    def _seats(self, path: Path, header: Header, *, is_new: bool) -> Seats:
+        """A story goes to a model only by an option, by a yes, or because it has been there."""
+        seating = self._seating
+        last = None if is_new else last_seat(path, header.seed)
+        self._is_chosen = bool(self.gm or seating.from_command_line or last or is_new)
+        if last and not seating.from_command_line and self.gm in (None, last.gm):
+            seating = replace(seating, gm=last.gm)
+            if last.gm == MODEL:
+                seating = replace(seating, model=last.model, base_url=last.base_url)
+        elif seating.model and not (self.gm or seating.from_command_line):
+            self._is_chosen = sys.stdin.isatty() and not self.as_json
+            where = f"{seating.model}{f' at {seating.base_url}' if seating.base_url else ''}"
+            prompt = f"Have {where} as GM? This campaign's story will be sent to it."
+            if self._is_chosen and self.terminal.confirm(prompt, suggestion=is_new):
+                seating = replace(seating, gm=MODEL)
+            elif not self._is_chosen:
+                click.echo("This campaign has had no model. --gm model gives it yours.", err=True)
+        return Seats(self.plugins.gm(seating), self.dice == "ask", seating)
+
     def _look(self, path: Path) -> None:
         history = History(read(path))
         house = house_of(history, self.plugins)
         notice = (
             f"The game {house.game.name} is not installed, so this campaign can be read and not "
             "played. Install the game, or give its file with --with. For the whole story: "
-            f"shenk export {shlex.quote(locations.handle(path))}"
+            f"shenk export {command_line(locations.handle(path))}"
         )
         if self.as_json:
             JsonLines().look(recap(house, history), notice)

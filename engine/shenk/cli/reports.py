@@ -1,7 +1,6 @@
 """`shenk list`, `show`, `export` and `recover`: commands that read campaigns."""
 
 import json
-import shlex
 import stat
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from shenk.cli.completing import offering
 from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
+from shenk.core.files import command_line
 from shenk.core.text import clean, listing, plural
 from shenk.journal.recap import recap, summary
 from shenk.saves import branches, locations, log
@@ -171,4 +171,4 @@ def recover(
         if len(names := branches.tips(history)) > 1:
             click.echo(clean(f"Its branches are {listing(names)}. /compare sets two side by side."))
         scene = summary(history)["scene"]
-        click.echo(clean(f"To go on, in scene {scene}: shenk play {shlex.quote(str(target))}"))
+        click.echo(clean(f"To go on, in scene {scene}: shenk play {command_line(target)}"))

@@ -75,7 +75,7 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
         case "person" | "place":
             return _introduce(world, note.kind, note.name, text, everyone)
         case "fact":
-            return _state(world, note.name, text, everyone)
+            return _state(world, note.name.strip("[]"), text, everyone)
         case "moved" if scene == world.one(Spotlight).scene:
             world.one(Stage).place = text
             return ""
@@ -148,7 +148,9 @@ def _move(world: World, note: Note, everyone: Sequence[Named], scene: int) -> st
 
 def _settle(world: World, note: Note) -> str:
     for thread in world.where(Thread, open=True):
-        meant = thread.id == note.name or (note.text and restates(note.text, thread.text))
+        meant = thread.id == note.name.strip("[]") or (
+            note.text and restates(note.text, thread.text)
+        )
         if meant and (thread.due or not thread.secret):
             thread.open = False
             return ""

@@ -1,23 +1,15 @@
-"""What the player says that the story is about."""
+"""Asking for the premise, and changing it."""
 
 from shenk.core.decisions import Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.prose import Text
-from shenk.core.state import Singleton, World
+from shenk.core.state import World
+from shenk.core.style import Premise
 from shenk.core.table import Table
 
 LONGEST = 8000
 READY_MADE = "ready-made"
-
-
-class Premise(Singleton):
-    """The player's own words, the language that they are in, and the GM's title for the story."""
-
-    collection = "premise"
-    text: str = ""
-    language: str = ""
-    title: str = ""
 
 
 def ask_premise(table: Table, *, quick: bool, **verbs: str) -> str:

@@ -4,11 +4,23 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Self
 
-from shenk.core.state import Singleton
+from msgspec.structs import replace
+
+from shenk.core.events import Event
+from shenk.core.state import Singleton, World
+from shenk.core.style import Style
 from shenk.core.text import fold, keywords, restates, sentences
 
 FADE = "[The story looks away.]"
+MASK = "[…]"
+_WORD = re.compile(r"[^\W\d_]+")
+_NATIVE_NAMES = {
+    "deutsch": "german", "francais": "french", "espanol": "spanish", "italiano": "italian",
+    "portugues": "portuguese", "nederlands": "dutch", "svenska": "swedish", "dansk": "danish",
+    "norsk": "norwegian", "suomi": "finnish", "polski": "polish", fold("русский"): "russian",
+}  # fmt: skip
 _FILLER = {
     *("a", "about", "against", "an", "any", "anything", "at", "being", "by", "depictions"),
     *("descriptions", "detailed", "explicit", "for", "graphic", "in", "involving", "no", "of"),
@@ -23,6 +35,14 @@ class Safety(Singleton):
     lines: list[str] = []
     veils: list[str] = []
     struck: list[str] = []
+    language: str = ""  # the story's, which `of` fills in
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        safety = super().of(world)
+        if safety.lines or safety.veils:
+            return replace(safety, language=Style.of(world).language)
+        return safety
 
     @property
     def any(self) -> bool:
@@ -30,7 +50,7 @@ class Safety(Singleton):
 
     def crosses(self, sentence: str) -> bool:
         """Whether it is over a line, or says again what was struck."""
-        return _touches(sentence, tuple(self.lines)) or self._is_struck(sentence)
+        return _touches(sentence, (*self.lines,), self.language) or self._is_struck(sentence)
 
     def _is_struck(self, sentence: str) -> bool:
         if sentence.strip() in self.struck:
@@ -40,16 +60,40 @@ class Safety(Singleton):
 
     def bars(self, sentence: str) -> bool:
         """The tables cannot be discreet, so they keep clear of the veils as well."""
-        return self.crosses(sentence) or _touches(sentence, tuple(self.veils))
+        return self.crosses(sentence) or _touches(sentence, (*self.veils,), self.language)
 
     def fade(self, text: str) -> str:
         """The text, with one mark for each run of sentences that is barred."""
         return _faded(text, self.bars) if self.any else text
 
+    def mask(self, text: str) -> str:
+        """As `fade`, but a name, a heading or a number loses only the words that are barred."""
+        if not self.any:
+            return text
+        parts = (
+            one if _is_sentence(one) and not re.search(r"\d", one) else _WORD.sub(self._masked, one)
+            for one in sentences(text)
+        )
+        return self.fade("".join(parts))
+
+    def screened(self, event: Event) -> Event:
+        """An event with all of it masked, unless it is the player's own words."""
+        if not self.any or event.kind in ("player", "said", "note"):
+            return event
+        rows = [list(map(self.mask, row)) for row in event.rows]
+        return Event(event.kind, self.mask(event.text), rows, list(map(self.mask, event.why)))
+
+    def _masked(self, word: re.Match[str]) -> str:
+        return MASK if self.bars(word[0]) else word[0]
+
     def without_struck(self, text: str) -> str:
         """The same for what was struck. A name or an id is no sentence, and is left alone."""
-        is_prose = text.count(" ") > 4 or (" " in text and text.rstrip('"”’)')[-1:] in ".!?…")
+        is_prose = text.count(" ") > 4 or _is_sentence(text)
         return _faded(text, self._is_struck) if is_prose or text in self.struck else text
+
+
+def _is_sentence(text: str) -> bool:
+    return " " in text.strip() and text.rstrip('"”’) ')[-1:] in ".!?…"
 
 
 def _faded(text: str, is_barred: Callable[[str], bool]) -> str:
@@ -63,9 +107,28 @@ def _faded(text: str, is_barred: Callable[[str], bool]) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _touches(sentence: str, topics: tuple[str, ...]) -> bool:
+def _touches(sentence: str, topics: tuple[str, ...], language: str) -> bool:
     folded = fold(sentence) if topics else ""
-    return any(all(part.search(folded) for part in _parts(topic)) for topic in topics)
+    if any(all(part.search(folded) for part in _parts(topic)) for topic in topics):
+        return True
+    if not (topics and language and (stem := _stemmer(language))):
+        return False
+    stems = set(stem(_WORD.findall(folded)))
+    # The words between the first and the last are taken for "to", "gegen" and the like.
+    wanted = (stem(_WORD.findall(topic)) for topic in topics)
+    return any(words and {words[0], words[-1]} <= stems for words in wanted)
+
+
+@cache
+def _stemmer(language: str) -> Callable[[list[str]], list[str]] | None:
+    """For a language other than English, by its English name or its own."""
+    if "english" in (named := fold(language)):
+        return None
+    import snowballstemmer  # which most campaigns can do without
+
+    names = {name: name for name in snowballstemmer.algorithms()} | _NATIVE_NAMES
+    found = next((names[word] for word in _WORD.findall(named) if word in names), None)
+    return snowballstemmer.stemmer(found).stemWords if found else None
 
 
 @cache

@@ -26,8 +26,6 @@ T = TypeVar("T")
 Row = Mapping[str, str]
 DRAWN = "_drawn"
 """Where `shenk_draw` keeps the rows that have been given."""
-UNFADED = ("player", "heading", "result", "roll", "tags", "view", "rule")
-"""Events that are the players' own words, or that play cannot do without."""
 
 
 class StockRow(dict[str, str]):
@@ -168,10 +166,10 @@ class Table(World):
         """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
         if " " in kind and not (text or rows):
             raise TypeError('say takes a kind and then the text, as in say("result", "It rains.")')
-        fade = str if kind in UNFADED else Safety.of(self).fade
-        cells = [[fade(str(cell)) for cell in row] for row in rows]
+        cells = [list(map(str, row)) for row in rows]
         reasons = [why] if isinstance(why, str) else why
-        self._host.show(Event(str(kind), fade(str(text)), cells, [*map(str, [*reasons, *rules])]))
+        event = Event(str(kind), str(text), cells, [*map(str, [*reasons, *rules])])
+        self._host.show(event if kind == "rule" else Safety.of(self).screened(event))
         self.said += 1
         self.teach(*rules)
 

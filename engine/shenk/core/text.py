@@ -1,11 +1,8 @@
 """Small tools for the words that people type and read."""
 
-import os
 import re
-import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise
@@ -23,7 +20,6 @@ _DULL = {
     *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
     *("worke", "your"),
 }
-LONGEST_PATH = 4096
 BAR = "█░"
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\n\d)(?<!^\d)"""
@@ -38,14 +34,6 @@ def clean(text: str) -> str:
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _ESCAPES.sub("", re.sub(r"\r\n?", "\n", text)).replace("\t", " ")
-
-
-def typed_path(text: str) -> str:
-    """A file's name as it is typed in play, or as a terminal quotes one that is dropped on it."""
-    if os.name != "nt" and not os.path.lexists(text):  # on Windows a backslash parts folders
-        with suppress(ValueError):
-            text = words[0] if len(words := shlex.split(text[:LONGEST_PATH])) == 1 else text
-    return os.path.expanduser(text.strip('"'))  # noqa: PTH111 (it never raises)
 
 
 def fold(text: str) -> str:

@@ -9,12 +9,14 @@ from shenk.core.errors import Illegal, faults
 from shenk.core.events import PROSE, Event
 from shenk.core.notes import known
 from shenk.core.scenes import Spotlight
+from shenk.core.story import Fact
 from shenk.core.text import fold, plural, quote, sentences
 from shenk.journal.recap import recap
 from shenk.journal.scenes import Scene, opening, scenes
 from shenk.saves import branches as tree
 from shenk.saves.format import HUMAN
 
+LONGEST_SEARCH = 500
 LISTED, FOUND, DIFFERENCES = 15, 12, 8
 """How many scenes, passages and facts are shown at once."""
 
@@ -38,6 +40,8 @@ def history(campaign: Campaign, text: str) -> list[Event]:
 
 def search(campaign: Campaign, text: str) -> list[Event]:
     """Passages that have every one of the words. Those in quotation marks must be together."""
+    if len(text) > LONGEST_SEARCH:
+        raise Illegal(f"A search may have up to {LONGEST_SEARCH} characters.")
     words = [fold(one or other) for one, other in re.findall(r'["“]([^"”]+)["”]|(\S+)', text)]
     if not (words := list(filter(None, words))):
         raise Illegal("Write the words after the command: /search the clerk")
@@ -95,11 +99,12 @@ def switch(campaign: Campaign, text: str) -> list[Event]:
 class _Side:
     """A branch, as a comparison sees it. It is made while the history is visiting its tip."""
 
-    def __init__(self, campaign: Campaign, name: str) -> None:
+    def __init__(self, campaign: Campaign, name: str, secrets: set[str]) -> None:
         world = campaign.house.world(campaign.history.state)
         self.name, self.lines = name, set(campaign.history.branch)
         self.scenes = scenes(campaign.history)
         self.facts = dict.fromkeys(fact.text for fact in known(world))
+        self.spoils = not secrets.isdisjoint(f.text for f in world.where(Fact, secret=False))
         with faults():
             self.status = campaign.game.status(world)
 
@@ -108,6 +113,12 @@ class _Side:
         own += self.scenes[len(other.scenes) :]
         rows = [[str(one.number), _in_brief(one, -1)] for one in own]
         yield Event("heading", self.name)
+        if self.spoils:
+            yield Event("view", self.status)
+            yield Event(
+                "aside", "The rest would give away something that you have yet to find out."
+            )
+            return
         yield Event("view", self.status, _some(rows))
         if facts := [["·", fact] for fact in self.facts if fact not in other.facts]:
             yield Event("view", f"True only in {self.name}", _some(facts))
@@ -115,9 +126,10 @@ class _Side:
 
 def compare(campaign: Campaign, text: str) -> list[Event]:
     history, sides = campaign.history, []
+    secrets = {fact.text for fact in campaign.world.where(Fact, secret=True)}
     for name in _two(campaign, text.replace('"', "")):
         with history.visiting(tree.tip(history, name)):
-            sides.append(_Side(campaign, name))
+            sides.append(_Side(campaign, name, secrets))
     one, other = sides
     if one.lines == other.lines:
         return [Event("view", f"{one.name} and {other.name} are the same so far.")]

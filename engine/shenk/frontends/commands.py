@@ -113,7 +113,7 @@ def run_command(campaign: Campaign, text: str) -> None:
         name, *words = line.split(maxsplit=1) or ["help"]
         events = _run(campaign, name, "".join(words)) or []
     for event in events:
-        campaign.audience.show(event)
+        campaign.audience.show(campaign.safety.screened(event))
 
 
 def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
@@ -140,7 +140,9 @@ def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
 
 
 def _command(command: Command, campaign: Campaign, text: str) -> None:
+    before = campaign.safety
     campaign.command(command, text)
+    revising.leave_what_is_barred(campaign, before)
 
 
 def _move(move: Move, campaign: Campaign, text: str) -> None:

@@ -1,7 +1,6 @@
 """Play by JSON lines, for programs. docs/scripting.md is the protocol."""
 
 import json
-import sys
 from typing import Any
 
 import msgspec
@@ -14,9 +13,8 @@ from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
 from shenk.frontends.commands import Quit, is_command, run_command, told
+from shenk.frontends.reading import piped_line
 from shenk.journal.recap import recap
-
-LONGEST_LINE = 2_000_000
 
 
 class Input(msgspec.Struct):
@@ -31,9 +29,11 @@ class JsonLines(Audience):
         self._recap(campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)))
         campaign.open(wanted)
         self._pose(campaign)
-        for line in sys.stdin:
+        while True:
             try:
-                _take(campaign, line)
+                _take(campaign, piped_line())
+            except EOFError:
+                return
             except Quit:
                 _write({"type": "end", "ending": campaign.world.one(Flow).ending})
                 return
@@ -66,8 +66,6 @@ class JsonLines(Audience):
 
 
 def _take(campaign: Campaign, line: str) -> None:
-    if len(line) > LONGEST_LINE:
-        raise Illegal(f"That line is longer than the limit of {LONGEST_LINE:,} characters.")
     try:
         given = msgspec.convert(json.loads(line.removeprefix("\ufeff")), Input)
     except (ValueError, RecursionError) as error:

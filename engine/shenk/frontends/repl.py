@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 from prompt_toolkit import PromptSession
@@ -12,11 +12,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 from rich.cells import cell_len
 
+from shenk.campaign.loop import Campaign
+from shenk.campaign.options import Amendment
 from shenk.campaign.revising import last_passage
 from shenk.core.authored import Authored
 from shenk.core.choices import Choice
@@ -31,13 +32,14 @@ from shenk.frontends.terminal import Terminal, guidance
 from shenk.saves.format import HUMAN, TABLES
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
+RECALLED = 500  # lines of the save, for the Up key
 KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
 
 
 class Repl(Terminal, Completer):
     screen: RichScreen
 
-    def __init__(self, history: Path) -> None:
+    def __init__(self) -> None:
         super().__init__(RichScreen())
         # They repeat what has just been told, so they stay by the cursor and out of the scrollback.
         self._noted = self.screen.noted = list[str]()
@@ -46,7 +48,6 @@ class Repl(Terminal, Completer):
         self._midway = False  # through a list or a form, where Ctrl-C starts it again
         self._told_keys = False
         self._session: PromptSession[str] = PromptSession(
-            history=_History(history),
             completer=self,
             complete_while_typing=Condition(lambda: self._typed.startswith("/")),
             reserve_space_for_menu=4,
@@ -56,6 +57,11 @@ class Repl(Terminal, Completer):
             erase_when_done=True,
             style=STYLE,
         )
+
+    def play(self, campaign: Campaign, wanted: Amendment) -> None:
+        for text in _typed_before(campaign):
+            self._session.history.append_string(text)
+        super().play(campaign, wanted)
 
     def pose(self, decision: Decision[Any] | None) -> None:
         # "What do you do?" would be every other line of the story, so it stays by the cursor.
@@ -178,7 +184,7 @@ class Repl(Terminal, Completer):
     def _message(self) -> StyleAndTextTuples:
         decision, lines = self._decision, []
         if decision and not is_command(self._typed):
-            lines = guidance(decision, self._typed)
+            lines = list(map(self.safety.mask, guidance(decision, self._typed)))
             if decision.kind == "turn":
                 lines = [
                     f"{decision.prompt} {lines[0]}",
@@ -201,7 +207,7 @@ class Repl(Terminal, Completer):
         width = self.screen.columns - 1
         try:
             with faults():
-                left = " " + clean(campaign.game.status(campaign.world))
+                left = " " + clean(self.safety.mask(campaign.game.status(campaign.world)))
         except ShenkError as error:
             left = " " + clean(str(error))
         gm = campaign.seats.gm
@@ -241,18 +247,9 @@ def _hanging(line: str) -> str:
     return "   " if line[:1].isdecimal() else "  " if line.startswith("+") else ""
 
 
-class _History(FileHistory):
-    """Typing history is a convenience, so a folder that cannot be used does not stop play."""
-
-    def __init__(self, path: Path) -> None:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        super().__init__(path)
-
-    def load_history_strings(self) -> Iterator[str]:
-        with suppress(OSError):
-            yield from super().load_history_strings()
-
-    def store_string(self, string: str) -> None:
-        with suppress(OSError):
-            super().store_string(clean(string))
+def _typed_before(campaign: Campaign) -> list[str]:
+    """The players' latest prose, oldest first. No other record is kept of what is typed."""
+    lines = islice(campaign.history.backwards(), RECALLED)
+    values = (line.value for line in lines if line.by == HUMAN and line.key)
+    texts = (value.get("text") if isinstance(value, dict) else value for value in values)
+    return [clean(text) for text in texts if isinstance(text, str) and " " in text][::-1]

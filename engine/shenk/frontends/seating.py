@@ -16,7 +16,7 @@ from shenk.saves.format import MODEL, TABLES
 LIMITS = {
     "timeout": "the seconds that an answer may take, up to 86,400",
     "budget": f"the most tokens in a prompt, from {settings.LEAST_BUDGET:,} to a million",
-    "cap": "the most tokens in a sitting, or 0 for no cap",
+    "cap": "the tokens in a sitting before you are asked whether to go on, or 0 for no cap",
 }
 HOW = [
     ["/model NAME", "a model that `llm models` lists"],
@@ -52,6 +52,8 @@ def model(campaign: Campaign, text: str) -> list[Event]:
         gm.check()
     campaign.seats = replace(campaign.seats, gm=gm, seating=seating)
     campaign.audience.show(Event("notice", _standing(campaign)))
+    if (log := campaign.history.log).path:
+        settings.remember_seat(log.path, log.header.seed, seating)
     campaign.resume()  # it may be the GM's turn
     settings.choose(**changes)
     return []

@@ -6,12 +6,15 @@ from typing import Any, TypeVar
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.understanding import answer_in_own_words
+from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.moves import Turn
+from shenk.core.safety import Safety
 from shenk.core.text import clean
 from shenk.frontends.commands import Quit, is_command, run_command, told
+from shenk.frontends.reading import piped_line
 from shenk.frontends.screen import PlainScreen, Screen, spoken
 from shenk.journal.recap import recap
 
@@ -24,8 +27,12 @@ class Terminal:
         self.screen = screen or PlainScreen()
         self.campaign: Campaign | None = None
 
+    @property
+    def safety(self) -> Safety:
+        return self.campaign.safety if self.campaign else Safety()
+
     def play(self, campaign: Campaign, wanted: Amendment) -> None:
-        self.campaign, campaign.audience = campaign, self.screen
+        self.campaign, campaign.audience, campaign.confirm = campaign, self.screen, self.confirm
         self.screen.live = False
         for event in campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)):
             self.screen.show(event)
@@ -43,14 +50,22 @@ class Terminal:
             except ShenkError as error:
                 self.screen.show(Event("error", told(error)))
 
+    def confirm(self, prompt: str, suggestion: bool = False) -> bool:
+        """A yes or no that is no part of the story. With nobody at the keyboard it is a no."""
+        question = Choice("confirm", prompt, "yes" if suggestion else "no", YES_NO)
+        try:
+            return sys.stdin.isatty() and self.choose(question) == "yes"
+        except EOFError:
+            return False
+
     def choose(self, decision: Decision[str]) -> str:
-        """Ask something before any campaign is open."""
+        """Ask something that no campaign records."""
         if decision.forced():
             return decision.suggestion
         self.pose(decision)
         while True:
             try:
-                if (text := self.read(decision)).strip().lower() in ("/quit", "quit"):
+                if (text := self.read(decision)).strip().lower() in ("/quit", "quit", "/cancel"):
                     raise EOFError
                 return self._understand(decision, text)
             except Illegal as error:
@@ -59,19 +74,17 @@ class Terminal:
     def pose(self, decision: Decision[Any] | None) -> None:
         """Show the question."""
         prompt, menu = (decision.prompt, decision.menu()) if decision else (THE_END, [])
-        self.screen.show(Event("question", prompt, menu))
+        self.screen.show(self.safety.screened(Event("question", prompt, menu)))
 
     def read(self, decision: Decision[Any] | None) -> str:
         """One line. Raises `EOFError` to leave."""
         if decision:
-            print(spoken(clean("\n".join(guidance(decision, "")))))
+            print(spoken(clean("\n".join(map(self.safety.mask, guidance(decision, ""))))))
         try:
-            text = input("> ")
+            text = input("> ") if sys.stdin.isatty() else _piped()
         except KeyboardInterrupt:
             print()
             return "/cancel" if self.campaign and sys.stdin.isatty() else "/quit"
-        if not sys.stdin.isatty():
-            print(clean(text))
         return text.removeprefix("\ufeff")
 
     def gather(self, decision: Decision[Any]) -> Any:
@@ -112,6 +125,13 @@ class Terminal:
             run_command(campaign, text)
         else:
             raise Quit
+
+
+def _piped() -> str:
+    """With the prompt and the echo that a terminal would show."""
+    print("> ", end="", flush=True)
+    print(clean(text := piped_line().rstrip("\r\n")))
+    return text
 
 
 def guidance(decision: Decision[Any], text: str) -> list[str]:

@@ -10,6 +10,7 @@ from shenk.campaign import returns
 from shenk.campaign.house import HouseRules
 from shenk.core.events import Event
 from shenk.core.keepsake import Knot
+from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
 from shenk.core.state import State, Still, apply
 from shenk.core.story import Fact, Person, Place, Thread
@@ -93,7 +94,8 @@ class Book:
             "The cast": [Event("view", title, rows) for title, rows in cast.items() if rows],
             "Secrets": [Event("view", "", rows) for rows in [self._secrets()] if rows],
         }
-        return {title: events for title, events in pages.items() if events}
+        screened = Safety.of(world).screened
+        return {title: list(map(screened, events)) for title, events in pages.items() if events}
 
     def _secrets(self) -> list[list[str]]:
         if not self.secrets:

@@ -9,12 +9,12 @@ from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
 from shenk.core.events import PROSE, Event
 from shenk.core.notes import Summary
-from shenk.core.premise import Premise
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
 from shenk.core.stage import Stage
 from shenk.core.state import World, public
 from shenk.core.story import Thread
+from shenk.core.style import Premise
 from shenk.core.table import Flow
 from shenk.core.text import listing
 from shenk.saves.history import History
@@ -45,7 +45,8 @@ def recap(
             return [heading, *story]
         happened = _happened(world, history.last_scenes(1 + EARLIER, pending)[: -len(scene)])
         sheets = house.game.sheet(world)
-        return [heading, *happened, *sheets, *_open(world, sheets), *story, *_where(house, world)]
+        whole = [heading, *happened, *sheets, *_open(world, sheets), *story, *_where(house, world)]
+        return list(map(Safety.of(world).screened, whole))
 
 
 def _happened(world: World, events: Sequence[Event]) -> list[Event]:
@@ -58,14 +59,14 @@ def _happened(world: World, events: Sequence[Event]) -> list[Event]:
             rows[-1][1] = shorten(event.text, GIST, placeholder="…")
     for row in rows:
         summary = world.find(Summary, row[0])
-        row[1] = Safety.of(world).fade(summary.text) if summary else row[1]
+        row[1] = summary.text if summary else row[1]
     return [Event("view", "What has happened", rows)] if rows else []
 
 
 def _open(world: World, sheets: Sequence[Event]) -> list[Event]:
-    listed, fade = "\n".join(map(str, sheets)), Safety.of(world).fade
+    listed = "\n".join(map(str, sheets))
     threads = [one.text for one in world.last(Thread, 10 * EARLIER) if one.open and not one.secret]
-    rows = [["·", fade(text)] for text in threads[-EARLIER:] if text not in listed]
+    rows = [["·", text] for text in threads[-EARLIER:] if text not in listed]
     return [Event("view", "What is open", rows)] if rows else []
 
 
@@ -73,7 +74,7 @@ def _where(house: HouseRules, world: World) -> list[Event]:
     stage = Stage.of(world)
     there = listing(one.name for one in house.game.everyone(world) if one.id in stage.present)
     where = f"Where we are: {stage.place}{', with ' if there else ''}{there}."
-    return [Event("aside", Safety.of(world).fade(where))] if stage.place else []
+    return [Event("aside", where)] if stage.place else []
 
 
 def summary(history: History) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Reading a campaign file. Its lines stay on disk until they are wanted, however many there are."""
 
 import codecs
-import shlex
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from zlib import crc32
 import msgspec
 
 from shenk.core.errors import ShenkError
+from shenk.core.files import command_line
 from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums
 
 PAGE, PAGES = 128, 32
@@ -177,7 +177,7 @@ def damaged(file: BinaryIO, path: Path, at: int, cause: str, partly: bool = Fals
     line = 1 + sum(block.count(b"\n") for block in blocks(file, at))
     text = f"{path} is damaged at line {line}: {cause}. shenk has left it as it is."
     if partly:
-        text += f" To copy all that is sound to a new file: shenk recover {shlex.quote(str(path))}"
+        text += f" To copy all that is sound to a new file: shenk recover {command_line(path)}"
     if cause == CHANGED:
         text += " (add --accept-edits if you changed it on purpose)"
     return ShenkError(text)

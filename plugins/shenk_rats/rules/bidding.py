@@ -88,7 +88,8 @@ def _prompt(
     )
     pools = " · ".join(f"{pool.title()} {rat.pools[pool]}{notes[pool]}" for pool in POOLS)
     so_far = [f"{side_name(world, side)} bids {sum(bid.values())}" for side, bid in bids.items()]
-    lead = f"{grammar.sentence(listing(so_far))} " if so_far else ""
+    apart = ", and you must beat each, not their sum" if len(so_far) > 1 else ""
+    lead = f"{grammar.sentence(listing(so_far) + apart)} " if so_far else ""
     return f"{lead}Your bid, {rat.short}?\n{pools}"
 
 

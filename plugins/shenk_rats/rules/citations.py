@@ -20,7 +20,14 @@ RIVALS = Rule(
     "solo procedure",
     "Other Rats share your web. About every fourth scene one makes a Change that lands on you.",
 )
-SHENK = Rule("Shenk", "book", "It ends a scene. Say it, or say where you go, whenever you like.")
+SHENK = Rule(
+    "Shenk", "book", "The game's word for “cut”. Say it, or say where you go, to end a scene."
+)
+UNSEEN = Rule(
+    "Unseen rivals",
+    "solo procedure",
+    "In a story from a premise, a rival adds to a Change's price only after a scene of their own.",
+)
 BIDS = Rule(
     "Bids",
     "book",

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from shenk import (
     GM,
+    Spotlight,
     Step,
     Table,
     Text,
@@ -70,7 +71,7 @@ class Contest:
             deaths.murder(table, table.get(Rat, stakes.victim), self.rat)
         if self.narration.forgiven:
             give_up(table, self.narration.forgiven)
-        elif scene.beaten and self.rat.love and not scene.stock:
+        elif scene.beaten and self.rat.love and not scene.stock and table.one(Spotlight).scene > 3:
             offer = (
                 f"If you are done with hating {table.get(Hatred, scene.hatreds[0]).name}, say so."
             )
@@ -107,6 +108,7 @@ class Contest:
         each = self.table.one(Options).narrate_each
         quoted = [citations.ONE_BID, citations.NARRATING_EACH if each else citations.NARRATING]
         used = [citations.BIDS]
+        used += [citations.CHALLENGE] * (GM in bids and not self.table.one(Situation).stock)
         used += [citations.LOVE_DICE] * any(bid.get("love") for bid in bids.values())
         used += [citations.FREE_DICE] * any(bid.get(FREE) for bid in bids.values())
         self.table.say("roll", "", rows, why=map(str, quoted), rules=used)

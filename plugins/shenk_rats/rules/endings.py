@@ -2,11 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from shenk import DRAFT, GM, PLAYER, Choice, Fact, Spotlight, Table, Thread, World, prevail
+from shenk import (
+    DRAFT,
+    GM,
+    PLAYER,
+    Choice,
+    Fact,
+    Spotlight,
+    Table,
+    Thread,
+    Verb,
+    World,
+    mentioned,
+    named,
+    prevail,
+)
 from shenk_rats.grammar import told
 from shenk_rats.rules import citations, dice, web
 from shenk_rats.rules.speaking import Row, speak
-from shenk_rats.state import Hatred, Options, Rat, Setting, actor
+from shenk_rats.state import Hatred, Options, Rat, Setting, actor, players
 
 ENDS = {
     "peace": "They have no hatred left, and the walls are closed to them. They keep their Love",
@@ -62,8 +76,15 @@ def final_contest(table: Table, id: str) -> None:
         _close(table, rat, "peace")
 
 
+def retiring(world: World, text: str) -> Rat:
+    """One word must be a player's name. Among more, there need be none."""
+    if len(text.split()) == 1:
+        return named(text, players(world))
+    return next(iter(mentioned(text, players(world))), actor(world))
+
+
 def retire(table: Table, text: str) -> None:
-    rat = actor(table)
+    rat = retiring(table, text)
     if table.confirm("retire", f"End {rat.short}'s story here?", seat=rat.seat, suggestion=False):
         rat.fate = "retired"
         _close(table, rat, "retired")
@@ -101,9 +122,12 @@ def _inherit(table: Table, rat: Rat) -> None:
         "result", f"{rat.short} wins, and is not done hating.", why=[str(citations.FINAL_CONTEST)]
     )
     names = {id: table.get(Hatred, id).name for id in inheritable(table, rat)}
-    id = table.ask(
-        Choice("inherit", "Take up which hatred?", next(iter(names)), names, seat=rat.seat)
-    )
+    question = Choice("inherit", "Take up which hatred?", next(iter(names)), names, seat=rat.seat)
+    verbs = {} if rat.rival else {"none": "refuse them all, and end the story here"}
+    if isinstance(id := table.ask(question.or_else(**verbs)), Verb):
+        rat.fate = "retired"
+        _close(table, rat, "retired")
+        return
     rat.hatreds = [id]
     table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
     if not rat.rival:

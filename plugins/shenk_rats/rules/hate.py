@@ -167,16 +167,19 @@ def _release(rat: Rat, ids: list[str]) -> None:
     rat.released += ids
 
 
-def tell_peace(table: Table, rat: Rat, ids: list[str], said: str = "") -> None:
-    """The player says how they let go, unless they have `said` it, and the GM answers."""
+def tell_peace(table: Table, rat: Rat, ids: list[str], said: str = "", more: str = "") -> None:
+    """The player says how they let go, unless they have `said` it, and the GM answers.
+
+    `more` is for its brief.
+    """
     names = listing(table.get(Hatred, id).name for id in ids)
     if rat.rival:
         table.say("result", f"{rat.short} lets go of {names}.")
         return
     prompt = "How do you make peace with it?"
     said = said or speak(table, rat, "narration", prompt, Row("let-go", rat, names))
-    theirs = "Do not repeat what the player said, and carry out all else that they do."
-    brief = f"{peace_brief(table, rat, ids)} {theirs if said else ''}"
+    theirs = "Do not repeat what the player said." if said else ""
+    brief = f"{peace_brief(table, rat, ids)} {theirs} {more}"
     table.narrate("peace", "", brief, improvise=True)
 
 

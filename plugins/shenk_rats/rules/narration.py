@@ -113,8 +113,8 @@ class Narration:
         else:
             leaving = (
                 f"The player will have the last word, and win this: "
-                f"{grammar.sentence(self.stakes.win)} Leave all of that to them, and stop when "
-                "there is an opening."
+                f"{grammar.sentence(self.stakes.win)} Leave all of that to them. In four or five "
+                "sentences, show a last resistance that is already giving way."
             )
         blows = plural(min(MOST_BLOWS, max(1, count - lost)), "blow")
         brief = (
@@ -173,7 +173,9 @@ class Narration:
         rat = table.get(Rat, winner)
         prompt = f"How does it turn out, {rat.short}?"
         if not self.scene.stock:
-            prompt = f"The last word is yours, {rat.short}. How do you win it?"
+            prompt = f"How do you win it, {rat.short}?"
+            if left := self.untold[winner]:
+                prompt = f"You have {plural(left, 'Succeed')} to spend, one action each. {prompt}"
         said = speak(table, rat, "narration", prompt, result)
         brief = f"{rat.short} has won, and this is fixed: {result.stake}\n"
         if said:

@@ -64,7 +64,8 @@ def act(table: Table, text: str) -> None:
             table.then("resolve")
         return
     if given_up:
-        tell_peace(table, rat, given_up, text)
+        rest = "Leave all else that they do for later." if leaving else f"Tell this too: {happened}"
+        tell_peace(table, rat, given_up, text, rest if leaving or happened else "")
         give_up(table, given_up)
     if leaving and rat.hate:
         table.then(leaving.move, leaving.text)
@@ -88,8 +89,8 @@ def _story_fields(table: Table) -> list[Decision[Any]]:
     happens = "for story with no roll: how the world and its people answer, in particulars"
     gives_up = "those that the player forgives or gives up for good in this line, if any"
     remark = (
-        "mostly empty; or a sentence from you to the player, to follow the passage: that they seem "
-        "to have made peace with a hatred and may give it up, or a pointed question for them"
+        "often empty; or a line from you to the player, after the passage: a pointed question that "
+        "invites them to invent something, or that they seem to have made peace with a hatred"
     )
     idea = "a short “I …” that the player might do next, or empty if the scene has run its course"
     return [

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from shenk import PLAYER, Illegal, Spotlight, Table, World, named, next_focus
 from shenk_rats.rules import citations
-from shenk_rats.rules.scenes import frame
+from shenk_rats.rules.scenes import NEAR_THE_END, frame
 from shenk_rats.solo.rivals import cut_away, replace_rivals
-from shenk_rats.state import Ledger, Options, Rat, Situation, actor, living, players
+from shenk_rats.state import Ledger, Options, Rat, Situation, actor, is_authored, living, players
 
 SCENES_A_SESSION = 5
 CUT_AWAY_EVERY, AT_THE_LATEST = 4, 7  # scenes: a rival waits a little for a player with a plan
@@ -21,6 +21,8 @@ def shenk(table: Table, text: str) -> None:
         return
     rivals = [rat.id for rat in living(table) if rat.rival]
     ids = [rat.id for rat in players(table)]
+    if ids and is_authored(table) and all(rat.hate <= NEAR_THE_END for rat in players(table)):
+        rivals = []  # the ending is the players'
     if text and table.one(Situation).rat in ids:
         ids = [table.one(Situation).rat]
     rat = table.get(Rat, next_focus(table, ids, rivals, AT_THE_LATEST if text else CUT_AWAY_EVERY))

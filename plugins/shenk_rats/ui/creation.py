@@ -33,6 +33,7 @@ from shenk_rats.state import (
     Options,
     Rat,
     Setting,
+    is_authored,
     players,
 )
 from shenk_rats.table_gm.sheet import Sheet
@@ -221,7 +222,7 @@ def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int 
     for rat in rats[seen:]:
         if not rat.rival:
             _show(table, rat, hatreds_of(table, rat))
-    if not Premise.of(table).title:  # an author brings them into the story
+    if not is_authored(table):  # an author brings them into the story
         announce(table, [rat for rat in rats if rat.rival])
     why = [f"Challenge Points are now {table.one(Ledger).challenge}.", str(citations.CHALLENGE)]
     table.say("aside", "/sheet, /web and /help work at any prompt.", why=why)
