@@ -46,7 +46,7 @@ def taken_for(line, state, seating):
 
 
 def main(name, url, every="1"):
-    seating = Seating(gm="model", model="local", base_url=url, timeout=900)
+    seating = Seating(gm="model", model="local", base_url=url, timeout=900, cap=0)
     cases = [json.loads(one) for one in (FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines()]
     cases, right = cases[:: int(every)], 0
     for case in cases:

@@ -102,7 +102,7 @@ class Evening:
     """A campaign without an end, played by Enter, with own prose at a third of turns."""
 
     def __init__(self, game, budget, seed=1):
-        plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget)
+        plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget, cap=0)
         log = new_log(plugins.game(game), seed)
         self.campaign = Campaign(log, plugins, Seats(plugins.gm(seating), seating=seating))
         self.sent, self.lines, self.turns, self.random = [], 0, 0, Random(seed)

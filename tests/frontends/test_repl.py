@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from kit import shenk
 from windows import Window
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -149,3 +150,48 @@ def test_a_simulation_shows_its_progress():
     shown.press("", see="Endings", prompt=False)
     assert "Playing [####" in shown.text
     assert "4/4" in shown.text
+
+
+def test_a_story_goes_to_a_model_only_after_a_yes_and_the_cap_asks_too(window, server, tmp_path):
+    lines = f"/model stub {server.url}\n/model cap 6500\n"
+    shenk("new", "haunters", tmp_path / "a", "--quick", input=lines)
+    shenk("new", "haunters", old := tmp_path / "b", "--quick")
+    question = "This campaign's story will be sent to it."
+    game = window("play", old, see=question)
+    game.press(ENTER, see="GM: tables")
+    game.press(CTRL_D, see="Saved.")
+    assert question not in window("play", old, see="GM: tables").text
+    assert server.requests == []
+
+    game = window("new", "haunters", "--quick", "--seed", 1, see=question)
+    game.press(ENTER, see="Go on, for 6,500 more?")
+    calls = len(server.requests)
+    game.press("yes" + ENTER, see="What do you do")
+    assert len(server.requests) > calls > 0
+
+
+def test_the_up_key_recalls_this_campaigns_lines_and_no_others(window, home):
+    game = quick(window)
+    game.press("/note zanzibar" + ENTER, see="Note:")
+    game.press("I look about me" + ENTER, see="› I look about me")
+    game.press(CTRL_D, see="Saved.")
+    again = window("play", see="the story so far")
+    again.press(UP + "!", see="› I look about me!")
+    quick(window).press(UP + "!", see="› !")
+    holding = [
+        one.name for one in home.rglob("*") if one.is_file() and b"zanzibar" in one.read_bytes()
+    ]
+    assert holding == ["rats-1.jsonl"]
+
+
+def test_the_records_new_lines_are_by_the_cursor_until_the_next_answer(window, server):
+    record = [{"kind": "fact", "name": "", "text": "The ferry leaks."}]
+    answer = {"step": {"move": "aside", "text": "It is late."}, "details": {}, "happens": ""}
+    answer |= dict.fromkeys(("win", "lose", "remark", "idea"), "") | {"difficulty": "none"}
+    answer |= {key: [] for key in ("applies", "hatreds", "against", "gives_up")}
+    server.reply = lambda request: json.dumps({"answer": answer, "record": record})
+    game = quick(window)
+    game.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
+    game.press("Is it late" + ENTER, see="+ The ferry leaks.")
+    game.press("/fact ferry" + ENTER, see="1 fact")
+    assert "+ The ferry" not in game.text

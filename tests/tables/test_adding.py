@@ -111,3 +111,23 @@ def test_a_players_complications_each_break_into_one_scene(game, file):
     shenk("table", "add", file, "--to", "complication")
     played = shenk("new", game, "--quick", "--seed", 1, input="\n" * 250).stdout
     assert [" ".join(played.split()).count(row) for row in OWN] == [1, 1]
+
+
+@pytest.mark.parametrize("in_campaign", [False, True])
+def test_a_namesake_is_kept_too_and_removing_needs_the_whole_name_and_can_be_undone(
+    file, tmp_path, in_campaign
+):
+    Play(path=(path := tmp_path / "rats.jsonl")).log.close()
+    where = ["--campaign", path] if in_campaign else []
+    (other := tmp_path / "other" / file.name).parent.mkdir()
+    other.write_text("A heron.\nAn eel.")
+    for one in (file, other, file, other):
+        shenk("table", "add", one, "--to", "complication", *where)
+    assert given(*where) > OWN | {"A heron."}
+    assert "whole name" in shenk("table", "remove", "my", *where).stderr
+    file.unlink()
+    shenk("table", "remove", file.name, *where)
+    assert not given(*where) & OWN
+    assert "Put back" in shenk("table", "add", file.name, *where).stdout
+    assert given(*where) > OWN
+    assert len(json.loads(shenk("table", "list", "--json", *where).stdout)["added"]) == 2
