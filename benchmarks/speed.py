@@ -57,9 +57,10 @@ def launching(folder, games):
     commands = {"oracle complication": ("oracle", "complication"), "the opening menu": ()}
     for game in games:
         (path,) = campaigns.grow(game, [100], folder)
+        copy = shutil.copy(path, path.with_stem(f"{game}-with-a-model"))  # which it will remember
         commands[f"new {game} --quick"] = ("new", game, "--quick")
         commands[f"play {game}"] = ("play", path)
-        commands[f"play {game}, with a model"] = ("play", path, *A_MODEL)
+        commands[f"play {game}, with a model"] = ("play", copy, *A_MODEL)
     measures = {name: partial(launch, SHENK, *command) for name, command in commands.items()}
     measures["toolkit"] = partial(launch, sys.executable, "-c", "import prompt_toolkit")
     measures["llm"] = partial(launch, LLM, "models", "list")
@@ -113,7 +114,15 @@ def growing(paths, sizes):
     short, long = (path.stat().st_size for path in paths)
     ratios = {"file size": long / short}
     for format in ("md", "html", "lonelog", "json"):
-        command = (SHENK, "export", "--format", format, "-o", paths[0].with_name("export"))
+        command = (
+            SHENK,
+            "export",
+            "--force",
+            "--format",
+            format,
+            "-o",
+            paths[0].with_name("export"),
+        )
         early, late = (launch(*command, path) for path in paths)
         ratios[format] = late / early
     told = ", ".join(f"{name} {ratio / scale:.2f}" for name, ratio in ratios.items())

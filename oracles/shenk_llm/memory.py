@@ -61,7 +61,7 @@ class Snapshot:
 class Memory:
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self.last: Prompt | None = None
+        self.last: Prompt | None = None  # for /context, and so without the author's secrets
         self.left_out: dict[str, list[str]] = {}
         self._snapshot: Snapshot | None = None
         self._room = 0.0
@@ -92,7 +92,10 @@ class Memory:
             ]
             prompt = opening._replace(task="\n\n".join(filter(None, parts)))
             if prompt.size <= self.budget:
-                self.last = prompt
+                shown = prompt.task
+                for secret in (*values.get("promised", ()), *values.get("secrets", ())):
+                    shown = shown.replace(secret, "(not shown here)")
+                self.last = prompt._replace(task=shown)
                 return prompt
         raise Illegal(f"That does not fit the prompt. Try /model budget {2 * prompt.size}.")
 

@@ -167,6 +167,9 @@ def test_comments_go_nowhere_a_secret_only_to_the_author_and_a_barred_entry_stay
         "MINE|rules the deep", author + narrator + play.state.partition("Spider")[0]
     )
     assert not re.search("killer|knows it", narrator + shown)
+    server.says(difficulty="easy", details={})  # so that the author's is the last prompt
+    assert "killer" not in play.say("I grab Oda", "/context")
+    assert "killer" in server.sent
 
 
 def test_a_namesake_is_kept_beside_the_first_and_a_drop_can_be_undone(tmp_path):

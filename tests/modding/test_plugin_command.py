@@ -118,3 +118,10 @@ def test_a_package_with_no_rule_hook_needs_no_turning_on_and_keeps_its_names(wri
     assert "Be kind." in run("new", "rats", input="/rules\n").stdout
     assert run("export").stdout == "Ours.\n"
     assert "Wrapped" in run("list").stdout
+
+
+def test_two_files_of_one_name_are_refused_and_neither_is_passed_over(write):
+    Path("other").mkdir()
+    Path("other/mine.py").write_text(Path(first := write(SHEET)).read_text())
+    result = shenk("new", "rats", "--quick", "--with", first, "--with", "other/mine.py")
+    assert "have one name" in result.stderr

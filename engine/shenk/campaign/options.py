@@ -128,6 +128,10 @@ class Amendment:
                 hint = " A TOML file goes after --with." * setting.lower().endswith(".toml")
                 raise Illegal(f"--set takes KEY=VALUE, and {quote(setting)} has no =.{hint}")
             wanted.settings[key] = value.strip()
+        files: dict[str, Path] = {}
+        for one in wanted.on:
+            if isinstance(path := one.origin, Path) and files.setdefault(one.name, path) != path:
+                raise Illegal(f"{files[one.name]} and {path} have one name. Rename one of them.")
         wanted.on = list({one.name: one for one in wanted.on if one.is_rule}.values())
         return wanted
 
