@@ -157,9 +157,9 @@ class Knowledge:
 
     @cached_property
     def said(self) -> str:
-        """The last thing that a player said in this scene."""
-        scene = self.past[max(self.headings, default=0) :]
-        return next((event.text for event in reversed(scene) if event.kind == "player"), "")
+        """The last thing that a player did in this scene."""
+        scene = reversed(range(max(self.headings, default=0), len(self.past)))
+        return next((self.past[at].text for at in scene if self.is_players_line(at)), "")
 
     def kept(self, text: str) -> str:
         """Without the sentences that are over a line, or that say a forgotten thing again."""

@@ -39,7 +39,7 @@ class Telling:
     @property
     def owed(self) -> int:
         """How many more sentences are wanted."""
-        return max(1, self._wanted - len(sentences(self.told)))
+        return max(2, self._wanted - len(sentences(self.told)))
 
     def hear(self, reply: Iterable[str]) -> None:
         """Show a reply's sentences, up to the first faulty one.

@@ -232,7 +232,7 @@ def still_there(world: World) -> list[Rat]:
 
 
 def counted(world: World) -> list[Rat]:
-    """The Rats who count towards a Change's price.
+    """The Rats who count towards a Change's price, and may Interfere.
 
     An author keeps rivals out of sight at first, so each of theirs counts from its own first scene.
     """

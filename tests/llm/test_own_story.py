@@ -156,7 +156,7 @@ def test_the_terms_come_before_the_bid_and_the_particulars_only_after_a_win(even
 @pytest.mark.parametrize(
     ("mine", "theirs", "blows", "prompt"),
     [
-        ("9 9 9", "9 9 2", "2 blows.*will have the last word", "You have 3 Succeeds to spend"),
+        ("9 9 9", "9 2 2", "1 blow.*will have the last word", "You have 3 Succeeds to spend"),
         ("9 2 2", "9 9 9", "2 blows.*is going to lose", "you have 1 Succeed to spend"),
         ("9 2 2", "2 2 2", "", "How do you win it"),
     ],
@@ -169,6 +169,17 @@ def test_the_gm_spends_its_succeeds_and_then_the_player_answers(
     assert evening.calls == (["narrator"] if blows else [])
     assert re.search(blows, evening.server.sent)
     assert prompt in evening.play.decision.prompt
+
+
+@pytest.mark.parametrize(("said", "calls"), [("I bar the door.", ["narrator"]), ("pass", [])])
+def test_when_both_sides_have_several_succeeds_they_trade_them(evening, said, calls):
+    evening.say("I ask Francis what he was paid", stakes=line(**ROLL | {"difficulty": "serious"}))
+    evening.say("a3", "9 9 9", "9 9 2")
+    assert re.search("1 blow.*wide open", evening.server.sent)
+    assert "Spend one of your 3 Succeeds" in evening.play.decision.prompt
+    evening.say(said)
+    assert evening.calls == calls
+    assert f"You have {3 - len(calls)} Succeeds" in evening.play.decision.prompt
 
 
 def test_what_a_loser_does_with_their_succeeds_holds(evening):

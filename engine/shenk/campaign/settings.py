@@ -1,6 +1,7 @@
 """What this machine remembers of GMs: the last model chosen, and who ran each campaign."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,11 @@ class Seat(msgspec.Struct, omit_defaults=True):
     gm: str
     model: str | None = None
     base_url: str | None = None
+
+    def applied_to(self, seating: Seating) -> Seating:
+        if self.gm != MODEL:
+            return replace(seating, gm=self.gm)
+        return replace(seating, gm=MODEL, model=self.model, base_url=self.base_url)
 
 
 def last_seat(path: Path, seed: int) -> Seat | None:

@@ -39,7 +39,7 @@ from shenk.frontends.jsonlines import JsonLines
 from shenk.frontends.terminal import Terminal
 from shenk.journal.recap import recap
 from shenk.saves import locations
-from shenk.saves.format import MODEL, TABLES, Header
+from shenk.saves.format import MODEL, TABLES
 from shenk.saves.history import History
 from shenk.saves.log import FileLog, Log, game_in, read
 
@@ -119,13 +119,12 @@ class Play:
             self._look(path)
             return
         locations.make_private()
-        seats = self._seats(path, new.header, is_new=True) if new else None  # which may be refused
+        # A GM that is refused should leave no new file.
+        seats = self._seats(path, new.header.seed, is_new=True) if new else None
         with closing(FileLog(path, new)) as log:
-            taken = seats or self._seats(path, log.header, is_new=False)
+            taken = seats or self._seats(path, log.header.seed, is_new=False)
             campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, taken))
             locations.remember(path)
-            if self._is_chosen:
-                remember_seat(path, log.header.seed, taken.seating)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
             campaign.history.mark()
@@ -145,23 +144,25 @@ class Play:
         self.wanted = Amendment()
         self.run(path or locations.unused(rules.name), log)
 
-    def _seats(self, path: Path, header: Header, *, is_new: bool) -> Seats:
+    def _seats(self, path: Path, seed: int, *, is_new: bool) -> Seats:
         """A story goes to a model only by an option, by a yes, or because it has been there."""
-        seating = self._seating
-        last = None if is_new else last_seat(path, header.seed)
-        self._is_chosen = bool(self.gm or seating.from_command_line or last or is_new)
+        seating, last = self._seating, None if is_new else last_seat(path, seed)
+        is_given = bool(self.gm or seating.from_command_line)
         if last and not seating.from_command_line and self.gm in (None, last.gm):
-            seating = replace(seating, gm=last.gm)
-            if last.gm == MODEL:
-                seating = replace(seating, model=last.model, base_url=last.base_url)
-        elif seating.model and not (self.gm or seating.from_command_line):
-            self._is_chosen = sys.stdin.isatty() and not self.as_json
-            where = f"{seating.model}{f' at {seating.base_url}' if seating.base_url else ''}"
-            prompt = f"Have {where} as GM? This campaign's story will be sent to it."
-            if self._is_chosen and self.terminal.confirm(prompt, suggestion=is_new):
-                seating = replace(seating, gm=MODEL)
-            elif not self._is_chosen:
+            seating = last.applied_to(seating)
+        elif seating.model and not is_given:
+            if self.as_json or not sys.stdin.isatty():
                 click.echo("This campaign has had no model. --gm model gives it yours.", err=True)
+                if not is_new:  # so that it is still offered when somebody is there to ask
+                    return self._taken(seating)
+            elif self.terminal.confirm(_offer(seating), suggestion=is_new):
+                seating = replace(seating, gm=MODEL)
+        seats = self._taken(seating)
+        if not (is_new and os.path.lexists(path)):  # which is about to be refused
+            remember_seat(path, seed, seating)
+        return seats
+
+    def _taken(self, seating: Seating) -> Seats:
         return Seats(self.plugins.gm(seating), self.dice == "ask", seating)
 
     def _look(self, path: Path) -> None:
@@ -176,6 +177,11 @@ class Play:
             JsonLines().look(recap(house, history), notice)
         else:
             display([*recap(house, history), Event("notice", notice)])
+
+
+def _offer(seating: Seating) -> str:
+    where = f" at {seating.base_url}" if seating.base_url else ""
+    return f"Have {seating.model}{where} as GM? This campaign's story will be sent to it."
 
 
 def _given_by_path(campaign: Campaign) -> Iterator[str]:

@@ -98,7 +98,7 @@ class Scene(Struct, kw_only=True):
         ),
     ]
     idea: Annotated[
-        str, about("a risky thing that the player might do, as “I …”", max_length=500)
+        str, about("an obvious thing to try, which solves nothing, as “I …”", max_length=500)
     ] = ""
     change: Annotated[
         str, about("an act in the past that might tempt them now, as “do this”", max_length=500)
@@ -202,7 +202,7 @@ class Arrival(Struct, kw_only=True):
     situation: Annotated[
         str, about("for the narrator: the moment that they walk into, gain and cost together")
     ] = ""
-    idea: Annotated[str, about("what they might do first, as “I …”", max_length=500)] = ""
+    idea: Annotated[str, about("an obvious first thing to do, as “I …”", max_length=500)] = ""
     roles: Annotated[
         list[Someone], about("known people whose description is now untrue, each with a new role")
     ] = []

@@ -67,7 +67,8 @@ def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:
     rest = {other.id: other.name for other in others if other not in targets}
     more = Picks("targets", "GM, does this Change target anyone else?", [], rest, seat=GM)
     targets += [table.get(Rat, id) for id in table.ask(more)]
-    winner, succeeds = (interference := Interference(table, rat)).fight(targets)
+    fighting = [other for other in targets if other in counted(table)]
+    winner, succeeds = (interference := Interference(table, rat)).fight(fighting)
     claims = Claims(table, intent, rat, winner or rat)
     claims.fought = len(interference.succeeds) > 1
     claims.ask(succeeds, targets)

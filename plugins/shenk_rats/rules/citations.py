@@ -13,7 +13,9 @@ WEB = Rule(
     "Every hatred has two links or more. One is to another player's hatred, or alone a rival's.",
 )
 CHALLENGE = Rule(
-    "Challenge Points", "book", "The GM bids from a pool too: 5 for each point of every Rat's Hate."
+    "Challenge Points",
+    "book",
+    "The GM bids from a pool too: 5 for each hatred of yours, and of every other Rat's.",
 )
 RIVALS = Rule(
     "Rivals",
@@ -26,7 +28,7 @@ SHENK = Rule(
 UNSEEN = Rule(
     "Unseen rivals",
     "solo procedure",
-    "In a story from a premise, a rival adds to a Change's price only after a scene of their own.",
+    "In your own story, a rival adds to the price, or Interferes, only after their own scene.",
 )
 BIDS = Rule(
     "Bids",

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from shenk import (
     GM,
-    Spotlight,
     Step,
     Table,
     Text,
@@ -29,9 +28,10 @@ from shenk_rats.state import Hatred, Options, Rat, Situation, Stakes, actor
 
 
 def contest(table: Table, text: str) -> None:
+    """The text is `again` if the terms have just been shown."""
     scene = table.one(Situation)
     if scene.stakes and scene.stakes.contested:
-        Contest(table, scene.stakes).play()
+        Contest(table, scene.stakes).play(with_terms=not text)
     else:
         scene.stakes = None
         table.say("aside", "No roll, then. Nothing is settled.")
@@ -49,9 +49,10 @@ class Contest:
         self.narration = Narration(table, stakes)
         self.called_off = ""
 
-    def play(self) -> None:
+    def play(self, *, with_terms: bool) -> None:
         table, stakes, scene = self.table, self.stakes, self.table.one(Situation)
-        table.say("stakes", "A contest.", self._terms())
+        if with_terms:
+            table.say("stakes", "A contest.", self._terms())
         table.teach(citations.BIDS)
         if table.one(Options).solo and scene.stock:  # an author has said what applies
             table.teach(citations.JUDGE)
@@ -71,11 +72,8 @@ class Contest:
             deaths.murder(table, table.get(Rat, stakes.victim), self.rat)
         if self.narration.forgiven:
             give_up(table, self.narration.forgiven)
-        elif scene.beaten and self.rat.love and not scene.stock and table.one(Spotlight).scene > 3:
-            offer = (
-                f"If you are done with hating {table.get(Hatred, scene.hatreds[0]).name}, say so."
-            )
-            table.say("aside", offer, rules=[citations.ELIMINATING])
+        elif scene.beaten and self.rat.love and not scene.stock:
+            table.teach(citations.ELIMINATING)
 
     def _terms(self) -> list[list[str]]:
         stakes, details = self.stakes, self.stakes.details

@@ -1,10 +1,10 @@
 """What a Rat goes back to do, and when."""
 
-from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World, fold
+from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World, fold, listing
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
-from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, earliest, living
+from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, counted, earliest, living
 
 LONGEST = 2 * FACT
 
@@ -20,6 +20,9 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
     elif intent and not (rat.changed or intent.stock):  # it is free, and an author has read it
         return intent
     elif intent:
+        targets = listing(one.short for one in counted(table) if one.id in intent.targets)
+        if targets and rat.changed:
+            table.say("aside", f"{targets} may follow you into the walls, and fight it.")
         prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
         suggestion = f"{setting.date(intent.year)}, {intent.act}"
     suggestion = " ".join(suggestion[:LONGEST].split())
@@ -68,8 +71,9 @@ def _brief(world: World, rat: Rat, others: list[Rat], text: str) -> str:
     setting = world.one(Setting)
     journey = "through the act itself, which works, as this is the First Time"
     if rat.changed:
-        journey = "up to the moment of the act, since the dice will say how it goes. "
-        journey += "If it has a target, end on a glimpse of them following, and why"
+        journey = "up to the moment of the act, since the dice will say how it goes"
+    if rat.changed and len(counted(world)) > 1:
+        journey += ". If it has a target, end on a glimpse of them following, and why"
     wrongs = world.where(Fact, subject=set(rat.hatreds), aspect="reason", until=None)
     dated = "".join(f"[{fact.id}] {setting.date(fact.year)}: {fact.text}\n" for fact in wrongs)
     return (

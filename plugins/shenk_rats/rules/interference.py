@@ -57,7 +57,7 @@ class Interference:
         if rat is not self.rat:
             return self._dice(rat, self.rat.hate // 2, "drops out")
         risk = change_ruin(self.table, rat, rat.hate)
-        prompt = f"Roll again, {rat.short}? {percent(risk)} risk to your last Love."
+        prompt = f"Roll again, {rat.short}? It may cost Love: {percent(risk)} that none is left."
         return rat.hate * self.table.confirm("again", prompt, seat=rat.seat, suggestion=risk < 0.2)
 
     def _dice(self, rat: Rat, against: int, zero: str) -> int:

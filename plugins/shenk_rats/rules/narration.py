@@ -66,10 +66,12 @@ class Narration:
             self._moment(GM, self.untold[GM], brief)
         else:
             self.table.narrate("tie", "", brief, improvise=True)
+        if not self.scene.stock:  # that passage has told everyone's
+            self.untold.clear()
 
     def finish(self, winner: str | None) -> None:
         if not self.scene.stock:
-            self._strike_first(winner)
+            self._exchange(winner)
         for side in self.order:
             if side != winner and self.untold[side]:
                 self._moment(side, self.untold[side])
@@ -97,31 +99,47 @@ class Narration:
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat
 
-    def _strike_first(self, winner: str | None) -> None:
-        """The GM spends its sides' Succeeds in one passage, so that the players can answer them."""
+    def _exchange(self, winner: str | None) -> None:
+        """The GM spends its sides' Succeeds, up to the players' last word.
+
+        If both have several, the acting Rat answers once on the way.
+        """
         theirs = [side for side in self.order if self._seat(side) == GM]
-        count = sum(self.untold.pop(side, 0) for side in theirs)
         lost = winner is None or winner in theirs
-        if not count or (lost and not self.untold.total()):  # nobody has an answer to give
+        count = sum(self.untold.pop(side, 0) for side in theirs) - lost  # the result takes one
+        if count < 1 or (lost and not self.untold.total()):  # or nobody has an answer to give
             return
+        landed = ""
+        if count > 1 and (mine := self.untold[self.rat.id]) > 1:
+            self._blows(theirs[0], 1, "Leave the contest wide open, for the player to answer.")
+            prompt = (
+                f"Spend one of your {mine} Succeeds: it will land, short of the stake. On what?"
+            )
+            moment = Moment(self.rat, self.scene.foe, self.stakes.details.skill)
+            if not speak(self.table, self.rat, "narration", prompt, moment):
+                return
+            self.untold[self.rat.id] -= 1
+            count, landed = count - 1, "First show what the player has just done land, in full. "
         if lost:
-            leaving = (
+            ending = (
                 f"{self.rat.short} is going to lose, and this is coming: "
                 f"{grammar.sentence(self.stakes.lose)} Let it cost no more than that. Stop at "
                 "the brink, while there is time for one act that could save something else."
             )
         else:
-            leaving = (
-                f"The player will have the last word, and win this: "
-                f"{grammar.sentence(self.stakes.win)} Leave all of that to them. In four or five "
-                "sentences, show a last resistance that is already giving way."
+            ending = (
+                "The player will have the last word, and win this: "
+                f"{grammar.sentence(self.stakes.win)} Leave all of that to them, and an opening."
             )
-        blows = plural(min(MOST_BLOWS, max(1, count - lost)), "blow")
+        self._blows(theirs[0], count, landed + ending)
+
+    def _blows(self, side: str, count: int, how: str) -> None:
         brief = (
-            f"The dice give the opposition {blows}. A blow is something done or said to resist, "
-            "that stings and will be remembered, and is smaller than either stake. Give no count. "
+            f"The dice give the opposition {plural(min(MOST_BLOWS, count), 'blow')}. A blow is "
+            "something done or said to resist, that hurts and will be remembered, and is smaller "
+            f"than either stake. Give no count. {how}"
         )
-        self._moment(theirs[0], 0, brief + leaving)
+        self._moment(side, 0, brief)
 
     def _moment(self, side: str, count: int, brief: str = "") -> None:
         table = self.table
@@ -198,6 +216,7 @@ class Narration:
         table, hatred = self.table, self.scene.hatreds[0]
         fact = Fact(subject=hatred, text=told or mark, aspect="won" if won else "lost", event=True)
         fact.by, fact.year = self.rat.id if told else "", table.one(Setting).year
+        fact.from_gm = not (told or self.scene.stock)  # so that an author may bring it up to date
         fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]
         Timeline(table).add(fact)
         feuds.note(table, self.rat, fact)

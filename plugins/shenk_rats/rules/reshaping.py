@@ -158,8 +158,9 @@ class Reshaping:
             f"Reshape the present. {self._outcome()}\nThink through the years since, and take the "
             "player's exact words at their letter, loopholes and all. The ripples are one chain, "
             "each caused by the act or the ripple before. They are the price of meddling, so "
-            "make it fitting, and never take back what is nailed. Deepen the conflict "
-            "that is already on the table, among the people already met, and start no new one. "
+            "make it bitter and fitting, and never take back what is nailed. Let the act plainly "
+            "transform the present, above all who the Love now is to them, but keep to the people "
+            "already met and start no new plot. "
             "What the player has won, confessed or learned stays so wherever it can. "
             "Settle the threads that it ends, and put no fact in the record. "
             "Only these facts may be overturned:\n"
@@ -170,7 +171,7 @@ class Reshaping:
     def _ripples_wanted(self) -> int:
         """More than this, and a player cannot follow the chain or keep hold of their story."""
         if self.rat is self.felt_by:
-            return min(self.succeeds, 3)
+            return min(self.succeeds, 4)
         return min(self.succeeds, 1 if self.claims.rat is self.felt_by else 2)  # 1 if it was foiled
 
     def _rewrite(self, ripple: Ripple) -> Fact:
@@ -249,12 +250,15 @@ class Reshaping:
         elif rat is self.rat and not self.claims.free:
             first = "Begin by playing the act itself out, with all that the player said they do. "
         chain = " ".join(f"{one.how} {one.now}" for one in ripples if arrival.situation)
-        chain = chain and f"Tell, swiftly and plainly, what came of it since: {chain}\n"
+        chain = (
+            chain
+            and f"Tell what came of it since, in a short, plain paragraph for each step: {chain}\n"
+        )
         brief = (
             f"{self._outcome()}\n{first}{chain}Then bring {rat.short} into the new present, which "
             "everyone but the Rats takes to have always been so. Play a scene in which it matters, "
             "with something from before that is now turned about, and stop where they must act. "
-            f"Take about {18 if chain else 10} sentences in all. {lost_love(rat, self._love)}"
+            f"Take about {20 if chain else 10} sentences in all. {lost_love(rat, self._love)}"
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
 

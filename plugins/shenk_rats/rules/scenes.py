@@ -142,7 +142,7 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
     if number >= 2:
         parts.append("Put on stage what the premise has been promising, or pay off an open thread.")
     if number >= 3 and min(rat.hate, rat.love) > NEAR_THE_END:
-        parts.append("Give one hatred its reckoning, so that it could be beaten or forgiven.")
+        parts.append("Bring one hatred to a head, and let it fight hard.")
     elif number >= 3:
         parts.append("The end is near, so bring the oldest threads to a head, and open no new one.")
     parts.append(f"\nThe Rat's hatreds, the longest neglected first: {by_id(waiting)}.")

@@ -57,11 +57,12 @@ def act(table: Table, text: str) -> None:
     if meant.move in IN_THEIR_WORDS and meant.text not in text:
         meant = Step(meant.move, text)
     happened, given_up, remark, idea = map(answer.pop, ("happens", "gives_up", "remark", "idea"))
-    leaving = meant if given_up and meant.move in IN_THEIR_WORDS else None  # once that is told
+    is_move = meant.move not in ("story", "act", "aside", "undo")
+    leaving = meant if given_up and is_move else None  # which waits until that has been told
     if follow(table, Step("story") if leaving else meant, text, rat.short):
         if waiting and meant.move == "aside":  # it was asked in place of a bid
             scene.stakes = waiting
-            table.then("resolve")
+            table.then("resolve", "again")
         return
     if given_up:
         rest = "Leave all else that they do for later." if leaving else f"Tell this too: {happened}"
@@ -90,9 +91,9 @@ def _story_fields(table: Table) -> list[Decision[Any]]:
     gives_up = "those that the player forgives or gives up for good in this line, if any"
     remark = (
         "often empty; or a line from you to the player, after the passage: a pointed question that "
-        "invites them to invent something, or that they seem to have made peace with a hatred"
+        "invites them to invent something, or the answer to one of theirs about the game"
     )
-    idea = "a short “I …” that the player might do next, or empty if the scene has run its course"
+    idea = "a short, obvious “I …” to do next, which solves nothing; empty if the scene is over"
     return [
         Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=happens),
         Picks("gives_up", "Which hatreds are given up?", DRAFT, held, brief=gives_up),
