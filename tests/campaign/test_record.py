@@ -222,3 +222,21 @@ def test_a_rolled_sheet_has_no_barred_word(game, seed):
     assert not re.search(
         rf"(?i)\b({words})\b", re.sub(r"(?m)^.*\((book|ruling|solo).*$", "", shown)
     )
+
+
+def test_a_line_holds_in_exports_and_for_a_surname_and_is_lifted_with_nothing_lost(tmp_path):
+    play = Play(3, path=tmp_path / "a.jsonl", auto_dice=True)
+    play.say("/lines karaoke, Barry Noakes")
+    for format in ("md", "html", "lonelog"):
+        assert not re.search(
+            "(?i)karaoke|noakes", shenk("export", play.path, "--format", format).stdout
+        )
+    play.say("/lines none")
+    play.log.close()
+    assert "weeping through karaoke" in shenk("export", play.path).stdout
+
+
+@pytest.mark.parametrize(("one", "many"), [("wolf", "wolves"), ("knife", "knives")])
+def test_a_line_holds_for_singular_and_plural_alike(one, many):
+    assert Safety(lines=[many]).crosses(f"A {one} is there.")
+    assert Safety(lines=[one]).crosses(f"Two {many} are there.")

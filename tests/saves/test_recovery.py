@@ -61,6 +61,27 @@ def test_an_edit_is_left_out_unless_it_is_accepted(tmp_path):
     assert re.search(r"(?s)Gold: 99.*I ride on", shenk("show", tmp_path / "c").stdout)
 
 
+def test_a_wrong_parent_in_format_1_is_named_and_put_right(tmp_path):
+    frozen = FROZEN / "format-1-rats-ended.jsonl"
+    edited = frozen.read_bytes().replace(b'{"id":379,"parent":378', b'{"id":379,"parent":178')
+    (path := tmp_path / "a.jsonl").write_bytes(edited)
+    assert "line 380: it does not follow" in shenk("export", path).stderr
+    assert "put right" in shenk("recover", path, tmp_path / "b").stdout
+    assert story(tmp_path / "b") == story(frozen)
+
+
+def test_two_files_of_lore_with_one_name_both_survive_a_join(tmp_path):
+    copies = two_machines(tmp_path, 2)[1:]
+    for copy in copies:
+        (notes := tmp_path / f"on-{copy.name}" / "notes.md").parent.mkdir()
+        notes.write_text(f"# From the {copy.name}\nIt rains.")
+        played(copy, f"/lore {notes}")
+    shenk("recover", copies[0], tmp_path / "new", "--and", copies[1])
+    lines = "/lore show notes.md\n/lore show notes.md (2)\n"
+    shown = shenk("play", tmp_path / "new", input=lines).stdout
+    assert all(f"From the {copy.name}" in shown for copy in copies)
+
+
 def test_new_lines_in_a_format_1_file_have_checksums(tmp_path):
     as_format_1(path := played(tmp_path / "a.jsonl", "I wait"))
     played(path, "I ride on")
@@ -139,6 +160,7 @@ def test_a_marker_on_the_first_line_costs_nothing_even_between_two_campaigns(tmp
     ]
     (path := tmp_path / "tale.jsonl").write_bytes(b"".join(parts))
     assert "shenk recover" in shenk("play", path).stderr
+    assert "is a campaign" in shenk("export", ours, "-o", path, "--force").stderr
     shenk("recover", path)
     for name, original in (("tale-recovered", ours), ("tale-recovered-2", theirs)):
         assert path.with_stem(name).read_bytes() == original.read_bytes()

@@ -165,6 +165,8 @@ def recover(
         left_out = len(found.left_out)
         lost = f"left out {left_out}" if left_out else "no line had to be left out"
         click.echo(f"Kept {plural(len(found.entries), 'line')} of play, and {lost}.")
+        if found.mended:
+            click.echo(f"{plural(found.mended, 'line')} had the wrong parent, which is put right.")
         if found.changed:
             fate = "kept" if accept_edits else "left out. --accept-edits keeps such lines"
             click.echo(f"{plural(len(found.changed), 'line')} had been changed: {fate}.")

@@ -31,7 +31,7 @@ def commands(game: Game) -> list[Command]:
         Command("fact", _fact, "List or search the facts, or reword one by its number"),
         Command("forget", _forget, "Take a fact off the record"),
         *(
-            Command(kind, partial(_topics, kind), help, lasting=True)
+            Command(kind, partial(_topics, game, kind), help, lasting=True)
             for kind, (_, help) in TOPICS.items()
         ),
     ]
@@ -122,7 +122,7 @@ def _recall(world: World, text: str) -> None:
             world.remove(forgotten)
 
 
-def _topics(kind: str, world: World, text: str) -> list[Event]:
+def _topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
     """`/lines spiders, drowning` adds, `/lines drop spiders` takes away, and `none` clears."""
     topics: list[str] = getattr(world.one(Safety) if text else Safety.of(world), kind)
     dropping = re.match(r"(?i)(drop|remove) ", text)
@@ -136,6 +136,8 @@ def _topics(kind: str, world: World, text: str) -> list[Event]:
             topics.remove(topic)
         elif topic not in topics:
             topics.append(Text("topic", "", "", LONGEST_TOPIC).accept(topic))
+            for one in (one for one in game.everyone(world) if fold(one.name) == topic):
+                topics += sorted({*map(fold, one.aliases)} - {*topics})  # such as their surname
         if len(topics) > MOST_TOPICS:
             raise Illegal(f"A campaign takes up to {MOST_TOPICS} {kind}.")
     how = f"/{kind} spiders, drowning adds some, and /{kind} drop spiders takes one away."

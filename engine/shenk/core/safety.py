@@ -147,7 +147,7 @@ def _kin(word: str) -> set[str]:
 
 
 def _bases(word: str) -> set[str]:
-    endings = {"s": "", "ies": "y", "ing": "", "ed": ""}
+    endings = {"s": "", "ies": "y", "ves": "f", "ives": "ife", "ing": "", "ed": ""}
     cut = (word[: -len(end)] + new for end, new in endings.items() if word.endswith(end))
     return {word, *(base for base in cut if len(base) > 2)}
 
@@ -155,6 +155,8 @@ def _bases(word: str) -> set[str]:
 def _inflected(word: str) -> str:
     if not word.isascii():  # some scripts put no space between words
         return re.escape(word)
+    if found := re.fullmatch(r"(.{2,}[alio])fe?", word):  # wolf, knife
+        return rf"\b(?:{re.escape(word)}(?:s|e?d|ing)?|{re.escape(found[1])}ves)\b"
     stem, last = re.escape(word[:-1]), re.escape(word[-1:])
     endings = {"e": "e|es|ed|ing", "y": "y|ys|ies|ied|yed|ying"}
     return rf"\b{stem}(?:{endings.get(last, f'{last}(?:e?s|{last}?(?:ed|ing|y))?')})\b"

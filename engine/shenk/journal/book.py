@@ -45,8 +45,12 @@ class Book:
         secrets: bool = False,
     ) -> None:
         self.name, self.game, self.secrets = name, house.game, secrets
-        self.world, self.scenes = Still(history.state, house), scenes(history, list(pending))
-        self._house, self._history = house, history
+        self.world, self._house, self._history = Still(history.state, house), house, history
+        self.safety = safety = Safety.of(self.world)
+        self.scenes = [
+            one._replace(title=safety.mask(one.title), events=[*map(safety.screened, one.events)])
+            for one in scenes(history, list(pending))
+        ]
 
     @property
     def title(self) -> str:
@@ -54,7 +58,14 @@ class Book:
 
     @cached_property
     def knots(self) -> Sequence[Knot]:
-        return returns.shaped(self.game.keepsake.web, self.world, list[Knot])
+        knots, mask = (
+            returns.shaped(self.game.keepsake.web, self.world, list[Knot]),
+            self.safety.mask,
+        )
+        return [
+            one._replace(name=mask(one.name), ties={id: mask(tie) for id, tie in one.ties.items()})
+            for one in knots
+        ]
 
     @cached_property
     def ties(self) -> list[Tie]:
@@ -94,7 +105,7 @@ class Book:
             "The cast": [Event("view", title, rows) for title, rows in cast.items() if rows],
             "Secrets": [Event("view", "", rows) for rows in [self._secrets()] if rows],
         }
-        screened = Safety.of(world).screened
+        screened = self.safety.screened
         return {title: list(map(screened, events)) for title, events in pages.items() if events}
 
     def _secrets(self) -> list[list[str]]:

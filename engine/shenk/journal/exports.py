@@ -103,7 +103,7 @@ def _json(history: History, pending: Sequence[Event], book: Book) -> str:
     whole = {
         **summary(history),
         "name": book.name,
-        "events": history.shown(pending),
+        "events": list(map(book.safety.screened, history.shown(pending))),
         "answers": [{"key": e.key, "value": e.value, "seat": e.seat, "by": e.by} for e in answers],
         "gauges": {
             who: [{"scene": one.scene, **one.gauges} for one in readings]

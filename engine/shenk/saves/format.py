@@ -59,6 +59,10 @@ class Entry(msgspec.Struct, omit_defaults=True):
         """Whether it is part of a branch, as a jump or a setting is not."""
         return not (self.jump or self.lasting)
 
+    def head_after(self, head: int) -> int:
+        """Where play stands once this line has been added."""
+        return self.parent if self.jump else head if self.lasting else self.id
+
     @property
     def asks_oracle(self) -> bool:
         return any(event.kind == "oracle" for event in self.shown) and not (self.key or self.move)
@@ -69,6 +73,15 @@ def encode(entry: Entry, parent_sum: int) -> tuple[bytes, int]:
     body = msgspec.json.encode(entry)
     checksum = crc32(body, parent_sum)
     return body[:-1] + _SUM % checksum + b"\n", checksum
+
+
+def next_head(entry: Entry, head: int | None) -> int | None:
+    """For checking format 1, in which a line of play always follows the head.
+
+    That is not known after the empty lines that `recover` left in it.
+    """
+    is_empty = entry == Entry(entry.id, entry.parent)
+    return None if head is None or is_empty else entry.head_after(head)
 
 
 def checksums(line: bytes, parent_sum: int) -> tuple[int, int | None]:

@@ -238,7 +238,7 @@ class History:
             del self.undone[-1:]
         elif _is_turn(entry):
             self.undone.clear()
-        return head_after(entry, head)
+        return entry.head_after(head)
 
     def _go(self, target: int) -> None:
         """Move the head. Within reach, the cost depends only on the distance."""
@@ -262,11 +262,6 @@ class History:
             if entry.rewords:
                 self._rewordings.append(entry.rewords)
         self._unmarked += len(ahead)
-
-
-def head_after(entry: Entry, head: int) -> int:
-    """Where play stands once a line has been added."""
-    return entry.parent if entry.jump else head if entry.lasting else entry.id
 
 
 def _is_turn(entry: Entry) -> bool:

@@ -168,7 +168,7 @@ def looks_like_one(path: Path) -> bool:
     """Whether a file is a campaign, even one that is damaged or from a later version."""
     with path.open("rb") as file:
         start = file.read(1000).replace(b"\0", b"")
-    return bool(game_in(path) or re.match(rb'\W*"shenk"', start))
+    return bool(game_in(path) or re.match(rb'(<{7}.*\n)?\W*"shenk"', start))
 
 
 def create(path: Path, data: Iterable[bytes], mode: int = 0o600) -> None:

@@ -12,7 +12,7 @@ import msgspec
 
 from shenk.core.errors import ShenkError
 from shenk.core.files import command_line
-from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums
+from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums, next_head
 
 PAGE, PAGES = 128, 32
 """Lines are read so many at a time, and so many pages are kept."""
@@ -142,7 +142,7 @@ def read_on(
     def refusal(cause: str) -> ShenkError:
         return damaged(file, path, verified.size, cause, bool(pages) or cause in (MERGED, CHANGED))
 
-    torn = False
+    torn, head = False, 0 if header.shenk == 1 and not pages else None
     for line in lines_of(file):
         if len(line) > LONGEST_LINE:
             raise refusal(f"it is over the limit of {LONGEST_LINE // 1_000_000} MB for a line")
@@ -160,6 +160,9 @@ def read_on(
         right, written = checksums(line, verified.sums[entry.parent])
         if written != right and (written is not None or header.shenk > 1):
             raise refusal(CHANGED)
+        if (after := next_head(entry, head)) and entry.is_played and entry.parent != head:
+            raise refusal("it does not follow the line before it")
+        head = after
         index.add(entry)
         pages.add(entry, line, right)
     if not pages:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +13,9 @@ from shenk.core.errors import ShenkError
 from shenk.core.luck import Rerolls
 from shenk.core.safety import Safety
 from shenk.core.state import Patch, State, World, apply
+from shenk.core.table import DRAWN
 from shenk.saves.branches import Branches
-from shenk.saves.format import FORMAT, Entry, Header, checksums
-from shenk.saves.history import head_after
+from shenk.saves.format import FORMAT, Entry, Header, checksums, next_head
 from shenk.saves.log import Log
 from shenk.saves.reader import DECODER, UNREADABLE, lines_of, read_header, reporting
 
@@ -39,16 +39,26 @@ class Recovery:
         self.entries: list[Entry] = []
         self.left_out: set[bytes] = set()
         self.changed: set[bytes] = set()  # lines whose checksum is wrong
+        self.mended = 0  # format 1 lines whose parent was wrong
         self._known: defaultdict[int, list[_Line]] = defaultdict(list)  # by the id in the file
         self._versions: list[list[Entry]] = []
 
     def add(self, lines: Iterable[bytes]) -> None:
         """Take one version of the file. A merge with no markers may have run two together."""
         here = {0: _Line(0, self.header.checksum)}
+        head, last = 0 if self.header.shenk == 1 else None, 0
         for line in lines:
             if not (entry := _entry(line)):
                 self.left_out.add(line)
                 continue
+            head, last, before = (
+                next_head(entry, head) if entry.id == last + 1 else None,
+                entry.id,
+                head,
+            )
+            if head and before and entry.is_played and entry.parent != before:
+                entry.parent = before
+                self.mended += 1
             number, became = entry.id, self._take(entry, line, here)
             if here.get(number, became) != became:
                 self._end_version(here)
@@ -154,12 +164,20 @@ def _renumbered(entry: Entry, id: int, parent: int, here: dict[int, _Line]) -> E
 
 def _joining(versions: Sequence[Sequence[Entry]], log: Log) -> Entry:
     """A line that names every version's branches, and keeps all of their lines and veils."""
+    shared = {entry.id for entry in versions[0]}.intersection(
+        *([e.id for e in v] for v in versions)
+    )
+    added: State = {}  # files of lore or tables, which two versions may have given one name
     tips, playing, safety = dict[str, int](), "", Safety()
     for version in versions:
         head, settings = 0, State()
         for entry in version:
-            head = head_after(entry, head)
+            head = entry.head_after(head)
             apply(settings, entry.lasting or [])
+        for entry in (entry for entry in version if entry.id not in shared):
+            for name, id, _ in entry.lasting or ():
+                if name not in (id, DRAWN) and (record := settings.get(name, {}).get(id)):
+                    _keep(added.setdefault(name, {}), id, record)
         branches, own = World(settings).one(Branches), Safety.of(World(settings))
         playing = playing or branches.playing
         for name, tip in {**branches.left, branches.playing: head}.items():
@@ -171,7 +189,15 @@ def _joining(versions: Sequence[Sequence[Entry]], log: Log) -> Entry:
     lasting: Patch = [
         (one.collection, one.collection, msgspec.to_builtins(one)) for one in (named, safety)
     ]
+    lasting += [(name, id, one) for name, records in added.items() for id, one in records.items()]
     return Entry(len(log.entries) + 1, head, jump="restart", lasting=lasting)
+
+
+def _keep(records: dict[str, dict[str, Any]], id: str, record: dict[str, Any]) -> None:
+    """Under its own id, or a numbered one if another has that."""
+    ids = chain([id], (f"{id} ({number})" for number in count(2)))
+    id = next(one for one in ids if records.get(one, record | {"id": one}) == record | {"id": one})
+    records[id] = record | {"id": id}
 
 
 def _name(tips: dict[str, int], name: str, tip: int, parents: Sequence[int]) -> None:
