@@ -56,6 +56,8 @@ def change(table: Table, text: str) -> None:
     Reshaping(table, claims, rat, rat.love).play(FIRST_TIME_RIPPLES)
     next_time = f"The next Change costs {_working(table, rat)}."
     table.say("aside", f"{next_time} Losing a contest builds Wrath, and winning sheds it.")
+    if len(counted(table)) < len(living(table)):
+        table.teach(citations.UNSEEN)
 
 
 def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:

@@ -28,7 +28,7 @@ SHENK = Rule(
 UNSEEN = Rule(
     "Unseen rivals",
     "solo procedure",
-    "In your own story, a rival adds to the price, or Interferes, only after their own scene.",
+    "Other Rats exist. Each adds to that price, and may Interfere, after a Change of theirs.",
 )
 BIDS = Rule(
     "Bids",

@@ -112,9 +112,7 @@ class Narration:
         landed = ""
         if count > 1 and (mine := self.untold[self.rat.id]) > 1:
             self._blows(theirs[0], 1, "Leave the contest wide open, for the player to answer.")
-            prompt = (
-                f"Spend one of your {mine} Succeeds: it will land, short of the stake. On what?"
-            )
+            prompt = f"Your turn. Spend one of your {mine} Succeeds on one move, not yet the last."
             moment = Moment(self.rat, self.scene.foe, self.stakes.details.skill)
             if not speak(self.table, self.rat, "narration", prompt, moment):
                 return
@@ -128,16 +126,17 @@ class Narration:
             )
         else:
             ending = (
-                "The player will have the last word, and win this: "
-                f"{grammar.sentence(self.stakes.win)} Leave all of that to them, and an opening."
+                "They will have the last word, and win it. Leave that to them, and show the "
+                "resistance giving way."
             )
         self._blows(theirs[0], count, landed + ending)
 
     def _blows(self, side: str, count: int, how: str) -> None:
         brief = (
             f"The dice give the opposition {plural(min(MOST_BLOWS, count), 'blow')}. A blow is "
-            "something done or said to resist, that hurts and will be remembered, and is smaller "
-            f"than either stake. Give no count. {how}"
+            "something done or said to resist, that stings and will be remembered. It does no "
+            "lasting harm that the player has not staked. Give no count. The player is after this: "
+            f"{grammar.sentence(self.stakes.win)} {how}"
         )
         self._moment(side, 0, brief)
 

@@ -161,6 +161,7 @@ class Reshaping:
             "make it bitter and fitting, and never take back what is nailed. Let the act plainly "
             "transform the present, above all who the Love now is to them, but keep to the people "
             "already met and start no new plot. "
+            "Change what befell the player's Rat, and invent no grave choice of theirs. "
             "What the player has won, confessed or learned stays so wherever it can. "
             "Settle the threads that it ends, and put no fact in the record. "
             "Only these facts may be overturned:\n"
