@@ -98,7 +98,7 @@ class Server(ThreadingHTTPServer):
 
         self.reply = reply
 
-    def seat(self, timeout=30, budget=6000, cap=0, **options):
+    def seat(self, timeout=30, budget=Seating.budget, cap=0, **options):
         """A campaign with this server as its GM, which can see the open question's draft."""
         limits = {"timeout": timeout, "budget": budget, "cap": cap}
         seating = Seating(gm="model", model="stub", base_url=self.url, **limits)

@@ -7,18 +7,18 @@ import pytest
 import remembering
 from kit import Play, slow
 from remembering import given_as_true
-from shenk import Fact, Illegal, facts
+from shenk import Fact, Illegal, Seating, facts
 from shenk_llm.prompting import tokens
 
 
 @pytest.mark.parametrize(("game", "most_bytes"), [("rats", 20_000), ("haunters", 22_000)])
 @pytest.mark.parametrize(("later", "scenes"), [(8, 15), slow(40, 60)])
 def test_a_long_campaign_is_cheap_within_budget_and_remembered(game, most_bytes, later, scenes):
-    figures = remembering.measure(game, budget=6000, later=later, scenes=scenes)
+    figures = remembering.measure(game, budget=Seating.budget, later=later, scenes=scenes)
     assert figures["calls a line"] <= 2
     assert figures["bytes a line"] <= most_bytes
     assert figures["prefix reused"] >= 0.75
-    assert figures["largest prompt"] <= 6000
+    assert figures["largest prompt"] <= Seating.budget
     assert figures["planted facts recalled"] >= 48
     assert figures["erased facts given as true"] == 0
 

@@ -29,7 +29,7 @@ class Seating:
     model: str | None = None
     base_url: str | None = None
     timeout: float = 120
-    budget: int = 6000
+    budget: int = 5600
     cap: int = 1_000_000
     author: bool = True
     from_command_line: bool = True
