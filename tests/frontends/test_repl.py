@@ -194,4 +194,4 @@ def test_the_records_new_lines_are_by_the_cursor_until_the_next_answer(window, s
     game.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
     game.press("Is it late" + ENTER, see="+ The ferry leaks.")
     game.press("/fact ferry" + ENTER, see="1 fact")
-    assert "+ The ferry" not in game.text
+    assert ("+ The ferry" in game.text, "+ marks" in game.text) == (False, False)

@@ -51,6 +51,7 @@ class RichScreen(Screen):
             self._codes = {}
         self._last = ""  # the kind of event above, or nothing after a blank line
         self._line = ""  # the streamed line that may still grow
+        self._was_noted = False
         self.noted: list[str] | None = None  # if a list, the record's new lines go there, undrawn
 
     @property
@@ -89,8 +90,11 @@ class RichScreen(Screen):
 
     def _draw(self, event: Event) -> None:
         kind = event.kind
-        if kind == "noted" and self.live and self.noted is not None:
-            self.noted += (" ".join(row) for row in event.rows)
+        # The rule that explains those lines comes straight after the first of them.
+        is_record = kind == "noted" or (kind == "rule" and self._was_noted)
+        self._was_noted = kind == "noted"
+        if is_record and self.live and self.noted is not None:
+            self.noted += filter(None, (event.text, *map(" ".join, event.rows)))
             return
         if not self._runs_on(event):
             self.gap()
