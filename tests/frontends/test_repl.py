@@ -153,9 +153,9 @@ def test_a_simulation_shows_its_progress():
 
 
 def test_a_story_goes_to_a_model_only_after_a_yes_and_the_cap_asks_too(window, server, tmp_path):
-    lines = f"/model stub {server.url}\n/model cap 6500\n"
+    lines = f"/model stub {server.url}\n/model cap 6000\n"
     shenk("new", "haunters", tmp_path / "a", "--quick", input=lines)
-    shenk("new", "haunters", old := tmp_path / "b", "--quick")
+    old = (tmp_path / "a").rename(tmp_path / "from another machine")
     question = "This campaign's story will be sent to it."
     game = window("play", old, see=question)
     game.press(ENTER, see="GM: tables")
@@ -164,7 +164,7 @@ def test_a_story_goes_to_a_model_only_after_a_yes_and_the_cap_asks_too(window, s
     assert server.requests == []
 
     game = window("new", "haunters", "--quick", "--seed", 1, see=question)
-    game.press(ENTER, see="Go on, for 6,500 more?")
+    game.press(ENTER, see="Go on, for 6,000 more?")
     calls = len(server.requests)
     game.press("yes" + ENTER, see="What do you do")
     assert len(server.requests) > calls > 0

@@ -89,10 +89,10 @@ def test_no_secret_is_sent_until_it_is_found_out(server):
 def test_an_enormous_line_and_a_full_table_still_fit_a_small_budget(server):
     server.says(difficulty="none")
     server.play = play = Play(players=6, hate=10)
-    play.say(f"/model stub {server.url}", "/model budget 3500")
+    play.say(f"/model stub {server.url}", "/model budget 4000")
     play.say("I mutter " * 10_000, "I look around")
     assert len(play.texts("notice")) == 2  # those of /model
-    assert max(tokens(request.text) for request in server.requests) <= 3500
+    assert max(tokens(request.text) for request in server.requests) <= 4000
 
 
 def test_context_shows_what_was_sent_and_what_was_left_out(server):

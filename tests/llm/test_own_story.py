@@ -261,6 +261,7 @@ def test_a_line_may_give_a_hatred_up_and_do_something_else_too(evening):
     first, second = evening.play.rat.hatreds[:2]
     evening.say("I forgive him, and beg", stakes=line(**ROLL | {"gives_up": [first]}))
     assert (evening.play.key, evening.play.rat.released) == ("bid", [first])
+    evening.say("amend", "")
     evening.say("a2", "9 9", "2 2 2", "")
     said = "I forgive her too, and go home"
     assert "Scene 2" in evening.say(said, stakes=line("shenk", said, gives_up=[second]))

@@ -68,6 +68,7 @@ def act(table: Table, text: str) -> None:
         rest = "Leave all else that they do for later." if leaving else f"Tell this too: {happened}"
         tell_peace(table, rat, given_up, text, rest if leaving or happened else "")
         give_up(table, given_up)
+        answer["hatreds"] = [id for id in answer["hatreds"] if id not in given_up]
     if leaving and rat.hate:
         table.then(leaving.move, leaving.text)
         return
