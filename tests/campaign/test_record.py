@@ -231,6 +231,7 @@ def test_a_line_holds_in_exports_and_for_a_surname_and_is_lifted_with_nothing_lo
         assert not re.search(
             "(?i)karaoke|noakes", shenk("export", play.path, "--format", format).stdout
         )
+    assert not re.search("through karaoke|Noakes", shenk("show", play.path, "--json").stdout)
     play.say("/lines none")
     play.log.close()
     assert "weeping through karaoke" in shenk("export", play.path).stdout

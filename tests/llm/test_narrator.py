@@ -229,6 +229,7 @@ def test_the_story_looks_away_from_a_veil_and_goes_on(server):
         ("Deutsch", "Gewalt gegen Kinder", "Dem Kind wird Gewalt angetan."),
         ("French", "araignées", "Une araignée descend du plafond."),
         ("Brazilian Portuguese", "afogamento", "Fala-se de afogamentos no porto."),
+        ("Turkish", "örümcekler", "Örümceği görüyorsun."),
         ("Russian", "пауки", "Она смотрит на паука."),
     ],
 )

@@ -79,7 +79,16 @@ def test_the_cache_deletes_only_its_own_files(path, home):
     assert all(file.exists() for file in mine)
 
 
-def test_one_from_before_an_x_card_brings_nothing_back(path, home):
+def test_what_is_struck_is_in_no_snapshot_and_stays_struck(path, home):
     with closing(FileLog(path)) as log:
-        run_command(campaigns.resumed(log), "/x")
-    assert standing(path) == afresh(path, home)
+        run_command(campaign := campaigns.resumed(log), "/x")
+        struck = campaign.safety.struck
+    assert not read(path).snapshot
+    expected = standing(path)  # which makes a new one
+    kept = b"".join(one.read_bytes() for one in (home / "cache").iterdir())
+    assert (bool(read(path).snapshot), [one for one in struck if one.encode() in kept]) == (
+        True,
+        [],
+    )
+    assert standing(path) == expected
+    assert expected[0]["_safety"]["_safety"]["struck"] == struck != []

@@ -126,8 +126,9 @@ def _topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
     """`/lines spiders, drowning` adds, `/lines drop spiders` takes away, and `none` clears."""
     topics: list[str] = getattr(world.one(Safety) if text else Safety.of(world), kind)
     dropping = re.match(r"(?i)(drop|remove) ", text)
-    named = re.split(r"[,;\n]|\b(?:and|or)\b", fold(text[dropping.end() if dropping else 0 :]))
-    for topic in filter(None, (topic.strip(" .\"'“”") for topic in named)):
+    named = re.split(r"[,;\n]|\b(?:and|or)\b", text[dropping.end() if dropping else 0 :].lower())
+    for typed in filter(None, (" ".join(one.split()).strip(" .\"'“”") for one in named)):
+        topic = next((one for one in topics if fold(one) == fold(typed)), typed)
         if topic == "none":
             topics.clear()
         elif dropping and topic not in topics:
@@ -136,7 +137,7 @@ def _topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
             topics.remove(topic)
         elif topic not in topics:
             topics.append(Text("topic", "", "", LONGEST_TOPIC).accept(topic))
-            for one in (one for one in game.everyone(world) if fold(one.name) == topic):
+            for one in (one for one in game.everyone(world) if fold(one.name) == fold(topic)):
                 topics += sorted({*map(fold, one.aliases)} - {*topics})  # such as their surname
         if len(topics) > MOST_TOPICS:
             raise Illegal(f"A campaign takes up to {MOST_TOPICS} {kind}.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -83,6 +83,15 @@ class Safety(Singleton):
         rows = [list(map(self.mask, row)) for row in event.rows]
         return Event(event.kind, self.mask(event.text), rows, list(map(self.mask, event.why)))
 
+    def masked_state(self, value: Any, field: str = "") -> Any:
+        """Saved data with its names and prose masked. Ids, which have no space, are left alone."""
+        if isinstance(value, dict):
+            return {key: self.masked_state(part, key) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self.masked_state(part, field) for part in value]
+        is_words = isinstance(value, str) and (" " in value or field in ("name", "aliases"))
+        return self.mask(value) if is_words else value
+
     def _masked(self, word: re.Match[str]) -> str:
         return MASK if self.bars(word[0]) else word[0]
 
@@ -113,10 +122,13 @@ def _touches(sentence: str, topics: tuple[str, ...], language: str) -> bool:
         return True
     if not (topics and language and (stem := _stemmer(language))):
         return False
-    stems = set(stem(_WORD.findall(folded)))
-    # The words between the first and the last are taken for "to", "gegen" and the like.
-    wanted = (stem(_WORD.findall(topic)) for topic in topics)
-    return any(words and {words[0], words[-1]} <= stems for words in wanted)
+    for form in (str.lower, fold):  # a stemmer needs the accents, and a player may leave them off
+        stems = set(stem(_WORD.findall(form(sentence))))
+        # The words between the first and the last are taken for "to", "gegen" and the like.
+        wanted = (stem(_WORD.findall(form(topic))) for topic in topics)
+        if any(words and {words[0], words[-1]} <= stems for words in wanted):
+            return True
+    return False
 
 
 @cache

@@ -80,6 +80,7 @@ def _where(house: HouseRules, world: World) -> list[Event]:
 def summary(history: History) -> dict[str, Any]:
     """The campaign as of its last finished move, as JSON."""
     world = World(history.state)
+    safety, state = Safety.of(world), public(history.state)
     ending = world.one(Flow).ending
     rules = list(InForce.of(history.state).rules)
     return {
@@ -88,5 +89,5 @@ def summary(history: History) -> dict[str, Any]:
         "ended": ending is not None,
         "ending": ending,
         **({"rules": rules} if rules else {}),
-        "state": public(history.state),
+        "state": safety.masked_state(state) if safety.lines or safety.veils else state,
     }

@@ -19,6 +19,7 @@ from shenk.saves.log import Log
 from shenk.saves.snapshots import Snapshot
 from shenk.saves.striking import struck_by, without_struck
 
+SAFETY = Safety.collection
 REACH = 1000
 """How many lines can be taken back one by one. To go further, the state is built afresh."""
 
@@ -137,6 +138,7 @@ class History:
                 apply(self.state, entry.lasting or [])
             if any(map(struck_by, self._unsaved)):
                 head = self.head
+                self.log.forget_snapshots()
                 self._start(None)
                 self._go(head)
         except BaseException:
@@ -196,7 +198,10 @@ class History:
         """Leave a snapshot, if it would save time. It lies a little way back, for undo."""
         if (verified := self.log.verified) and self._unmarked > 2 * REACH:
             with self.visiting(self.branch[-1 - min(REACH // 2, len(self._inverses) - 1)]):
-                standing = self.head, self.state, self.counts, self._rewordings
+                state = self.state
+                if self._struck_at:  # only the save is to hold the words themselves
+                    state = state | {SAFETY: {SAFETY: state[SAFETY][SAFETY] | {"struck": ["…"]}}}
+                standing = self.head, state, self.counts, self._rewordings
                 snapshots.keep(Snapshot(verified, self.log.index, len(verified.starts), *standing))
             self._unmarked = 0
 
@@ -219,9 +224,11 @@ class History:
             self.branch.reverse()
         for id in settings:
             apply(self.state, saved[id - 1].lasting or [])
-        safety = Safety.of(World(self.state))
         strikes = (id for id in reversed(self.log.index.settings) if struck_by(saved[id - 1]))
-        self._struck_at = next(strikes, 0) if safety.struck else 0
+        self._struck_at = next(strikes, 0) if Safety.of(World(self.state)).struck else 0
+        if self._struck_at:
+            apply(self.state, [(SAFETY, SAFETY, {"struck": struck_by(saved[self._struck_at - 1])})])
+        safety = Safety.of(World(self.state))
         self._without_struck = lru_cache(4 * REACH)(
             lambda id: without_struck(saved[id - 1], safety)
         )

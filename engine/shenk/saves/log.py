@@ -54,6 +54,9 @@ class Log:
         """The error for a line that reads, and holds what the game cannot."""
         return ShenkError(f"Line {id + 1} of the campaign is damaged: {cause}.")
 
+    def forget_snapshots(self) -> None:
+        """Delete those that were made from this file."""
+
     def close(self) -> None:
         """Let another process have the file."""
 
@@ -73,6 +76,9 @@ class _Saved(Log):
 
     def damaged(self, id: int, cause: str) -> ShenkError:
         return damaged(self._reader, self.path, self.verified.starts[id - 1], cause, partly=True)
+
+    def forget_snapshots(self) -> None:
+        snapshots.forget(self._reader)
 
     def append(self, entries: Sequence[Entry]) -> None:
         raise ShenkError(f"{self.path} is open only to be read.")

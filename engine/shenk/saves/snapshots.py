@@ -38,17 +38,18 @@ class Snapshot(msgspec.Struct):
 
 def find(file: BinaryIO) -> Snapshot | None:
     """The one that covers the most of this file."""
-    size, crc, best = os.fstat(file.fileno()).st_size, 0, None
-    file.seek(0)
-    for covered, checksum, path in sorted(_kept()):
-        for block in blocks(file, covered if covered <= size else 0):
-            crc = crc32(block, crc)
-        best = path if (file.tell(), crc) == (covered, checksum) else best
+    best = _made_from(file)[-1:]
     with suppress(OSError, *UNREADABLE):
-        data = memoryview(best.read_bytes() if best else b"")
+        data = memoryview(best[0].read_bytes() if best else b"")
         if data and int.from_bytes(data[:4]) == crc32(data[4:]):
             return msgspec.msgpack.decode(data[4:], type=Snapshot, dec_hook=_to_array)
     return None
+
+
+def forget(file: BinaryIO) -> None:
+    with suppress(OSError):
+        for path in _made_from(file):
+            path.unlink()
 
 
 def keep(snapshot: Snapshot) -> None:
@@ -60,6 +61,18 @@ def keep(snapshot: Snapshot) -> None:
         ours = (one for one in path.parent.iterdir() if _OURS.fullmatch(one.name))
         for old in sorted(ours, key=os.path.getmtime)[:-MOST]:
             old.unlink()
+
+
+def _made_from(file: BinaryIO) -> list[Path]:
+    """Those that fit the start of this file, the one that covers most of it last."""
+    size, crc, found = os.fstat(file.fileno()).st_size, 0, []
+    file.seek(0)
+    for covered, checksum, path in sorted(_kept()):
+        for block in blocks(file, covered if covered <= size else 0):
+            crc = crc32(block, crc)
+        if (file.tell(), crc) == (covered, checksum):
+            found.append(path)
+    return found
 
 
 def _folder() -> Path:

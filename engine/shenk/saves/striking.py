@@ -8,10 +8,10 @@ from shenk.core.safety import Safety
 from shenk.saves.format import Entry
 
 
-def struck_by(entry: Entry) -> bool:
-    """Whether a line strikes anything."""
-    steps = entry.lasting or []
-    return any(name == Safety.collection and (new or {}).get("struck") for name, _, new in steps)
+def struck_by(entry: Entry) -> list[str]:
+    """If a line strikes anything, all that is then struck."""
+    changes = (new or {} for name, _, new in entry.lasting or [] if name == Safety.collection)
+    return next((list(new["struck"]) for new in changes if new.get("struck")), [])
 
 
 def without_struck(entry: Entry, safety: Safety) -> Entry:
