@@ -4,8 +4,8 @@ import pytest
 
 from kit import Play
 from shenk import Illegal
-from shenk_haunters import tags
-from shenk_haunters.state import Ally, Case, Haunter, Scene, Script, Tag
+from shenk_haunters.rules import tags
+from shenk_haunters.state import Ally, Case, Haunter, Plot, Scene, Script, Tag
 
 DICE = {"deadly": 10, "all-knowing": 8, "origin": 8, "bond": 8}
 ABILITIES = {
@@ -37,6 +37,10 @@ class Haunting(Play):
     @property
     def case(self):
         return self.world.all(Case)[-1]
+
+    @property
+    def plot(self):
+        return self.world.get(Plot, self.case.id)
 
     @property
     def allies(self):

@@ -33,7 +33,7 @@ def _context(gm: GameMaster | None, world: World, text: str) -> list[Event]:
         if texts := [text for text in dict.fromkeys(texts) if text not in prompt.task]:
             shown = texts if everything else texts[:SHOWN] * ("lore" in part or "recalled" in part)
             rows += [[part, str(len(texts))], *(["", text] for text in shown)]
-    size = f"That was about {prompt.size:,} tokens, of a budget of {memory.budget:,}."
+    size = f"That was about {prompt.size:,} tokens, of a budget of {memory.most:,}."
     left = LEFT_OUT if rows else "Nothing was left out."
     more = f"/context all lists everything. Your own templates go in {memory.templates.own}"
     return [

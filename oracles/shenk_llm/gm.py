@@ -45,9 +45,13 @@ class ModelGM(GameMaster):
     def takes(self, decision: Decision[Any]) -> bool:
         if self.is_away() or not (self._seating.author or _is_prose(decision)):
             return False
-        return super().takes(decision) and bool(schemas.fields_of(decision))
+        return _can_wait(decision) or (
+            super().takes(decision) and bool(schemas.fields_of(decision))
+        )
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
+        if _can_wait(decision):
+            return Passage.LATER  # so that a move takes one call
         try:
             self._client.load()
             self._deadline = time.monotonic() + self._seating.timeout
@@ -93,7 +97,8 @@ class ModelGM(GameMaster):
                 decision,
                 outline=schemas.outline(decision),
                 promised=known.promised,
-                secrets=lore.secrets(known, decision.brief, self._seating.budget / 12),
+                secrets=lore.secrets(known, decision.brief, self.memory.budget / 12),
+                truth=self._truth(decision, known),
                 moves=moves,
                 rules=self._rules(known) if is_question else [],
                 fault=fault,
@@ -140,15 +145,20 @@ class ModelGM(GameMaster):
             return telling.told
         raise Illegal("The model twice told what it should not.")
 
+    def _truth(self, decision: Decision[Any], known: Knowledge) -> list[str]:
+        """As many of the question's secrets as a quarter of the budget holds."""
+        lines = "\n".join(filter(None, map(known.kept, decision.secrets)))
+        return clip(lines, self._seating.budget / 4).splitlines()
+
     def _rules(self, known: Knowledge) -> list[str]:
         """As many as a quarter of the budget holds."""
         lines = "\n".join(f"{rule.name}: {rule.text}" for rule in known.game.rules)
-        return clip(lines, self._seating.budget / 4).splitlines()
+        return clip(lines, self.memory.budget / 4).splitlines()
 
     def _prompt(
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
     ) -> Prompt:
-        budget = self._seating.budget
+        budget = self.memory.budget
         brief = clip(decision.brief, max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS)))
         said = clip(known.said, budget / 12)
         cue = f"{brief} {values.get('draft', '')}"
@@ -160,6 +170,10 @@ class ModelGM(GameMaster):
 
 def _is_prose(decision: Decision[Any]) -> bool:
     return isinstance(decision, Text) and not decision.longest
+
+
+def _can_wait(decision: Decision[Any]) -> bool:
+    return isinstance(decision, Passage) and decision.leads_on
 
 
 def _passage(text: Text) -> Passage:

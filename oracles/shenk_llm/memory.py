@@ -40,6 +40,7 @@ SHARES = {
 }
 """The most that each part may take of the budget. The story grows into all that they leave."""
 MOST_NEWS, MOST_SAID = 10, 12
+ROOMY = 5600  # tokens
 
 
 @dataclass
@@ -59,8 +60,10 @@ class Snapshot:
 
 
 class Memory:
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, most: int) -> None:
+        self.most = most
+        # A large budget keeps a fifth for secrets, so that the story is not cut back to fit them.
+        self.budget = max(min(most, ROOMY), most * 4 // 5)
         self.last: Prompt | None = None  # for /context, and so without the author's secrets
         self.left_out: dict[str, list[str]] = {}
         self._snapshot: Snapshot | None = None
@@ -79,6 +82,8 @@ class Memory:
         opening = self.templates.opening(advising=template == "oracle", **values)
         if template == "oracle" and not known.past:  # there is no campaign to remember
             return opening._replace(task=task)
+        truth = values.get("truth", ())
+        limit = min(self.most, self.budget + tokens("\n".join(truth)))
         # First as it stands, then with less story, and then with less of everything.
         for step, scale in enumerate((1, 1, 1, 0.6, 0.3, 0)):
             self._room, self.left_out = scale * (self.budget - opening.size), defaultdict(list)
@@ -91,9 +96,9 @@ class Memory:
                 task,
             ]
             prompt = opening._replace(task="\n\n".join(filter(None, parts)))
-            if prompt.size <= self.budget:
+            if prompt.size <= limit:
                 shown = prompt.task
-                for secret in (*values.get("promised", ()), *values.get("secrets", ())):
+                for secret in (*values.get("promised", ()), *values.get("secrets", ()), *truth):
                     shown = shown.replace(secret, "(not shown here)")
                 self.last = prompt._replace(task=shown)
                 return prompt

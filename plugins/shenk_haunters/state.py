@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from shenk import GM, Named, Person, Record, World
+from shenk import GM, Named, Person, Record, Stage, Step, World
 from shenk_haunters.book import ORIGINS
 
 MOST_PLAYERS = 6
@@ -39,6 +39,7 @@ class Ledger(Record):
     case: str = ""  # the one that is open
     head_start: int = 0  # for the next case's threat
     rested: int = 0  # how many cases there had been at the last Downtime
+    held_in: bool = False  # an Urge of 10 or more did not show in the last scene
 
 
 class Actor(Named):
@@ -144,9 +145,9 @@ class Scene(Record):
 
     collection = "scene"
     kind: Literal["", "clue", "showdown", "urge", "return", "trouble", "downtime"] = ""
-    topic: str = ""  # the truth that a clue leads to, or the thread that has come back
+    topic: str = ""  # the truth that a lead is to, the thread that is back, or whose Urge it is
     place: str = ""
-    obstacle: str = ""
+    obstacle: str = ""  # which a quiet scene has none of
     nature: str = "thing"  # of the obstacle
     harm: str = ""  # the Tag that costs add to, if there is danger
     wavering: bool = False  # the foe's reasons are known, which steps their die down
@@ -165,6 +166,11 @@ class Scene(Record):
     def open(self) -> bool:
         """Whether an obstacle still stands."""
         return bool(self.obstacle) and not self.outcome
+
+    @property
+    def live(self) -> bool:
+        """Whether Scene Tags count."""
+        return not self.outcome and self.kind != "downtime"
 
     def desert(self) -> None:
         """With nobody left in it the scene is over, though not lost: its lead stays open."""
@@ -198,6 +204,10 @@ class Script(Record):
     beat: int = 1
     ways: list[Way] = []  # on offer
     offered: str = ""  # to whom
+    moves: dict[str, Step] = {}  # on offer between obstacles, by their words
+    idea: str = ""  # an author's, which is offered in their place
+    lulls: int = 0  # lines in a row with no roll and no clue
+    said: str = ""  # the player's own words for the move that is due
 
     def way(self, move: str, action: str | None = None) -> Way | None:
         """The one on offer for a move: any, or the one with these words."""
@@ -205,14 +215,46 @@ class Script(Record):
         return next((way for way in offered if action in (None, way.action)), None)
 
 
+class Clue(Struct):
+    where: str
+    text: str
+    shows: str = ""  # the truth that it leads to
+    suspect: str = ""  # whose own secret it is
+
+
+class Plot(Record):
+    """What the GM knows of the case of the same id. Nothing changes it."""
+
+    collection = "_plots"
+    story: str
+    clues: list[Clue]  # numbered from 1
+    edge: str
+    threshold: int
+    strike: str
+    moves: list[str]
+    doom: str
+    saved: str
+    lost: str
+
+
+class Found(Struct):
+    """A clue that the players have seen."""
+
+    fact: str  # which has its words
+    where: str
+    number: int = 0  # in the plot, if it was planned
+
+
 class Case(Record):
-    """Its truth is six secret facts, whose subject it is."""
+    """What the players know of a case. Its truth is six facts about it, secret until found."""
 
     collection = "cases"
     title: str
-    key: str  # in the tables
-    people: dict[str, str]  # ids, by their slot
+    key: str  # in the tables, if it is a written one
+    people: dict[str, str]  # the suspects' ids, by their slot
     mask: str
+    found: list[Found] = []
+    cleared: list[str] = []  # suspects who were wrongly accused
     leads: list[str] = []  # the truths that still have a scene
     lines: dict[str, str] = {}  # and the words that lead to each
     interrupted: bool = False  # by something from before
@@ -262,9 +304,10 @@ def actor(world: World) -> Haunter:
 
 
 def company(world: World) -> list[Actor]:
-    """Everyone in the scene who can take a turn. An Urge is faced alone."""
-    scene = world.one(Scene)
+    """Everyone in the scene who can take a turn. No ally follows a Haunter into their Urge."""
+    scene, here = world.one(Scene), Stage.of(world).present
     allies = [] if scene.kind == "urge" else world.all(Ally)
+    allies = [ally for ally in allies if ally.kind != "contact" or ally.id in here]
     return [*(world.get(Haunter, id) for id in scene.present), *allies]
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from haunting import HIT, Haunting, facing, on_next_case, resting
 from shenk import facts
-from shenk_haunters import cases
 from shenk_haunters.book import TORMENTS
+from shenk_haunters.solo import cases
 
 
 @pytest.mark.parametrize(
@@ -188,8 +188,6 @@ def test_a_grotesque_is_told_when_the_next_cost_would_cross_a_band():
 
 def test_a_spell_that_is_set_up_with_roll_can_be_split():
     play = facing("canny", 25).put("Wounded", 4)
-    play.say("/roll I cast an illusion of fire", "major")
-    play.campaign.answer(play.decision.suggestion)
-    play.say("14")
+    play.say("/roll I cast an illusion of fire", "", "major", "14")
     play.campaign.answer({"tag": "Take from Wounded-4", "points": 4})
     assert (play.tag("Wounded"), play.tag("progress"), play.haunter.urge) == (0, 11, 8)

@@ -7,7 +7,7 @@ import pytest
 from haunting import HIT, Haunting, facing, resting
 from kit import shenk
 from shenk import Person, facts
-from shenk_haunters import cases
+from shenk_haunters.solo import cases
 
 
 def knowing(*truths, goal=25):
@@ -50,27 +50,27 @@ def test_the_truth_is_in_nothing_that_a_player_sees_until_it_is_found(tmp_path):
     assert shown["state"]["culprits"] == {}
 
 
-def test_a_full_goal_gives_away_who_and_where():
+def test_a_full_goal_gives_where_and_leaves_who_to_the_player_until_the_showdown():
     play = facing().put("goal", 20)
     play.say(HIT, "9")
-    assert set(cases.known(play.world, play.case)) == {"what", "who", "where"}
+    assert set(cases.known(play.world, play.case)) == {"what", "where"}
+    assert "Who: " in play.say("/shenk showdown")
+    assert play.key == "turn"
 
 
 def test_the_foe_moves_at_each_third_of_the_threat():
     play = facing().put("threat", 3)
-    story = cases.page(play.world, play.case, "story")
-    assert story["first move"] in play.say("/shenk", "yes")
+    assert play.plot.moves[0] in play.say("/shenk", "yes")
     play.stage().put("threat", 8)
-    assert story["second move"] in play.say("/shenk", "yes")
+    assert play.plot.moves[1] in play.say("/shenk", "yes")
     play.say("3")
-    assert play.tag(story["strike"]) == 3
+    assert play.tag(play.plot.strike) == 3
 
 
 @pytest.mark.parametrize("lines", [("/shenk", "yes"), (HIT, "1", "take")])
 def test_a_full_threat_loses_the_case(lines):
     play = facing(harm="").put("threat", 13)
-    doom = cases.page(play.world, play.case, "story")["doom"]
-    assert doom in play.say(*lines)
+    assert play.plot.doom in play.say(*lines)
     assert (play.case.outcome, cases.unknown(play.world, play.case)) == ("lost", {})
 
 
@@ -82,7 +82,7 @@ def test_knowing_the_next_move_wins_back_time():
 
 def test_what_is_known_shapes_the_showdown():
     play = knowing("who", "where", "why", "weakness", goal=18).put("threat", 14)
-    edge = cases.page(play.world, play.case, "story")["edge"]
+    edge = play.plot.edge
     play.say("/shenk showdown")
     assert (play.key, play.tag("Loose Ends"), play.tag(edge) >= 5) == ("turn", 7, True)
     play.stage(15).say(HIT, "1")
@@ -212,7 +212,9 @@ def test_helping_or_interfering_takes_a_turn_and_steps_one_roll(move, sides):
 
 def test_without_the_solo_procedures_a_human_gm_frames_each_scene():
     play = Haunting(solo="off", gm="human", players=2)
-    play.say("obstacle: the golem; threshold: 25; progress: Cracked; harm: wounded; tag: Dust-6")
+    play.say(
+        "obstacle: the golem; threshold: 25; progress: Cracked; harm: Wounded; tag: Dust; strength: 6"
+    )
     assert "Cracked-1" in play.say("A golem fills the door.")
     assert (play.tag("Dust"), play.tag("threat")) == (6, 0)
     assert "↓ Dust-6" in play.say("I hit it", "")

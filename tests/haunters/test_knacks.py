@@ -4,7 +4,7 @@ import pytest
 
 from haunting import HIT, facing, on_next_case, resting
 from shenk import facts
-from shenk_haunters import cases
+from shenk_haunters.solo import cases
 from shenk_haunters.state import Craft
 
 PRICES = {
@@ -152,7 +152,7 @@ def test_wise_counsel_answers_one_question_from_the_hidden_truth():
 
 def test_with_no_case_the_gm_answers_wise_counsel():
     play = facing(solo="off", gm="human").rig(favours={"counsel": 5})
-    assert "It is the mayor." in play.say("/use counsel Who pays them?", "It is the mayor.")
+    assert "It is the mayor." in play.say("/use counsel Who pays them?", "", "It is the mayor.")
 
 
 def test_a_sanctuary_turns_the_foes_strike_away_once():

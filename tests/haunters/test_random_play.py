@@ -34,7 +34,7 @@ def phrase(world, random):
 
 
 def any_step(play, random, moves):
-    if random.random() < 0.4:
+    if play.key == "turn" and play.decision.ideas and random.random() < 0.4:
         return random.choice(list(play.decision.ideas.values()))
     move = random.choice([*moves, *["act"] * 6])
     move = "act" if move in RARE and random.random() < 0.8 else move

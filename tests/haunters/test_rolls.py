@@ -9,7 +9,7 @@ import pytest
 from haunting import HIT, Haunting, facing
 from kit import shenk
 from shenk import Illegal, World
-from shenk_haunters import dice
+from shenk_haunters.rules import dice
 
 
 def test_an_ordinary_roll_takes_one_answer_and_a_cost_takes_two():

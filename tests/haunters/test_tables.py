@@ -7,9 +7,9 @@ import pytest
 from kit import tables_in
 from shenk import ShenkError
 from shenk_haunters import GAME, book
-from shenk_haunters.cases import QUESTIONS
-from shenk_haunters.costs import HARMS
-from shenk_haunters.drafts import items
+from shenk_haunters.rules.costs import HARMS
+from shenk_haunters.solo.cases import QUESTIONS
+from shenk_haunters.table_gm.draw import items
 
 TABLES = tables_in(*GAME.tables)
 CASES = {card["key"]: card for card in TABLES["case"]}

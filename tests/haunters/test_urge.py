@@ -57,8 +57,10 @@ def test_each_band_has_its_own_lines(archetype, urge, band):
     ("answer", "tag", "strength"), [("hold", "Holding It In", 5), ("slip", "Strained Bond", 2)]
 )
 def test_from_ten_somebody_pays_for_passing_as_normal(answer, tag, strength):
-    plays = (facing(seed=seed).rig(urge=10) for seed in range(20))  # it shows in half of scenes
-    play = next(one for one in plays if one.say("/shenk", "yes") and one.key == "slip")
+    play = facing().rig(urge=10)
+    play.say("/shenk", "yes")
+    assert play.key == "turn"
+    play.say("/shenk", "yes")
     play.say(answer)
     assert play.tag(tag) == strength
 
@@ -131,13 +133,22 @@ def test_a_roll_that_wins_and_reaches_fifteen_still_wins():
     assert play.scene.outcome == "won"
 
 
-def test_in_a_party_the_others_carry_on_and_the_urge_is_faced_alone():
+def test_in_a_party_the_others_carry_on_and_follow_into_the_urge():
     play = facing(players=2).rig(urge=14).stage()
     first, second = (haunter.id for haunter in play.party)
     play.say("/indulge", "yes", "5")
     assert (play.scene.present, play.decision.seat) == ([second], second)
     play.say(HIT, "5", "/shenk", "bond")
-    assert (play.scene.kind, play.scene.present) == ("urge", [first])
+    assert (play.scene.kind, play.scene.present) == ("urge", [first, second])
+    play.stage(5).say(f"/as {second}", "I punch it", "5")
+    assert play.haunter.urge == 0
+
+
+def test_being_taken_out_ends_the_scene_of_the_urge():
+    play = overcome()
+    play.say("bond")
+    play.stage(25).put("Wounded", 14).say(HIT, "1", "1", "take", "no")
+    assert (play.scene.open, play.haunter.urge) == (False, 0)
 
 
 def test_downtime_and_respite_leave_the_urge_alone():

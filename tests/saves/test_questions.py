@@ -72,10 +72,14 @@ def lost(was, now, where=""):
     return [] if was == now else [f"{where}: {was!r} is now {now!r}"]
 
 
-def migrated(key, value, *, begun):
+def migrated(key, value, *, begun, seat):
     """A key and an answer as they are today."""
     if key == "start" and not begun:
         return "premise", {"verb": "ready-made" if value == "quick" else value}
+    if key == "trouble" and seat == "gm":
+        return "frame", value
+    if key == "reading":
+        return "roll", {"details": {"likely": value}}
     if key != "reshape" or value is None:
         return key, value
     worded = [one for one in value if one.startswith(("fact-", "new-"))]
@@ -86,14 +90,20 @@ def migrated(key, value, *, begun):
 def assert_stands_at(play, recorded):
     question = recorded["question"]
     assert play.decision, "The campaign has ended."
-    begun = play.campaign.game.name != "rats" or "rats" in play.campaign.history.state
-    asked, _ = migrated(question["key"], None, begun=begun)
+    begun = play.campaign.game.name in ("freeform", *play.campaign.history.state)
+    asked, _ = migrated(question["key"], None, begun=begun, seat=question["seat"])
     assert (play.key, play.decision.seat) == (asked, question["seat"])
     # One pass over the move, so that answers keep their order and a repeated one counts twice.
     kept = iter([plain([e.key, e.seat, e.value]) for e in play.campaign.history.open_move()])
-    for key, seat, by, value in recorded["answers"]:
+    answers = list(recorded["answers"])
+    if [answer[0] for answer in answers[1:3]] == [
+        "size",
+        "roll",
+    ]:  # a spell's size now comes second
+        answers[1:3] = answers[2:0:-1]
+    for key, seat, by, value in answers:
         if by not in ("tables", "dice"):  # a person's or a GM plugin's, which cannot be made again
-            key, value = migrated(key, value, begun=begun)
+            key, value = migrated(key, value, begun=begun, seat=seat)
             answer = [key, seat, value]
             assert any(not lost(answer, one) for one in kept), f"Lost {key}: {value!r}"
 

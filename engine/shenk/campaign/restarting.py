@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -18,7 +19,8 @@ class Restart:
     """Offers each recorded answer again, to the next question that has its key and seat."""
 
     def __init__(self, answers: Iterable[Entry], new: Collection[str], seats: Seats) -> None:
-        self.left, self._new, self._seats = list(answers), new, seats
+        self.left, self._new = list(answers), new
+        self._seats = replace(seats, skips_routine=False)  # play may be coming back to one
 
     def answer(self, decision: Decision[Any], world: World) -> Answer | None:
         same = (e for e in self.left if (e.key, e.seat) == (decision.key, decision.seat))

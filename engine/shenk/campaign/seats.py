@@ -29,7 +29,7 @@ class Seating:
     model: str | None = None
     base_url: str | None = None
     timeout: float = 120
-    budget: int = 5600
+    budget: int = 7000
     cap: int = 1_000_000
     author: bool = True
     from_command_line: bool = True
@@ -87,16 +87,22 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Seats:
-    """With no `gm` a person sits there, and physical dice are a person in the dice seat."""
+    """With no `gm` a person sits there, and physical dice are a person in the dice seat.
+
+    A script is asked every question. For someone at a terminal, play `skips_routine` ones.
+    """
 
     gm: GameMaster | None
     physical_dice: bool = False
     seating: Seating = field(default_factory=Seating)
+    skips_routine: bool = field(default=False, kw_only=True)
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
         """The answer, unless somebody must be waited for."""
         if decision.seat == DICE and not self.physical_dice:
             return Answer(decision.suggestion, DICE)
         if decision.seat == GM and self.gm and not self.gm.takes(decision):
+            return Answer(decision.suggestion, TABLES)
+        if decision.routine and self.skips_routine:
             return Answer(decision.suggestion, TABLES)
         return None

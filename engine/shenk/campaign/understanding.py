@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from shenk.campaign.loop import Campaign
+from shenk.campaign.loop import Campaign, Leap
+from shenk.core.choices import Choice
 from shenk.core.decisions import DICE, GM, Decision, Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.prose import SKIP, Text
+from shenk.core.text import fold
+from shenk.saves.format import TABLES, Entry
 
 KINDS = ("choice", "picks", "number", "spread")
 LONGEST = 1000  # characters
@@ -21,6 +24,24 @@ def answer_typed(campaign: Campaign, text: str) -> None:
             raise
     else:
         campaign.answer(value)
+
+
+def skipped_answer(campaign: Campaign, text: str) -> Entry | None:
+    """The routine answer that has just been given for the player, if the text is another to it."""
+    if not (word := fold(text).strip("/.!")).isalpha():
+        return None
+    answers = (e for e in campaign.history.backwards() if e.seat not in ("", GM, DICE))
+    last = next(answers, None)
+    question = campaign.asked(last) if last and last.by == TABLES else None
+    return last if isinstance(question, Choice) and word in question.options else None
+
+
+def answer_late(campaign: Campaign, skipped: Entry, text: str) -> None:
+    """Go back to a routine question, with the dice as they fell, and answer it."""
+    if (word := fold(text).strip("/.!")) != skipped.value:
+        with campaign.unwatched():
+            campaign.leap(Leap("undo", skipped.parent, keeping=True))
+        campaign.answer(word)
 
 
 def answer_in_own_words(campaign: Campaign, text: str) -> bool:

@@ -163,7 +163,8 @@ class Play:
         return seats
 
     def _taken(self, seating: Seating) -> Seats:
-        return Seats(self.plugins.gm(seating), self.dice == "ask", seating)
+        gm = self.plugins.gm(seating)
+        return Seats(gm, self.dice == "ask", seating, skips_routine=not self.as_json)
 
     def _look(self, path: Path) -> None:
         history = History(read(path))

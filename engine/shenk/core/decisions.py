@@ -38,7 +38,9 @@ class Decision(ABC, Generic[T]):
     draft is only a stand-in, and no model is shown it. `check` raises `Illegal` for an answer
     that a rule forbids. `preview` says what an answer would mean. `rule` is quoted when an answer
     is not among the legal ones. `context` is whatever the table GM needs to draft a suggestion,
-    and `offered` has the rows of the player's own tables that it drew in doing so.
+    and `offered` has the rows of the player's own tables that it drew in doing so. `secrets` are
+    for the GM who answers, and for nobody else. A terminal does not stop for a `routine` question:
+    its suggestion stands, and the player may give another answer at the next prompt.
     """
 
     kind: ClassVar[str]
@@ -54,6 +56,8 @@ class Decision(ABC, Generic[T]):
     verbs: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     context: Any = field(default=None, kw_only=True)
     offered: Sequence[str] = field(default=(), kw_only=True)
+    secrets: Sequence[str] = field(default=(), kw_only=True)
+    routine: bool = field(default=False, kw_only=True)
 
     def drafted(self, suggestion: Any) -> "Decision[T]":
         """This decision, with the table GM's suggestion in it."""

@@ -71,6 +71,10 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
     said = f"{note.name} {text}"
     if Safety.of(world).crosses(said) or any(restates(said, f.text) for f in world.all(Forgotten)):
         raise Illegal("That is over a line, or has been forgotten.")
+    if note.kind != "promise" and any(
+        restates(said, fact.text) for fact in world.where(Fact, secret=True)
+    ):
+        raise Illegal("That is still a secret.")
     match note.kind:
         case "person" | "place":
             return _introduce(world, note.kind, note.name, text, everyone)

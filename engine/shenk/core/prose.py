@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -51,12 +51,35 @@ Outcome = Literal["", "success", "failure"]
 
 @dataclass(frozen=True)
 class Passage(Text):
-    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out."""
+    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out.
 
+    If it `leads_on` to another passage, a GM may answer `LATER`, and is then asked for both as one.
+    """
+
+    LATER: ClassVar[str] = "(with the next passage)"
     _: KW_ONLY
     opens_scene: bool = False
     outcome: Outcome = ""
     averted: str = ""
+    leads_on: bool = False
+
+    def after(self, earlier: "Passage") -> "Passage":
+        """This passage and the one that was put off, as one."""
+        both = (earlier, self)
+        briefs = (
+            one.brief if one.improvise else f"{one.brief} {one.suggestion}"
+            for one in both
+            if one.brief
+        )
+        return replace(
+            self,
+            suggestion="\n\n".join(one.suggestion for one in both if one.suggestion != SKIP)
+            or SKIP,
+            brief="\nNext: ".join(briefs),
+            improvise=True,
+            opens_scene=earlier.opens_scene or self.opens_scene,
+            outcome=earlier.outcome or self.outcome,
+        )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import msgspec
 
@@ -85,6 +85,7 @@ class Table(World):
         self._rolls: Counter[str] = Counter()
         self.said = 0  # how many things
         self._own_rows: list[str] = []  # drawn for the draft in hand
+        self._put_off: Passage | None = None
 
     @cached_property
     def random(self) -> Random:
@@ -93,7 +94,12 @@ class Table(World):
 
     def ask(self, decision: Decision[T]) -> T:
         """Put a decision to its seat, unless it has only one legal answer."""
-        return self._put(self.house.decision(self, self._drafted(decision)))
+        if decision.seat not in (GM, DICE):
+            self._catch_up()
+        ruled = self.house.decision(self, decision := self._drafted(decision))
+        if ruled.routine and ruled != decision:  # a house rule has made it matter
+            ruled = replace(ruled, routine=False)
+        return self._put(ruled)
 
     def _drafted(self, decision: Decision[T]) -> Decision[T]:
         if decision.suggestion is not DRAFT:
@@ -196,12 +202,13 @@ class Table(World):
         averted: str = "",
         improvise: bool = False,
         context: Any = None,
+        leads_on: bool = False,
     ) -> str:
         """Have the GM speak, starting from a draft. The keywords are a `Passage`'s.
 
         With an empty draft the tables say nothing, and another GM need not.
         """
-        passage: Decision[str] = Passage(
+        passage = Passage(
             key,
             f"GM, the {key}:",
             draft,
@@ -212,18 +219,36 @@ class Table(World):
             averted=averted,
             improvise=improvise,
             context=context,
+            leads_on=leads_on,
         )
-        passage = self._drafted(passage)
+        passage = cast(Passage, self._drafted(passage))
         faded = Safety.of(self).fade(passage.suggestion)
         if not faded:
             passage = replace(passage, improvise=True)
         elif faded != passage.suggestion and not improvise:
-            passage = replace(passage, brief="")  # so that no model fills the gap
-        if (text := self.ask(passage.drafted(faded or SKIP))) == SKIP:
-            return ""
-        self._host.show(Event(kind, text))
-        self.said += 1
-        return text
+            self._catch_up()
+            passage = replace(passage, brief="", leads_on=False)  # so that no model fills the gap
+        passage = replace(passage, suggestion=faded or SKIP)
+        if earlier := self._put_off:
+            passage, self._put_off = passage.after(earlier), None
+        return self._tell(passage, "scene" if passage.opens_scene else kind)
+
+    def _tell(self, passage: Passage, kind: str) -> str:
+        text = self.ask(passage)
+        if text == Passage.LATER and passage.leads_on:
+            self._put_off = passage if passage.brief else None
+        elif text != SKIP:
+            self._host.show(Event(kind, text))
+            self.said += 1
+            return text
+        return ""
+
+    def _catch_up(self) -> None:
+        """Have the GM tell what it put off, since no passage has followed."""
+        if passage := self._put_off:
+            self._put_off = None
+            kind = "scene" if passage.opens_scene else "narration"
+            self._tell(replace(passage, leads_on=False), kind)
 
     def then(self, move: str, text: str = "") -> None:
         """Make a move fall due once this one closes."""
@@ -240,6 +265,7 @@ def making(table: Table, name: str) -> Iterator[None]:
     """One move, which is counted under `name` as it closes."""
     table._move = name
     yield
+    table._catch_up()
     flow = table.one(Flow)
     flow.closed += 1
     if table._rolls:

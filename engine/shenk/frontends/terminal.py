@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import answer_in_own_words
+from shenk.campaign.understanding import answer_in_own_words, answer_late, skipped_answer
 from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
@@ -90,6 +90,10 @@ class Terminal:
     def gather(self, decision: Decision[Any]) -> Any:
         """The legal answer that the player gives, or None if their line is dealt with already."""
         text = self.read(decision)
+        if self.campaign and (skipped := skipped_answer(self.campaign, text)):
+            self.echo(None, text)
+            answer_late(self.campaign, skipped, text)
+            return None
         if self.campaign and is_command(text):
             self.echo(None, text)
             run_command(self.campaign, text)

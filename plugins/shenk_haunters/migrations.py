@@ -1,0 +1,92 @@
+"""From each version of the saved state to the next."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from shenk import GM, Person, Someone, World, capital
+from shenk_haunters.content import FOLDER
+from shenk_haunters.solo import cases, plots
+from shenk_haunters.state import Case, Plot, current_case
+from shenk_haunters.table_gm import scenes, written
+
+State = dict[str, dict[str, dict[str, Any]]]
+Answers = list[dict[str, Any]]
+
+
+def to_3(state: State, answers: Answers) -> list[str]:
+    """A case came to be stored whole, and the GM to be asked for scenes and for what a line is."""
+    world = World(state)
+    if case := current_case(world):
+        state["_plots"] = {case.id: msgspec.to_builtins(_plot(world, case))}
+        _note_clues(state, world, case)
+    if scene := state.get("scene", {}).get("scene"):
+        friends = [id for id, one in state.get("allies", {}).items() if one["kind"] == "contact"]
+        state["stage"] = {"stage": {"id": "stage", "place": scene["place"], "present": friends}}
+        if scene["kind"] == "urge":
+            scene["topic"] = scene["actor"]
+    keys = [answer["key"] for answer in answers]
+    if "gm" in state:  # so that the open move goes on to the Urge showing, unless it was past that
+        state["gm"]["gm"]["held_in"] = "slip" in keys or "complication" not in keys
+    for answer in answers:
+        _reword(state, answer)
+    # The tables word these again, for whichever scene they now draw.
+    answers[:] = [one for one in answers if (one["key"], one.get("by")) != ("scene", "tables")]
+    new = ["case", "giving-in", "conclusion", "henchmen", "ally", "truth"]
+    if state.get("options", {}).get("options", {}).get("solo", True):
+        new.append("frame")
+    if any(a["key"] == "turn" and a["value"]["move"] in ("roll", "cast") for a in answers):
+        new.append("roll")
+    return new
+
+
+def _reword(state: State, answer: dict[str, Any]) -> None:
+    key, value = answer["key"], answer["value"]
+    if key == "start" and "haunters" not in state:  # which the premise has replaced
+        answer.update(key="premise", value={"verb": "ready-made" if value == "quick" else value})
+    elif key == "reading":
+        answer.update(key="roll", value={"details": {"likely": value.removeprefix("stay")}})
+    elif key == "trouble" and answer["seat"] == GM:
+        tag, strength = re.findall(r"(?s)^(.*?)(?:[ -](\d{1,2}))?$", value["tag"])[0]
+        scene = {"people": [], "situation": "", "tag": tag, "strength": min(50, int(strength or 0))}
+        scene |= {"threshold": int(value["threshold"]), "harm": value["harm"].removeprefix("none")}
+        answer.update(key="frame", value=value | scene)
+
+
+def _plot(world: World, case: Case) -> Plot:
+    path = FOLDER / "cases" / f"{case.key}.md"
+    if not path.exists():  # it is from the player's own tables, which still have its scenes
+        ended = f"{case.title} is over."
+        return Plot("", [], "The Weakness", 15, "Wounded", [], ended, ended, ended, id=case.id)
+    persons = {slot: world.get(Person, id) for slot, id in case.people.items()}
+    people = {slot: Someone(one.name, one.short) for slot, one in persons.items()}
+    slots, cards = scenes.slots(people, case.mask), {}
+    text = re.sub(r"\n  +", " ", path.read_text("utf-8"))
+    text = re.sub(r"\{(\w+)\}", lambda slot: slots[slot[1]], text)
+    for name, title, body in re.findall(r"(?m)^## (?:.*/)?(.*)\n+### (.*)\n((?:.+\n?)+)", text):
+        fields = dict(re.findall(r"(?m)^([^:\n]+): (.*)", body))
+        cards[name] = {"text": title, **fields}
+    spec = written.from_cards(cards["case"], people, cards.__getitem__)
+    spec.first_move, spec.second_move = capital(spec.first_move), capital(spec.second_move)
+    return plots.plot(spec, case.id, {})
+
+
+def _note_clues(state: State, world: World, case: Case) -> None:
+    """Those of the scenes that were played, and whose truths are known."""
+    known, found = cases.known(world, case), []
+    for number, clue in enumerate(state["_plots"][case.id]["clues"], 1):
+        visit = f"{case.id}/{clue['shows']}/{clue['where']}"
+        if clue["shows"] in known and visit in state.get("_visited", {}):
+            id = f"{case.id}-clue-{number}"
+            state["facts"][id] = {
+                "id": id,
+                "subject": case.id,
+                "aspect": "clue",
+                "text": clue["text"],
+            }
+            found.append({"fact": id, "where": clue["where"], "number": number})
+    state["cases"][case.id]["found"] = found
+
+
+MIGRATIONS = {3: to_3}

@@ -1,0 +1,1 @@
+"""The book and its rulings. Nothing here draws a row or reads prose."""

@@ -1,0 +1,261 @@
+"""What the GM answers with. A field with no description is for the table GM's own use."""
+
+from typing import Annotated, Literal
+
+from msgspec import Struct, field
+
+from shenk import Someone, about
+from shenk_haunters.state import LINE, NAME
+
+SHORT = 120
+
+
+class Finding(Struct):
+    number: Annotated[int, about("its number among the clues, or 0 for one of your own", ge=0)]
+    text: Annotated[
+        str, about("the bare evidence, in a sentence, with no conclusion", max_length=LINE)
+    ] = ""
+
+
+class Terms(Struct):
+    """A roll, as the fields of its form have it."""
+
+    trait: str
+    aim: str
+    new: str
+    tags: list[str]
+    against: list[str]
+    step: int
+
+
+class Details(Struct):
+    """What comes of a player's line. For a roll, it is said before the die falls."""
+
+    happens: Annotated[
+        str,
+        about(
+            "for the narrator, who knows nothing else: how the world answers, with all that people "
+            "say, their lies too. For a roll, what success brings"
+        ),
+    ] = ""
+    clues: Annotated[list[Finding], about("those that this brings to light", max_length=3)] = []
+    finish: Annotated[
+        str, about("for a roll on the obstacle: what happens instead if it is Taken Out")
+    ] = ""
+    cost: Annotated[str, about("for a roll: what a low one costs, which must hurt")] = ""
+    cost_kind: Annotated[
+        Literal["", "harm", "threat", "complication"],
+        about("harm to them, time or warning for the foe, or the scene turning against them"),
+    ] = ""
+    cost_tag: Annotated[
+        str, about("that harm or turn as a Tag of a word or two, old or new", max_length=NAME)
+    ] = ""
+    cost_on: Annotated[
+        str, about("usually empty; the ally who takes that harm in their place", max_length=NAME)
+    ] = ""
+    remark: Annotated[
+        str, about("usually empty; your answer to a question about the game", max_length=1000)
+    ] = ""
+    idea: Annotated[
+        str, about("a short, obvious “I …” to do next, which solves nothing", max_length=LINE)
+    ] = ""
+    foreseen: Terms | None = None  # the roll whose odds the player was shown
+    result: str = ""  # what comes of that roll
+    looks: bool = False  # they take the closer look that the scene's card has
+    refusal: str = ""
+    likely: str = ""  # the idea that the line may mean, if that is in doubt
+
+
+class TrueAnswer(Struct):
+    happens: Annotated[str, about("what they learn, and how, for the narrator")] = ""
+    clues: Annotated[list[Finding], about("those that this brings to light", max_length=2)] = []
+    truth: str = ""  # which is told outright
+
+
+class SceneSpec(Struct):
+    place: Annotated[str, about("where it is, in a few words", max_length=SHORT)]
+    people: Annotated[list[Someone], about("who is there, apart from the player", max_length=8)]
+    situation: Annotated[
+        str,
+        about(
+            "for the narrator, who knows nothing else: what is going on, what people want and say, "
+            "and where it stops for the player to act"
+        ),
+    ]
+    clues: Annotated[list[Finding], about("any that come to light at once", max_length=2)] = []
+    obstacle: Annotated[
+        str, about("usually empty; who or what will take several rolls to beat", max_length=NAME)
+    ] = ""
+    threshold: Annotated[int, about("its Threshold, 5 to 15, or else 0", ge=0, le=25)] = 0
+    progress: Annotated[
+        str, about("the Tag that Takes it Out, such as Cornered", max_length=NAME)
+    ] = ""
+    harm: Annotated[
+        str, about("if it is dangerous, the Tag that it does, such as Wounded", max_length=NAME)
+    ] = ""
+    tag: Annotated[str, about("usually empty; a Scene Tag, such as Darkness", max_length=NAME)] = ""
+    strength: Annotated[int, about("that Tag's, 3 to 7, or else 0", ge=0, le=50)] = 0
+    helpful: Annotated[bool, about("whether it mostly helps them")] = False
+    roused: Annotated[bool, about("whether one of a Savage's circumstances is here")] = False
+    complication: Annotated[
+        Literal["", "bane", "flaw", "trouble"],
+        about("usually empty; one on their sheet that the situation has just made hurt"),
+    ] = ""
+    idea: Annotated[
+        str, about("a short, obvious “I …” to do first, which solves nothing", max_length=LINE)
+    ] = ""
+    card: dict[str, str] = {}  # as docs/cases.md has it
+    circumstances: list[str] = []
+    cutaway: str = ""  # which is told before it
+
+
+class Suspect(Struct):
+    name: Annotated[str, about("their full name", min_length=1, max_length=SHORT)]
+    short: Annotated[str, about("what they are called for short", max_length=SHORT)]
+    role: Annotated[
+        str, about("who they are, and what anybody would notice of them", max_length=LINE)
+    ]
+    secret: Annotated[
+        str, about("what they hide. An innocent's makes them look guilty", max_length=LINE)
+    ] = ""
+
+    @property
+    def someone(self) -> Someone:
+        return Someone(self.name, self.short, self.role)
+
+
+class ClueSpec(Struct):
+    where: Annotated[str, about("the place or person that has it", max_length=SHORT)]
+    text: Annotated[str, about("the evidence, in under 20 words", min_length=1)]
+
+
+class Truth(Struct):
+    text: Annotated[str, about("one sentence", min_length=1, max_length=LINE)]
+    clues: Annotated[list[ClueSpec], about("three, from different sources", max_length=5)]
+    lead: Annotated[
+        str, about("an “I …” that goes after one, and gives nothing away", max_length=LINE)
+    ]
+
+
+class CaseSpec(Struct, kw_only=True):
+    """A whole case, whoever wrote it."""
+
+    story: Annotated[str, about("what really happened, in order, in under 100 words")] = ""
+    title: Annotated[str, about("which gives nothing away", min_length=1, max_length=SHORT)]
+    suspects: Annotated[list[Suspect], about("four", min_length=3, max_length=5)]
+    culprit: Annotated[str, about("the name of the one who is behind it")]
+    mask: Annotated[
+        str, about("what the foe is called until unmasked", min_length=1, max_length=NAME)
+    ]
+    what: Annotated[Truth, about("what is really going on")]
+    who: Annotated[Truth, about("who is behind it, with four clues")]
+    where: Annotated[Truth, about("where the foe can be faced")]
+    why: Annotated[Truth, about("why they do it, which should be human and hurt")]
+    weakness: Annotated[Truth, about("what gives an edge against them")]
+    next: Annotated[Truth, about("how and when their plan ends")]
+    goal: Annotated[str, about("the name of the goal's Tag", min_length=1, max_length=NAME)]
+    threat: Annotated[str, about("the name of the threat's Tag", min_length=1, max_length=NAME)]
+    edge: Annotated[str, about("the weakness as a Tag", min_length=1, max_length=NAME)]
+    threshold: Annotated[int, about("the foe's: 15, or 25 for a great monster", ge=15, le=25)]
+    strike: Annotated[
+        str,
+        about("the harm that the foe does, as a Tag of one word", min_length=1, max_length=NAME),
+    ]
+    first_move: Annotated[str, about("what the foe soon does to somebody else", min_length=1)]
+    second_move: Annotated[str, about("what the foe later does to “you”", min_length=1)]
+    doom: Annotated[str, about("what happens if nobody stops it", min_length=1)]
+    saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
+    lost: Annotated[str, about("a sentence for if it is not", min_length=1)]
+    hook: Annotated[str, about("what everybody knows so far, in two sentences", min_length=1)]
+    scene: Annotated[SceneSpec, about("the first, with the player's own people in it")]
+    key: str = ""  # in the tables, which have a card for each of its scenes
+    leads: list[str] = []  # in the order in which to suggest them
+    looks: list[ClueSpec] = []  # what a closer look finds in each of those scenes
+
+
+class Alternative(Struct):
+    action: Annotated[str, about("a short “I …”", min_length=1, max_length=LINE)]
+    result: Annotated[str, about("what comes of it", min_length=1)]
+
+
+class Fallout(Struct):
+    """The two ways that Urge 15 can go. Each `result` is a fact from then on."""
+
+    bond: Annotated[Alternative, about("giving in at the expense of their Bond")]
+    case: Annotated[Alternative, about("giving in at the expense of the case and of a stranger")]
+    stranger: Annotated[Someone, about("that stranger, who lives")]
+    cards: dict[str, dict[str, str]] = {}
+
+
+class Dilemma(Struct):
+    place: Annotated[str, about("where it is, in a few words", max_length=SHORT)]
+    situation: Annotated[str, about("what forces the choice, for the narrator", min_length=1)]
+    one: Annotated[Alternative, about("one way to conclude the Arc")]
+    other: Annotated[Alternative, about("the other")]
+
+
+class AllySpec(Struct):
+    name: Annotated[str, about("as it stands in a sentence", min_length=1, max_length=NAME)]
+    role: Annotated[str, about("who they are, in a phrase", max_length=LINE)]
+    trait: Annotated[str, about("their one Trait", min_length=1, max_length=LINE)]
+
+
+class ComplicationSpec(Struct):
+    kind: Annotated[Literal["bane", "flaw", "trouble"], about("of their kind, self or people")]
+    name: Annotated[str, about("in a few words", min_length=1, max_length=NAME)]
+    rating: Annotated[int, about("1, 3 or 5")]
+
+
+class ArcSpec(Struct):
+    title: Annotated[str, about("a few words", min_length=1, max_length=NAME)]
+    triggers: Annotated[
+        list[str], about("two things that they might often do", min_length=2, max_length=2)
+    ]
+    conclusion: Annotated[str, about("the hard choice that ends it", min_length=1, max_length=LINE)]
+    key: str = "own"
+
+
+class MonsterSpec(Struct, kw_only=True):
+    name: Annotated[str, about("as the player gave it", min_length=1, max_length=NAME)]
+    short: Annotated[str, about("what they are called for short", max_length=NAME)]
+    concept: Annotated[str, about("what they are, in a phrase", min_length=1, max_length=LINE)]
+    archetype: Annotated[Literal["canny", "grotesque", "savage"], about("whichever fits")]
+    traits: Annotated[list[str], about("two of that Archetype's, the better first", max_length=2)]
+    abilities: Annotated[list[str], about("as that Archetype has them", max_length=3)]
+    urge: Annotated[
+        str, about("their Obsession, Solace or Thirst, in a phrase", min_length=1, max_length=LINE)
+    ]
+    urges: Annotated[
+        list[str],
+        about("a sentence to “you” for each: it lingers, it intrudes, it shows", max_length=3),
+    ]
+    origin: Annotated[
+        Literal["flesh", "former", "other"], about("human, human once, or never human")
+    ]
+    origin_is: Annotated[
+        str,
+        about("their Profession, Passion or Nature, in a phrase", min_length=1, max_length=LINE),
+    ]
+    arc: Annotated[ArcSpec, about("their inner struggle")]
+    bond: Annotated[
+        Literal["affiliation", "companion", "rumor"], about("a group, a person or a reputation")
+    ]
+    bond_is: Annotated[str, about("which, in a phrase", min_length=1, max_length=LINE)]
+    contact: Annotated[Someone, about("the one person who stands for it")]
+    knacks: Annotated[list[str], about("the four that it could best give, best first")]
+    complications: Annotated[list[ComplicationSpec], about("two, of different kinds", max_length=2)]
+    dice: list[int] = field(default_factory=lambda: [12, 10, 8, 8])
+    skills: list[str] = field(default_factory=lambda: ["talk", "streets"])
+    crafts: dict[str, str] = {}  # names that suit a hasty `craft` and a `relic`
+
+
+class Opening(Struct):
+    monster: Annotated[MonsterSpec, about("the player's character")]
+    title: Annotated[str, about("a title for the story", max_length=200)] = ""
+    language: Annotated[str, about("the player's, named in English", max_length=40)] = ""
+    people: Annotated[
+        list[Someone], about("any others whom the player named, and one or two more", max_length=8)
+    ] = []
+    facts: Annotated[
+        list[str], about("three sentences on their city and their life in it", max_length=8)
+    ] = []

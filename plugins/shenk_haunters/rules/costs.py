@@ -1,0 +1,232 @@
+"""What a roll of 1 to 4 costs, and who pays."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec import structs
+
+from shenk import GM, Choice, Form, Number, Rule, Table, Text, World, fold
+from shenk_haunters.rules import citations, dice, tags, urge
+from shenk_haunters.rules.attempts import Attempt
+from shenk_haunters.rules.telling import Cue, Part
+from shenk_haunters.state import (
+    NAME,
+    Actor,
+    Ally,
+    Craft,
+    Haunter,
+    Ledger,
+    Options,
+    Scene,
+    Script,
+    Tag,
+    actor,
+    company,
+)
+
+FOE_DICE = {5: 4, 10: 6, 15: 8, 25: 12}
+HARMS = ("Wounded", "Shaken", "Drained", "Cursed")
+HAZARDS = ("Unwanted Attention", "Confusion")
+DELAY = 2
+KINDS = {
+    "harm": "Harm: the foe's die goes on a Tag",
+    "threat": "The threat grows",
+    "complication": "A Scene Tag turns against them",
+}
+
+
+@dataclass
+class Cost:
+    attempt: Attempt
+    kind: str
+    name: str  # of the Tag
+    on: Actor  # the roller, or an ally
+    amount: int
+    working: str
+
+    def payer(self, *, failed: bool) -> Actor | Craft:
+        """A craft, a Grotesque or an ally may take a cost, but a Failure is the roller's own."""
+        attempt, world = self.attempt, self.attempt.world
+        shield = world.find(Haunter, world.one(Scene).shield)
+        return attempt.actor if failed else shield or attempt.craft or self.on
+
+    def shifts(self, *, failed: bool) -> list[tuple[Tag, int]]:
+        world, payer = self.attempt.world, self.payer(failed=failed)
+        shielded = payer.id == world.one(Scene).shield and payer is not self.attempt.actor
+        amount = -(-self.amount // 2) if shielded else self.amount
+        if isinstance(payer, Craft):
+            return [(tags.harm(world, payer, "Worn"), amount)]
+        prepared = [tag for tag in self.attempt.bearing() if tag.helps and tag.lasts == "downtime"]
+        wear = [(tag, -amount) for tag in prepared[:1]]
+        if self.kind == "threat":
+            return [(tag, amount) for tag in world.all(Tag) if tag.id == tags.THREAT] + wear
+        if self.kind == "harm":
+            return [(tags.harm(world, payer, self.name), amount), *wear]
+        if world.one(Scene).live:
+            return [(tags.hindrance(world, tags.SCENE, self.name), amount), *wear]
+        # On a scene that is over it would cost nothing.
+        return [(tags.hindrance(world, payer.id, self.name, lasts="downtime"), amount), *wear]
+
+    def describe(self, *, failed: bool) -> str:
+        roller, payer = self.attempt.actor, self.payer(failed=failed)
+        parts = []
+        for tag, points in self.shifts(failed=failed):
+            whose = f"{payer.short} takes " * (tag.role == "harm" and payer is not roller)
+            out = " and Taken Out" * (tag.role == "harm" and tags.full(tag, points))
+            parts.append(f"{whose}{tags.arrow(tag, points)}{out}")
+        if self._deferred:
+            parts.append(f"the next threat starts {self.amount} higher")
+        if self._tormented:
+            parts.append(urge.price(self.attempt.world, self._tormented, 1))
+        return ", ".join(parts)
+
+    def rules(self) -> list[Rule]:
+        worn = any(tag.name == "Worn" or points < 0 for tag, points in self.shifts(failed=False))
+        return [
+            citations.COSTS,
+            *[citations.WEAR] * worn,
+            *[citations.GROTESQUE_URGE] * bool(self._tormented),
+        ]
+
+    def pay(self, table: Table, *, failed: bool) -> list[Part]:
+        """Returns what there is to tell of it."""
+        told = self.attempt.details.cost or self._cue(table, self.payer(failed=failed))
+        for tag, points in self.shifts(failed=failed):
+            tags.shift(table, tag, points)
+        table.one(Ledger).head_start += self.amount * self._deferred
+        return [told, urge.gain(table, self._tormented, 1)] if self._tormented else [told]
+
+    @property
+    def _deferred(self) -> bool:
+        return self.kind == "threat" and not self.attempt.world.find(Tag, tags.THREAT)
+
+    @property
+    def _tormented(self) -> Haunter | None:
+        roller = self.attempt.actor
+        if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+            return None if urge.overcome(self.attempt.world, roller) else roller
+        return None
+
+    def _cue(self, table: Table, payer: Actor | Craft) -> Part:
+        roller, scene, script = self.attempt.actor, table.one(Scene), table.one(Script)
+        if isinstance(payer, Craft):
+            return Cue("hurt/craft", f"It damages {payer.name}.", slots={"craft": payer.name})
+        hurt = f"It leaves {payer.short} {self.name}."
+        if payer.id == scene.shield and payer is not roller:
+            return Cue("hurt/shield", hurt, slots={"ally": roller.short})
+        if self.kind == "harm" and (payer is not roller or isinstance(payer, Ally)):
+            return Cue("hurt/ally", hurt, slots={"ally": payer.short})
+        haunter = roller if isinstance(roller, Haunter) else actor(table)
+        if self._deferred:
+            return Cue("knack/cost", "It has a price, which will tell later.", haunter)
+        if self.kind == "complication":
+            return Cue("worse", f"It brings {self.name}.", haunter)
+        fits = scene.open and (self.kind == "harm") == bool(scene.harm)
+        written = script.card.get(f"{script.beat} cost")
+        if written and fits and scene.once("cost", str(script.beat)):
+            return written
+        if self.kind == "threat":
+            return Cue("delay", "It takes too long, or word of it gets out.", haunter)
+        return Cue(f"hurt/{(self.name if self.name in HARMS else HARMS[0]).lower()}", hurt, haunter)
+
+
+def die_for(threshold: int) -> int:
+    """The die of a foe with that Threshold."""
+    return FOE_DICE[max(one for one in FOE_DICE if one <= max(5, threshold))]
+
+
+def foe_die(world: World) -> int:
+    scene, progress = world.one(Scene), world.find(Tag, tags.PROGRESS)
+    if not (progress and scene.harm and scene.open):
+        return dice.LADDER[0]
+    return dice.step(die_for(progress.limit), -scene.wavering)
+
+
+def usual(attempt: Attempt) -> tuple[str, str]:
+    """The sort of cost and its Tag: what the GM has named beforehand, or else the procedure's."""
+    world, named = attempt.world, attempt.details
+    scene, threat = world.one(Scene), world.find(Tag, tags.THREAT)
+    hazards = [tag.name for tag in tags.on(world, tags.SCENE) if tag.hinders]
+    hazards = [name for name in hazards if not _undoes(attempt, name)]
+    hazard = next(name for name in (*hazards, *HAZARDS) if not _undoes(attempt, name))
+    own = "" if _undoes(attempt, named.cost_tag) else named.cost_tag
+    if isinstance(attempt.actor, Ally) or (scene.harm and scene.open):
+        return "harm", _harm(attempt)
+    if named.cost_kind == "harm":
+        return "harm", own or _harm(attempt)
+    # A GM's cost never loses the case, since the player was shown no warning of it.
+    if named.cost_kind == "threat" and threat and not tags.full(threat, DELAY):
+        return "threat", hazard
+    if named.cost_kind:
+        return "complication", own or hazard
+    written = not scene.did("cost", str(world.one(Script).beat))
+    is_delay = _has_clock(world) and (written or not hazards or not scene.open)
+    return "threat" if is_delay else "complication", hazard
+
+
+def foretold(attempt: Attempt) -> str:
+    """The Tag that a cost would go on."""
+    kind, name = usual(attempt)
+    return "the threat" if kind == "threat" else name
+
+
+def _has_clock(world: World) -> bool:
+    between = world.one(Options).solo and not world.one(Scene).open
+    return between or bool(world.find(Tag, tags.THREAT))
+
+
+def propose(table: Table, attempt: Attempt) -> Cost:
+    kind, name = usual(attempt)
+    kinds = {key: label for key, label in KINDS.items() if _has_clock(table) or key != "threat"}
+    here = {one.id: one for one in (attempt.actor, *company(table))}
+    names = {id: one.short for id, one in here.items()}
+    hurt = next((id for id in here if fold(names[id]) == fold(attempt.details.cost_on)), "")
+    fields = (
+        Choice("kind", "What sort?", kind, kinds),
+        Text("tag", "Which Tag, unless it is the threat?", name, NAME),
+        Choice("on", "Who takes any harm?", hurt or attempt.actor.id, names),
+    )
+
+    def check(answer: dict[str, str]) -> None:
+        if answer["kind"] != "threat" and _undoes(attempt, answer["tag"]):
+            raise citations.NO_UNDOING.forbids("Name another.")
+
+    kind, name, on = table.ask(
+        Form.of("cost", "GM, the cost.", *fields, seat=GM, check=check)
+    ).values()
+    cost, sides = partial(Cost, attempt, kind, name, here[on]), foe_die(table)
+    if not table.one(Options).foe_dice:
+        draft = DELAY if kind == "threat" else sides // 2
+        amount = table.ask(Number("amount", "GM, how much?", draft, 1, 25, seat=GM))
+        return cost(amount, f"The GM sets the cost at {amount}.")
+    if kind == "threat":
+        return cost(DELAY, f"A delay adds {DELAY} to the threat.")
+    amount = max(0, dice.roll(table, "foe", sides, GM, "The cost")["points"])
+    return cost(amount, f"For the cost, a d{sides} shows {amount}.")
+
+
+def warning(attempt: Attempt) -> str:
+    """What a cost could lead to, if that is worth knowing before the roll."""
+    world, roller, risks = attempt.world, attempt.actor, []
+    scene, threat = world.one(Scene), world.find(Tag, tags.THREAT)
+    if scene.harm and scene.open:
+        hurt = tags.harm(world, roller, _harm(attempt))
+        if not (attempt.craft or scene.shield) and tags.full(hurt, foe_die(world)):
+            risks.append("could Take you Out")
+    elif threat and tags.full(threat, DELAY):
+        risks.append("could lose the case")
+    if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+        paid = structs.replace(roller, urge=urge.after(world, roller, attempt.urge))
+        if urge.crosses(world, paid, 1):
+            risks.append(f"means {urge.price(world, paid, 1)}")
+    return f"a cost {' and '.join(risks)}" if risks else ""
+
+
+def _harm(attempt: Attempt) -> str:
+    usual = attempt.world.one(Scene).harm or "Shaken"
+    return next(name for name in (usual, *HARMS) if not _undoes(attempt, name))
+
+
+def _undoes(attempt: Attempt, name: str) -> bool:
+    """Whether a cost on this Tag would take back what the roll did."""
+    return bool(attempt.lower and attempt.target and fold(attempt.target.name) == fold(name))

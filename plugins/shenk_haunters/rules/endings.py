@@ -1,0 +1,50 @@
+"""How a Haunter's story ends."""
+
+from shenk import PLAYER, Spotlight, Table, World, named
+from shenk_haunters.rules import tags
+from shenk_haunters.rules.telling import Cue, tell
+from shenk_haunters.state import Haunter, Scene, actor, haunters
+
+
+def offer_death(table: Table, haunter: Haunter) -> None:
+    prompt = f"Is this the death of {haunter.short}?"
+    if table.confirm("death", prompt, seat=haunter.id, suggestion=False):
+        tell(table, "death", Cue("death", f"{haunter.short} dies.", haunter))
+        haunter.fate = "death"
+        _leave(table, haunter)
+
+
+def retiring(world: World, text: str) -> Haunter:
+    return named(text, haunters(world)) if text else actor(world)
+
+
+def retire(table: Table, text: str) -> None:
+    haunter = retiring(table, text)
+    if table.confirm("retire", f"End {haunter.short}'s story here?", seat=haunter.id):
+        epilogue(table, haunter)
+
+
+def epilogue(table: Table, haunter: Haunter) -> None:
+    table.say("heading", f"Epilogue · {haunter.name}")
+    monster = Cue(f"epilogue/{haunter.archetype}", f"What becomes of {haunter.short}.", haunter)
+    bond = Cue(f"epilogue/{haunter.bond}", "And of their people. The story ends here.", haunter)
+    tell(table, "epilogue", monster, bond)
+    haunter.fate = "epilogue"
+    _leave(table, haunter)
+    table.one(Scene).desert()
+
+
+def last_call(table: Table, text: str) -> None:
+    """Nobody is left to play."""
+    prompt = "Carry on in this city with a new Haunter?"
+    if table.confirm("again", prompt, seat=PLAYER, suggestion=False):
+        table.then("join")
+    else:
+        table.end(max(table.all(Haunter), key=lambda haunter: haunter.left).fate)
+
+
+def _leave(table: Table, haunter: Haunter) -> None:
+    scene = table.one(Scene)
+    haunter.left = table.one(Spotlight).scene
+    scene.present = [id for id in scene.present if id != haunter.id]
+    tags.clear(table, tags.on(table, haunter.id))

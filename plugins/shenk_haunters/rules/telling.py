@@ -1,0 +1,63 @@
+"""Having the GM tell what has been decided."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from shenk import DRAFT, Safety, Table
+from shenk_haunters.state import Haunter, Script
+
+PARAGRAPH = "\n\n"
+KEEP = "Keep every name, fact and result, and add no clue."
+
+
+class Cue(NamedTuple):
+    """A moment that the GM puts in its own words.
+
+    A model is given the `brief`, and the table GM finds a line by the `name`. Either may be empty.
+    """
+
+    name: str = ""
+    brief: str = ""
+    haunter: Haunter | None = None
+    slots: Mapping[str, str] = {}
+
+
+Part = str | Cue
+"""A string is settled already, and every GM is given it."""
+
+
+def tell(
+    table: Table,
+    key: str,
+    *parts: Part,
+    kind: str = "narration",
+    outcome: Literal["", "success", "failure"] = "",
+    leads_on: bool = False,
+) -> None:
+    """One passage. With `leads_on`, a model tells it together with the next."""
+    settled = joined(part.brief if isinstance(part, Cue) else part for part in parts)
+    if any(isinstance(part, Cue) for part in parts):
+        brief = settled and f"Tell this. {KEEP} {Safety.of(table).fade(settled)}"
+        table.narrate(
+            key,
+            DRAFT,
+            brief,
+            kind,
+            outcome=outcome,
+            improvise=True,
+            context=parts,
+            leads_on=leads_on or not brief,
+        )
+    elif settled:
+        table.narrate(key, settled, KEEP, kind, outcome=outcome, leads_on=leads_on)
+
+
+def joined(texts: Iterable[str]) -> str:
+    paragraphs = (text.strip() for text in " ".join(filter(None, texts)).split(PARAGRAPH))
+    return PARAGRAPH.join(filter(None, paragraphs))
+
+
+def speak(table: Table, haunter: Haunter, text: str) -> None:
+    """Show what the player does, unless they have just said it in their own words."""
+    if text and not table.one(Script).said:
+        table.say("player", f"{haunter.short}: {text}")

@@ -1,0 +1,98 @@
+"""The Urge, from 1 to 14: gaining it, being warned, and being tempted."""
+
+from shenk import Table, World
+from shenk_haunters.book import ARCHETYPES, MOST_URGE, URGE_BANDS
+from shenk_haunters.rules import citations
+from shenk_haunters.rules.dials import URGE_GAINED, URGE_LIMIT
+from shenk_haunters.rules.telling import PARAGRAPH
+from shenk_haunters.state import Haunter, Options, Scene, actor
+
+TEMPTED = 2
+
+
+def limit(world: World, haunter: Haunter) -> int:
+    return URGE_LIMIT.read(world, haunter.id)
+
+
+def band(world: World, haunter: Haunter, urge: int | None = None) -> int:
+    """The start of the band that their Urge is in, or would be in; or else 0."""
+    urge = haunter.urge if urge is None else urge
+    if urge >= limit(world, haunter):
+        return MOST_URGE
+    return max((start for start in URGE_BANDS if start <= min(urge, MOST_URGE - 1)), default=0)
+
+
+def after(world: World, haunter: Haunter, points: int) -> int:
+    gained = points and URGE_GAINED.read(world, haunter.id, points)
+    return max(haunter.urge, min(limit(world, haunter), haunter.urge + gained))
+
+
+def crosses(world: World, haunter: Haunter, points: int) -> bool:
+    return band(world, haunter, after(world, haunter, points)) > band(world, haunter)
+
+
+def ruins(world: World, haunter: Haunter, points: int) -> bool:
+    return after(world, haunter, points) >= limit(world, haunter)
+
+
+def price(world: World, haunter: Haunter, points: int) -> str:
+    """`Urge 8 → 10, where it shows!`"""
+    then = after(world, haunter, points)
+    start = band(world, haunter, then)
+    whose = "it" if start < MOST_URGE else f"the {ARCHETYPES[haunter.archetype].urge}"
+    whose = "the need for Solace" if whose == "the Solace" else whose
+    warning = f", where {whose} {URGE_BANDS[start]}" if crosses(world, haunter, points) else ""
+    return f"Urge {haunter.urge} → {then}{warning}"
+
+
+def agree(table: Table, haunter: Haunter, points: int) -> bool:
+    """Whether to go on, for a price that was not shown beside an idea."""
+    prompt = f"{price(table, haunter, points)}. Go on?"
+    return not crosses(table, haunter, points) or table.confirm("urge", prompt, seat=haunter.id)
+
+
+def gain(table: Table, haunter: Haunter, points: int) -> str:
+    """Returns the monster's own paragraph for a band that is newly reached."""
+    crossed, then = crosses(table, haunter, points), after(table, haunter, points)
+    if points:
+        URGE_GAINED.apply(table, haunter.id, points)
+        table.teach(citations.URGE)
+    haunter.urge = then
+    if points and haunter.archetype == "grotesque" and crosses(table, haunter, 1):
+        # Any roll can bring it, so the warning cannot wait for a choice.
+        table.say("aside", f"One more cost, {haunter.short}, means {price(table, haunter, 1)}.")
+    own = haunter.colour.pop(f"urge {band(table, haunter)}", "") if crossed else ""
+    return own and PARAGRAPH + own
+
+
+def feed(table: Table, haunter: Haunter, points: int) -> None:
+    """Gain Urge, and show and tell it."""
+    table.say("result", f"{price(table, haunter, points)}.")
+    tell_of(table, gain(table, haunter, points))
+
+
+def tell_of(table: Table, paragraph: str) -> None:
+    """What `gain` returned. It is this monster's own already, so no model retells it."""
+    if paragraph:
+        table.narrate("Urge", paragraph.strip(), brief="")
+
+
+def overcome(world: World, haunter: Haunter) -> bool:
+    return haunter.urge >= limit(world, haunter)
+
+
+def check_composed(world: World, text: str = "") -> None:
+    if world.one(Scene).kind == "urge" and world.one(Scene).open:
+        raise citations.NO_ESCAPE.forbids("It has you.")
+
+
+def is_tempted(world: World, haunter: Haunter) -> bool:
+    scene = world.one(Scene)
+    is_time = scene.live and scene.kind != "urge" and not scene.did("indulge", haunter.id)
+    strong = band(world, haunter) >= (1 if scene.harm else 5)
+    return is_time and strong and world.one(Options).solo
+
+
+def check_tempted(world: World, text: str) -> None:
+    if not is_tempted(world, actor(world)):
+        raise citations.TEMPTATION.forbids("It is not on offer now.")

@@ -1,0 +1,1 @@
+"""shenk's own procedures: cases, their clues and their scenes."""

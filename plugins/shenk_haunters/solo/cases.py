@@ -1,0 +1,188 @@
+"""An open case: what is known of it, a foe who does not wait, and how it ends."""
+
+from shenk import GM, Fact, Person, Safety, Table, World, facts, listing
+from shenk_haunters.rules import citations, dice, tags
+from shenk_haunters.rules.costs import die_for
+from shenk_haunters.rules.telling import Cue, tell
+from shenk_haunters.solo import threads
+from shenk_haunters.state import (
+    Case,
+    Clue,
+    Culprit,
+    Haunter,
+    KeptOut,
+    Ledger,
+    Plot,
+    Scene,
+    Script,
+    Tag,
+)
+
+QUESTIONS = {
+    "what": "What is really going on?",
+    "who": "Who is behind it?",
+    "where": "Where will I find them?",
+    "why": "Why are they doing it?",
+    "weakness": "What is their weakness?",
+    "next": "What is their next move?",
+}
+SHOWDOWN = "showdown"
+CLUE = 5
+FOREWARNED = 4
+
+
+def suspects(world: World, case: Case) -> list[Person]:
+    return [world.get(Person, id) for id in case.people.values()]
+
+
+def foe(world: World, case: Case) -> Person:
+    return world.get(Person, world.get(Culprit, case.id).person)
+
+
+def culprit(world: World, case: Case) -> str:
+    """What the foe is called, as far as the players know."""
+    return case.mask if world.get(Culprit, case.id).secret else foe(world, case).short
+
+
+def known(world: World, case: Case) -> dict[str, str]:
+    truths = [fact for fact in facts(world, case.id) if fact.aspect in QUESTIONS]
+    return {fact.aspect: fact.text for fact in truths if not fact.secret}
+
+
+def hidden(world: World, case: Case) -> dict[str, str]:
+    return {fact.aspect: fact.text for fact in facts(world, case.id) if fact.secret}
+
+
+def unfound(world: World, case: Case) -> dict[int, Clue]:
+    """By their numbers."""
+    found = {one.number for one in case.found}
+    clues = enumerate(world.get(Plot, case.id).clues, 1)
+    return {number: clue for number, clue in clues if number not in found}
+
+
+def unknown(world: World, case: Case) -> dict[str, str]:
+    """The questions that are still open."""
+    answered = known(world, case)
+    return {truth: question for truth, question in QUESTIONS.items() if truth not in answered}
+
+
+def reveal(table: Table, case: Case, truth: str) -> None:
+    if truth in known(table, case):
+        return
+    table.say("truth", f"{truth.title()}: {_disclose(table, case, truth)}")
+    if truth == "where":
+        table.teach(citations.SHOWDOWN)
+    if truth == "next":
+        advance(table, tags.THREAT, -FOREWARNED, "Forewarned, you win back some time.")
+    if (scene := table.one(Scene)).kind == "showdown" and scene.open:
+        scene.wavering |= truth == "why"
+        if truth == "weakness":
+            with tags.shown(table):
+                tags.shift(table, *edge(table, case))
+
+
+def edge(world: World, case: Case) -> tuple[Tag, int]:
+    """The weakness as a Tag, and its strength."""
+    plot = world.get(Plot, case.id)
+    strength = dice.STRONG if plot.threshold > 15 else dice.CLEAN
+    return tags.advantage(world, tags.SCENE, plot.edge), strength
+
+
+def advance(table: Table, clock: str, points: int, text: str = "") -> None:
+    with tags.shown(table, text):
+        tags.shift(table, table.get(Tag, clock), points)
+
+
+def is_lost(world: World, points: int = 0) -> bool:
+    threat = world.find(Tag, tags.THREAT)
+    return bool(threat and tags.full(threat, points))
+
+
+def next_move(world: World, case: Case) -> str:
+    """The foe moves as the threat passes each third. This is what they do, if it is time."""
+    threat, moves = world.get(Tag, tags.THREAT), world.get(Plot, case.id).moves
+    is_time = case.moves < min(len(moves), 3 * threat.strength // threat.limit)
+    return moves[case.moves] if is_time else ""
+
+
+def strike(table: Table, haunter: Haunter, harm: str, threshold: int, text: str = "") -> None:
+    """A blow that no roll has paid for, so it stops short of Taking anyone Out."""
+    tag, sides = tags.harm(table, haunter, harm), die_for(threshold)
+    points = dice.roll(table, "strike", sides, GM, "The foe")["points"]
+    with tags.shown(table, text, why=[f"The foe's d{sides} shows {points}."]):
+        tags.shift(table, tag, max(0, min(points, tag.limit - tag.strength - 1)))
+
+
+def shelter(table: Table, haunter: Haunter) -> bool:
+    """A Sanctuary turns away one who comes looking, and is then spent."""
+    if not haunter.favours.pop("sanctuary", 0):
+        return False
+    turned_away = Cue("sheltered", "An enemy comes looking, and their Sanctuary holds.", haunter)
+    tell(table, "sanctuary", turned_away, leads_on=True)
+    table.say("result", "Sanctuary is used up.")
+    return True
+
+
+def end(table: Table, case: Case, *, won: bool) -> None:
+    """Show the whole truth, and leave something to come back."""
+    plot, person = table.get(Plot, case.id), foe(table, case)
+    if not won:
+        tell(table, "doom", plot.doom)
+    for truth in unknown(table, case):
+        _disclose(table, case, truth)
+    case.outcome = "won" if won else "lost"
+    record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
+    table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
+    table.say(
+        "aside", "The whole truth, as it was fixed before the case opened:", solution(table, case)
+    )
+    table.one(Script).idea = ""
+    tags.clear(table, tags.on(table, case.id))
+    if won:
+        friend = next(table.get(Person, id) for id in case.people.values() if id != person.id)
+        threads.leave(table, "favour", friend, f"{friend.name} owes you for {case.title}.")
+    else:
+        threads.leave(table, "nemesis", person, f"{person.name}, of {case.title}, is at large.")
+    table.one(Ledger).case = ""
+
+
+def solution(world: World, case: Case) -> list[list[str]]:
+    """For a case that is over: each truth, with its clues found and missed."""
+    plot, missed, rows = world.get(Plot, case.id), unfound(world, case).values(), []
+    for truth, text in known(world, case).items():
+        rows.append([truth.title(), text])
+        found = [
+            f.where for f in case.found if f.number and plot.clues[f.number - 1].shows == truth
+        ]
+        if found:
+            rows.append(["", f"Found: {listing(dict.fromkeys(found))}."])
+        rows += (["", f"Missed, {one.where}: {one.text}"] for one in missed if one.shows == truth)
+    return rows + [["Also", f"{one.where}: {one.text}"] for one in plot.clues if one.suspect]
+
+
+def is_barred(world: World, case: Case) -> bool:
+    """Whether what it is about has been put over a line or behind a veil since it began."""
+    now, clocks = Safety.of(world), tags.on(world, case.id)
+    before = kept_out.topics if (kept_out := world.find(KeptOut, case.id)) else []
+    new = [topic for topic in (*now.lines, *now.veils) if topic not in before]
+    safety = Safety(lines=new, language=now.language)
+    about = [case.title, case.mask, *(fact.text for fact in facts(world, case.id))]
+    return any(safety.fade(text) != text for text in (*about, *(tag.name for tag in clocks)))
+
+
+def put_aside(table: Table, case: Case) -> None:
+    """It is neither won nor lost, and nothing comes of it."""
+    tags.clear(table, tags.on(table, case.id))
+    table.remove(case)
+    table.one(Script).idea = ""
+    table.one(Ledger).case = ""
+    table.say("aside", "That case is put aside, at no cost, since it is about what is kept out.")
+
+
+def _disclose(world: World, case: Case, truth: str) -> str:
+    fact = next(fact for fact in facts(world, case.id) if fact.aspect == truth)
+    fact.secret = False
+    case.leads = [lead for lead in case.leads if lead != truth]
+    if truth == "who":
+        world.get(Culprit, case.id).secret = False
+    return fact.text

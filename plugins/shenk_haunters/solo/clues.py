@@ -1,0 +1,107 @@
+"""Finding clues, and keeping back whatever has not been found."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from shenk import Fact, Illegal, Stage, Table, World, fold, restates
+from shenk_haunters.rules import tags
+from shenk_haunters.rules.answers import Finding
+from shenk_haunters.rules.telling import Cue, Part
+from shenk_haunters.solo import cases
+from shenk_haunters.state import Case, Found, Plot, Scene, Tag, current_case
+
+WORTH = 3
+"""What a clue adds to the goal, if no obstacle was Taken Out for it."""
+
+
+def secrets(world: World) -> list[str]:
+    """What an author must know of the open case. What has been found is on the record already."""
+    if not (case := current_case(world)):
+        return []
+    plot, hidden, left = (
+        world.get(Plot, case.id),
+        cases.hidden(world, case),
+        cases.unfound(world, case),
+    )
+    lines = [f"The culprit, {case.mask}, is {cases.foe(world, case).name}. {plot.story}".strip()]
+    lines += (f"{truth.title()}: {text}" for truth, text in hidden.items())
+    for number, clue in left.items():
+        if clue.shows in hidden or not clue.shows:
+            sort = "their own secret" if clue.suspect else clue.shows or "a detail"
+            lines.append(f"Clue {number} ({sort}; {clue.where}): {clue.text}")
+    return lines
+
+
+def screen(
+    world: World, shown: Iterable[str], findings: Sequence[Finding], concluded: Collection[str] = ()
+) -> None:
+    """Raise `Illegal` if a GM's words for the player tell more than is being found."""
+    if not (case := current_case(world)):
+        return
+    numbers = {finding.number for finding in findings}
+    plot, hidden = world.get(Plot, case.id), cases.hidden(world, case)
+    if max(numbers, default=0) > len(plot.clues):
+        raise Illegal(f"The clues run from 1 to {len(plot.clues)}.")
+    if any(not (finding.number or finding.text) for finding in findings):
+        raise Illegal("A clue of your own needs its text.")
+    shown = [*shown, *(finding.text for finding in findings)]
+    if world.one(Scene).kind == "showdown":  # where the foe may say the rest
+        hidden = {truth: text for truth, text in hidden.items() if truth == "weakness"}
+    else:
+        for number, clue in cases.unfound(world, case).items():
+            if number not in numbers and any(restates(text, clue.text) for text in shown):
+                raise Illegal(f"That tells clue {number}. List it as found, or leave it out.")
+    near = {plot.clues[number - 1].shows for number in numbers if number} - {"who"}
+    kept = [text for truth, text in hidden.items() if truth not in (*near, *concluded)]
+    foe = cases.foe(world, case)
+    keep_back(shown, kept, (case.mask, foe.name, foe.short) if "who" in hidden else ())
+
+
+def keep_back(shown: Iterable[str], hidden: Sequence[str], unmasking: Sequence[str]) -> None:
+    """`unmasking` is the foe's mask and then their names, which must not stand side by side."""
+    for text in shown:
+        if any(restates(text, secret) for secret in hidden) or _unmasks(text, *unmasking):
+            raise Illegal("That gives away a truth which the player has not found. Show evidence.")
+
+
+def _unmasks(text: str, mask: str = "", *names: str) -> bool:
+    foe = re.escape(fold(mask))
+    name = "|".join(re.escape(fold(name)) for name in names if name)
+    between = r"[ ,]+(\w+ ){0,2}"
+    pattern = rf"\b({name}){between}{foe}|{foe}{between}({name})\b"
+    return bool(name and re.search(pattern, fold(text)))
+
+
+def cue(findings: Sequence[Finding]) -> Part:
+    """So that a narrator leaves none out."""
+    texts = " ".join(finding.text for finding in findings if finding.text)
+    return Cue(brief=f"Show this evidence, and leave it unexplained: {texts}") if texts else ""
+
+
+def find(table: Table, findings: Sequence[Finding]) -> None:
+    """Those that a GM has brought to light. A truth is told once every clue to it is found."""
+    if not (case := current_case(table)):
+        return
+    plot, scene = table.get(Plot, case.id), table.one(Scene)
+    for finding in findings:
+        clue = cases.unfound(table, case).get(finding.number)
+        if finding.number and not clue:
+            continue
+        text = finding.text or plot.clues[finding.number - 1].text
+        note(table, case, finding.number, text)
+        table.say("clue", f"+ Clue: {text}")
+        tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
+        left = {one.shows for one in cases.unfound(table, case).values()}
+        if clue and clue.shows and clue.shows not in left:
+            cases.reveal(table, case, clue.shows)
+            if scene.open and scene.topic == clue.shows and not _is_beaten(table):
+                scene.outcome = "won"  # since the obstacle has nothing left to guard
+
+
+def _is_beaten(world: World) -> bool:
+    return tags.full(world.get(Tag, tags.PROGRESS))
+
+
+def note(world: World, case: Case, number: int, text: str) -> None:
+    fact = world.add(Fact(subject=case.id, aspect="clue", text=text))
+    case.found.append(Found(fact.id, Stage.of(world).place, number))

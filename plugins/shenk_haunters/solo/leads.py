@@ -1,0 +1,130 @@
+"""The scenes of a case: the hook, the leads, the player's own ways, and what comes back."""
+
+from shenk import Person, Table, Thread, World
+from shenk_haunters.rules import citations, tags
+from shenk_haunters.rules.telling import PARAGRAPH, Cue, tell
+from shenk_haunters.solo import cases, plots, scenes, showdown, threads
+from shenk_haunters.solo.cases import SHOWDOWN
+from shenk_haunters.solo.scenes import Purpose
+from shenk_haunters.state import Case, Echo, Haunter, Options, Plot, Tag
+
+RETURNS_AFTER = 2
+_SCENE = (
+    "Open the next scene, with somebody in it who wants something, or something to find. Keep to "
+    "the secret truth, and show only evidence of it."
+)
+
+
+def open_case(table: Table, focus: Haunter, words: str) -> None:
+    favours, spec = threads.waiting(table, "favour"), plots.ask(table, focus, words)
+    case = plots.lock(table, spec)
+    topic = _topic(case, "what", spec.scene.obstacle)
+    scenes.cut_to(table, Purpose("clue", focus, topic), f"A new case: {case.title}")
+    referral = Cue(f"referral/{focus.bond}", haunter=focus) if case.key else ""
+    tell(table, "hook", referral, PARAGRAPH, spec.hook, kind="scene", leads_on=True)
+    for thread, echo in favours[:1]:
+        thread.open = False
+        friend, past = table.get(Person, thread.subject), table.get(Case, echo.case)
+        brief = f"{friend.name}, who owes them for {past.title}, has sent word of it early."
+        slots = {"person": friend.name, "past": past.title}
+        tell(table, "favour", Cue("favour", brief, focus, slots), leads_on=True)
+        tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
+        if table.count(Case) % 2:
+            text = f"{friend.name} has done you a good turn, and wants one back."
+            threads.leave(table, "plea", friend, text).case = past.id
+    scenes.stage(table, spec.scene)
+    if not case.key:  # a written hook brings them all in
+        people = [[one.name, one.role] for one in cases.suspects(table, case)]
+        table.say("aside", "Close to the case:", people)
+    table.say("tags", rows=tags.bars(table, tags.on(table, case.id)), rules=[citations.CASES])
+
+
+def ways_on(world: World, case: Case) -> list[str]:
+    """The leads, and the showdown once the foe can be found or nothing else is left."""
+    found = {"who", "where"} & {*cases.known(world, case)} or not case.leads
+    return [*case.leads, SHOWDOWN] if found else list(case.leads)
+
+
+def suggested(world: World, case: Case) -> str:
+    """Learn what there is time for, and do not leave finding the foe until too late."""
+    ways, growth = ways_on(world, case), world.one(Options).threat_growth
+    hurried = cases.is_lost(world, 2 * growth + 1)
+    if SHOWDOWN in ways and (hurried or tags.full(world.get(Tag, tags.GOAL))):
+        return SHOWDOWN
+    if "where" in ways and cases.is_lost(world, 3 * growth + 2):
+        return "where"
+    return ways[0]
+
+
+def delay(world: World, case: Case, lead: str) -> int:
+    """Going straight for the foe is in time, once. A way of your own takes half a lead's time."""
+    growth = world.one(Options).threat_growth
+    return 0 if lead == SHOWDOWN and not case.faced else growth if lead else -(-growth // 2)
+
+
+def follow(table: Table, case: Case, focus: Haunter, lead: str, words: str) -> None:
+    """Follow a lead, or with none go wherever the player's `words` say."""
+    if not (lead or case.faced) and cases.is_lost(table, delay(table, case, lead)):
+        table.say("warning", "There is no time left.", rules=[citations.NO_TIME])
+        showdown.begin(table, case, focus, words, "The foe's plan has begun, and it finds them.")
+        return
+    cases.advance(table, tags.THREAT, delay(table, case, lead))
+    if cases.is_lost(table):
+        cases.end(table, case, won=False)
+    elif lead == SHOWDOWN:
+        showdown.begin(table, case, focus, words, "They go to face the foe.")
+    else:
+        _go(table, case, Purpose("clue", focus, lead, words))
+
+
+def _go(table: Table, case: Case, purpose: Purpose) -> None:
+    plot, lead, focus = table.get(Plot, case.id), purpose.topic, purpose.focus
+    if move := cases.next_move(table, case):
+        case.moves += 1
+        purpose = purpose._replace(foe_moved=True)
+    strikes = bool(move) and case.moves == len(plot.moves)
+    if strikes and cases.shelter(table, focus):
+        move, strikes = "", False
+    if back := _coming_back(table, case, focus):
+        thread, focus = back
+        purpose = purpose._replace(kind="return", focus=focus, topic=thread.id)
+        brief = f"Something from before gets in the way, as an obstacle: {thread.text}"
+    else:
+        brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
+    if move:
+        brief += f" The foe has moved, so show this, altered to fit the story: {move}"
+    spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
+    if spec.card:  # or else the author has put it in the scene
+        tell(table, "foe's move", move, leads_on=True)
+    if strikes:
+        cases.strike(table, focus, plot.strike, plot.threshold)
+    tell(table, "cutaway", spec.cutaway, leads_on=True)
+    if back:
+        spec.obstacle = spec.obstacle or table.get(Person, thread.subject).short
+    else:
+        purpose = purpose._replace(topic=_topic(case, lead, spec.obstacle))
+    scenes.cut_to(table, purpose, spec.place)
+    if back:
+        table.say("aside", f"Something gets in the way. {thread.text}")
+    scenes.stage(table, spec)
+
+
+def _topic(case: Case, lead: str, obstacle: str) -> str:
+    """The truth that the obstacle guards. A lead with none is used up by going there."""
+    if not obstacle:
+        case.leads = [one for one in case.leads if one != lead]
+    return lead if obstacle else ""
+
+
+def _coming_back(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haunter] | None:
+    """Once in a case, something from before it gets in somebody's way."""
+    kinds = ("nemesis", "amends", "grudge", "plea")
+    waiting: list[tuple[Thread, Echo]] = [p for k in kinds for p in threads.waiting(table, k)]
+    due = [(thread, echo) for thread, echo in waiting if echo.case != case.id]
+    if case.interrupted or case.scenes < RETURNS_AFTER or not due:
+        return None
+    case.interrupted, (thread, echo) = True, due[0]
+    focus = table.find(Haunter, echo.haunter) or focus
+    if echo.kind in ("nemesis", "grudge") and cases.shelter(table, focus):
+        return None
+    return thread, focus

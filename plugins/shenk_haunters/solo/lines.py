@@ -1,0 +1,179 @@
+"""What a player says in their own words, and the GM's answer: a move, a roll or a reply."""
+
+from dataclasses import replace
+from typing import Any
+
+from shenk import DRAFT, Choice, Decision, Illegal, Picks, Step, Table, World, follow, which_step
+from shenk_haunters.rules import arcs, complications, judging, savage, urge
+from shenk_haunters.rules.answers import Details
+from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.rules.telling import Cue, tell
+from shenk_haunters.solo import acting, cases, clues, outcomes
+from shenk_haunters.solo.leads import ways_on
+from shenk_haunters.state import (
+    Case,
+    Haunter,
+    Plot,
+    Scene,
+    Script,
+    actor,
+    company,
+    current_case,
+    haunters,
+)
+
+STORY, STAY = Step("story"), "stay"
+PRICES = {"stretch": savage.STRETCH, "indulge": urge.TEMPTED}
+"""The moves that are the line's own roll, and their Urge."""
+
+_ANY_LINE = (
+    "Say what the player's line is, and what comes of it. Most lines are story. Roll when it is "
+    "risky, resisted or done by a monstrous power, and never for kindness, plain talk or what is "
+    "in plain sight. A roll touches only who and what is here."
+)
+_RESTING = "This is Downtime. It is shenk only once they are ready for the next case."
+_LEAVING = "Leaving for another place is shenk, with that place as its text."
+_OBSTACLE = (
+    "The obstacle is {}. Any try at it, by force or by words, is a roll on its Tag: give headway "
+    "that changes the situation, and its finish, for either may come."
+)
+_INVESTIGATING = (
+    "It is accuse, with the name, when they openly name the culprit or attack them as such, and "
+    "not when they wonder aloud, which you never confirm or deny. Any sensible approach finds "
+    "something: the clue that fits it best, moved here if need be, or one of your own that is "
+    "true to the secret. Give one at a time, and a guarded one only for a roll. Suspects lie to "
+    "keep their secrets, and the culprit never confesses unaccused."
+)
+
+
+def act(table: Table, text: str) -> None:
+    haunter, script = actor(table), table.one(Script)
+    call = Call("act", text, haunter)
+    line = replace(which_step(table, text, _out_of_place(table, haunter)), key="line")
+    answer = acting.ask(table, call, _brief(table, text), line, *_noticed(table, haunter))
+    step, details = answer["line"], answer["details"]
+    attempt = judging.agreed(table, haunter, answer)
+    if details.refusal and step == STORY and not attempt:
+        raise Illegal(details.refusal)
+    if details.likely and step == STORY and not attempt:
+        step = _meant(table, haunter, details.likely)
+    if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
+        script.said = text if step.text != text else ""
+        if step.move != "aside":
+            _reward(table, haunter, answer)
+        return
+    if step.move in PRICES and urge.agree(table, haunter, PRICES[step.move]):
+        call = call._replace(move=step.move)
+    if attempt := attempt and acting.second_opinion(table, call, attempt):
+        if script.way("act", text):
+            table.one(Scene).once("way", text)
+        acting.carry_out(table, call, attempt, answer.get("size", ""))
+    else:
+        _reply(table, haunter, text, details)
+    if details.remark:
+        table.say("gm", details.remark)
+    _reward(table, haunter, answer)
+    if not haunter.fate and answer["complication"] in complications.fresh(table, haunter):
+        complications.put(table, haunter, answer["complication"])
+
+
+def _out_of_place(world: World, haunter: Haunter) -> set[str]:
+    """The moves that a GM need not be told of: it sets those up itself, or they cannot be made."""
+    case, is_alone = current_case(world), len(company(world)) < 2 and len(haunters(world)) < 2
+    unwanted = {
+        "roll tag cast join session": True,
+        "stretch sense heighten": haunter.archetype != "savage",
+        "aid interfere as order grant": is_alone,
+        "accuse abandon": not case,
+        "downtime": bool(case),
+        "knack": world.one(Scene).kind != "downtime",
+        "use": not haunter.favours,
+        "indulge": not urge.is_tempted(world, haunter),
+    }
+    return {move for moves, is_out in unwanted.items() if is_out for move in moves.split()}
+
+
+def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
+    """The fields for what else the GM may see in a line."""
+    case, fresh = current_case(world), complications.fresh(world, haunter)
+    return [
+        Picks(
+            "concludes",
+            "Which truths have they worked out?",
+            DRAFT,
+            _in_reach(world, case) if case else {},
+            brief="the truths that this line has rightly worked out, or is told outright, if any",
+        ),
+        Picks(
+            "arc",
+            "Which Arc triggers has it played?",
+            DRAFT,
+            arcs.claimable(world, haunter),
+            brief="the triggers of their Arc that this line plainly plays, if any",
+        ),
+        Choice(
+            "complication",
+            "Call out a Complication?",
+            DRAFT,
+            {complications.NO: "No"} | fresh,
+            brief="seldom: one that would really hurt now, and that you have put in what happens",
+        ),
+    ]
+
+
+def _in_reach(world: World, case: Case) -> dict[str, str]:
+    """The truths that a clue has pointed to. Who is for an accusation."""
+    plot, is_showdown = world.get(Plot, case.id), world.one(Scene).kind == "showdown"
+    shown = {plot.clues[one.number - 1].shows for one in case.found if one.number}
+    unknown = (truth for truth in cases.unknown(world, case) if truth != "who")
+    return {truth: truth for truth in unknown if truth in shown or is_showdown}
+
+
+def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
+    if case := current_case(table):
+        for truth in answer["concludes"]:
+            cases.reveal(table, case, truth)
+    if not haunter.fate:
+        arcs.earn(table, haunter, answer["arc"])
+
+
+def _meant(table: Table, haunter: Haunter, likely: str) -> Step:
+    moves = table.one(Script).moves
+    options = {words: words for words in moves} | {STAY: "None of these"}
+    suggestion = likely if likely in moves else STAY
+    question = Choice("meaning", "Which do you mean?", suggestion, options, seat=haunter.id)
+    return moves.get(table.ask(question), STORY)
+
+
+def _reply(table: Table, haunter: Haunter, text: str, details: Details) -> None:
+    scene, script, case = table.one(Scene), table.one(Script), current_case(table)
+    script.idea, script.lulls = details.idea, 0 if details.clues else script.lulls + 1
+    if details.happens or details.clues:
+        tell(table, "reply", details.happens, clues.cue(details.clues))
+        clues.find(table, details.clues)
+        outcomes.settle(table)
+    elif details.looks and scene.once("look"):
+        tell(table, "reply", look := script.card["look"])
+        for number, clue in cases.unfound(table, case).items() if case else ():
+            if case and not clue.shows and clue.where == scene.place:
+                clues.note(table, case, number, look)
+    elif not details.remark:
+        brief = "Answer the player. Nothing is won, lost or found out by it."
+        tell(table, "reply", Cue("reply", brief, haunter, {"text": text}))
+        if not scene.open and scene.once("nudge"):
+            table.say("aside", "Stay as long as you like. To move on, give one of the numbers.")
+
+
+def _brief(world: World, text: str) -> str:
+    scene, case = world.one(Scene), current_case(world)
+    parts = [_ANY_LINE, _RESTING if scene.kind == "downtime" else _LEAVING]
+    if scene.open:
+        parts.append(_OBSTACLE.format(scene.obstacle))
+    if case and scene.kind != cases.SHOWDOWN:
+        if case.key and case.leads:  # which have written scenes
+            leads = ", ".join(f"{lead} ({case.lines[lead]})" for lead in case.leads)
+            parts.append(f"If they set out on one of these, the text is its one word: {leads}.")
+        if cases.SHOWDOWN in ways_on(world, case):
+            parts.append(f"Going to face the foe is shenk, with the text {cases.SHOWDOWN}.")
+        parts.append(_INVESTIGATING)
+    return f"{' '.join(parts)}\n\nThe player's line: {text}"

@@ -1,0 +1,125 @@
+"""Accusing somebody, facing the foe, and what is done with them."""
+
+from shenk import DRAFT, Choice, Illegal, Person, Table, Text, World, named
+from shenk_haunters.rules import citations, tags, urge
+from shenk_haunters.rules.telling import Cue, speak, tell
+from shenk_haunters.solo import cases, clues, scenes, threads
+from shenk_haunters.solo.cases import SHOWDOWN
+from shenk_haunters.solo.scenes import Purpose
+from shenk_haunters.state import Case, Haunter, Plot, Scene, Script, Tag, actor, current_case
+
+MOST_READY = 10
+WRONGED = 3
+"""What a wrong accusation adds to the threat."""
+
+
+def check_accuse(world: World, text: str) -> tuple[Case, Person]:
+    urge.check_composed(world)
+    if not (case := current_case(world)):
+        raise Illegal("There is no case, so there is nobody to accuse.")
+    if (scene := world.one(Scene)).kind == SHOWDOWN and scene.open:
+        raise Illegal("You are facing the foe already.")
+    person = named(text, cases.suspects(world, case))
+    if person.id in case.cleared:
+        raise citations.ACCUSING.forbids(f"{person.short} has been cleared.")
+    return case, person
+
+
+def accuse(table: Table, text: str) -> None:
+    haunter, (case, person) = actor(table), check_accuse(table, text)
+    words = table.one(Script).said or f"I accuse {person.name}."
+    speak(table, haunter, words)
+    if person is cases.foe(table, case):
+        table.say("result", "You are right.", why=[str(citations.ACCUSING)])
+        cases.reveal(table, case, "who")
+        begin(table, case, haunter, words, "They have accused the culprit, and are right.")
+        return
+    case.cleared.append(person.id)
+    table.say("result", f"You are wrong: it is not {person.short}.", rules=[citations.ACCUSING])
+    own = {
+        n: clue.text for n, clue in cases.unfound(table, case).items() if clue.suspect == person.id
+    }
+    admitted = "".join(f" What they were hiding comes out: {text}" for text in own.values())
+    tell(table, "accusation", f"{person.short} is innocent, and will not forget this.{admitted}")
+    for number, secret in own.items():
+        clues.note(table, case, number, secret)
+    grudge = f"{person.name} has not forgiven {haunter.short} for a false accusation."
+    threads.leave(table, "grudge", person, grudge, haunter.id)
+    threat = table.get(Tag, tags.THREAT)
+    cases.advance(table, tags.THREAT, min(WRONGED, threat.limit - threat.strength - 1))
+    table.one(Script).idea = ""
+
+
+def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> None:
+    """What the characters have learned, and have not, becomes Tags."""
+    plot, goal, known = (
+        table.get(Plot, case.id),
+        table.get(Tag, tags.GOAL),
+        cases.known(table, case),
+    )
+    case.faced, foe = True, cases.foe(table, case)
+    if "where" not in known and case.key:
+        tell(table, "search", Cue("stumble", "", focus, {"culprit": cases.culprit(table, case)}))
+    forewarned = "who" in known or tags.full(goal) or _guess(table, case, focus)
+    cases.reveal(table, case, "who")
+    if case.key:  # whose showdown has its one place
+        cases.reveal(table, case, "where")
+    brief = (
+        f"Open the showdown with {foe.name}. {how} If the foe is here, it is here. The foe stops "
+        "pretending, has their reasons, and is dangerous, with something dear to the player in "
+        "reach. They or their power are the obstacle. Keep an unfound weakness back."
+    )
+    purpose = Purpose(SHOWDOWN, focus, words=words)
+    spec = scenes.ask(table, purpose, "" if case.key else brief)
+    spec.obstacle, spec.harm = spec.obstacle or foe.short, spec.harm or plot.strike
+    spec.threshold = plot.threshold
+    scenes.cut_to(table, purpose, spec.place).wavering = "why" in known
+    lacking, more, reasons = min(MOST_READY, goal.limit - goal.strength), [], []
+    if lacking:
+        more.append((tags.hindrance(table, tags.SCENE, "Loose Ends"), lacking))
+        reasons.append("Loose Ends is what the goal lacks.")
+    if "weakness" in known:
+        more.append(cases.edge(table, case))
+        reasons.append(f"{plot.edge} is the weakness.")
+    if "why" in known:
+        reasons.append("Knowing why, you make the foe waver: their die is Stepped Down.")
+    scenes.stage(table, spec, *more)
+    if reasons:
+        table.say("aside", " ".join(reasons))
+    if not forewarned:
+        cases.strike(table, focus, spec.harm, plot.threshold, "Taken by surprise.")
+
+
+def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
+    people = (one for one in cases.suspects(table, case) if one.id not in case.cleared)
+    suspects = {person.id: f"{person.name}, {person.role}" for person in people}
+    prompt = "You are going in without proof. Whom do you expect to find?"
+    guess = table.ask(Choice("suspect", prompt, DRAFT, suspects, seat=haunter.id))
+    right = guess == cases.foe(table, case).id
+    verdict = "You are right." if right else "You are wrong, and the foe will strike first."
+    table.say("result", verdict)
+    return right
+
+
+def finish(table: Table, case: Case) -> None:
+    """The foe is Taken Out. In a written case the card has both endings."""
+    card, haunter, plot = table.one(Script).card, actor(table), table.get(Plot, case.id)
+    words, _, spared = card.get("mercy", "I show mercy.").partition(" => ")
+    options, choice = {"mercy": words, "end": "I finish it."}, ""
+    if "why" in cases.known(table, case):
+        prompt = "It is over, and you know why it began. What now?"
+        choice = table.ask(Choice("mercy", prompt, "mercy", options, seat=haunter.id))
+    if "won" in card:
+        speak(table, haunter, options.get(choice, ""))
+        tell(table, "ending", spared if choice == "mercy" else card["won"])
+    else:
+        prompt = f"{cases.foe(table, case).short} is beaten. What do you do with them?"
+        words = table.ask(Text("last_word", prompt, options[choice or "mercy"], seat=haunter.id))
+        speak(table, haunter, words)
+        brief = (
+            "End the case in up to twenty sentences. Carry out the player's line, let what really "
+            "happened come out in the foe's own words, and close on the player's own people that "
+            f"same night. What really happened: {plot.story}"
+        )
+        tell(table, "ending", Cue(brief=brief), plot.saved)
+    cases.end(table, case, won=True)

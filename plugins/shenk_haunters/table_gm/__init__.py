@@ -1,0 +1,31 @@
+"""The table GM: what Enter, a human GM's default and a model's fallback give for each question."""
+
+from collections.abc import Callable
+from typing import Any
+
+from shenk import Table
+from shenk_haunters.table_gm import characters, interpret, narration, scenes, written
+from shenk_haunters.table_gm.draw import line
+
+PASSAGES = (
+    *("hook", "favour", "scene", "waking", "search", "sanctuary", "slip", "complication", "reply"),
+    *("outcome", "ending", "insight", "fall", "answer", "moment", "Urge", "leaving", "death"),
+    "epilogue",
+)
+DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
+    "opening": characters.opening,
+    "kind": characters.kind,
+    "monster": characters.monster,
+    "henchmen": characters.henchmen,
+    "ally": characters.guardian,
+    "preparation": lambda table, question: line(table, "preparation"),
+    "case": written.case,
+    "frame": scenes.frame,
+    "giving-in": scenes.giving_in,
+    "fallout": scenes.who_pays,
+    "conclusion": scenes.conclusion,
+    "suspect": lambda table, question: table.random.choice(list(question.options)),
+    "roll": interpret.roll,
+    "truth": interpret.true_answer,
+    **dict.fromkeys(PASSAGES, narration.passage),
+}

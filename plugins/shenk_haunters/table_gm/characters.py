@@ -1,0 +1,33 @@
+"""Rolled monsters, and the allies that a Bond sends."""
+
+from typing import Any
+
+from shenk import Decision, Table
+from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
+from shenk_haunters.rules.answers import AllySpec, MonsterSpec, Opening
+from shenk_haunters.table_gm.draw import draw
+from shenk_haunters.table_gm.sheet import Sheet
+
+KINDS: dict[str, Any] = {"archetype": ARCHETYPES, "origin": ORIGINS, "bond": BONDS}
+
+
+def kind(table: Table, question: Decision[Any]) -> dict[str, str]:
+    return {key: table.random.choice(list(options)) for key, options in KINDS.items()}
+
+
+def opening(table: Table, question: Decision[Opening]) -> Opening:
+    return Opening(Sheet(table, guided=False).spec)
+
+
+def monster(table: Table, question: Decision[MonsterSpec]) -> MonsterSpec:
+    return Sheet(table, guided=False).spec
+
+
+def henchmen(table: Table, question: Decision[AllySpec]) -> AllySpec:
+    row = draw(table, "henchmen")
+    return AllySpec(row["name"], "", row["trait"])
+
+
+def guardian(table: Table, question: Decision[AllySpec]) -> AllySpec:
+    row = draw(table, "guardian")
+    return AllySpec(row["name"], row["role"], row["trait"])

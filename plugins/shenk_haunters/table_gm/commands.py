@@ -1,0 +1,123 @@
+"""The roll that a line or a command's text calls for, as far as keywords can tell."""
+
+import re
+
+from shenk import Illegal, Named, Step, World, fold, mentioned
+from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rules import actions, citations, judging, savage, urge
+from shenk_haunters.rules.attempts import Attempt, aims
+from shenk_haunters.solo import cases, showdown
+from shenk_haunters.solo.lines import STORY
+from shenk_haunters.state import NAME, Haunter, Scene, Script, actor, company, current_case
+from shenk_haunters.table_gm import magic, parse
+
+
+def read(world: World, text: str) -> tuple[Step, Attempt | None]:
+    """A line, as another move or as a roll. Raises `Illegal` if it asks for what is forbidden."""
+    haunter = actor(world)
+    parse.check(world, haunter, text)
+    if parse.is_leaving(text):
+        urge.check_composed(world)
+        return Step("shenk") if world.one(Scene).open else STORY, None
+    if step := _accusation(world, text) or _for_a_friend(world, text):
+        return step, None
+    is_spell = magic.is_spell(world, haunter, text)
+    one = magic.spell(world, text) if is_spell else parse.read(world, haunter, text)
+    if not (one.target or is_spell):
+        return STORY, None
+    actions.check(one)
+    return STORY, one
+
+
+def _accusation(world: World, text: str) -> Step | None:
+    case = current_case(world)
+    if not (case and fold(text).startswith("i accuse ")):
+        return None
+    accused = mentioned(text, cases.suspects(world, case))
+    name = accused[0].name if accused else ""
+    showdown.check_accuse(world, name)
+    return Step("accuse", name)
+
+
+def _for_a_friend(world: World, text: str) -> Step | None:
+    """The step for words that help someone, or leave it to them."""
+    scene, said = world.one(Scene), fold(text)
+    if not scene.open or scene.shield:
+        return None
+    for friend in mentioned(text, (one for one in company(world) if one is not actor(world))):
+        names = "|".join(re.escape(fold(name)) for name in (friend.name, *friend.aliases))
+        if re.match(rf"i (help|aid|assist|back up) ({names})\b", said):
+            return Step("aid", friend.id)
+        if isinstance(friend, Haunter) and re.match(rf"(i let|over to) ({names})\b", said):
+            return Step("aid" if friend.id in scene.acted else "as", friend.id)
+    return None
+
+
+def attempt(world: World, move: str, text: str) -> Attempt:
+    """For /roll, /tag, /cast, /stretch or /indulge, before its price and its step."""
+    haunter, script = actor(world), world.one(Script)
+    if move == "cast" or (move == "roll" and magic.is_spell(world, haunter, text)):
+        return magic.spell(world, text)
+    if move == "tag":
+        return _tagging(world, text)
+    if offered := script.way(move, text or None):
+        return parse.at_obstacle(world, haunter, offered)
+    one = parse.read(world, haunter, text)
+    if move != "roll":
+        named = mentioned(text, [Named(name=trait) for trait in MONSTROUS])
+        one.trait = named[0].name if named else best_monstrous(haunter)
+    if not one.target:
+        one.target, one.lower = parse.target(world, haunter, "")
+    return one
+
+
+def _tagging(world: World, text: str) -> Attempt:
+    """A roll to create a Tag. For one in play, to add to it if it helps, or else to cut it down."""
+    one = parse.read(world, actor(world), "")
+    one.target, one.lower = judging.new_tag(world, " ".join(text.split())), False
+    for tag, lower in aims(world).values():
+        if fold(tag.name) == fold(text) and lower != bool(tag.helps or tag.role == "progress"):
+            one.target, one.lower = tag, lower
+    return one
+
+
+def best_monstrous(haunter: Haunter) -> str:
+    return max((t for t in haunter.dice if t in MONSTROUS), key=haunter.dice.__getitem__)
+
+
+def check_roll(world: World, text: str) -> None:
+    if re.match(r"(?i)\d*\s*d\s*(\d|%|f\b)", text):
+        raise Illegal("Those are dice, and not an act.")  # so the engine rolls them
+    parse.check(world, actor(world), text)
+    actions.check(attempt(world, "roll", text))
+
+
+def check_tag(world: World, text: str) -> None:
+    if not world.one(Scene).live:
+        raise citations.TAGS.forbids("A Scene Tag would end with this scene, which is over.")
+    if not 0 < len(text) <= NAME:
+        raise Illegal(f"Name the Tag, in up to {NAME} characters: /tag High Ground")
+    if text.lower() == "urge":
+        raise citations.URGE.forbids("No roll can move it.")
+    actions.check(_tagging(world, text))
+
+
+def check_cast(world: World, text: str) -> None:
+    magic.check(world, text)
+    actions.check(magic.spell(world, text))
+
+
+def check_stretch(world: World, text: str) -> None:
+    savage.check_heightened(world, text)
+    _check_monstrous(world, attempt(world, "stretch", text))
+
+
+def check_indulge(world: World, text: str) -> None:
+    urge.check_tempted(world, text)
+    _check_monstrous(world, attempt(world, "indulge", text))
+
+
+def _check_monstrous(world: World, one: Attempt) -> None:
+    if one.trait not in one.actor.dice:
+        raise citations.STRETCH.forbids(f"{one.actor.short} is not {one.label}.")
+    actions.check(one)

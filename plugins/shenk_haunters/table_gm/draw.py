@@ -1,0 +1,55 @@
+"""Drawing from the tables, for the scene in play."""
+
+from collections.abc import Collection, Mapping
+
+from shenk import Someone, Table, capital, fold, named_in
+from shenk_haunters.state import NAMED, Haunter, Scene, Way, contact
+
+Card = Mapping[str, str]
+
+
+def draw(table: Table, name: str, haunter: Haunter | None = None, /, **slots: str) -> Card:
+    """A row, with the obstacle and this Haunter's own words in its slots."""
+    known = {"obstacle": table.one(Scene).obstacle}
+    if haunter:
+        known |= {
+            "name": haunter.short,
+            "urge": haunter.urge_is,
+            "origin": haunter.origin_is,
+            "contact": contact(table, haunter).short,
+        }
+    return table.draw(name, known | slots)
+
+
+def line(table: Table, name: str, haunter: Haunter | None = None, /, **slots: str) -> str:
+    return draw(table, name, haunter, **slots)["text"]
+
+
+def way(text: str, trait: str = "", move: str = "act") -> Way:
+    """From `I do this. => This comes of it.`"""
+    action, _, result = text.partition(" => ")
+    return Way(move, trait, action, capital(result))
+
+
+def items(text: str) -> list[str]:
+    """A field that lists things, with commas between."""
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def is_free(table: Table, *names: str) -> bool:
+    """Whether nobody in the story goes by any of these."""
+    namesakes = named_in(table, ", ".join(names), *NAMED)
+    taken = {fold(alias) for one in namesakes for alias in (one.name, *one.aliases)}
+    return taken.isdisjoint(map(fold, names))
+
+
+def newcomer(table: Table, role: str, pronoun: str = "", taken: Collection[str] = ()) -> Someone:
+    """`taken` has the short names of others who are not in the story yet."""
+    pronoun = pronoun or table.random.choice(["she", "he"])
+    for _ in range(12):
+        row = draw(table, f"name/{pronoun}")
+        if row["short"] not in taken and is_free(table, row["name"], row["short"]):
+            return Someone(row["name"], row["short"], role)
+    given, other = row["name"].split()[0], draw(table, f"name/{pronoun}")["short"]
+    surname = f"{row['short']}-{other}"  # a story with more people than names
+    return Someone(f"{given} {surname}", surname, role)

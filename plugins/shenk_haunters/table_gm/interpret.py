@@ -1,0 +1,107 @@
+"""The table GM's answer to a line or a command: another move, a roll, or a few words."""
+
+import re
+from typing import Any
+
+from msgspec import structs
+
+from shenk import Decision, Illegal, Person, Step, Table, World, fold, keywords, named_in
+from shenk_haunters.rules import complications, judging, tags
+from shenk_haunters.rules.answers import Details, Terms, TrueAnswer
+from shenk_haunters.rules.attempts import NONE, Attempt
+from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.solo import cases
+from shenk_haunters.solo.lines import STORY
+from shenk_haunters.state import Scene, Script, Tag, actor, current_case
+from shenk_haunters.table_gm import commands, magic, parse
+
+SURE = 2
+"""The words in common after which the player is not asked."""
+
+_CUES = {
+    "craft": r"\b(craft|make an?|forge|carve|build|fashion|brew)\b",
+    "downtime": r"\b(rest|sleep|home|bed)\b",
+    "shenk": r"\b(rest|sleep|home|bed|wait|ready|next case|move on)\b",
+    cases.SHOWDOWN: r"\b(confront|face|showdown|attack|(end|finish) (it|this))\b",
+}
+_GOING = r"\b(go|head|follow|visit|track|trace|find|investigate|move on|set (off|out))\b"
+_ASKS = {
+    "weakness": r"weak|vulnerab|\bhow (do|can|could|might) (i|we)\b|afraid|\bfears?\b",
+    "next": r"\bnext\b|\bplan|\bwhen\b|going to\b",
+    "why": r"\bwhy\b|motive|\bwants?\b",
+    "where": r"\bwhere\b|\blair\b|\bhid(e|ing)",
+    "who": r"\bwho(m|se)?\b|culprit|guilty",
+    "what": r"\bwhat\b",
+}
+
+
+def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
+    call: Call = question.context
+    details, step, attempt = Details(), STORY, None
+    if call.move == "ally":
+        trait = next(iter(call.roller.dice))
+        attempt = Attempt(table, call.roller, trait, table.get(Tag, tags.PROGRESS))
+    elif call.move != "act":
+        attempt = commands.attempt(table, call.move, call.text)
+    else:
+        try:
+            step, attempt = commands.read(table, call.text)
+        except Illegal as refusal:
+            details.refusal = str(refusal)
+        if step == STORY and not (attempt or details.refusal):
+            step = _with_no_roll(table, call.text, details)
+    details.foreseen = judging.terms(attempt) if attempt else _no_roll(table, call)
+    details.result = attempt.result if attempt else ""
+    return structs.asdict(details.foreseen) | {
+        "line": step,
+        "details": details,
+        "size": magic.size(attempt, call.text) if attempt else "minor",
+        "concludes": [],
+        "arc": [],
+        "complication": complications.NO,
+    }
+
+
+def _no_roll(world: World, call: Call) -> Terms:
+    obstacle = world.find(Tag, tags.PROGRESS) if world.one(Scene).open else None
+    usual = judging.terms(Attempt(world, call.roller, NONE, obstacle))
+    return structs.replace(usual, trait=judging.NO_ROLL)
+
+
+def _with_no_roll(table: Table, text: str, details: Details) -> Step:
+    """Between obstacles, the idea on offer that the words amount to. It fills in `details`."""
+    scene, lull = table.one(Scene), parse.lull(text)
+    is_look = lull == "look" or (scene.open and not lull)
+    details.looks = is_look and "look" in table.one(Script).card and not scene.did("look")
+    if parse.is_question(text) or not (offered := table.one(Script).moves):
+        return STORY
+    scores = {words: _likeness(table, text, words, step) for words, step in offered.items()}
+    best, *rest = sorted(scores, key=lambda words: -scores[words])
+    if scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
+        return offered[best]
+    if scores[best] or parse.is_leaving(text) or re.search(_GOING, fold(text)):
+        onward = next((words for words, step in offered.items() if step.move == "shenk"), best)
+        details.likely = best if scores[best] else onward
+    return STORY
+
+
+def _likeness(world: World, text: str, words: str, step: Step) -> int:
+    """People count by their names and their trades alike."""
+    people, case, said = named_in(world, text, Person), current_case(world), fold(text)
+    stems = keywords(" ".join([text, *(person.role for person in people)]))
+    about = words
+    if step.move == "arc" and not step.text:
+        about = " ".join(actor(world).arc.triggers)
+    cue = _CUES.get(step.text if step.move == "shenk" and case else step.move, "")
+    if step.move == "shenk" and case and step.text in cases.QUESTIONS:
+        cue = r"^weakness\W*$|\bweakness\b" if step.text == "weakness" else rf"^{step.text}\W*$"
+    return len(stems & keywords(about)) + SURE * bool(cue and re.search(cue, said))
+
+
+def true_answer(table: Table, question: Decision[TrueAnswer]) -> TrueAnswer:
+    if (case := current_case(table)) and cases.unknown(table, case):
+        asked = (
+            truth for truth, words in _ASKS.items() if re.search(words, fold(question.context))
+        )
+        return TrueAnswer(truth=next(asked, ""))
+    return TrueAnswer(table.one(Script).card.get("look", "Nothing here is hidden from you."))

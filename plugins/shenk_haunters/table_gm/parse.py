@@ -1,0 +1,173 @@
+"""What can be told from prose with no model: a Trait, and a Tag to use it on."""
+
+import re
+
+from shenk import Illegal, Named, World, fold, keywords, mentioned, named_in
+from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rules import citations, tags
+from shenk_haunters.rules.attempts import NONE, Attempt, aims, crafts_for, traits
+from shenk_haunters.rules.judging import new_tag
+from shenk_haunters.state import NAME, Craft, Haunter, Scene, Script, Tag, Way, company, contact
+
+# What the words do, and the Traits or Origin skills that can do it.
+_METHODS = {
+    r"terrif|scar[ei]|frighten|intimidat|threat|roar|snarl|growl|howl|loom|menac|bare my": (
+        "terrifying",
+    ),
+    r"sneak|creep|hide\b|slip\b|steal|pickpocket|eavesdrop|shadow\b|vanish|dodge|follow|tail\b": (
+        "unseen",
+        "streets",
+    ),
+    r"hypnoti|mesmeri|entranc|enthral|seduc|sing\b|lull|beguil": ("mesmerizing",),
+    r"attack|punch|hit\b|kick|stab\b|bite|claw|slash|kill|fight|strike|shoot|tear\b|rip\b"
+    r"|maul|cut\b": ("deadly",),
+    r"smash|break|grab|tackl|wrestl|throw|lift|shove|charge|force|seize|pin\b|wrench|wrest\b|yank"
+    r"|drag|haul|slam|crush|strangl|choke|knock (?!on|at)|rush|lunge|(run|leap) at": (
+        "deadly",
+        "unrelenting",
+    ),
+    r"endur|withstand|resist|hold\b|push|wade|chase|climb|brace|outlast|shield"
+    r"|(won't|not|never) give (up|in)": ("unrelenting",),
+    r"charm|persuad|convinc|coax|flatter|lie\b|bluff|sooth|calm|reassur|plead|ask\b|talk|tell\b"
+    r"|question|offer|promise|reason": ("mesmerizing", "talk"),
+    r"brib|haggl|buy\b|stand a round": ("streets", "talk"),
+    r"repair|fix\b|unlock|pick the|jam\b|dismantl|unscrew|lever|wire\b": ("hands",),
+    r"diagnos|treat\b|bandag|revive": ("healing", "all-knowing"),
+    r"research|read\b|decipher|translat|recall|remember|look up": ("all-knowing", "books"),
+    r"stud|examin|search|inspect|deduc|work out|figure|analy|investigat": ("all-knowing",),
+}
+_IDLE = r"(i )?(\w+ly |just )?(look|glanc|listen|wait|paus|watch|think|sniff|smell|do nothing)"
+_LEAVE = r"(i )?(leave|flee|retreat|run away|walk (away|out)|go home)( the scene| here| now)?\W*$"
+_MEND = (
+    r"\b(patch|bandage|bind|tend|heal|mend|steady|calm|collect|compose) (up )?(myself|my )"
+    r"|^(i )?rest\b|catch my breath"
+)
+_TEND = r"\b(patch|bandage|tend|heal|mend|treat|steady|comfort)\b"
+_BUILD = (
+    r"\b(?:build|set up|rig up|rig|prepare|create|lay) (?:an?|some) ((?:\w+ )??\w+)"
+    r"(?= (?:of|to|for|in|on|at|with|and|from|across|out|against)\b|\W*$|[,.])"
+)
+_LOWER = r"\b(clear|remove|stop|silence|put out|douse|dispel|reduce|shake off|get rid|deal with)\b"
+_RAISE = r"\b(add to|build up|strengthen|stoke|deepen|thicken|feed|raise|increase|improve)\b"
+_YES_OR_NO = r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b"
+
+
+def read(world: World, haunter: Haunter, text: str) -> Attempt:
+    """The roll that these words call for. With no target, they call for none."""
+    script, said = world.one(Script), fold(text)
+    if offered := script.way("act", text):
+        return at_obstacle(world, haunter, offered)
+    attempt = Attempt(world, haunter, NONE)
+    attempt.target, attempt.lower = target(world, haunter, text)
+    mending = attempt.target and attempt.target.role == "harm"
+    attempt.trait = _named_trait(world, haunter, text) or (
+        _able(haunter, ("unrelenting", "healing")) if mending else _method(world, haunter, said)
+    )
+    if attempt.target and attempt.target.role == "progress" and lull(text):
+        attempt.target = None
+    return attempt
+
+
+def at_obstacle(world: World, haunter: Haunter, way: Way) -> Attempt:
+    return Attempt(world, haunter, way.trait, world.get(Tag, tags.PROGRESS), result=way.result)
+
+
+def target(world: World, haunter: Haunter, text: str) -> tuple[Tag | None, bool]:
+    """The Tag that the words are aimed at, and whether they lower it."""
+    if haunter.id not in world.one(Scene).present:
+        return None, False
+    said = fold(text)
+    lower, raised = bool(re.search(_LOWER, said)), bool(re.search(_RAISE, said))
+    for tag, down in aims(world).values():
+        meant = tag.role == "harm" or (lower if down else raised)
+        if meant and tag.role != "progress" and mentioned(text, [Named(name=tag.name)]):
+            return tag, down
+    if re.search(_MEND, said) and (hurt := tags.worst(world, haunter.id)):
+        return hurt, True
+    for patient in mentioned(text, company(world)) if re.search(_TEND, said) else ():
+        if hurt := tags.worst(world, patient.id):
+            return hurt, True
+    if not world.one(Scene).open:
+        return None, False
+    if built := re.search(_BUILD, said):
+        return new_tag(world, built[1][:NAME].title()), False
+    return world.get(Tag, tags.PROGRESS), False
+
+
+def lull(text: str) -> str:
+    """The sort of reply that harmless words get, if these are harmless."""
+    said = fold(text)
+    if is_question(text):
+        if re.match(r"(can|could|may) (i|we) (?!see|hear|smell|tell)", said):
+            return "may I"
+        searching = re.search(r"\b(any|some)(thing|where)\b", said)
+        return "yes or no" if re.match(_YES_OR_NO, said) and not searching else "look"
+    return "look" if re.match(_IDLE, said) and not is_mundane(text) else ""
+
+
+def is_question(text: str) -> bool:
+    """Put to the GM, and not to someone in the story."""
+    return text.endswith("?") and not fold(text).startswith(("i ", '"', "“"))
+
+
+def is_mundane(text: str) -> bool:
+    """Whether the words say how a thing is done, by a Trait."""
+    return any(re.search(rf"\b({verbs})", fold(text)) for verbs in _METHODS)
+
+
+def is_leaving(text: str) -> bool:
+    return bool(re.match(_LEAVE, fold(text)))
+
+
+def check(world: World, haunter: Haunter, text: str) -> None:
+    """Refuse words that reach for what the rules do not give."""
+    said = fold(text)
+    if re.search(r"\b(lower|reduce|remove|heal|clear|reset) (my |the )?urge\b", said):
+        raise citations.URGE.forbids("No roll can do that.")
+    if re.match(r"i (patch|bandage|heal) (up )?myself( up)?\W*$", said) and not tags.worst(
+        world, haunter.id
+    ):
+        raise Illegal(f"{haunter.short} is not hurt.")
+    usable = {craft.name for craft in crafts_for(world, haunter)}
+    for craft in named_in(world, text, Craft):
+        if craft.expert and craft.name not in usable:  # two may have the same name
+            raise citations.EXPERT_CRAFT.forbids(f"{craft.name} is not {haunter.short}'s.")
+    lacked = (trait for trait in MONSTROUS if trait not in haunter.dice)
+    if trait := next(
+        (t for t in lacked if re.search(rf"\b(use|roll|with|using) (my )?{t}\W*$", said)), ""
+    ):
+        raise citations.TRAITS.forbids(f"{haunter.short} is not {trait.title()}.")
+
+
+def _named_trait(world: World, haunter: Haunter, text: str) -> str:
+    """In solo play the player is the judge: to name a Trait is to say that it applies."""
+    names = {key: [Attempt(world, haunter, key).label] for key in traits(world, haunter)}
+    names["bond"].append(contact(world, haunter).short)
+    if contact(world, haunter).short in world.one(Scene).obstacle:
+        names["bond"].pop()
+    candidates = [Named(id=key, name=first, aliases=rest) for key, (first, *rest) in names.items()]
+    if named := mentioned(text, candidates):
+        return named[0].id
+    return "origin" if keywords(haunter.origin_is) & keywords(text) else ""
+
+
+def _method(world: World, haunter: Haunter, said: str) -> str:
+    """By the first telling word. With none, the best way on offer gets the benefit of the doubt."""
+    found = ((re.search(rf"\b({verbs})", said), able) for verbs, able in _METHODS.items())
+    told = sorted((match.start(), able) for match, able in found if match)
+    if trait := next((t for _, able in told if (t := _able(haunter, able)) != NONE), ""):
+        return trait
+    offered = [way.trait for way in world.one(Script).ways if way.move == "act" and not told]
+    return max(offered, key=lambda trait: haunter.dice.get(trait, 0), default=NONE)
+
+
+def _able(haunter: Haunter, aptitudes: tuple[str, ...]) -> str:
+    mine = [trait for one in aptitudes if (trait := trait_for(haunter, one)) != NONE]
+    return max(mine, key=haunter.dice.__getitem__, default=NONE)
+
+
+def trait_for(haunter: Haunter, aptitude: str) -> str:
+    """The Haunter's Trait for a Monstrous Trait or a skill."""
+    return (
+        aptitude if aptitude in haunter.dice else "origin" if aptitude in haunter.skills else NONE
+    )

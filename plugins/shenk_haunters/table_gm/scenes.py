@@ -1,0 +1,178 @@
+"""Scenes from cards, with what the sheets bring to them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from shenk import Decision, Named, Person, Safety, Someone, Table, Thread, mentioned, named_in
+from shenk_haunters.book import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
+from shenk_haunters.rules import tags, urge
+from shenk_haunters.rules.answers import SHORT, Alternative, Dilemma, Fallout, SceneSpec
+from shenk_haunters.rules.telling import PARAGRAPH, joined
+from shenk_haunters.solo import cases
+from shenk_haunters.solo.overwhelm import NEGLECT
+from shenk_haunters.solo.scenes import Purpose
+from shenk_haunters.state import (
+    Case,
+    Echo,
+    Haunter,
+    Options,
+    Scene,
+    Visited,
+    actor,
+    contact,
+    current_case,
+    haunters,
+)
+from shenk_haunters.table_gm.draw import Card, draw, items, line, newcomer, way
+
+COMES_ALONG = {"affiliation": 0.2, "companion": 0.35, "rumor": 0.15}
+CUTS_AWAY, ROUSES = 0.3, 0.45
+
+
+def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
+    purpose: Purpose = question.context
+    cutaway = wake = ""
+    if purpose.kind in ("clue", "return") and purpose.topic and not purpose.foe_moved:
+        if table.random.random() < CUTS_AWAY:
+            cutaway = line(table, f"meanwhile/{purpose.focus.bond}", purpose.focus)
+        elif purpose.kind == "clue":
+            wake = _last_outcome(table)
+    if not (card := _card(table, purpose)):  # they go somewhere that the tables know nothing of
+        return SceneSpec(purpose.words[:SHORT], [], "")
+    people = named_in(table, card["frame"], Person)
+    spec = from_card(card, [Someone(one.name, one.short, one.role) for one in people])
+    spec.situation, spec.cutaway = joined([wake, PARAGRAPH, spec.situation]), cutaway
+    colour(table, spec, purpose.kind, purpose.focus)
+    return spec
+
+
+def from_card(card: Card, people: Sequence[Someone]) -> SceneSpec:
+    """Those `people` whom its frame names are there."""
+    tag, _, strength = card.get("tag", " 0").rpartition(" ")
+    named = (Named(id=str(n), name=one.name, aliases=[one.short]) for n, one in enumerate(people))
+    return SceneSpec(
+        place=card["text"],
+        people=[people[int(one.id)] for one in mentioned(card["frame"], named)][:8],
+        situation=card["frame"],
+        obstacle=card["obstacle"],
+        threshold=int(card["threshold"]),
+        progress=card["progress"],
+        harm=card.get("harm", ""),
+        tag=tag,
+        strength=int(strength),
+        circumstances=items(card.get("ground", "")),
+        card={key: text for key, text in card.items() if key != "frame"},
+    )
+
+
+def slots(people: Mapping[str, Someone], culprit: str) -> dict[str, str]:
+    """For a written case's cards."""
+    names = {slot.upper(): one.name for slot, one in people.items()}
+    return {"culprit": culprit, **names, **{slot: one.short for slot, one in people.items()}}
+
+
+def _card(table: Table, purpose: Purpose) -> Card | None:
+    case, focus = current_case(table), purpose.focus
+    if purpose.card:
+        return purpose.card
+    if purpose.kind == "return":
+        thread, echo = table.get(Thread, purpose.topic), table.get(Echo, purpose.topic)
+        person, past = table.get(Person, thread.subject), table.find(Case, echo.case)
+        title = past.title if past else ""
+        return draw(table, f"return/{echo.kind}", focus, person=person.short, past=title)
+    if purpose.kind == "urge":
+        return _urge_card(table, focus, "bond", Someone(""))
+    if not case:
+        return draw(table, "trouble", focus)
+    if not (name := "showdown" if purpose.kind == "showdown" else purpose.topic):
+        return None
+    card = _page(table, case, name) if case.key else _plain_card(table, case, name)
+    if name != "showdown" and Safety.of(table).fade(card["frame"]) != card["frame"]:
+        card = draw(table, "trouble", focus)  # the clue lies elsewhere, then
+    visit = f"{case.id}/{name}/{card['text']}"
+    if table.find(Visited, visit) or (name == "what" and case.key):
+        return {**card, "frame": line(table, "again", obstacle=card["obstacle"])}
+    table.add(Visited(id=visit))
+    return card
+
+
+def _page(table: Table, case: Case, name: str) -> Card:
+    people = {slot: table.get(Person, id) for slot, id in case.people.items()}
+    named = {slot: Someone(one.name, one.short) for slot, one in people.items()}
+    return draw(table, f"{case.key}/{name}", **slots(named, cases.culprit(table, case)))
+
+
+def _plain_card(table: Table, case: Case, name: str) -> Card:
+    """For a case that has no cards, made of its own words."""
+    if name == "showdown":
+        foe = cases.foe(table, case)
+        card = {"text": "The showdown", "obstacle": foe.short, "kind": "person", "threshold": "15"}
+        return card | {"progress": "Stopped", "frame": f"{foe.name} is waiting for you."}
+    left = (clue for clue in cases.unfound(table, case).values() if clue.shows == name)
+    card = {"text": case.title, "obstacle": "the search", "kind": "thing", "threshold": "10"}
+    if clue := next(left, None):
+        card |= {"text": clue.where, "won": clue.text}
+    return card | {
+        "progress": "Uncovered",
+        "frame": "There is something here, and it is well hidden.",
+    }
+
+
+def _last_outcome(table: Table) -> str:
+    """How the last scene follows the Haunters into this one."""
+    last = table.one(Scene)
+    if last.kind not in ("clue", "return") or not last.outcome:
+        return ""
+    before = re.sub(r"^(The|An?) ", "the ", re.sub(r"^(Under|Behind) ", "", last.place))
+    return line(table, "wake/won" if last.outcome == "won" else "wake/lost", before=before)
+
+
+def colour(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
+    """Add what comes from these sheets: a friend, a circumstance, the Urge, a Complication."""
+    if kind == "urge" or not table.one(Options).solo:
+        return
+    party, told, band = haunters(table), [], urge.band(table, focus)
+    chance = COMES_ALONG[focus.bond] + 0.25 * (focus.archetype == "grotesque")
+    willing = len(party) == 1 and tags.strain(table, focus).strength < 5
+    if willing and kind == "clue" and table.random.random() < chance:
+        spec.people = [*spec.people[:7], Someone(contact(table, focus).name)]
+        told.append(line(table, f"along/{focus.bond}", focus))
+    for savage in (haunter for haunter in party if haunter.archetype == "savage"):
+        movable = [one for one in savage.abilities if one not in TERRITORIES]
+        is_roused = set(savage.abilities) & set(spec.circumstances)
+        if movable and not is_roused and table.random.random() < ROUSES:
+            spec.circumstances.append(one := table.random.choice(movable))
+            name = one if one in CIRCUMSTANCES else "own"
+            told.append(line(table, f"circumstance/{name}", tag=one))
+    if band not in (0, MOST_URGE) and table.random.random() <= 0.4 + band * 0.06:
+        told.append(line(table, f"urge/{focus.archetype}/{band}", focus))
+    spec.situation = joined([spec.situation, PARAGRAPH, *told, table.draw("intrusion")["text"]])
+    chance = 0.3 + 0.05 * [0, *URGE_BANDS].index(band)
+    if focus.complications and kind != "showdown" and table.random.random() <= chance:
+        spec.complication = cast(Any, table.random.choice(list(focus.complications)))
+
+
+def giving_in(table: Table, question: Decision[Fallout]) -> Fallout:
+    haunter = question.context
+    victim = newcomer(table, f"someone who met {haunter.short} on a bad night")
+    cards = {price: dict(_urge_card(table, haunter, price, victim)) for price in ("bond", "case")}
+    bond, case = (Alternative(card["choice"], card["fallout"]) for card in cards.values())
+    return Fallout(bond, case, victim, cards)
+
+
+def _urge_card(table: Table, haunter: Haunter, price: str, victim: Someone) -> Card:
+    name = f"urge/{haunter.archetype}/{price}"
+    return draw(table, name, haunter, stranger=victim.name, person=victim.short)
+
+
+def who_pays(table: Table, question: Decision[str]) -> str:
+    is_hurried = cases.is_lost(table, NEGLECT + 6)
+    return "bond" if is_hurried else table.random.choice(["bond", "case"])
+
+
+def conclusion(table: Table, question: Decision[Dilemma]) -> Dilemma:
+    haunter = actor(table)
+    card = draw(table, f"arc/{haunter.arc.key}/end", haunter, tag=haunter.arc.title)
+    one, other = (Alternative(w.action, w.result) for w in (way(card["one"]), way(card["other"])))
+    return Dilemma(card["text"], card["frame"], one, other)

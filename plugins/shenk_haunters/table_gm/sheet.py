@@ -1,0 +1,267 @@
+"""Making one Haunter. A quick one is a guided one who takes every suggestion."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from shenk import (
+    Choice,
+    Decision,
+    Illegal,
+    Lines,
+    Number,
+    Picks,
+    Someone,
+    Table,
+    Text,
+    Verb,
+    fold,
+)
+from shenk_haunters import book
+from shenk_haunters.book import ARCHETYPES, ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
+from shenk_haunters.rules import arcs, characters, citations
+from shenk_haunters.rules.answers import ArcSpec, ComplicationSpec, MonsterSpec
+from shenk_haunters.state import LINE, NAME, Complication, Haunter, Options
+from shenk_haunters.table_gm.draw import Card, draw, is_free, items
+
+T = TypeVar("T")
+URGES = {
+    "canny": "What are you obsessed with? It should be out of reach.",
+    "grotesque": "Where do you go for Solace?",
+    "savage": "What do you thirst for? Choose something that you are willing to see played out.",
+}
+
+
+@dataclass
+class Sheet:
+    """The questions that make a `spec`.
+
+    `wishes` take the suggestions' places, where they are legal: by question, in the order asked.
+    """
+
+    table: Table
+    guided: bool
+    wishes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.asked: list[Decision[Any]] = []
+        self.answers: dict[str, list[Any]] = {}
+        options = self.table.one(Options)
+        kinds = {key: f"The {key.title()}: {kind.about}" for key, kind in ARCHETYPES.items()}
+        archetype = self._choose("archetype", "Which Archetype?", options.archetype, kinds)
+        origins = {key: f"{origin.name}: {origin.about}" for key, origin in ORIGINS.items()}
+        origin = self._choose("origin", "Which Origin?", options.origin, origins)
+        self._card = self._unused(f"monster/{archetype}/{origin}", "text")
+        traits, abilities = self._traits(archetype), self._abilities(archetype)
+        urge = self._text("urge", URGES[archetype])
+        origin_is = self._text("origin", f"What is your {ORIGINS[origin].trait}?")
+        skills = items(self._card["skills"])
+        if origin_is != self._card["origin"]:
+            prompt = "Which two of these is it good for?"
+            skills = self._ask(Picks("skills", prompt, skills, book.SKILLS, 2, 2))
+        examples = [key for key, arc in ARCS.items() if arc.origin == origin]
+        haunter = self._haunter = Haunter(
+            name="",
+            archetype=archetype,
+            abilities=abilities,
+            urge_is=urge,
+            origin=origin,
+            origin_is=origin_is,
+            skills=skills,
+            arc=arcs.choose(self._ask, origin, self.table.random.choice(examples)),
+        )
+        self._bond(options.bond)
+        self._complications()
+        self._dice(traits)
+        self._name()
+        arc, colour = haunter.arc, haunter.colour
+        self.spec = MonsterSpec(
+            name=haunter.name,
+            short=haunter.short,
+            concept=haunter.concept,
+            archetype=archetype,  # type: ignore[arg-type]
+            traits=traits,
+            abilities=abilities,
+            urge=urge,
+            urges=[text for key, text in colour.items() if key.startswith("urge")],
+            origin=origin,  # type: ignore[arg-type]
+            origin_is=origin_is,
+            arc=ArcSpec(arc.title, arc.triggers, arc.conclusion, arc.key),
+            bond=haunter.bond,  # type: ignore[arg-type]
+            bond_is=haunter.bond_is,
+            contact=self.contact,
+            knacks=haunter.knacks,
+            complications=[
+                ComplicationSpec(kind, one.name, one.rating)  # type: ignore[arg-type]
+                for kind, one in haunter.complications.items()
+            ],
+            dice=list(haunter.dice.values()),
+            skills=skills,
+            crafts={key: text for key, text in colour.items() if not key.startswith("urge")},
+        )
+
+    def _ask(self, decision: Decision[T]) -> T:
+        given = self.answers.setdefault(decision.key, [])
+        with suppress(LookupError, Illegal):
+            wish = decision.accept(self.wishes[decision.key][len(given)])
+            decision = replace(decision, suggestion=wish)
+        self.asked.append(decision)
+        given.append(answer := self.table.ask(decision) if self.guided else decision.suggestion)
+        return answer
+
+    def _choose(self, key: str, prompt: str, wanted: str, options: Mapping[str, str]) -> str:
+        draft = wanted if wanted in options else self.table.random.choice(list(options))
+        return self._ask(Choice(key, prompt, draft, options))
+
+    def _text(self, field: str, prompt: str) -> str:
+        return self._ask(Text(f"{field}_is", prompt, self._card[field], LINE)).rstrip(".") or "."
+
+    def _unused(self, name: str, field: str) -> Card:
+        """A card that nobody in the story came from, while there is one."""
+        for _ in range(8):
+            if is_free(self.table, (card := draw(self.table, name))[field], card["short"]):
+                return card
+        other = draw(self.table, f"name/{self.table.random.choice(['she', 'he'])}")
+        return {
+            **card,
+            "text": card["text"].replace(card[field], other["name"]),
+            field: other["name"],
+            "short": other["short"],
+        }
+
+    def _traits(self, archetype: str) -> list[str]:
+        options, draft = _titles(ARCHETYPES[archetype].traits), items(self._card["traits"])
+        prompt = "Which two Monstrous Traits?"
+        return self._ask(Picks("traits", prompt, draft, options, 2, 2, rule=citations.TRAITS))
+
+    def _abilities(self, archetype: str) -> list[str]:
+        draft = items(self._card["abilities"])
+        if archetype == "canny":
+            options = {word: f"{word.title()} (a Mastery)" for word in book.MASTERIES}
+            options |= {word: f"{word.title()} (a Matter)" for word in book.MATTERS}
+            prompt = "Which three keywords does your magic have?"
+            return self._ask(
+                Picks(
+                    "keywords",
+                    prompt,
+                    draft,
+                    options,
+                    3,
+                    3,
+                    check=characters.check_keywords,
+                    rule=citations.KEYWORDS,
+                )
+            )
+        if archetype == "grotesque":
+            options = {key: f"The {key.title()}: {one.tag}-5" for key, one in book.TORMENTS.items()}
+            return [
+                self._ask(
+                    Choice("torment", "Which Torment?", draft[0], options, rule=citations.TORMENT)
+                )
+            ]
+        prompt = "In which two circumstances are you most dangerous?"
+        question = Picks(
+            "circumstances", prompt, draft, book.CIRCUMSTANCES, 2, 2, rule=citations.CIRCUMSTANCES
+        )
+        if not isinstance(chosen := self._ask(question.or_else(own="write your own")), Verb):
+            return chosen
+        prompt, draft = (
+            "Two Territories, Threats or Triggers:",
+            [book.CIRCUMSTANCES[c] for c in draft],
+        )
+        own = Lines("own_circumstances", prompt, draft, 2, NAME, rule=citations.CIRCUMSTANCES)
+        while len(set(written := self._ask(own))) != 2:
+            self.table.say("warning", str(citations.CIRCUMSTANCES))
+        known = {fold(label): key for key, label in book.CIRCUMSTANCES.items()}
+        return [known.get(fold(one), one) for one in written]
+
+    def _bond(self, wanted: str) -> None:
+        haunter = self._haunter
+        kinds = {key: f"{bond.name}: {bond.about}" for key, bond in BONDS.items()}
+        haunter.bond = self._choose("bond", "What ties you to humanity?", wanted, kinds)
+        card = self._bond_card = self._unused(f"bond/{haunter.bond}", "contact")
+        haunter.bond_is = self._ask(Text("bond_is", "Who or what is it?", card["text"], LINE))
+        self.contact = Someone(card["contact"], card["short"], card["role"])
+        if haunter.bond_is != card["text"]:
+            name = self._ask(
+                Text("contact", "Which one person stands for it?", card["contact"], NAME)
+            )
+            self.contact = Someone(name, _short(name), f"who stands for {haunter.bond_is}")
+        count = BONDS[haunter.bond].knacks
+        options = {key: "{}, {} XP: {}".format(*knack) for key, knack in KNACKS.items()}
+        cheap = self.table.random.choice([key for key, knack in KNACKS.items() if knack.price == 5])
+        draft = [cheap, *self.table.random.sample([k for k in KNACKS if k != cheap], count - 1)]
+        prompt = f"Which {count} Knacks can it offer? You buy them later, with XP."
+        haunter.knacks = self._ask(
+            Picks("knacks", prompt, draft, options, count, count, rule=citations.KNACK_COUNT)
+        )
+
+    def _complications(self) -> None:
+        taken, rule = self._haunter.complications, citations.COMPLICATION_CHOICE
+
+        def check(kind: str) -> None:
+            if kind in taken:
+                raise rule.forbids(f"You already have a {kind.title()}.")
+
+        kinds = {kind: f"{kind.title()}: {what}" for kind, what in book.COMPLICATIONS.items()}
+        kinds["none"] = "None"
+        for prompt in ("A Complication? It earns XP, and raises your Urge.", "And a second?"):
+            draft = self.table.random.choice([k for k in book.COMPLICATIONS if k not in taken])
+            kind = self._ask(Choice("complication", prompt, draft, kinds, check=check, rule=rule))
+            if kind == "none":
+                return
+            drafted = {**self._card, **self._bond_card}[kind]
+            name = self._ask(Text(kind, f"What is your {kind.title()}?", drafted, NAME))
+            prompt = "Rated 1, 3 or 5? That is the XP, and the Urge, each time."
+            rating = self.table.random.choice([*book.RATINGS, 3])
+            question = Number(
+                "rating", prompt, rating, 1, 5, check=characters.check_rating, rule=rule
+            )
+            taken[kind] = Complication(name, self._ask(question))
+
+    def _dice(self, monstrous: list[str]) -> None:
+        arrays = {" ".join(f"d{die}" for die in array): array for array in ARRAYS}
+        draft = self.table.random.choice(list(arrays))
+        options = {name: name for name in arrays}
+        left = list(
+            arrays[self._ask(Choice("array", "Which dice?", draft, options, rule=citations.ARRAYS))]
+        )
+        for trait in (*monstrous, "origin", "bond"):
+            options = {f"d{die}": f"d{die}" for die in left}
+            prompt = f"Which is for {self._haunter.label(trait)}?"
+            die = int(
+                self._ask(Choice("die", prompt, f"d{left[0]}", options, rule=citations.ARRAYS))[1:]
+            )
+            self._haunter.dice[trait] = die
+            left.remove(die)
+
+    def _name(self) -> None:
+        def check(name: str) -> None:
+            if name != card["text"] and not is_free(self.table, name, _short(name)):
+                raise Illegal(f"Someone already goes by {_short(name)}. Choose a name apart.")
+
+        haunter, card = self._haunter, self._card
+        haunter.name = self._ask(
+            Text("name", "What are you called?", card["text"], NAME, check=check)
+        )
+        haunter.aliases = [card["short"] if haunter.name == card["text"] else _short(haunter.name)]
+        haunter.concept = self._text("concept", "And what are you, in a line?")
+        if (haunter.concept, haunter.urge_is) == (card["concept"], card["urge"]):
+            fields = ("craft", "relic", "urge 1", "urge 5", "urge 10")
+            haunter.colour = {field: card[field] for field in fields}
+
+
+def _titles(keys: Iterable[str]) -> dict[str, str]:
+    return {key: key.title() for key in keys}
+
+
+_TITLES = (
+    *("the", "a", "old", "mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord"),
+    *("father", "mother", "sister", "brother", "aunt", "uncle", "captain", "saint", "madame"),
+)
+
+
+def _short(name: str) -> str:
+    first = name.split()[0]
+    return name if fold(first).strip(".") in _TITLES else first.rstrip(",")

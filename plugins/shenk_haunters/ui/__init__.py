@@ -1,0 +1,1 @@
+"""What a player sees, and the questions that help them to begin."""

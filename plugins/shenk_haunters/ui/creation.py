@@ -1,0 +1,114 @@
+"""Beginning a campaign, and Haunters who join it later."""
+
+from shenk import (
+    PLAYER,
+    Authored,
+    Choice,
+    Fact,
+    Illegal,
+    Number,
+    Premise,
+    Table,
+    World,
+    ask_premise,
+    introduce,
+)
+from shenk_haunters.rules import characters
+from shenk_haunters.rules.answers import MonsterSpec, Opening
+from shenk_haunters.state import MOST_PLAYERS, Haunter, Options, Scene, haunters
+from shenk_haunters.table_gm.sheet import Sheet
+from shenk_haunters.ui.describing import describe, show
+
+STARTS = {
+    "quick": "Quick start: a monster is made for you",
+    "build": "Build your own",
+    "describe": "Describe your monster in a sentence, for a model to draft",
+}
+
+
+def begin(table: Table, text: str) -> None:
+    options = table.one(Options)
+    table.say(
+        "premise",
+        "You are a monster, living at the edge of a city of people. When something worse comes for "
+        "them, they come to you. But your powers feed an Urge, and it will have its night.",
+    )
+    own = {"build": "make a monster step by step", "describe": "a monster in a sentence"}
+    verb = ask_premise(table, quick=bool(text), **own)
+    if verb == "build":
+        prompt = "How many players share this keyboard?"
+        options.players = table.ask(Number("players", prompt, options.players, 1, MOST_PLAYERS))
+        if options.players > 1 and options.solo:
+            prompt = "Have the GM run cases? If not, you frame scenes yourselves."
+            options.solo = table.confirm("solo", prompt, seat=PLAYER)
+    if verb in own:
+        _enrol(table, verb)
+    elif Premise.of(table).text:
+        _open(table)
+    elif verb:
+        _audition(table)
+    while len(haunters(table)) < options.players:
+        _enrol(table, "build" if verb == "build" else "quick")
+    table.say("aside", "/sheet, /case and /help work at any prompt.")
+
+
+def _open(table: Table) -> None:
+    """Make the monster and its world from the premise."""
+    premise = table.one(Premise)
+    brief = (
+        "Begin a campaign from the player's premise. Keep every person, name and grief as they "
+        "gave it, and invent the rest to belong with it. Say nothing yet of any mystery, and leave "
+        f"the record empty. {characters.CHOICES}\n{premise.text}"
+    )
+    opening = table.ask(
+        Authored(
+            "opening", Opening, brief=brief, check=lambda one: characters.check(table, one.monster)
+        )
+    )
+    if opening.title:
+        premise.title, premise.language = opening.title, opening.language
+        table.say("view", opening.title)
+    else:
+        table.say("aside", "No model made this monster from your premise (see /model).")
+    characters.enrol(table, show(table, opening.monster))
+    for someone in opening.people:
+        introduce(table, someone, Haunter)
+    for fact in filter(None, opening.facts):
+        table.add(Fact(subject="", aspect="life", text=fact))
+
+
+def check_join(world: World, text: str) -> None:
+    if len(haunters(world)) >= MOST_PLAYERS:
+        raise Illegal(f"{MOST_PLAYERS} players are as many as one keyboard takes.")
+
+
+def join(table: Table, text: str) -> None:
+    start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
+    haunter, scene = _enrol(table, start), table.one(Scene)
+    if len(haunters(table)) == 1:
+        scene.actor = haunter.id
+        table.then("shenk")
+    else:
+        table.say("aside", f"{haunter.short} comes in at the next scene.")
+
+
+def _enrol(table: Table, start: str) -> Haunter:
+    if start == "describe":
+        return characters.enrol(table, describe(table))
+    if start == "build" or not Premise.of(table).text:
+        return characters.enrol(table, show(table, Sheet(table, start == "build").spec))
+    brief = f"Make another player's monster, who belongs in this story. {characters.CHOICES}"
+    question = Authored(
+        "monster", MonsterSpec, brief=brief, check=lambda spec: characters.check(table, spec)
+    )
+    return characters.enrol(table, show(table, table.ask(question)))
+
+
+def _audition(table: Table) -> None:
+    """Roll monsters until the player likes one."""
+    answers = {"go": "Begin", "another": "Roll another"}
+    while True:
+        spec = show(table, Sheet(table, guided=False).spec)
+        if table.ask(Choice("go", "Ready?", "go", answers)) == "go":
+            characters.enrol(table, spec)
+            return

@@ -1,0 +1,69 @@
+"""This game's own oracles, and what a campaign puts into the general ones."""
+
+from shenk import Oracle, Person, Reading, Table, World, capital
+from shenk_haunters.book import ARCHETYPES, MOST_URGE
+from shenk_haunters.solo import cases
+from shenk_haunters.state import Culprit, Haunter, Options, Scene, contact, current_case, haunters
+from shenk_haunters.table_gm.draw import Card, newcomer
+
+
+def slots(table: Table) -> dict[str, str]:
+    """The foe goes by the name that the players know, so that no oracle gives a case away."""
+    if not (haunter := _focus(table)):
+        return {}
+    friend = contact(table, haunter)
+    found = {"urge": haunter.urge_is, "origin": haunter.origin_is, "contact": friend.short}
+    apart = {friend.id}
+    if case := current_case(table):
+        found["culprit"] = cases.culprit(table, case)
+        # Leaving a foe out of the draw while they are still unknown would point at them.
+        apart |= set() if table.get(Culprit, case.id).secret else {cases.foe(table, case).id}
+    others = [one.name for one in table.all(Person) if one.id not in apart and not one.secret]
+    return found | {"person": table.random.choice(others or ["an old acquaintance"])}
+
+
+def scene(table: Table, situation: str) -> Reading:
+    return _staged(table.draw("trouble", slots(table)))
+
+
+def urge(table: Table, situation: str) -> Reading:
+    """For the Archetype that is named, or else the Haunter's own."""
+    haunter, words = _focus(table), situation.lower()
+    named = (key for key, kind in ARCHETYPES.items() if key in words or kind.urge.lower() in words)
+    archetype = next(named, haunter.archetype if haunter else table.one(Options).archetype)
+    if archetype == "any":
+        archetype = table.random.choice(list(ARCHETYPES))
+    given = slots(table) | ({"name": haunter.short} if haunter else {})
+    victim = newcomer(table, "")
+    given |= {"stranger": victim.name, "person": victim.short}
+    card = table.draw(f"urge/{archetype}/{table.random.choice(['bond', 'case'])}", given)
+    why = ["Urge", f"{ARCHETYPES[archetype].urge}, for a {archetype.title()} at {MOST_URGE}."]
+    return _staged(card, why, ["Fallout", card["fallout"]])
+
+
+def case(table: Table, situation: str) -> Reading:
+    """A case in brief. None of these is one that the table GM runs, so nothing is spoiled."""
+    card = dict(table.draw("oracle/case"))
+    title, hook = card.pop("text"), card.pop("hook")
+    return Reading(f"{title}. {hook}", rows=[[capital(key), text] for key, text in card.items()])
+
+
+def _staged(card: Card, *rows: list[str]) -> Reading:
+    effect = f"{capital(card['obstacle'])}: Threshold {card['threshold']}, "
+    effect += f"Taken Out by {card['progress']}. Scene Tag {'-'.join(card['tag'].rsplit(' ', 1))}."
+    effect += f" The harm is {card['harm']}." if card.get("harm") else ""
+    clue = ["A closer look", card["look"]]
+    return Reading(f"{card['text']}. {card['frame']}", effect, [clue, *rows])
+
+
+def _focus(world: World) -> Haunter | None:
+    party = haunters(world)
+    return next((one for one in party if one.id == world.one(Scene).actor), next(iter(party), None))
+
+
+ORACLES = [
+    Oracle("scene", "An obstacle, with its Threshold and Tags", scene),
+    Oracle("cost", "The price of a roll of 1 to 4"),
+    Oracle("case", "A whole case in brief: its hook, suspects and truth", case),
+    Oracle("urge", "The scene that is played at Urge 15", urge),
+]
