@@ -11,6 +11,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import count, pairwise, product
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -42,6 +43,7 @@ PLANTED = {
     **{f"I think about the {thing}.": f"The brass {thing} came from a wreck." for thing in THINGS},
 }
 """What the player says later, and the fact that it should call up."""
+MYSTERY = json.loads(Path(__file__).with_name("lines").joinpath("mystery.json").read_text("utf-8"))
 ROOFS = count(1)
 PROSE = ["I look around.", "I ask who else has been here.", "I push past and grab what I came for."]
 

@@ -333,3 +333,29 @@ def test_help_given_at_the_end_of_a_round_costs_only_that_turn():
     assert "helping" in play.say(HIT)
     play.say("5")
     assert play.decision.seat == second.id
+
+
+def test_a_roll_that_the_player_was_not_shown_is_put_to_them():
+    play = facing(gm="human")
+    play.say("I punch it", "trait: bond")
+    assert "Bond d8" in play.decision.prompt
+    assert "Deadly d10" in play.say("instead")
+
+
+def test_a_tag_helps_or_hinders_as_the_story_has_it():
+    play = facing().put("Room Ablaze", 6, "advantage").put("Fog", 6, "hindrance")
+    assert "Deadly d10 ↓ Room Ablaze-6 = d8" in play.say("/roll", "tags: room; against: room")
+    assert "Deadly d10 ↑ Fog-6 = d12" in play.say("8", "/roll", "tags: fog; against: none")
+
+
+def test_a_helpful_tag_can_be_cut_and_a_hindering_one_raised():
+    play = facing().put("Cover", 9, "advantage").put("Smoke", 2, "hindrance")
+    play.say("I get rid of the cover, Deadly as I am", "5", "I thicken the smoke, Deadly", "6")
+    assert (play.tag("Cover"), play.tag("Smoke")) == (4, 8)
+
+
+def test_the_gm_may_put_a_cost_on_an_ally_but_a_failure_is_the_rollers_own():
+    for answer, hurt in (("take", [0, 3]), ("fail", [3, 0])):
+        play = facing(gm="human", players=2)
+        play.say(HIT, "", "1", f"on: {play.party[1].id}", "3", answer, "")
+        assert [play.tag(f"{one.id}/harm/wounded") for one in play.party] == hurt

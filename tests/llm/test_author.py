@@ -176,21 +176,6 @@ def test_the_players_own_rows_are_offered_to_the_author_and_stock_rows_are_not(s
     assert offered == ["From the player's own tables, to use if you can: A goose gets in."]
 
 
-def test_in_haunters_a_roll_that_the_player_was_not_shown_is_put_to_them(server):
-    server.says(trait="bond")
-    play = server.seat(game="haunters")
-    play.until("turn")
-    state = play.state
-    play.say("I punch it")
-    assert "Bond d" in play.decision.prompt
-    assert "Rain falls." in play.say("no")
-    assert json.loads(play.state)["tags"] == json.loads(state)["tags"]
-    assert "Bond d" not in play.say("I punch it", "instead")
-    play.say("/undo")
-    assert "Bond d" in play.say("")
-    assert play.decision.kind == "dice"
-
-
 def test_one_sentence_gives_a_rat_and_a_web_to_edit(server):
     drafts = {"hatred-1": "Gerald Pike", "reason-1": "Pike evicted her", "hatred-2": "Gerald Pike"}
     drafts |= {"kind-1": "person", "love": "my mother"}

@@ -21,7 +21,7 @@ FAULTS = {
     "404": (Plain(404), "Check the name"),
     "429": (refusal(429, "slow down", **{"Retry-After": "50"}), "rate-limited"),
     "500": (refusal(500, "out of \x1b[31mmemory"), "500: out of memory). Check its server"),
-    "overflow": (refusal(400, "exceeds the available context size"), "/model budget 2800"),
+    "overflow": (refusal(400, "exceeds the available context size"), "/model budget 3500"),
     "empty": ([event("", "stop")], "sent nothing"),
     "no events": ([], "sent nothing"),
     "html": (Plain(200, "<html>Sign in</html>", {"Content-Type": "text/html"}), "ends in /v1"),

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from shenk.campaign.loop import Campaign, Leap
 from shenk.campaign.seats import GameMaster
+from shenk.core.choices import Choice
 from shenk.core.corrections import forget
 from shenk.core.decisions import DICE, GM
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import PROSE, Event
 from shenk.core.game import SHENK
 from shenk.core.notes import Note, noted
-from shenk.core.prose import Passage
+from shenk.core.prose import Form, Passage
 from shenk.core.safety import FADE, Safety
 from shenk.core.state import World, diff
 from shenk.core.story import Named, mentioned
@@ -158,6 +159,15 @@ def _reword(
     campaign.resume()
 
 
+def _own_words(campaign: Campaign, entry: Entry) -> list[str]:
+    """The texts in an answer. An option that was chosen is the game's, and must not be struck."""
+    asked = campaign.asked(entry)
+    fields = asked.fields if isinstance(asked, Form) else ()
+    chosen = {field.key for field in fields if isinstance(field, Choice)}
+    values = (value for key, value in entry.value.items() if key not in chosen)
+    return [value for value in values if isinstance(value, str) and " " in value]
+
+
 def _just_said(campaign: Campaign) -> tuple[list[str], int]:
     """The GM's words since a die fell or a player last acted, and the line that came before them.
 
@@ -174,7 +184,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
             asked = campaign.asked(entry)
             told.append(asked.suggestion if asked else entry.value)
         elif entry.seat == GM and isinstance(entry.value, dict) and not earlier:
-            words = [one for one in entry.value.values() if isinstance(one, str) and " " in one]
+            words = _own_words(campaign, entry)
             told += [one for one in words if entry.by != TABLES or one in said]
         if told:
             said, before = said + told, entry.parent

@@ -2,7 +2,7 @@
 
 from shenk import Person, Table, Thread, World
 from shenk_haunters.rules import citations, tags
-from shenk_haunters.rules.telling import PARAGRAPH, Cue, tell
+from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import cases, plots, scenes, showdown, threads
 from shenk_haunters.solo.cases import SHOWDOWN
 from shenk_haunters.solo.scenes import Purpose
@@ -20,8 +20,7 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
     case = plots.lock(table, spec)
     topic = _topic(case, "what", spec.scene.obstacle)
     scenes.cut_to(table, Purpose("clue", focus, topic), f"A new case: {case.title}")
-    referral = Cue(f"referral/{focus.bond}", haunter=focus) if case.key else ""
-    tell(table, "hook", referral, PARAGRAPH, spec.hook, kind="scene", leads_on=True)
+    tell(table, "hook", spec.hook, kind="scene", leads_on=True)
     for thread, echo in favours[:1]:
         thread.open = False
         friend, past = table.get(Person, thread.subject), table.get(Case, echo.case)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 
 from shenk import Decision, Someone, Table
 from shenk_haunters.rules.answers import CaseSpec, ClueSpec, SceneSpec, Suspect, Truth
+from shenk_haunters.rules.telling import PARAGRAPH
 from shenk_haunters.solo.cases import QUESTIONS
 from shenk_haunters.table_gm import scenes
-from shenk_haunters.table_gm.draw import Card, draw, newcomer
+from shenk_haunters.table_gm.draw import Card, draw, line, newcomer
 
 
 def case(table: Table, question: Decision[CaseSpec]) -> CaseSpec:
@@ -18,7 +19,9 @@ def case(table: Table, question: Decision[CaseSpec]) -> CaseSpec:
     slots = scenes.slots(people, card["mask"])
     spec = from_cards(card, people, lambda name: draw(table, f"{card['key']}/{name}", **slots))
     spec.leads = ["what", *leads]  # the first scene, which the Urge may cut short
-    scenes.colour(table, spec.scene, "clue", question.context)
+    focus = question.context
+    spec.hook = line(table, f"referral/{focus.bond}", focus) + PARAGRAPH + spec.hook
+    scenes.colour(table, spec.scene, "clue", focus)
     return spec
 
 

@@ -1,6 +1,7 @@
 """Rules decide numbers. Whatever is drawn or left to chance is the table GM's."""
 
 import sys
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,6 +10,8 @@ from kit import Play
 from remembering import PROSE
 from shenk import Illegal, Table
 from shenk.core.state import watching
+
+GAMES = ("shenk_rats", "shenk_haunters", "shenk_freeform")
 
 
 class Guarded(Random):
@@ -24,12 +27,14 @@ class Guarded(Random):
 def refuse_a_rule():
     """The nearest of the games' own frames must be the table GM's."""
     frame = sys._getframe()
-    while not frame.f_globals["__name__"].startswith(("shenk_rats", "shenk_freeform")):
+    while not frame.f_globals["__name__"].startswith(GAMES):
         frame = frame.f_back
     assert ".table_gm" in frame.f_globals["__name__"], frame
 
 
-@pytest.mark.parametrize(("game", "seed"), [("rats", 1), ("rats", 2), ("rats", 3), ("freeform", 1)])
+@pytest.mark.parametrize(
+    ("game", "seed"), [*product(("rats", "haunters"), (1, 2, 3)), ("freeform", 1)]
+)
 def test_a_scripted_gm_plays_a_whole_campaign_and_no_rule_draws(game, seed, monkeypatch):
     def draw(table, *arguments):
         refuse_a_rule()
@@ -60,4 +65,4 @@ def test_a_scripted_gm_plays_a_whole_campaign_and_no_rule_draws(game, seed, monk
         play.say("/end Fin")
     play.until()
     assert play.ending
-    assert {"frame", "scene", "opening"} <= asked
+    assert {"frame", "scene", "case" if game == "haunters" else "opening"} <= asked
