@@ -227,6 +227,7 @@ class Plot(Record):
 
     collection = "_plots"
     story: str
+    signs: list[str]  # what can be learned of each suspect
     clues: list[Clue]  # numbered from 1
     edge: str
     threshold: int

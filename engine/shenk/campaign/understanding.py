@@ -3,7 +3,7 @@
 from typing import Any
 
 from shenk.campaign.loop import Campaign, Leap
-from shenk.core.choices import Choice
+from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import DICE, GM, Decision, Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
@@ -28,7 +28,8 @@ def answer_typed(campaign: Campaign, text: str) -> None:
 
 def skipped_answer(campaign: Campaign, text: str) -> Entry | None:
     """The routine answer that has just been given for the player, if the text is another to it."""
-    if not (word := fold(text).strip("/.!")).isalpha():
+    word, now = fold(text).strip("/.!"), campaign.decision
+    if not word.isalpha() or (isinstance(now, Choice) and word in now.options):
         return None
     answers = (e for e in campaign.history.backwards() if e.seat not in ("", GM, DICE))
     last = next(answers, None)
@@ -56,9 +57,12 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
     while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
         value, answered = decision.read(typed), True
         if not isinstance(value, Verb):
-            if decision.kind == "spread":  # a bid, which may come with what they do
+            if decision.kind == "spread" or (_is_yes_or_no(decision) and text.count(" ") > 5):
+                # A bid or a yes may come with what they do.
                 campaign.write(shown=[Event("player", text)])
-            campaign.audience.show(Event("aside", f"Taken as: {decision.spell(value)}."))
+            campaign.audience.show(
+                Event("aside", f"Taken as: {decision.spell(value).rstrip('.')}.")
+            )
         head = history.head
         campaign.answer(value)
         following = campaign.decision
@@ -68,6 +72,10 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
             campaign.answer(text)
             break
     return answered
+
+
+def _is_yes_or_no(decision: Decision[Any]) -> bool:
+    return isinstance(decision, Choice) and decision.options == YES_NO
 
 
 def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:

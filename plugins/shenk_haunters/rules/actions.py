@@ -42,15 +42,16 @@ def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
             return ""
         return _describe(table, _shares(attempt, points))
 
-    with tags.shown(table):
-        outcome = rolls.roll(table, attempt, effect)
-        shares = _divide(table, attempt, outcome.points) if target and outcome.points else []
-        if target and not target.strength:
-            table.teach(citations.TAGS)
-        if len(shares) > 1:
-            table.teach(citations.SPLIT)
-        for tag, share in shares:
-            tags.shift(table, tag, share)
+    outcome = rolls.roll(table, attempt, effect)
+    shares = _divide(table, attempt, outcome.points) if target and outcome.points else []
+    if target and not target.strength:
+        table.teach(citations.TAGS)
+    if len(shares) > 1:
+        table.teach(citations.SPLIT)
+    for tag, share in shares:
+        tags.shift(table, tag, share)
+    if standing := [tag for tag, _ in shares if tag.role == "progress" and not tags.full(tag)]:
+        table.say("tags", rows=tags.bars(table, standing))
     if any(tag and tag.role == "harm" for tag in (target, *(tag for tag, _ in shares))):
         scene.once("mend", attempt.actor.id)
     end_turn(table, attempt.actor, helper)

@@ -34,11 +34,11 @@ class Details(Struct):
     happens: Annotated[
         str,
         about(
-            "for the narrator, who knows nothing else: how the world answers, with all that people "
-            "say, their lies too. For a roll, what success brings"
+            "for story alone, and for a narrator who knows nothing else: how the world answers, "
+            "with all that people say, their lies too. For a roll, what success brings"
         ),
     ] = ""
-    clues: Annotated[list[Finding], about("those that this brings to light", max_length=3)] = []
+    clues: Annotated[list[Finding], about("those that this brings to light", max_length=2)] = []
     finish: Annotated[
         str, about("for a roll on the obstacle: what happens instead if it is Taken Out")
     ] = ""
@@ -82,7 +82,9 @@ class SceneSpec(Struct):
             "and where it stops for the player to act"
         ),
     ]
-    clues: Annotated[list[Finding], about("any that come to light at once", max_length=2)] = []
+    clues: Annotated[
+        list[Finding], about("usually none; one that their line went after", max_length=2)
+    ] = []
     obstacle: Annotated[
         str, about("usually empty; who or what will take several rolls to beat", max_length=NAME)
     ] = ""
@@ -112,11 +114,13 @@ class SceneSpec(Struct):
 class Suspect(Struct):
     name: Annotated[str, about("their full name", min_length=1, max_length=SHORT)]
     short: Annotated[str, about("what they are called for short", max_length=SHORT)]
-    role: Annotated[
-        str, about("who they are, and what anybody would notice of them", max_length=LINE)
-    ]
+    role: Annotated[str, about("who they are, in under 15 words", max_length=LINE)]
     secret: Annotated[
         str, about("what they hide. An innocent's makes them look guilty", max_length=LINE)
+    ] = ""
+
+    signs: Annotated[
+        str, about("what can be learned of them that fits or clears a clue", max_length=LINE)
     ] = ""
 
     @property
@@ -131,7 +135,7 @@ class ClueSpec(Struct):
 
 class Truth(Struct):
     text: Annotated[str, about("one sentence", min_length=1, max_length=LINE)]
-    clues: Annotated[list[ClueSpec], about("three, from different sources", max_length=5)]
+    clues: Annotated[list[ClueSpec], about("from different sources", max_length=5)]
     lead: Annotated[
         str, about("an “I …” that goes after one, and gives nothing away", max_length=LINE)
     ]
@@ -140,23 +144,23 @@ class Truth(Struct):
 class CaseSpec(Struct, kw_only=True):
     """A whole case, whoever wrote it."""
 
-    story: Annotated[str, about("what really happened, in order, in under 100 words")] = ""
+    story: Annotated[str, about("what really happened, and the false trail, in 100 words")] = ""
     title: Annotated[str, about("which gives nothing away", min_length=1, max_length=SHORT)]
     suspects: Annotated[list[Suspect], about("four", min_length=3, max_length=5)]
     culprit: Annotated[str, about("the name of the one who is behind it")]
     mask: Annotated[
-        str, about("what the foe is called until unmasked", min_length=1, max_length=NAME)
+        str, about("what people call the unknown culprit", min_length=1, max_length=NAME)
     ]
     what: Annotated[Truth, about("what is really going on")]
-    who: Annotated[Truth, about("who is behind it, with four clues")]
+    who: Annotated[Truth, about("who is behind it")]
     where: Annotated[Truth, about("where the foe can be faced")]
     why: Annotated[Truth, about("why they do it, which should be human and hurt")]
     weakness: Annotated[Truth, about("what gives an edge against them")]
-    next: Annotated[Truth, about("how and when their plan ends")]
+    next: Annotated[Truth, about("how and when they mean it to end")]
     goal: Annotated[str, about("the name of the goal's Tag", min_length=1, max_length=NAME)]
     threat: Annotated[str, about("the name of the threat's Tag", min_length=1, max_length=NAME)]
     edge: Annotated[str, about("the weakness as a Tag", min_length=1, max_length=NAME)]
-    threshold: Annotated[int, about("the foe's: 15, or 25 for a great monster", ge=15, le=25)]
+    threshold: Annotated[int, about("the foe's: 25, or 15 if they have no power", ge=15, le=25)]
     strike: Annotated[
         str,
         about("the harm that the foe does, as a Tag of one word", min_length=1, max_length=NAME),
@@ -202,7 +206,7 @@ class AllySpec(Struct):
 
 class ComplicationSpec(Struct):
     kind: Annotated[Literal["bane", "flaw", "trouble"], about("of their kind, self or people")]
-    name: Annotated[str, about("in a few words", min_length=1, max_length=NAME)]
+    name: Annotated[str, about("a Tag of two or three words", min_length=1, max_length=NAME)]
     rating: Annotated[int, about("1, 3 or 5")]
 
 
@@ -223,7 +227,12 @@ class MonsterSpec(Struct, kw_only=True):
     traits: Annotated[list[str], about("two of that Archetype's, the better first", max_length=2)]
     abilities: Annotated[list[str], about("as that Archetype has them", max_length=3)]
     urge: Annotated[
-        str, about("their Obsession, Solace or Thirst, in a phrase", min_length=1, max_length=LINE)
+        str,
+        about(
+            "what they are obsessed with, find Solace at or thirst for",
+            min_length=1,
+            max_length=LINE,
+        ),
     ]
     urges: Annotated[
         list[str],

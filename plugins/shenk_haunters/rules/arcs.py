@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from shenk import PLAYER, Authored, Choice, Decision, Form, Picks, Table, Text, World
+from shenk import PLAYER, Authored, Choice, Decision, Form, Picks, Table, Text, World, capital
 from shenk_haunters import book
 from shenk_haunters.book import ARCS, CONCLUSION_XP, TRIGGER_XP
 from shenk_haunters.rules import citations, endings
@@ -95,7 +95,8 @@ def claim(table: Table, text: str) -> None:
 def claimable(world: World, haunter: Haunter) -> dict[str, str]:
     """What a GM may say that the story has fulfilled."""
     found = {str(number): trigger for number, trigger in unearned(haunter).items()}
-    return found | {END: haunter.arc.conclusion} if is_ripe(world, haunter) else found
+    is_time = may_conclude(world, haunter) and not world.one(Ledger).case
+    return found | {END: haunter.arc.conclusion} if is_time else found
 
 
 def earn(table: Table, haunter: Haunter, claimed: list[str]) -> None:
@@ -130,8 +131,8 @@ def _earn(table: Table, haunter: Haunter, xp: int, reason: str) -> None:
     haunter.xp += xp
     table.say(
         "result",
-        f"{reason.rstrip('.')}. XP {haunter.xp - xp} → {haunter.xp}.",
-        rules=[citations.ARCS],
+        f"{capital(reason.rstrip('.'))}. XP {haunter.xp - xp} → {haunter.xp}.",
+        why=[str(citations.ARCS)],
     )
 
 

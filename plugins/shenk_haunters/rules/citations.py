@@ -24,8 +24,8 @@ ARRAYS = Rule("Trait dice", "ruling", "The four dice of one array go to your fou
 ROLL = Rule(
     "The roll",
     "book",
-    "Roll your most relevant Trait. It always works, and the number is how much: 5 or more "
-    "cleanly, 1 to 4 at a cost.",
+    "Roll your most relevant Trait. It always works: cleanly on 5 or more, and at a cost on 1 to "
+    "4, unless you then choose to fail, for 1 XP.",
 )
 FALLBACK = Rule("No Trait", "book", "With no relevant Trait you can still roll a d4.")
 STEPS = Rule(
@@ -198,4 +198,24 @@ SHOWDOWN = Rule(
     "saves you a surprise, why shrinks the foe's die, and the weakness Steps you Up.",
 )
 
-OFTEN_ASKED = (ROLL, FAILURE, TAKEN_OUT, URGE, COMPLICATIONS, KNACKS, CASES, ACCUSING, SHOWDOWN)
+FEEDING = Rule(
+    "What feeds the Urge",
+    "book",
+    "Complications, temptation, a Canny's magic, a Grotesque's costs and a Savage's abilities. "
+    "Rolling a Monstrous Trait does not.",
+)
+
+OFTEN_ASKED = (
+    ROLL,
+    FAILURE,
+    STEPS,
+    TAKEN_OUT,
+    MENDING,
+    URGE,
+    FEEDING,
+    COMPLICATIONS,
+    KNACKS,
+    CASES,
+    ACCUSING,
+    SHOWDOWN,
+)

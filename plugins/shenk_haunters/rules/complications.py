@@ -59,7 +59,6 @@ def put(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
     name, rating = haunter.complications[kind].name, haunter.complications[kind].rating
     table.one(Scene).once("complication", haunter.id, kind)
     tell(table, "complication", Cue("complication", brief, haunter, {"tag": name}))
-    table.teach(citations.COMPLICATIONS)
     tag, strength = tags.hindrance(table, haunter.id, name), 4 + rating
     solo = table.one(Options).solo
     terms = [f"{tags.arrow(tag, strength)} against you in this scene"] if solo else []
@@ -68,8 +67,9 @@ def put(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
     if table.confirm("accept", prompt, seat=haunter.id):
         haunter.xp += rating
         earned = f"XP {haunter.xp - rating} → {haunter.xp}."
-        table.say("result", earned, rules=[citations.COMPLICATIONS])
+        table.say(
+            "result", earned, why=map(str, (citations.COMPLICATIONS, citations.COMPLICATION_TAG))
+        )
         if solo:
-            with tags.shown(table, rules=[citations.COMPLICATION_TAG]):
-                tags.shift(table, tag, strength)
+            tags.shift(table, tag, strength)
         urge.tell_of(table, urge.gain(table, haunter, rating))

@@ -81,20 +81,19 @@ class Cost:
         return ", ".join(parts)
 
     def rules(self) -> list[Rule]:
-        worn = any(tag.name == "Worn" or points < 0 for tag, points in self.shifts(failed=False))
-        return [
-            citations.COSTS,
-            *[citations.WEAR] * worn,
-            *[citations.GROTESQUE_URGE] * bool(self._tormented),
-        ]
+        shifts = self.shifts(failed=False)
+        worn = any(tag.name == "Worn" or points < 0 for tag, points in shifts)
+        applying = {citations.WEAR: worn, citations.GROTESQUE_URGE: bool(self._tormented)}
+        return [rule for rule, applies in applying.items() if applies]
 
     def pay(self, table: Table, *, failed: bool) -> list[Part]:
         """Returns what there is to tell of it."""
-        told = self.attempt.details.cost or self._cue(table, self.payer(failed=failed))
+        named = self.attempt.details.cost
+        told = [Cue(brief="The price:"), named or self._cue(table, self.payer(failed=failed))]
         for tag, points in self.shifts(failed=failed):
             tags.shift(table, tag, points)
         table.one(Ledger).head_start += self.amount * self._deferred
-        return [told, urge.gain(table, self._tormented, 1)] if self._tormented else [told]
+        return [*told, urge.gain(table, self._tormented, 1)] if self._tormented else told
 
     @property
     def _deferred(self) -> bool:

@@ -1,6 +1,6 @@
 """How a Haunter's story ends."""
 
-from shenk import PLAYER, Spotlight, Table, World, named
+from shenk import PLAYER, Premise, Spotlight, Table, Text, World, named
 from shenk_haunters.rules import tags
 from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.state import Haunter, Scene, actor, haunters
@@ -25,6 +25,10 @@ def retire(table: Table, text: str) -> None:
 
 
 def epilogue(table: Table, haunter: Haunter) -> None:
+    if Premise.of(table).title:  # so there is an author to carry it out
+        prompt = f"How does {haunter.short}'s story end?"
+        if wish := table.ask(Text("last_word", prompt, "", optional=True, seat=haunter.id)):
+            table.say("player", f"{haunter.short}: {wish}")
     table.say("heading", f"Epilogue · {haunter.name}")
     monster = Cue(f"epilogue/{haunter.archetype}", f"What becomes of {haunter.short}.", haunter)
     bond = Cue(f"epilogue/{haunter.bond}", "And of their people. The story ends here.", haunter)

@@ -143,7 +143,7 @@ def _fields(world: World, call: Call) -> list[Decision[Any]]:
             DRAFT,
             -2,
             2,
-            brief="0, or 1 for a clever approach, or -1 for a reckless one",
+            brief="nearly always 0; 1 if they use hard evidence or a plan, and -1 if it is rash",
             rule=citations.STEPS,
         ),
     ]

@@ -32,19 +32,22 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     """Roll, and pay what it costs. What the points do is for the caller to apply."""
     roller, sides = attempt.actor, attempt.sides
     told: list[Part] = [_show_working(table, attempt)]
-    why = [f"{attempt}."]
+    verb, why = "Rolled", [f"{attempt}."]
     fell = dice.roll(table, "trait", sides, roller.id, attempt.label)
     reroll, cost = _reroll_price(table, attempt), None
     while True:
         points = max(1, fell["points"])  # 0 is kept for a Failure
         clean = points >= SUCCESS_ON.apply(table, roller.id)
         verdict = "total success" if clean else "success at a cost"
-        text = f"Rolled {_made_of(points, fell)}: {verdict}. {effect(points)}".strip()
-        table.say("result", text, why=why, rules=[citations.ROLL, *_rules(attempt)])
+        text = f"{verb} {_made_of(points, fell)}: {verdict}. {effect(points)}".strip()
+        why += map(str, _rules(attempt))
+        table.say("result", text, why=why, rules=[citations.ROLL])
         if not clean:
             cost = cost or costs.propose(table, attempt)
             text = f"The cost: {cost.describe(failed=False)}."
-            table.say("result", text, why=[cost.working], rules=cost.rules())
+            if isinstance(roller, Haunter) and reroll != 0 and not attempt.deliberate:
+                text += " You may say fail, or reroll." if reroll else " You may say fail."
+            table.say("result", text, why=[cost.working, str(citations.COSTS)], rules=cost.rules())
         answer = "take"
         if isinstance(roller, Haunter) and not (
             clean and (not attempt.deliberate or points >= sides)
@@ -54,7 +57,7 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
             break
         told.append(urge.gain(table, roller, reroll or 0))
         fell, reroll = dice.roll(table, "trait", sides, roller.id, attempt.label), None
-        why = [f"{attempt}, rerolled."]
+        verb, why = "Rerolled", [f"{attempt}, rerolled.", str(citations.REROLL)]
     if cost and not clean:
         told[:0] = cost.pay(table, failed=answer == "fail")
     if answer == "fail" and isinstance(roller, Haunter):
@@ -102,10 +105,8 @@ def _choose(
         price = "the same cost" if same else cost.describe(failed=True)
         xp = "1 XP" if _failure_pays(table, haunter) else "no more XP this scene"
         options["fail"] = f"Fail: {price}, nothing gained, {xp}"
-        table.teach(citations.FAILURE)
     if reroll is not None:
         options["reroll"] = f"Reroll: {urge.price(table, haunter, reroll) if reroll else 'free'}"
-        table.teach(citations.REROLL)
     suggestion = "reroll" if cost and reroll == 0 else "take"
     prompt = f"Do you take it, {haunter.short}?"
     grave = cost and any(tags.full(*shift) for shift in cost.shifts(failed=False))

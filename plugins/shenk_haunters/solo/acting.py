@@ -40,7 +40,7 @@ def carry_out(table: Table, call: Call, attempt: Attempt, size: str) -> None:
     haunter, scene = actor(table), table.one(Scene)
     if canny.is_spell(attempt):
         size = canny.ask_size(table, haunter, attempt, size)
-        table.teach(citations.MAGIC)
+        table.say("why", why=[str(citations.MAGIC)])
         scene.once("cast", haunter.id)
         attempt = canny.sized(attempt, size)
         if size == canny.TRICK:

@@ -1,6 +1,6 @@
 """An open case: what is known of it, a foe who does not wait, and how it ends."""
 
-from shenk import GM, Fact, Person, Safety, Table, World, facts, listing
+from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts
 from shenk_haunters.rules import citations, dice, tags
 from shenk_haunters.rules.costs import die_for
 from shenk_haunters.rules.telling import Cue, tell
@@ -16,6 +16,7 @@ from shenk_haunters.state import (
     Scene,
     Script,
     Tag,
+    haunters,
 )
 
 QUESTIONS = {
@@ -66,14 +67,16 @@ def unknown(world: World, case: Case) -> dict[str, str]:
     return {truth: question for truth, question in QUESTIONS.items() if truth not in answered}
 
 
-def reveal(table: Table, case: Case, truth: str) -> None:
+def reveal(table: Table, case: Case, truth: str, *, aloud: bool = True) -> None:
     if truth in known(table, case):
         return
-    table.say("truth", f"{truth.title()}: {_disclose(table, case, truth)}")
-    if truth == "where":
-        table.teach(citations.SHOWDOWN)
-    if truth == "next":
-        advance(table, tags.THREAT, -FOREWARNED, "Forewarned, you win back some time.")
+    text = _disclose(table, case, truth)
+    if aloud:
+        table.say("truth", f"{truth.title()}: {text}")
+        if truth == "where":
+            table.teach(citations.SHOWDOWN)
+        if truth == "next":
+            advance(table, tags.THREAT, -FOREWARNED, "Forewarned, you win back some time.")
     if (scene := table.one(Scene)).kind == "showdown" and scene.open:
         scene.wavering |= truth == "why"
         if truth == "weakness":
@@ -138,12 +141,18 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     )
     table.one(Script).idea = ""
     tags.clear(table, tags.on(table, case.id))
-    if won:
-        friend = next(table.get(Person, id) for id in case.people.values() if id != person.id)
-        threads.leave(table, "favour", friend, f"{friend.name} owes you for {case.title}.")
-    else:
+    if not won:
         threads.leave(table, "nemesis", person, f"{person.name}, of {case.title}, is at large.")
+    elif friend := _grateful(table, case):
+        threads.leave(table, "favour", friend, f"{friend.name} owes you for {case.title}.")
     table.one(Ledger).case = ""
+
+
+def _grateful(world: World, case: Case) -> Person | None:
+    """Whoever brought a written case, or else somebody who was there at the end."""
+    ids = case.people.values() if case.key else Stage.of(world).present
+    apart = {foe(world, case).id, *case.cleared, *(one.contact for one in haunters(world))}
+    return next(filter(None, (world.find(Person, id) for id in ids if id not in apart)), None)
 
 
 def solution(world: World, case: Case) -> list[list[str]]:
@@ -155,7 +164,7 @@ def solution(world: World, case: Case) -> list[list[str]]:
             f.where for f in case.found if f.number and plot.clues[f.number - 1].shows == truth
         ]
         if found:
-            rows.append(["", f"Found: {listing(dict.fromkeys(found))}."])
+            rows.append(["", f"Found: {'; '.join(dict.fromkeys(found))}."])
         rows += (["", f"Missed, {one.where}: {one.text}"] for one in missed if one.shows == truth)
     return rows + [["Also", f"{one.where}: {one.text}"] for one in plot.clues if one.suspect]
 

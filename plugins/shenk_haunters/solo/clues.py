@@ -10,8 +10,10 @@ from shenk_haunters.rules.telling import Cue, Part
 from shenk_haunters.solo import cases
 from shenk_haunters.state import Case, Found, Plot, Scene, Tag, current_case
 
-WORTH = 3
+WORTH = 2
 """What a clue adds to the goal, if no obstacle was Taken Out for it."""
+ENOUGH = 2
+"""The clues from which a truth can be worked out."""
 
 
 def secrets(world: World) -> list[str]:
@@ -24,6 +26,7 @@ def secrets(world: World) -> list[str]:
         cases.unfound(world, case),
     )
     lines = [f"The culprit, {case.mask}, is {cases.foe(world, case).name}. {plot.story}".strip()]
+    lines += plot.signs
     lines += (f"{truth.title()}: {text}" for truth, text in hidden.items())
     for number, clue in left.items():
         if clue.shows in hidden or not clue.shows:
@@ -79,7 +82,7 @@ def cue(findings: Sequence[Finding]) -> Part:
 
 
 def find(table: Table, findings: Sequence[Finding]) -> None:
-    """Those that a GM has brought to light. A truth is told once every clue to it is found."""
+    """Those that a GM has brought to light. A written case's clue proves its truth."""
     if not (case := current_case(table)):
         return
     plot, scene = table.get(Plot, case.id), table.one(Scene)
@@ -89,10 +92,9 @@ def find(table: Table, findings: Sequence[Finding]) -> None:
             continue
         text = finding.text or plot.clues[finding.number - 1].text
         note(table, case, finding.number, text)
-        table.say("clue", f"+ Clue: {text}")
+        table.say("aside", f"+ Clue: {text}")
         tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
-        left = {one.shows for one in cases.unfound(table, case).values()}
-        if clue and clue.shows and clue.shows not in left:
+        if clue and clue.shows and case.key:
             cases.reveal(table, case, clue.shows)
             if scene.open and scene.topic == clue.shows and not _is_beaten(table):
                 scene.outcome = "won"  # since the obstacle has nothing left to guard
@@ -100,6 +102,12 @@ def find(table: Table, findings: Sequence[Finding]) -> None:
 
 def _is_beaten(world: World) -> bool:
     return tags.full(world.get(Tag, tags.PROGRESS))
+
+
+def towards(world: World, case: Case, truth: str) -> int:
+    """How many clues to a truth have been found."""
+    planned = world.get(Plot, case.id).clues
+    return sum(planned[one.number - 1].shows == truth for one in case.found if one.number)
 
 
 def note(world: World, case: Case, number: int, text: str) -> None:

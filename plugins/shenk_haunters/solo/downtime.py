@@ -1,6 +1,6 @@
 """The safe scene between cases."""
 
-from shenk import PLAYER, Table, World
+from shenk import Choice, Table, World
 from shenk_haunters.rules import arcs, citations, dice, tags, urge
 from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import scenes
@@ -55,5 +55,6 @@ def begin(table: Table, focus: Haunter, words: str) -> None:
     table.teach(citations.DOWNTIME)
     prompt = "A good place to pause. Begin a new game session, so that your Arc earns XP again?"
     spent = any(haunter.arc.earned for haunter in haunters(table))
-    if spent and table.confirm("session", prompt, seat=PLAYER):
+    question = Choice("session", prompt, "yes", {"yes": "Yes", "no": "No"}, routine=True)
+    if spent and table.ask(question) == "yes":
         arcs.new_session(table)

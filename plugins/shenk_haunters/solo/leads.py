@@ -11,7 +11,7 @@ from shenk_haunters.state import Case, Echo, Haunter, Options, Plot, Tag
 RETURNS_AFTER = 2
 _SCENE = (
     "Open the next scene, with somebody in it who wants something, or something to find. Keep to "
-    "the secret truth, and show only evidence of it."
+    "the secret truth, and leave the looking to the player."
 )
 
 
@@ -31,16 +31,18 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
         if table.count(Case) % 2:
             text = f"{friend.name} has done you a good turn, and wants one back."
             threads.leave(table, "plea", friend, text).case = past.id
+    spec.scene.clues = []  # which had no numbers yet
     scenes.stage(table, spec.scene)
     if not case.key:  # a written hook brings them all in
         people = [[one.name, one.role] for one in cases.suspects(table, case)]
-        table.say("aside", "Close to the case:", people)
+        table.say("aside", f"Who is {case.mask}? These are close to the case:", people)
     table.say("tags", rows=tags.bars(table, tags.on(table, case.id)), rules=[citations.CASES])
 
 
 def ways_on(world: World, case: Case) -> list[str]:
     """The leads, and the showdown once the foe can be found or nothing else is left."""
     found = {"who", "where"} & {*cases.known(world, case)} or not case.leads
+    found = found or tags.full(world.get(Tag, tags.GOAL))
     return [*case.leads, SHOWDOWN] if found else list(case.leads)
 
 
@@ -56,9 +58,8 @@ def suggested(world: World, case: Case) -> str:
 
 
 def delay(world: World, case: Case, lead: str) -> int:
-    """Going straight for the foe is in time, once. A way of your own takes half a lead's time."""
-    growth = world.one(Options).threat_growth
-    return 0 if lead == SHOWDOWN and not case.faced else growth if lead else -(-growth // 2)
+    """Going straight for the foe is in time, once. Anything else adds to the threat."""
+    return 0 if lead == SHOWDOWN and not case.faced else world.one(Options).threat_growth
 
 
 def follow(table: Table, case: Case, focus: Haunter, lead: str, words: str) -> None:
@@ -91,7 +92,7 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
     else:
         brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
     if move:
-        brief += f" The foe has moved, so show this, altered to fit the story: {move}"
+        brief += f" The foe moves. Alter this to fit, and make it a danger and the obstacle: {move}"
     spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
     if spec.card:  # or else the author has put it in the scene
         tell(table, "foe's move", move, leads_on=True)

@@ -7,13 +7,14 @@ from shenk import DRAFT, Choice, Decision, Illegal, Picks, Step, Table, World, f
 from shenk_haunters.rules import arcs, complications, judging, savage, urge
 from shenk_haunters.rules.answers import Details
 from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import acting, cases, clues, outcomes
 from shenk_haunters.solo.leads import ways_on
 from shenk_haunters.state import (
+    Ally,
     Case,
     Haunter,
-    Plot,
     Scene,
     Script,
     actor,
@@ -29,20 +30,26 @@ PRICES = {"stretch": savage.STRETCH, "indulge": urge.TEMPTED}
 _ANY_LINE = (
     "Say what the player's line is, and what comes of it. Most lines are story. Roll when it is "
     "risky, resisted or done by a monstrous power, and never for kindness, plain talk or what is "
-    "in plain sight. A roll touches only who and what is here."
+    "in plain sight. A roll touches only who and what is here. Let the player's own ruses, gifts "
+    "and promises change what people do."
 )
 _RESTING = "This is Downtime. It is shenk only once they are ready for the next case."
-_LEAVING = "Leaving for another place is shenk, with that place as its text."
+_LEAVING = (
+    "Leaving for another place is shenk, with that place as its text, unless they must roll for "
+    "something first."
+)
+_SENSING = "Learning something by their inhuman senses is sense, with the question as its text."
 _OBSTACLE = (
     "The obstacle is {}. Any try at it, by force or by words, is a roll on its Tag: give headway "
     "that changes the situation, and its finish, for either may come."
 )
 _INVESTIGATING = (
     "It is accuse, with the name, when they openly name the culprit or attack them as such, and "
-    "not when they wonder aloud, which you never confirm or deny. Any sensible approach finds "
-    "something: the clue that fits it best, moved here if need be, or one of your own that is "
-    "true to the secret. Give one at a time, and a guarded one only for a roll. Suspects lie to "
-    "keep their secrets, and the culprit never confesses unaccused."
+    "not when they wonder aloud, which you never confirm or deny. A sensible approach finds one "
+    "clue: the one that fits it best, moved here if need be, or one of your own that is true to "
+    "the secret. Offer none that they did not go after. A clue to who or why is guarded, and takes "
+    "a roll or real leverage. Suspects lie, push back and point at each other, and the culprit "
+    "is as warm and plausible as any."
 )
 
 
@@ -79,11 +86,14 @@ def act(table: Table, text: str) -> None:
 
 def _out_of_place(world: World, haunter: Haunter) -> set[str]:
     """The moves that a GM need not be told of: it sets those up itself, or they cannot be made."""
-    case, is_alone = current_case(world), len(company(world)) < 2 and len(haunters(world)) < 2
+    case, party = current_case(world), haunters(world)
     unwanted = {
         "roll tag cast join session": True,
         "stretch sense heighten": haunter.archetype != "savage",
-        "aid interfere as order grant": is_alone,
+        "aid": len(company(world)) < 2,
+        "interfere as": len(party) < 2,
+        "order": all(ally.kind == "contact" for ally in world.all(Ally)),
+        "grant": not world.one(Scene).opening,
         "accuse abandon": not case,
         "downtime": bool(case),
         "knack": world.one(Scene).kind != "downtime",
@@ -102,7 +112,7 @@ def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
             "Which truths have they worked out?",
             DRAFT,
             _in_reach(world, case) if case else {},
-            brief="the truths that this line has rightly worked out, or is told outright, if any",
+            brief="seldom: truths that the player's own line states whole, or rightly acts on",
         ),
         Picks(
             "arc",
@@ -122,17 +132,19 @@ def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
 
 
 def _in_reach(world: World, case: Case) -> dict[str, str]:
-    """The truths that a clue has pointed to. Who is for an accusation."""
-    plot, is_showdown = world.get(Plot, case.id), world.one(Scene).kind == "showdown"
-    shown = {plot.clues[one.number - 1].shows for one in case.found if one.number}
-    unknown = (truth for truth in cases.unknown(world, case) if truth != "who")
-    return {truth: truth for truth in unknown if truth in shown or is_showdown}
+    """The truths that the player could have worked out. Who is for an accusation."""
+    unknown = [truth for truth in cases.unknown(world, case) if truth != "who"]
+    if world.one(Scene).kind == cases.SHOWDOWN:
+        return {truth: truth for truth in unknown if truth in ("why", "weakness")}
+    return {one: one for one in unknown if clues.towards(world, case, one) >= clues.ENOUGH}
 
 
 def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
+    # At the showdown, or on the way to it, the story tells it.
+    is_in_passing = answer["line"].move != "accuse" and table.one(Scene).kind != cases.SHOWDOWN
     if case := current_case(table):
         for truth in answer["concludes"]:
-            cases.reveal(table, case, truth)
+            cases.reveal(table, case, truth, aloud=is_in_passing)
     if not haunter.fate:
         arcs.earn(table, haunter, answer["arc"])
 
@@ -167,6 +179,8 @@ def _reply(table: Table, haunter: Haunter, text: str, details: Details) -> None:
 def _brief(world: World, text: str) -> str:
     scene, case = world.one(Scene), current_case(world)
     parts = [_ANY_LINE, _RESTING if scene.kind == "downtime" else _LEAVING]
+    if heightened(world, actor(world)) and not scene.did("sense", scene.actor):
+        parts.append(_SENSING)
     if scene.open:
         parts.append(_OBSTACLE.format(scene.obstacle))
     if case and scene.kind != cases.SHOWDOWN:

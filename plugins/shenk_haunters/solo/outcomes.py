@@ -67,7 +67,6 @@ def settle(table: Table) -> None:
     """The obstacle goes first, so that a roll which Takes both sides Out is a win."""
     scene, progress = table.one(Scene), table.find(Tag, tags.PROGRESS)
     if scene.open and progress and tags.full(progress):
-        table.teach(citations.TAKEN_OUT)
         win(table)
     for tag in table.all(Tag):
         if tag.role == "harm" and tags.full(tag):
@@ -89,8 +88,8 @@ def settle(table: Table) -> None:
 
 
 def _corner(table: Table, case: Case) -> None:
-    """A full goal leads to the foe. Naming them is left to the player, until the showdown."""
-    if "where" in cases.unknown(table, case):
+    """A written case's full goal gives its showdown's place. Naming the foe is for the player."""
+    if case.key and "where" in cases.unknown(table, case):
         tell(table, "insight", Cue("cornered"))
         cases.reveal(table, case, "where")
 
@@ -113,7 +112,7 @@ def win(table: Table) -> None:
 
 
 def _prove(table: Table, case: Case, truth: str, evidence: str) -> None:
-    """Winning a lead's scene gives its truth. To give who, it must have been the last clue."""
+    """Winning a lead's scene gives its truth. Who takes the last clue to it, or an accusation."""
     left = [number for number, clue in cases.unfound(table, case).items() if clue.shows == truth]
     if evidence and left:
         clues.note(table, case, left.pop(0), evidence)

@@ -63,11 +63,13 @@ def _brief(world: World, words: str) -> str:
         f"in an evening. {source} Make the truth uncanny, surprising and plain once it is seen, "
         "and let it threaten what the player loves. List the suspects from the one who looks most "
         f"guilty at the start to the one who looks least: the culprit is number {rank}. Each has a "
-        "reason, a chance and something to hide. No one clue names the culprit: each clue to who "
-        "should fit two or three suspects, by what the player can see or learn of them, so that "
-        "only together do they fit one. Outside who, call the culprit by the mask. The first scene "
-        "shows the trouble at work, with one or two suspects in it, and singles nobody out. Leave "
-        f"the record empty.{words and f' The player has just said: {words}'}"
+        "reason, a chance and something to hide. The culprit is clever, seems to be ruled out, and "
+        f"has let a trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} "
+        "to who. No one clue names the culprit: each of those fits two or three suspects, by what "
+        "they know, have said or have done, and never by a hand or a shoe. Only together do they "
+        "fit one. Outside who, call the culprit by the mask. The first scene shows the trouble at "
+        "work, with one or two suspects in it, and singles nobody out. Leave its clues and the "
+        f"record empty.{words and f' The player has just said: {words}'}"
     )
 
 
@@ -149,6 +151,7 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
     return Plot(
         id=id,
         story=spec.story,
+        signs=[f"{one.name}: {one.signs}" for one in spec.suspects if one.signs],
         clues=found,
         edge=spec.edge,
         threshold=spec.threshold,

@@ -61,6 +61,8 @@ def ask(table: Table, purpose: Purpose, brief: str) -> SceneSpec:
 
     if brief and (band := urge.band(table, purpose.focus)):
         brief += f" Their Urge {URGE_BANDS[band]}, so put something here that calls to it."
+    if brief and purpose.kind == "clue" and purpose.focus.urge < 5 and purpose.focus.complications:
+        brief += " If one of their Complications could hurt here, let it."
     if brief and purpose.words:
         brief += (
             " Carry out all of the player's line, with what people say in answer, up to the first "

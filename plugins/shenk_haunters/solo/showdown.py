@@ -31,7 +31,7 @@ def accuse(table: Table, text: str) -> None:
     speak(table, haunter, words)
     if person is cases.foe(table, case):
         table.say("result", "You are right.", why=[str(citations.ACCUSING)])
-        cases.reveal(table, case, "who")
+        cases.reveal(table, case, "who", aloud=bool(case.key))
         begin(table, case, haunter, words, "They have accused the culprit, and are right.")
         return
     case.cleared.append(person.id)
@@ -52,6 +52,8 @@ def accuse(table: Table, text: str) -> None:
 
 def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> None:
     """What the characters have learned, and have not, becomes Tags."""
+    if clues.towards(table, case, "why") >= clues.ENOUGH:
+        cases.reveal(table, case, "why", aloud=False)  # the foe is about to say it
     plot, goal, known = (
         table.get(Plot, case.id),
         table.get(Tag, tags.GOAL),
@@ -67,7 +69,8 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
     brief = (
         f"Open the showdown with {foe.name}. {how} If the foe is here, it is here. The foe stops "
         "pretending, has their reasons, and is dangerous, with something dear to the player in "
-        "reach. They or their power are the obstacle. Keep an unfound weakness back."
+        "reach. They or their power are the obstacle. Bring back something that the player has "
+        "done, made or promised, and leave how to win to them."
     )
     purpose = Purpose(SHOWDOWN, focus, words=words)
     spec = scenes.ask(table, purpose, "" if case.key else brief)
@@ -108,18 +111,20 @@ def finish(table: Table, case: Case) -> None:
     options, choice = {"mercy": words, "end": "I finish it."}, ""
     if "why" in cases.known(table, case):
         prompt = "It is over, and you know why it began. What now?"
-        choice = table.ask(Choice("mercy", prompt, "mercy", options, seat=haunter.id))
+        routine = "won" not in card  # since they are about to be asked in their own words
+        question = Choice("mercy", prompt, "mercy", options, seat=haunter.id, routine=routine)
+        choice = table.ask(question)
     if "won" in card:
         speak(table, haunter, options.get(choice, ""))
         tell(table, "ending", spared if choice == "mercy" else card["won"])
     else:
-        prompt = f"{cases.foe(table, case).short} is beaten. What do you do with them?"
+        prompt = f"{cases.foe(table, case).short} is beaten. How does it end?"
         words = table.ask(Text("last_word", prompt, options[choice or "mercy"], seat=haunter.id))
         speak(table, haunter, words)
         brief = (
             "End the case in up to twenty sentences. Carry out the player's line, let what really "
             "happened come out in the foe's own words, and close on the player's own people that "
-            f"same night. What really happened: {plot.story}"
+            f"same night. Repeat nothing that has been told. What really happened: {plot.story}"
         )
         tell(table, "ending", Cue(brief=brief), plot.saved)
     cases.end(table, case, won=True)

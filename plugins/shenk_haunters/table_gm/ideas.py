@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from shenk import Illegal, Spotlight, Step, Table, Turn, World
+from shenk import Illegal, Premise, Spotlight, Step, Table, Turn, World
 from shenk_haunters.book import KNACKS
 from shenk_haunters.rules import arcs, canny, dice, knacks, savage, tags, urge
 from shenk_haunters.solo import acting, cases, downtime, favours, leads
@@ -92,7 +92,7 @@ def _for_the_arc(table: Table, haunter: Haunter, offered: list[Way]) -> Ideas:
     scene = table.one(Scene)
     fresh = [way for way in offered if int(way.trait) in arcs.unearned(haunter)]
     ideas: Ideas = [(5, way.action, Step("arc", way.action)) for way in fresh]
-    if arcs.unearned(haunter) and not ideas:
+    if arcs.unearned(haunter) and not (ideas or Premise.of(table).title):  # an author notices
         ideas.append((0, "I claim an Arc trigger.", Step("arc")))
     if scene.kind == "downtime" and arcs.is_ripe(table, haunter):
         ideas.append((6, "It is time that I faced it.", Step("arc", arcs.END)))

@@ -69,7 +69,7 @@ def sheet(world: World, text: str) -> list[Event]:
 
 def character(world: World, haunter: Haunter, friend: str) -> Event:
     arc, bond, most = haunter.arc, BONDS[haunter.bond], urge.limit(world, haunter)
-    through = "" if friend in haunter.bond_is else f", through {friend}"
+    through = "" if friend.split()[0] in haunter.bond_is else f", through {friend}"
     about = {"origin": haunter.origin_is, "bond": f"{haunter.bond_is}{through}"}
     rows = [
         [haunter.label(trait), f"d{die}{f': {about[trait]}' if trait in about else ''}"]
@@ -80,7 +80,7 @@ def character(world: World, haunter: Haunter, friend: str) -> Event:
         ["Urge", f"{haunter.urge} of {most}: {URGES[haunter.archetype]} {haunter.urge_is}"],
         ["Arc", arc.title],
         *(
-            ["", f"2 XP{' (earned)' * (n in arc.earned)}: {t}"]
+            ["", f"2 XP{' (earned)' * (n in arc.earned)}: {capital(t)}"]
             for n, t in enumerate(arc.triggers, 1)
         ),
         ["", f"6 XP: {arc.conclusion}"],
