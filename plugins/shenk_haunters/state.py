@@ -260,6 +260,7 @@ class Case(Record):
     lines: dict[str, str] = {}  # and the words that lead to each
     interrupted: bool = False  # by something from before
     faced: bool = False  # the foe, in a showdown
+    headway: int = 0  # against them, which stands if the Urge breaks the showdown off
     moves: int = 0  # that the foe has made
     scenes: int = 0
     outcome: Literal["", "won", "lost"] = ""

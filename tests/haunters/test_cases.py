@@ -212,9 +212,7 @@ def test_helping_or_interfering_takes_a_turn_and_steps_one_roll(move, sides):
 
 def test_without_the_solo_procedures_a_human_gm_frames_each_scene():
     play = Haunting(solo="off", gm="human", players=2)
-    play.say(
-        "obstacle: the golem; threshold: 25; progress: Cracked; harm: Wounded; tag: Dust; strength: 6"
-    )
+    play.say("obstacle: the golem; threshold: 25; progress: Cracked; tag: Dust; strength: 6")
     assert "Cracked-1" in play.say("A golem fills the door.")
     assert (play.tag("Dust"), play.tag("threat")) == (6, 0)
     assert "↓ Dust-6" in play.say("I hit it", "")
@@ -255,3 +253,21 @@ def test_the_last_one_standing_can_retire():
     play.say(HIT, "1", "1", "take", "no", "/retire", "yes")
     play.until("turn")
     assert (play.decision.seat, play.scene.open) == (play.haunter.id, False)
+
+
+def test_headway_against_the_foe_stands_when_the_urge_breaks_the_showdown_off():
+    play = knowing("who", "where").rig(urge=14)
+    play.say("/shenk showdown")
+    play.stage(25).say("/indulge", "yes", "8", "/shenk", "bond")
+    play.stage().say(HIT, "9", "/shenk showdown")
+    assert (play.scene.kind, play.tag("progress")) == ("showdown", 9)
+
+
+def test_with_no_model_a_suspect_can_be_accused_and_clues_are_kept():
+    play = knowing(goal=6)
+    assert "It is over." in play.say("/case")
+    foe = cases.foe(play.world, play.case)
+    other = next(one for one in cases.suspects(play.world, play.case) if one.id != foe.id)
+    assert "You are wrong" in play.say(f"I accuse {other.name}")
+    assert "You are right" in play.say(f"I accuse {foe.short} of it all")
+    assert (play.scene.kind, play.tag("threat")) == ("showdown", 4)

@@ -141,7 +141,7 @@ def test_leaving_is_leaving_in_the_players_own_words_and_without_their_friend(ev
     assert [one.short for one in company(evening.play.world)] == ["Des", "Marj"]
     said = "Forget this. I send Marj home and ring my sister from the shed"
     shown = evening.say(said, roll=line("shenk", "the shed"))
-    assert (shown.count(said), "Scene 2 · The shed" in shown, evening.tag("threat")) == (1, True, 2)
+    assert (shown.count(said), "Scene 2 · The shed" in shown, evening.tag("threat")) == (1, True, 3)
     assert said in evening.server.requests[-2].text.rpartition("Task, as author")[2]
     assert [one.short for one in company(evening.play.world)] == ["Des"]
     assert Stage.of(evening.play.world).place == "The shed"
@@ -160,17 +160,19 @@ def test_the_trait_the_tags_and_the_cost_are_named_before_the_roll(evening):
     assert "Evidence of kind 4" not in evening.server.sent
 
 
-def test_the_case_keeps_each_clue_and_where_and_all_of_a_truths_clues_tell_it(evening):
+def test_the_case_keeps_each_clue_and_where_and_leaves_the_conclusion_to_the_player(evening):
     evening.find(PRIZE_BOOK, WARM_BALLS)
-    assert (evening.known, evening.tag("goal")) == (set(), 7)
+    assert (evening.known, evening.tag("goal")) == (set(), 5)
     evening.say("I go", roll=line("shenk", "shed"))
-    assert CASE["what"]["text"] in evening.find(REPORTS, 0)
+    evening.find(REPORTS, 0)
+    assert evening.known == set()
     listed = evening.say("/case")
     assert "Tuesday bingo  Evidence of kind 1." in listed
     assert "The shed  Evidence of kind 0." in listed
 
 
-def test_a_truth_can_be_worked_out_from_one_clue_but_not_from_none(evening):
+def test_a_truth_can_be_worked_out_from_two_clues_but_not_from_one(evening):
+    evening.find(PRIZE_BOOK)
     evening.say("It's the balls!", roll=line(concludes=["what"]))
     assert evening.known == set()
     evening.say("I look", roll=line(clues=[WARM_BALLS], concludes=[]))

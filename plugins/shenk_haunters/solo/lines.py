@@ -33,6 +33,7 @@ _ANY_LINE = (
     "in plain sight. A roll touches only who and what is here. Let the player's own ruses, gifts "
     "and promises change what people do."
 )
+_OVERCOME = "Their Urge has taken over, and its scene is next. Any line but an aside is shenk."
 _RESTING = "This is Downtime. It is shenk only once they are ready for the next case."
 _LEAVING = (
     "Leaving for another place is shenk, with that place as its text, unless they must roll for "
@@ -90,6 +91,7 @@ def _out_of_place(world: World, haunter: Haunter) -> set[str]:
     unwanted = {
         "roll tag cast join session": True,
         "stretch sense heighten": haunter.archetype != "savage",
+        "arc": all(step.move != "arc" for step in world.one(Script).moves.values()),
         "aid": len(company(world)) < 2,
         "interfere as": len(party) < 2,
         "order": all(ally.kind == "contact" for ally in world.all(Ally)),
@@ -178,6 +180,8 @@ def _reply(table: Table, haunter: Haunter, text: str, details: Details) -> None:
 
 def _brief(world: World, text: str) -> str:
     scene, case = world.one(Scene), current_case(world)
+    if urge.overcome(world, actor(world)) and scene.kind != "urge":
+        return f"{_OVERCOME}\n\nThe player's line: {text}"
     parts = [_ANY_LINE, _RESTING if scene.kind == "downtime" else _LEAVING]
     if heightened(world, actor(world)) and not scene.did("sense", scene.actor):
         parts.append(_SENSING)

@@ -6,9 +6,9 @@ from shenk_haunters.rules import citations, tags
 from shenk_haunters.rules.answers import Fallout
 from shenk_haunters.rules.dials import URGE_LIMIT
 from shenk_haunters.rules.telling import Cue, tell
-from shenk_haunters.solo import scenes, threads
+from shenk_haunters.solo import cases, scenes, threads
 from shenk_haunters.solo.scenes import Purpose
-from shenk_haunters.state import Haunter, Options, Scene, Script, Tag
+from shenk_haunters.state import Haunter, Options, Scene, Script, Tag, current_case
 
 STRAIN, NEGLECT = 5, 3
 
@@ -29,15 +29,18 @@ def take_over(table: Table, id: str) -> None:
     tell(table, "Urge", Cue(f"break/{haunter.archetype}", brief, haunter))
     table.one(Script).idea = ""
     scene.present = [other for other in scene.present if other != id]
+    if scene.kind == cases.SHOWDOWN and scene.open and (case := current_case(table)):
+        case.headway = table.get(Tag, tags.PROGRESS).strength - 1
     scene.desert()
 
 
-def give_in(table: Table, haunter: Haunter) -> None:
+def give_in(table: Table, haunter: Haunter, words: str) -> None:
     """The player says who pays, and then plays it out."""
     name = ARCHETYPES[haunter.archetype].urge
     brief = (
         f"{haunter.short}'s {name}, {haunter.urge_is}, has taken over. Give two ways that it can "
-        "go. Each result is the lasting harm that it does, as one sentence in the third person."
+        "go. Each result is the lasting harm that it does, as one sentence in the third person. "
+        f"{words and f'The player has just said: {words}'}"
     )
     fallout = table.ask(Authored("giving-in", Fallout, brief=brief, context=haunter))
     ways = {"bond": fallout.bond, "case": fallout.case}

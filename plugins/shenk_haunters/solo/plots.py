@@ -61,7 +61,8 @@ def _brief(world: World, words: str) -> str:
     return (
         f"Write a whole mystery for {listing(one.short for one in haunters(world))}, to be solved "
         f"in an evening. {source} Make the truth uncanny, surprising and plain once it is seen, "
-        "and let it threaten what the player loves. List the suspects from the one who looks most "
+        "and let it threaten what the player loves, tempt their Urge and catch them where they are "
+        "weak. List the suspects from the one who looks most "
         f"guilty at the start to the one who looks least: the culprit is number {rank}. Each has a "
         "reason, a chance and something to hide. The culprit is clever, seems to be ruled out, and "
         f"has let a trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} "

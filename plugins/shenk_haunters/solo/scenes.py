@@ -94,7 +94,7 @@ def cut_to(table: Table, purpose: Purpose, title: str) -> Scene:
     return table.add(scene)
 
 
-def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int]) -> None:
+def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int], headway: int = 0) -> None:
     """Fill the scene, tell it, and show what is in play."""
     scene, script = table.one(Scene), table.one(Script)
     party = [table.get(Haunter, id) for id in scene.present]
@@ -111,7 +111,7 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int]) -> None:
         ally = Ally(id=friend.id, name=friend.name, aliases=friend.aliases, helps=True)
         ally.dice, ally.threshold = {"profession": CONTACT_DIE}, CONTACT_THRESHOLD
         table.add(ally)
-    for tag, points in (*_tags(table, spec), *more):
+    for tag, points in (*_tags(table, spec, headway), *more):
         tags.shift(table, tag, points)
     tell(table, "scene", spec.situation, clues.cue(spec.clues), kind="scene")
     clues.find(table, spec.clues)
@@ -121,12 +121,12 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int]) -> None:
         complications.offer(table, party[0], spec.complication)
 
 
-def _tags(world: World, spec: SceneSpec) -> list[tuple[Tag, int]]:
+def _tags(world: World, spec: SceneSpec, headway: int) -> list[tuple[Tag, int]]:
     found = []
     if spec.obstacle:
         name, limit = spec.progress or "Overcome", max(LEAST_THRESHOLD, spec.threshold)
         progress = Tag(id=tags.PROGRESS, name=name, on=tags.SCENE, role="progress", limit=limit)
-        found.append((progress, 1))
+        found.append((progress, 1 + headway))
     if spec.tag:
         bears = {"helps" if spec.helpful else "hinders": [tags.ALL]}
         if spec.card:

@@ -86,7 +86,8 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         reasons.append(f"{plot.edge} is the weakness.")
     if "why" in known:
         reasons.append("Knowing why, you make the foe waver: their die is Stepped Down.")
-    scenes.stage(table, spec, *more)
+    scenes.stage(table, spec, *more, headway=case.headway)
+    case.headway = 0
     if reasons:
         table.say("aside", " ".join(reasons))
     if not forewarned:

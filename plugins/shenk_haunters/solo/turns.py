@@ -52,7 +52,7 @@ def shenk(table: Table, text: str) -> None:
     party, case = haunters(table), current_case(table)
     focus = table.get(Haunter, next_focus(table, [haunter.id for haunter in party]))
     if overcome := next((one for one in party if urge.overcome(table, one)), None):
-        overwhelm.give_in(table, overcome)
+        overwhelm.give_in(table, overcome, words)
     elif not table.one(Options).solo:
         purpose = Purpose("trouble", focus, words=words)
         spec = scenes.ask(table, purpose, "Open the next scene, which follows from the story.")

@@ -26,6 +26,7 @@ from shenk_haunters.state import (
     Haunter,
     Scene,
     Tag,
+    company,
     contact,
     current_case,
     haunters,
@@ -57,7 +58,8 @@ def sheet(world: World, text: str) -> list[Event]:
         events[-1].rows.extend(["Fallout", fact.text] for fact in fallout)
     crafts = {craft.id: craft for one in haunters(world) for craft in crafts_for(world, one)}
     rows = [[capital(c.name), f"d{c.die}, Threshold {c.threshold}"] for c in crafts.values()]
-    for ally in world.all(Ally):
+    here = company(world)
+    for ally in (one for one in world.all(Ally) if one.kind != "contact" or one in here):
         ((trait, die),) = ally.dice.items()
         helping = ", helping" * ally.helps
         rows.append(
