@@ -75,6 +75,8 @@ def drafted(decision):
     """The reply of a model that has the same ideas as the tables."""
     if isinstance(decision, Passage):
         return decision.suggestion or f"Rain falls on roof number {next(ROOFS)}."
+    if decision.key == "case":  # a written one has too few clues for an author's
+        return json.dumps({"answer": MYSTERY["case"]})
     if decision.key == "stakes":
         decision.suggestion["details"].attempt = "It starts badly."
     shape = reply_schema(decision)["properties"]["answer"]
@@ -103,10 +105,11 @@ def echoing(hear):
 class Evening:
     """A campaign without an end, played by Enter, with own prose at a third of turns."""
 
-    def __init__(self, game, budget, seed=1):
+    def __init__(self, game, budget, premise="", seed=1):
         plugins, seating = Plugins(), Seating(gm="model", model="echo", budget=budget, cap=0)
-        log = new_log(plugins.game(game), seed)
-        self.campaign = Campaign(log, plugins, Seats(plugins.gm(seating), seating=seating))
+        log = new_log(plugins.game(game), seed, premise=premise)
+        seats = Seats(plugins.gm(seating), seating=seating, skips_routine=True)
+        self.campaign = Campaign(log, plugins, seats)
         self.sent, self.lines, self.turns, self.random = [], 0, 0, Random(seed)
 
     @property
@@ -175,8 +178,8 @@ def given_as_true(prompt):
     return re.sub(marked + r"|.*Drafted blind.*", "", prompt)
 
 
-def measure(game, budget, later=200, scenes=500):
-    evening = Evening(game, budget)
+def measure(game, budget, premise="", later=200, scenes=500):
+    evening = Evening(game, budget, premise)
     with echoing(evening.hear):
         evening.campaign.resume()
         evening.plant()
@@ -205,10 +208,11 @@ def measure(game, budget, later=200, scenes=500):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SHENK_HOME=folder, LLM_USER_PATH=folder)
-        runs = [("rats", Seating.budget), ("haunters", Seating.budget)]
+        runs = [("rats", Seating.budget, "")]
+        runs += [("haunters", Seating.budget, premise) for premise in ("", MYSTERY["premise"])]
         with ProcessPoolExecutor() as pool:
             for run, figures in zip(runs, pool.map(measure, *zip(*runs, strict=True)), strict=True):
-                print(*run, figures, flush=True)
+                print(*run[:2], "authored" if run[2] else "", figures, flush=True)
 
 
 if __name__ == "__main__":
