@@ -132,7 +132,7 @@ class Knowledge:
         """Without the numbers that the status line has, so that no prompt gives two of one."""
         text = "\n".join(map(str, self.game.sheet(self.world)))
         for name in self.statistics:
-            text = re.sub(rf"(?m)^{name} +[\d/]+\b", f"{name}:", text)
+            text = re.sub(rf"(?m)^{name} +[\d/]+\b( of \d+:)?", f"{name}:", text)
         lines = text.split("\n")
         kept = (self.kept(" ".join(re.sub(r"[█░·]", "", line).split())) for line in lines)
         return [line for line in kept if line and not line.endswith((" ?", ":"))]

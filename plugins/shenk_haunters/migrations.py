@@ -58,7 +58,9 @@ def _plot(world: World, case: Case) -> Plot:
     path = FOLDER / "cases" / f"{case.key}.md"
     if not path.exists():  # it is from the player's own tables, which still have its scenes
         ended = f"{case.title} is over."
-        return Plot("", [], [], "The Weakness", 15, "Wounded", [], ended, ended, ended, id=case.id)
+        return Plot(
+            "", [], "", [], "The Weakness", 15, "Wounded", [], ended, ended, ended, id=case.id
+        )
     persons = {slot: world.get(Person, id) for slot, id in case.people.items()}
     people = {slot: Someone(one.name, one.short) for slot, one in persons.items()}
     slots, cards = scenes.slots(people, case.mask), {}

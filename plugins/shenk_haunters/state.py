@@ -228,6 +228,7 @@ class Plot(Record):
     collection = "_plots"
     story: str
     signs: list[str]  # what can be learned of each suspect
+    decoy: str  # the name of the innocent who looks most guilty
     clues: list[Clue]  # numbered from 1
     edge: str
     threshold: int

@@ -28,8 +28,8 @@ def test_an_ordinary_roll_takes_one_answer_and_a_cost_takes_two():
 @pytest.mark.parametrize(("face", "verdict"), [(4, "success at a cost"), (5, "total success")])
 def test_five_is_a_total_success_and_the_whole_roll_goes_on_the_tag(face, verdict):
     play = facing()
-    assert "Deadly d10 · no cost 60% · at a cost 40%" in play.say(HIT)
-    assert f"Rolled {face}: {verdict}. Cornered-1 → {face + 1}." in play.say(str(face))
+    assert "Deadly d10 · no cost 60% · at risk: Wounded" in play.say(HIT)
+    assert f"Rolled {face}: {verdict}. Cornered-1 → {face + 1} of 10." in play.say(str(face))
 
 
 @pytest.mark.parametrize(

@@ -152,8 +152,8 @@ def test_the_trait_the_tags_and_the_cost_are_named_before_the_roll(evening):
     cost = {"cost": "The hip goes.", "cost_kind": "harm", "cost_tag": "Lame"}
     helped = {"tags": ["the scene/scene/dark"], "against": []}
     shown = evening.say("I loom", roll=line(clues=[CUPBOARD], details=cost, **ROLL, **helped))
-    assert "Mesmerizing d12 ↑ Dark-5 = d16 · no cost 75% · at a cost 25% (Lame)" in shown
-    assert "+ Clue: Evidence of kind 4." in evening.say("2", "3", "take")
+    assert "Mesmerizing d12 ↑ Dark-5 = d16 · no cost 75% · at risk: Lame" in shown
+    assert "+  Clue: Evidence of kind 4." in evening.say("2", "3", "take")
     assert "The hip goes." in evening.server.sent
     shown = evening.say("/undo", "fail")
     assert ("Lame-3" in shown, "Clue" in shown, evening.case.found) == (True, False, [])
@@ -214,7 +214,7 @@ def test_no_unfound_secret_is_in_a_narrators_prompt_a_view_or_an_export(server, 
     assert CASE["why"]["text"] in server.sent
     seen = [evening.say("/context")]
     evening.say("I go", "/retell", "/ask Who did it?", roll=line("shenk", "shed"))
-    evening.say("/case", "/sheet", "/people", "/tags", "/recap", "/why", "/fact", "/oracle twist")
+    evening.say("/case", "/sheet", "/people", "/tags", "/recap", "/fact", "/oracle twist")
     seen += [one.text for one in server.requests if not one.is_author]
     seen += [*map(str, evening.play.events), json.dumps(evening.play.decision.describe())]
     evening.play.log.close()
@@ -270,9 +270,10 @@ def test_a_right_accusation_is_never_blocked_and_the_end_shows_the_whole_truth(e
     assert "hold her hand" in evening.server.sent
     assert evening.case.outcome == "won"
     assert all(CASE[truth]["text"] in shown for truth in cases.QUESTIONS)
-    assert "Found: The community hall, Tuesday bingo." in shown
-    assert f"Missed, the bingo balls: {CASE['who']['clues'][1]['text']}" in shown
-    assert CASE["who"]["clues"][0]["text"] not in shown
+    assert "Found 1 of 4. Missed: the bingo balls; the flowerbed" in shown
+    listed = evening.say("/case")
+    assert f"Found: the hall kitchen. {CASE['who']['clues'][0]['text']}" in listed
+    assert f"Missed: the bingo balls. {CASE['who']['clues'][1]['text']}" in listed
 
 
 def test_when_time_runs_out_on_the_players_own_way_the_foe_finds_them(evening):

@@ -325,10 +325,11 @@ class Campaign:
         restart = Restart([], (), self.seats)
         if patch or self._outdated():
             history.replaying, restart = True, Restart(answers, new_questions, self.seats)
-            if any(entry.key for entry in history.open_move()):
-                history.jump("restart", history.open_move()[0].parent, keeping=True)
+            move = history.open_move()
+            if any(entry.key for entry in move):
+                history.jump("restart", move[0].parent, keeping=True)
                 events.append(Event("notice", REPLAYED))
-            if patch := migrated(history, self.game).patch:
+            if patch := migrated(history, self.game, move).patch:
                 history.add(history.following(Entry(0, 0, amends=patch)))
         try:
             run = self._play_on(restart.answer)

@@ -1,5 +1,6 @@
 """Bringing the state that an older version of a game saved up to the installed one."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -26,8 +27,9 @@ def version(history: History) -> int:
     return int(saved.get("number", header.versions.get(header.game, 0)))
 
 
-def migrated(history: History, game: Game) -> Migrated:
-    answers = [entry for entry in history.open_move() if entry.key is not None]
+def migrated(history: History, game: Game, move: Sequence[Entry] | None = None) -> Migrated:
+    """`move` has the open move's lines, if the history has just been taken back to its start."""
+    answers = [entry for entry in move or history.open_move() if entry.key is not None]
     due = [number for number in sorted(game.migrations) if number > version(history)]
     if not due:
         return Migrated([], answers, set())

@@ -28,10 +28,12 @@ def next_focus(
     return min(others if cut_away else players, key=lambda id: light.last_scene.get(id, 0))
 
 
-def shenk(table: Table, focus: str, title: str, *, cutaway: bool = False) -> None:
-    """Close the scene, if there is one, and open the next on `focus`."""
+def shenk(
+    table: Table, focus: str, title: str, *, cutaway: bool = False, aloud: bool = True
+) -> None:
+    """Close the scene, if there is one, and open the next on `focus`. `aloud` says the word."""
     light = table.one(Spotlight)
-    if light.scene:
+    if light.scene and aloud:
         table.say("shenk", "shenk.")
     light.scene += 1
     light.focus = focus

@@ -50,8 +50,6 @@ def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
         table.teach(citations.SPLIT)
     for tag, share in shares:
         tags.shift(table, tag, share)
-    if standing := [tag for tag, _ in shares if tag.role == "progress" and not tags.full(tag)]:
-        table.say("tags", rows=tags.bars(table, standing))
     if any(tag and tag.role == "harm" for tag in (target, *(tag for tag, _ in shares))):
         scene.once("mend", attempt.actor.id)
     end_turn(table, attempt.actor, helper)
@@ -134,6 +132,7 @@ def _divide(table: Table, attempt: Attempt, points: int) -> Shares:
 def _describe(world: World, shares: Shares) -> str:
     parts = []
     for tag, points in shares:
-        out = tag.role == "progress" and tags.full(tag, points)
-        parts.append(tags.arrow(tag, points) + ", Taken Out" * out)
+        parts.append(tags.arrow(tag, points))
+        if tag.role == "progress":
+            parts[-1] += ", Taken Out" if tags.full(tag, points) else f" of {tag.limit}"
     return capital("; ".join(parts)) + "."

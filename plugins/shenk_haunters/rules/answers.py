@@ -170,7 +170,7 @@ class CaseSpec(Struct, kw_only=True):
     doom: Annotated[str, about("what happens if nobody stops it", min_length=1)]
     saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
     lost: Annotated[str, about("a sentence for if it is not", min_length=1)]
-    hook: Annotated[str, about("what everybody knows so far, in two sentences", min_length=1)]
+    hook: Annotated[str, about("what everybody says so far, with the mask in it", min_length=1)]
     scene: Annotated[SceneSpec, about("the first, with the player's own people in it")]
     key: str = ""  # in the tables, which have a card for each of its scenes
     leads: list[str] = []  # in the order in which to suggest them

@@ -164,9 +164,9 @@ def usual(attempt: Attempt) -> tuple[str, str]:
 
 
 def foretold(attempt: Attempt) -> str:
-    """The Tag that a cost would go on."""
+    """What a cost would be, in a word or two."""
     kind, name = usual(attempt)
-    return "the threat" if kind == "threat" else name
+    return "time" if kind == "threat" else name
 
 
 def _has_clock(world: World) -> bool:

@@ -40,7 +40,7 @@ def epilogue(table: Table, haunter: Haunter) -> None:
 
 def last_call(table: Table, text: str) -> None:
     """Nobody is left to play."""
-    prompt = "Carry on in this city with a new Haunter?"
+    prompt = "Carry on with a new Haunter?"
     if table.confirm("again", prompt, seat=PLAYER, suggestion=False):
         table.then("join")
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from shenk import Choice, Roll, Rule, Table, World, listing, percent
+from shenk import Choice, Roll, Rule, Table, World, listing
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import citations, costs, dice, tags, urge
 from shenk_haunters.rules.attempts import NONE, Attempt
@@ -76,8 +76,7 @@ def _show_working(table: Table, attempt: Attempt) -> str:
     """Show the roll that is about to be made, and pay for it."""
     roller, scene = attempt.actor, table.one(Scene)
     whose = f"{roller.short}: " * (roller.id != scene.actor or len(scene.present) > 1)
-    risk = f"at a cost {percent(attempt.risk)} ({costs.foretold(attempt)})"
-    table.say("stakes", f"{whose}{attempt} · {attempt.odds} · {risk}")
+    table.say("stakes", f"{whose}{attempt} · {attempt.odds} · at risk: {costs.foretold(attempt)}")
     if not (attempt.urge and isinstance(roller, Haunter)):
         return ""
     table.say("result", f"{urge.price(table, roller, attempt.urge)}.")

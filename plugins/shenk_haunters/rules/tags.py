@@ -124,6 +124,6 @@ def _note(world: World, tag: Tag) -> str:
     label = holder.label if isinstance(holder, Actor) else str.title
     for sign, traits in (("↑", tag.helps), ("↓", tag.hinders)):
         if steps and traits:
-            which = "every roll" if ALL in traits else listing(map(label, traits))
+            which = "on any roll" if ALL in traits else listing(map(label, traits))
             notes.append(f"{sign}{steps} {which}")
     return " · ".join(notes) or "no step below 5"

@@ -1,6 +1,6 @@
 """The Urge, from 1 to 14: gaining it, being warned, and being tempted."""
 
-from shenk import Table, World
+from shenk import Choice, Table, World
 from shenk_haunters.book import ARCHETYPES, MOST_URGE, URGE_BANDS
 from shenk_haunters.rules import citations
 from shenk_haunters.rules.dials import URGE_GAINED, URGE_LIMIT
@@ -47,8 +47,14 @@ def price(world: World, haunter: Haunter, points: int) -> str:
 
 def agree(table: Table, haunter: Haunter, points: int) -> bool:
     """Whether to go on, for a price that was not shown beside an idea."""
-    prompt = f"{price(table, haunter, points)}. Go on?"
-    return not crosses(table, haunter, points) or table.confirm("urge", prompt, seat=haunter.id)
+    if not crosses(table, haunter, points):
+        return True
+    prompt, options = f"{price(table, haunter, points)}. Go on?", {"yes": "Yes", "no": "No"}
+    is_slight = band(table, haunter, after(table, haunter, points)) == 1
+    return (
+        table.ask(Choice("urge", prompt, "yes", options, seat=haunter.id, routine=is_slight))
+        == "yes"
+    )
 
 
 def gain(table: Table, haunter: Haunter, points: int) -> str:

@@ -1,6 +1,6 @@
 """An open case: what is known of it, a foe who does not wait, and how it ends."""
 
-from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts
+from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts, is_dead, set_stage
 from shenk_haunters.rules import citations, dice, tags
 from shenk_haunters.rules.costs import die_for
 from shenk_haunters.rules.telling import Cue, tell
@@ -136,9 +136,8 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     case.outcome = "won" if won else "lost"
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
-    table.say(
-        "aside", "The whole truth, as it was fixed before the case opened:", solution(table, case)
-    )
+    rows = solution(table, case, in_full=False)
+    table.say("aside", "The truth, as it was from the start. /case has each clue.", rows)
     table.one(Script).idea = ""
     tags.clear(table, tags.on(table, case.id))
     if not won:
@@ -146,27 +145,33 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     elif friend := _grateful(table, case):
         threads.leave(table, "favour", friend, f"{friend.name} owes you for {case.title}.")
     table.one(Ledger).case = ""
+    set_stage(table, "", [])  # the ending has moved the story on
 
 
 def _grateful(world: World, case: Case) -> Person | None:
     """Whoever brought a written case, or else somebody who was there at the end."""
     ids = case.people.values() if case.key else Stage.of(world).present
     apart = {foe(world, case).id, *case.cleared, *(one.contact for one in haunters(world))}
-    return next(filter(None, (world.find(Person, id) for id in ids if id not in apart)), None)
+    living = (id for id in ids if id not in apart and not is_dead(world, id))
+    return next(filter(None, (world.find(Person, id) for id in living)), None)
 
 
-def solution(world: World, case: Case) -> list[list[str]]:
+def solution(world: World, case: Case, *, in_full: bool) -> list[list[str]]:
     """For a case that is over: each truth, with its clues found and missed."""
-    plot, missed, rows = world.get(Plot, case.id), unfound(world, case).values(), []
+    planned, missed, rows = world.get(Plot, case.id).clues, unfound(world, case).values(), []
     for truth, text in known(world, case).items():
         rows.append([truth.title(), text])
-        found = [
-            f.where for f in case.found if f.number and plot.clues[f.number - 1].shows == truth
-        ]
-        if found:
-            rows.append(["", f"Found: {'; '.join(dict.fromkeys(found))}."])
-        rows += (["", f"Missed, {one.where}: {one.text}"] for one in missed if one.shows == truth)
-    return rows + [["Also", f"{one.where}: {one.text}"] for one in plot.clues if one.suspect]
+        clues = [clue for clue in planned if clue.shows == truth]
+        if in_full:
+            rows += (
+                ["", f"{'Missed' if c in missed else 'Found'}: {c.where}. {c.text}"] for c in clues
+            )
+        elif clues:
+            places = "; ".join(clue.where for clue in clues if clue in missed)
+            found = f"Found {sum(clue not in missed for clue in clues)} of {len(clues)}."
+            rows.append(["", f"{found} Missed: {places}." if places else found])
+    secrets = [["Also", f"{one.where}: {one.text}"] for one in planned if one.suspect]
+    return rows + secrets if in_full else rows
 
 
 def is_barred(world: World, case: Case) -> bool:

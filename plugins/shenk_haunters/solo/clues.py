@@ -12,6 +12,8 @@ from shenk_haunters.state import Case, Found, Plot, Scene, Tag, current_case
 
 WORTH = 2
 """What a clue adds to the goal, if no obstacle was Taken Out for it."""
+EARLY = 7
+"""The clues before which the story follows the false trail."""
 ENOUGH = 2
 """The clues from which a truth can be worked out."""
 
@@ -26,6 +28,11 @@ def secrets(world: World) -> list[str]:
         cases.unfound(world, case),
     )
     lines = [f"The culprit, {case.mask}, is {cases.foe(world, case).name}. {plot.story}".strip()]
+    if plot.decoy and len(case.found) < EARLY:  # or else a model heads straight for the culprit
+        lines.append(
+            f"It is early. Let things seem to point at {plot.decoy}, and bring the other suspects "
+            "in. The culprit does nothing suspicious yet, and keeps away from the lair."
+        )
     lines += plot.signs
     lines += (f"{truth.title()}: {text}" for truth, text in hidden.items())
     for number, clue in left.items():
@@ -92,7 +99,7 @@ def find(table: Table, findings: Sequence[Finding]) -> None:
             continue
         text = finding.text or plot.clues[finding.number - 1].text
         note(table, case, finding.number, text)
-        table.say("aside", f"+ Clue: {text}")
+        table.say("noted", rows=[["+", f"Clue: {text}"]])
         tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
         if clue and clue.shows and case.key:
             cases.reveal(table, case, clue.shows)

@@ -40,7 +40,7 @@ def call(table: Table, text: str) -> None:
 
 def begin(table: Table, focus: Haunter, words: str) -> None:
     table.one(Ledger).rested = table.count(Case)
-    scenes.cut_to(table, Purpose("downtime", focus), "Downtime")
+    scenes.cut_to(table, Purpose("downtime", focus, words=words), "Downtime")
     brief = f"A safe, quiet scene after the case, with their own people. {words}"
     tell(table, "scene", Cue(f"downtime/{focus.bond}", brief, focus), kind="scene")
     for ally in table.all(Ally):

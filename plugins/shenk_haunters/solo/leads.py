@@ -10,8 +10,8 @@ from shenk_haunters.state import Case, Echo, Haunter, Options, Plot, Tag
 
 RETURNS_AFTER = 2
 _SCENE = (
-    "Open the next scene, with somebody in it who wants something, or something to find. Keep to "
-    "the secret truth, and leave the looking to the player."
+    "Open the next scene, with somebody in it who wants something, and a consequence of what the "
+    "player has done. Keep to the secret truth, and leave the looking to the player."
 )
 
 
@@ -19,7 +19,7 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
     favours, spec = threads.waiting(table, "favour"), plots.ask(table, focus, words)
     case = plots.lock(table, spec)
     topic = _topic(case, "what", spec.scene.obstacle)
-    scenes.cut_to(table, Purpose("clue", focus, topic), f"A new case: {case.title}")
+    scenes.cut_to(table, Purpose("clue", focus, topic, words), f"A new case: {case.title}")
     tell(table, "hook", spec.hook, kind="scene", leads_on=True)
     for thread, echo in favours[:1]:
         thread.open = False
@@ -33,10 +33,12 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
             threads.leave(table, "plea", friend, text).case = past.id
     spec.scene.clues = []  # which had no numbers yet
     scenes.stage(table, spec.scene)
-    if not case.key:  # a written hook brings them all in
+    if case.key:
+        table.say("tags", rows=tags.bars(table, tags.on(table, case.id)))
+    else:  # where the hook has not brought them all in
         people = [[one.name, one.role] for one in cases.suspects(table, case)]
-        table.say("aside", f"Who is {case.mask}? These are close to the case:", people)
-    table.say("tags", rows=tags.bars(table, tags.on(table, case.id)), rules=[citations.CASES])
+        table.say("aside", "Close to the case:", people)
+    table.teach(citations.CASES)
 
 
 def ways_on(world: World, case: Case) -> list[str]:
@@ -68,7 +70,11 @@ def follow(table: Table, case: Case, focus: Haunter, lead: str, words: str) -> N
         table.say("warning", "There is no time left.", rules=[citations.NO_TIME])
         showdown.begin(table, case, focus, words, "The foe's plan has begun, and it finds them.")
         return
-    cases.advance(table, tags.THREAT, delay(table, case, lead))
+    threat, points = table.get(Tag, tags.THREAT), delay(table, case, lead)
+    if lead or tags.full(threat, 3 * points):  # until time is short, the status line is enough
+        cases.advance(table, tags.THREAT, points)
+    else:
+        tags.shift(table, threat, points)
     if cases.is_lost(table):
         cases.end(table, case, won=False)
     elif lead == SHOWDOWN:
@@ -92,7 +98,10 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
     else:
         brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
     if move:
-        brief += f" The foe moves. Alter this to fit, and make it a danger and the obstacle: {move}"
+        brief += (
+            " The foe strikes, unseen, and that is the obstacle. Make it an answer to something "
+            f"that the player has done or said, starting from this: {move}"
+        )
     spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
     if spec.card:  # or else the author has put it in the scene
         tell(table, "foe's move", move, leads_on=True)

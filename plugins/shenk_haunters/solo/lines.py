@@ -30,8 +30,9 @@ PRICES = {"stretch": savage.STRETCH, "indulge": urge.TEMPTED}
 _ANY_LINE = (
     "Say what the player's line is, and what comes of it. Most lines are story. Roll when it is "
     "risky, resisted or done by a monstrous power, and never for kindness, plain talk or what is "
-    "in plain sight. A roll touches only who and what is here. Let the player's own ruses, gifts "
-    "and promises change what people do."
+    "in plain sight. A roll touches only who and what is here. Nothing is fixed but the truth: "
+    "whatever small thing the player invents is real, changes what people do, and is worth a "
+    "promise in the record, so that it comes back to help or to hurt."
 )
 _OVERCOME = "Their Urge has taken over, and its scene is next. Any line but an aside is shenk."
 _RESTING = "This is Downtime. It is shenk only once they are ready for the next case."
@@ -49,8 +50,9 @@ _INVESTIGATING = (
     "not when they wonder aloud, which you never confirm or deny. A sensible approach finds one "
     "clue: the one that fits it best, moved here if need be, or one of your own that is true to "
     "the secret. Offer none that they did not go after. A clue to who or why is guarded, and takes "
-    "a roll or real leverage. Suspects lie, push back and point at each other, and the culprit "
-    "is as warm and plausible as any."
+    "a roll or real leverage. People talk as people do, and recite no lists. Suspects lie and push "
+    "back, and the culprit is as warm and plausible as any, and meanwhile hurts somebody, unseen, "
+    "to stop the player."
 )
 
 
@@ -114,14 +116,14 @@ def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
             "Which truths have they worked out?",
             DRAFT,
             _in_reach(world, case) if case else {},
-            brief="seldom: truths that the player's own line states whole, or rightly acts on",
+            brief="seldom: truths that their own line states whole, or the weakness if they use it",
         ),
         Picks(
             "arc",
             "Which Arc triggers has it played?",
             DRAFT,
             arcs.claimable(world, haunter),
-            brief="the triggers of their Arc that this line plainly plays, if any",
+            brief="the triggers of their Arc that this line or the last plainly plays, if any",
         ),
         Choice(
             "complication",

@@ -61,14 +61,14 @@ def _brief(world: World, words: str) -> str:
     return (
         f"Write a whole mystery for {listing(one.short for one in haunters(world))}, to be solved "
         f"in an evening. {source} Make the truth uncanny, surprising and plain once it is seen, "
-        "and let it threaten what the player loves, tempt their Urge and catch them where they are "
-        "weak. List the suspects from the one who looks most "
-        f"guilty at the start to the one who looks least: the culprit is number {rank}. Each has a "
-        "reason, a chance and something to hide. The culprit is clever, seems to be ruled out, and "
-        f"has let a trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} "
-        "to who. No one clue names the culprit: each of those fits two or three suspects, by what "
-        "they know, have said or have done, and never by a hand or a shoe. Only together do they "
-        "fit one. Outside who, call the culprit by the mask. The first scene shows the trouble at "
+        "and make it the monster's own story: every person and grief in the premise is caught up "
+        "in it, and it tempts their Urge. List the suspects from the one who looks most guilty at "
+        f"the start to the one who looks least: the culprit is number {rank}. Each has a reason, a "
+        "chance and something to hide. The culprit is clever, seems to be ruled out, and has let a "
+        f"trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. No "
+        "one clue names the culprit: each of those fits two or three suspects, by what they know, "
+        "have said or have done, and never by a hand, a shoe or a key. Only together do they fit "
+        "one. Outside who, call the culprit by the mask. The first scene shows the trouble at "
         "work, with one or two suspects in it, and singles nobody out. Leave its clues and the "
         f"record empty.{words and f' The player has just said: {words}'}"
     )
@@ -147,12 +147,13 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
     """`people` has the suspects' ids, by name."""
     found = [Clue(c.where, c.text, name) for name, one in truths(spec).items() for c in one.clues]
     found += (Clue(look.where, look.text) for look in spec.looks)
-    innocent = (one for one in spec.suspects if one.secret and one is not _culprit(spec))
+    innocent = [one for one in spec.suspects if one.secret and one is not _culprit(spec)]
     found += (Clue(one.name, one.secret, suspect=people[one.name]) for one in innocent)
     return Plot(
         id=id,
         story=spec.story,
         signs=[f"{one.name}: {one.signs}" for one in spec.suspects if one.signs],
+        decoy=innocent[0].name if innocent else "",
         clues=found,
         edge=spec.edge,
         threshold=spec.threshold,

@@ -16,7 +16,9 @@ def sense(table: Table, text: str) -> None:
         table.one(Scene).once("sense", haunter.id)
         haunter.count("sensed")
         ask(table, haunter, text, Cue("sense", "Their inhuman senses answer.", haunter))
-        table.say("result", f"{urge.price(table, haunter, savage.SENSE)}.", rules=[citations.SENSE])
+        table.say(
+            "result", f"{urge.price(table, haunter, savage.SENSE)}.", why=[str(citations.SENSE)]
+        )
         urge.tell_of(table, urge.gain(table, haunter, savage.SENSE))
 
 

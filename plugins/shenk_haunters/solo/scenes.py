@@ -16,7 +16,7 @@ from shenk import (
     shenk,
 )
 from shenk_haunters.book import CIRCUMSTANCES, TORMENTS, URGE_BANDS
-from shenk_haunters.rules import citations, complications, tags, urge
+from shenk_haunters.rules import citations, complications, dice, tags, urge
 from shenk_haunters.rules.answers import SceneSpec
 from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, tell
@@ -78,7 +78,8 @@ def cut_to(table: Table, purpose: Purpose, title: str) -> Scene:
     """Clear the last scene away, and begin one with nothing in it yet."""
     party, focus = haunters(table), purpose.focus
     _clear_previous_scene(table, party)
-    shenk(table, focus.id, title if len(party) == 1 else f"{focus.short} · {title}")
+    heading = title if len(party) == 1 else f"{focus.short} · {title}"
+    shenk(table, focus.id, heading, aloud=not purpose.words)  # their own words have ended it
     others = (one for one in party if one is not focus and not urge.overcome(table, one))
     present = [focus, *others]
     scene = Scene(id=Scene.collection, kind=purpose.kind, topic=purpose.topic, actor=focus.id)
@@ -115,7 +116,10 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int], headway: int = 
         tags.shift(table, tag, points)
     tell(table, "scene", spec.situation, clues.cue(spec.clues), kind="scene")
     clues.find(table, spec.clues)
-    _show(table, party, spec)
+    if spec.card:
+        _show(table, party, spec)
+    else:
+        _sum_up(table)
     if table.one(Options).solo and scene.kind != "urge":
         _slip(table, party[0])
         complications.offer(table, party[0], spec.complication)
@@ -152,21 +156,29 @@ def _clear_previous_scene(table: Table, party: Sequence[Haunter]) -> None:
 
 def _show(table: Table, party: Sequence[Haunter], spec: SceneSpec) -> None:
     scene, friends = table.one(Scene), [contact(table, one).name for one in party]
-    is_reminder = spec.card and scene.topic != "what"
-    people = [one for one in spec.people if is_reminder and one.name not in friends]
+    people = [one for one in spec.people if scene.topic != "what" and one.name not in friends]
     notes = [f"{person.name}: {person.role}." for person in people]
-    for haunter in (one for one in party if heightened(table, one)):
-        here = [CIRCUMSTANCES.get(c, c) for c in haunter.abilities if c in spec.circumstances]
-        cause = f"{capital(listing(here))}: " if here else ""
-        notes.append(f"{cause}{haunter.short}'s Savage abilities apply.")
+    roused = [haunter for haunter in party if heightened(table, haunter)]
+    for haunter in roused:
+        here = [CIRCUMSTANCES.get(c, c) for c in haunter.abilities if c in scene.circumstances]
+        notes.append(f"{capital(listing(here))}: {haunter.short}'s Savage abilities apply.")
     if notes:
-        table.say("aside", " ".join(notes))
-    if spec.obstacle or spec.tag:
-        in_play = [tag for tag in table.all(Tag) if tag.on in (tags.SCENE, *scene.present)]
-        danger = f"Danger: a cost here leaves you {scene.harm}." if scene.harm else ""
-        table.say("tags", danger, tags.bars(table, in_play))
-    if any(heightened(table, haunter) for haunter in party):
-        table.teach(citations.CIRCUMSTANCES)
+        table.say("aside", " ".join(notes), rules=[citations.CIRCUMSTANCES] if roused else [])
+    in_play = [tag for tag in table.all(Tag) if tag.on in (tags.SCENE, *scene.present)]
+    danger = f"Danger: a cost here leaves you {scene.harm}." if scene.harm else ""
+    table.say("tags", danger, tags.bars(table, in_play))
+
+
+def _sum_up(table: Table) -> None:
+    """An author's scene has said who is there and why, so its Tags need only a line."""
+    scene, parts = table.one(Scene), []
+    if progress := table.find(Tag, tags.PROGRESS):
+        parts.append(f"To get past {scene.obstacle}, your rolls must add up to {progress.limit}.")
+    for tag in tags.on(table, tags.SCENE):
+        if tag.role != "progress" and dice.band(tag.strength):
+            parts.append(f"{'For' if tag.helps else 'Against'} you: {tag.name}.")
+    if parts:
+        table.say("aside", " ".join(parts))
 
 
 def _slip(table: Table, haunter: Haunter) -> None:

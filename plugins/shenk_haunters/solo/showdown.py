@@ -88,8 +88,10 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         reasons.append("Knowing why, you make the foe waver: their die is Stepped Down.")
     scenes.stage(table, spec, *more, headway=case.headway)
     case.headway = 0
-    if reasons:
+    if reasons and spec.card:
         table.say("aside", " ".join(reasons))
+    elif reasons:
+        table.say("why", why=reasons)
     if not forewarned:
         cases.strike(table, focus, spec.harm, plot.threshold, "Taken by surprise.")
 
@@ -123,9 +125,9 @@ def finish(table: Table, case: Case) -> None:
         words = table.ask(Text("last_word", prompt, options[choice or "mercy"], seat=haunter.id))
         speak(table, haunter, words)
         brief = (
-            "End the case in up to twenty sentences. Carry out the player's line, let what really "
-            "happened come out in the foe's own words, and close on the player's own people that "
-            f"same night. Repeat nothing that has been told. What really happened: {plot.story}"
+            "End the case in up to twenty sentences. Carry out the player's line, and close on "
+            "their own people that same night. Explain nothing that they know already. For your "
+            f"own use, this is what really happened: {plot.story}"
         )
         tell(table, "ending", Cue(brief=brief), plot.saved)
     cases.end(table, case, won=True)

@@ -36,7 +36,7 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
     if purpose.kind in ("clue", "return") and purpose.topic and not purpose.foe_moved:
         if table.random.random() < CUTS_AWAY:
             cutaway = line(table, f"meanwhile/{purpose.focus.bond}", purpose.focus)
-        elif purpose.kind == "clue":
+        else:
             wake = _last_outcome(table)
     if not (card := _card(table, purpose)):  # they go somewhere that the tables know nothing of
         return SceneSpec(purpose.words[:SHORT], [], "")

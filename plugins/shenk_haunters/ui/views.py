@@ -24,6 +24,7 @@ from shenk_haunters.state import (
     Ally,
     Case,
     Haunter,
+    Plot,
     Scene,
     Tag,
     company,
@@ -43,6 +44,8 @@ def status(world: World) -> str:
         return f"{haunter.short} {FATES[haunter.fate]}"
     parts = [haunter.short, f"Urge {haunter.urge}/{urge.limit(world, haunter)}", f"XP {haunter.xp}"]
     parts += map(str, filter(None, [tags.worst(world, haunter.id)]))
+    if world.one(Scene).open and (obstacle := world.find(Tag, tags.PROGRESS)):
+        parts.append(f"{obstacle.name} {obstacle.strength}/{obstacle.limit}")
     clocks = filter(None, (world.find(Tag, id) for id in (tags.GOAL, tags.THREAT)))
     return "  ".join([*parts, *(f"{t.id.title()} {t.strength}/{t.limit}" for t in clocks)])
 
@@ -134,6 +137,9 @@ def case_file(world: World, text: str) -> list[Event]:
     if closed:
         events.append(Event("view", "Earlier cases", closed))
     if not case:
+        for last in world.last(Case, 1):
+            if world.find(Plot, last.id):
+                events.append(Event("view", last.title, cases.solution(world, last, in_full=True)))
         return [*events, Event("view", "There is no case at present.")]
     people = [
         [one.name, f"{one.role} (cleared)" if one.id in case.cleared else one.role]
