@@ -153,7 +153,7 @@ def test_a_simulation_shows_its_progress():
 
 
 def test_a_story_goes_to_a_model_only_after_a_yes_and_the_cap_asks_too(window, server, tmp_path):
-    lines = f"/model stub {server.url}\n/model cap 6000\n"
+    lines = f"/model stub {server.url}\n/model cap 7500\n"
     shenk("new", "haunters", tmp_path / "a", "--quick", input=lines)
     old = (tmp_path / "a").rename(tmp_path / "from another machine")
     question = "This campaign's story will be sent to it."
@@ -164,7 +164,8 @@ def test_a_story_goes_to_a_model_only_after_a_yes_and_the_cap_asks_too(window, s
     assert server.requests == []
 
     game = window("new", "haunters", "--quick", "--seed", 1, see=question)
-    game.press(ENTER, see="Go on, for 6,000 more?")
+    game.press(ENTER, see="What do you do")
+    game.press(ENTER, see="Go on, for 7,500 more?")
     calls = len(server.requests)
     game.press("yes" + ENTER, see="What do you do")
     assert len(server.requests) > calls > 0

@@ -359,3 +359,26 @@ def test_the_gm_may_put_a_cost_on_an_ally_but_a_failure_is_the_rollers_own():
         play = facing(gm="human", players=2)
         play.say(HIT, "", "1", f"on: {play.party[1].id}", "3", answer, "")
         assert [play.tag(f"{one.id}/harm/wounded") for one in play.party] == hurt
+
+
+def at_a_terminal(*lines, more=()):
+    """The first idea, a 2 on its die and a 3 for its cost, and then these lines."""
+    arguments = ["new", "haunters", "--quick", "--seed", 3, "--set", "archetype=canny", *more]
+    return shenk(*arguments, "--dice", "ask", input="\n".join(["1", "2", "3", *lines, ""])).stdout
+
+
+def test_at_a_terminal_a_cost_is_not_asked_about_and_failing_is_one_word_away():
+    taken = at_a_terminal("/sheet")
+    assert "Do you take it" not in taken
+    assert "You may say fail" in taken
+    assert "XP: 0" in taken.rpartition("/sheet")[2]
+    failed = at_a_terminal("Fail.", "/sheet").rpartition("Fail.")[2]
+    assert all(words in failed for words in ("counts as zero", "XP: 1", "Cursed-3", "Settled-1"))
+
+
+def test_a_house_rule_that_changes_the_outcome_question_has_it_asked(tmp_path):
+    (rule := tmp_path / "stubborn.py").write_text(
+        "from shenk import hookimpl\n@hookimpl\ndef shenk_decision(decision):\n"
+        "    return decision.drafted('fail') if decision.key == 'outcome' else None\n"
+    )
+    assert "Do you take it" in at_a_terminal(more=["--with", rule])

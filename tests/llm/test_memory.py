@@ -11,10 +11,15 @@ from shenk import Fact, Illegal, Seating, facts
 from shenk_llm.prompting import tokens
 
 
-@pytest.mark.parametrize(("game", "most_bytes"), [("rats", 20_000), ("haunters", 22_000)])
+@pytest.mark.parametrize(
+    ("game", "premise", "most_bytes"),
+    [("rats", "", 20_000), ("haunters", "", 22_000), ("haunters", "A mystery.", 25_000)],
+)
 @pytest.mark.parametrize(("later", "scenes"), [(8, 15), slow(40, 60)])
-def test_a_long_campaign_is_cheap_within_budget_and_remembered(game, most_bytes, later, scenes):
-    figures = remembering.measure(game, budget=Seating.budget, later=later, scenes=scenes)
+def test_a_long_campaign_is_cheap_within_budget_and_remembered(
+    game, premise, most_bytes, later, scenes
+):
+    figures = remembering.measure(game, Seating.budget, premise, later=later, scenes=scenes)
     assert figures["calls a line"] <= 2
     assert figures["bytes a line"] <= most_bytes
     assert figures["prefix reused"] >= 0.75

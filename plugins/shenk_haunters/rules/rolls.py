@@ -32,14 +32,14 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     """Roll, and pay what it costs. What the points do is for the caller to apply."""
     roller, sides = attempt.actor, attempt.sides
     told: list[Part] = [_show_working(table, attempt)]
-    verb, why = "Rolled", [f"{attempt}."]
+    again, why = "", [f"{attempt}."]
     fell = dice.roll(table, "trait", sides, roller.id, attempt.label)
     reroll, cost = _reroll_price(table, attempt), None
     while True:
         points = max(1, fell["points"])  # 0 is kept for a Failure
         clean = points >= SUCCESS_ON.apply(table, roller.id)
         verdict = "total success" if clean else "success at a cost"
-        text = f"{verb} {_made_of(points, fell)}: {verdict}. {effect(points)}".strip()
+        text = f"Rolled {_made_of(points, fell)}{again}: {verdict}. {effect(points)}".strip()
         why += map(str, _rules(attempt))
         table.say("result", text, why=why, rules=[citations.ROLL])
         if not clean:
@@ -57,7 +57,7 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
             break
         told.append(urge.gain(table, roller, reroll or 0))
         fell, reroll = dice.roll(table, "trait", sides, roller.id, attempt.label), None
-        verb, why = "Rerolled", [f"{attempt}, rerolled.", str(citations.REROLL)]
+        again, why = " on the reroll", [f"{attempt}, rerolled.", str(citations.REROLL)]
     if cost and not clean:
         told[:0] = cost.pay(table, failed=answer == "fail")
     if answer == "fail" and isinstance(roller, Haunter):

@@ -44,8 +44,6 @@ def status(world: World) -> str:
         return f"{haunter.short} {FATES[haunter.fate]}"
     parts = [haunter.short, f"Urge {haunter.urge}/{urge.limit(world, haunter)}", f"XP {haunter.xp}"]
     parts += map(str, filter(None, [tags.worst(world, haunter.id)]))
-    if world.one(Scene).open and (obstacle := world.find(Tag, tags.PROGRESS)):
-        parts.append(f"{obstacle.name} {obstacle.strength}/{obstacle.limit}")
     clocks = filter(None, (world.find(Tag, id) for id in (tags.GOAL, tags.THREAT)))
     return "  ".join([*parts, *(f"{t.id.title()} {t.strength}/{t.limit}" for t in clocks)])
 
