@@ -38,6 +38,8 @@ class Evening:
         if not request.is_author:
             return f"Passage {len(self.server.requests)}."
         decision = self.server.play.decision
+        if "should have typed" in request.text:
+            return json.dumps({"answer": self.answers["meaning"]})
         answer = self.answers.get(decision.key, {})
         if decision.key == "roll" or not answer:
             answer = json.loads(drafted(decision))["answer"] | answer
@@ -108,8 +110,8 @@ def spoiled(path, value):
         (["culprit"], "A stranger", "one of the suspects"),
         (["suspects", 0, "secret"], "", "Give a secret to Tobias Finch"),
         (["suspects", 0, "name"], "Des", "A Haunter cannot be a suspect"),
-        (["scene", "situation"], "Marj, the Lender, pours the tea.", "gives away a truth"),
-        (["hook"], CASE["weakness"]["text"], "gives away a truth"),
+        (["scene", "situation"], "Marj, the Lender, pours the tea.", "gives away who"),
+        (["hook"], CASE["weakness"]["text"], "gives away weakness"),
     ],
 )
 def test_a_case_that_is_incomplete_or_gives_itself_away_is_asked_for_again(
@@ -288,6 +290,13 @@ def test_the_gm_notices_an_arc_trigger_and_offers_a_complication(evening):
     (des,) = evening.play.world.all(Haunter)
     assert (des.xp, des.urge, evening.calls) == (5, 3, ["author", "narrator"])
     assert MYSTERY["opening"]["monster"]["urges"][0] in shown
+
+
+def test_a_yes_that_goes_on_to_say_what_they_do_is_played_too(evening):
+    evening.say("I climb down", roll=line(complication="flaw"))
+    said = "Oh yes it hurts, and I grab the table and swear at Col"
+    shown = evening.say(said, meaning="yes", roll=line(clues=[PRIZE_BOOK]))
+    assert (shown.count(said), "XP 0 → 3" in shown, len(evening.case.found)) == (1, True, 1)
 
 
 def test_a_savages_question_gets_evidence_and_not_the_name(evening):

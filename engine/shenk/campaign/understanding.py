@@ -1,5 +1,6 @@
 """What a player means by prose, where the question wanted an option or a number."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from shenk.campaign.loop import Campaign, Leap
@@ -7,12 +8,14 @@ from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import DICE, GM, Decision, Verb
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
+from shenk.core.moves import Step
 from shenk.core.prose import SKIP, Text
 from shenk.core.text import fold
-from shenk.saves.format import TABLES, Entry
+from shenk.saves.format import HUMAN, TABLES, Entry
 
 KINDS = ("choice", "picks", "number", "spread")
 LONGEST = 1000  # characters
+FEW_WORDS = 8
 
 
 def answer_typed(campaign: Campaign, text: str) -> None:
@@ -57,8 +60,7 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
     while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
         value, answered = decision.read(typed), True
         if not isinstance(value, Verb):
-            if decision.kind == "spread" or (_is_yes_or_no(decision) and text.count(" ") > 5):
-                # A bid or a yes may come with what they do.
+            if decision.kind == "spread":  # a bid, which may come with what they do
                 campaign.write(shown=[Event("player", text)])
             campaign.audience.show(
                 Event("aside", f"Taken as: {decision.spell(value).rstrip('.')}.")
@@ -66,7 +68,12 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
         head = history.head
         campaign.answer(value)
         following = campaign.decision
-        if not following or following.seat != decision.seat or len(history.since(head)) > 1:
+        if not following or following.seat != decision.seat:
+            break
+        if _goes_on(decision, text) and following.kind == "turn" and _is_quiet(history.since(head)):
+            campaign.answer(Step(text=text))
+            break
+        if len(history.since(head)) > 1:
             break  # something has happened since they spoke
         if isinstance(following, Text) and following.longest is None:
             campaign.answer(text)
@@ -74,8 +81,15 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
     return answered
 
 
-def _is_yes_or_no(decision: Decision[Any]) -> bool:
-    return isinstance(decision, Choice) and decision.options == YES_NO
+def _goes_on(decision: Decision[Any], text: str) -> bool:
+    """Whether it is a yes or a no with more to it, such as what they do next."""
+    is_yes_or_no = isinstance(decision, Choice) and decision.options == YES_NO
+    return is_yes_or_no and len(text.split()) > FEW_WORDS
+
+
+def _is_quiet(entries: Iterable[Entry]) -> bool:
+    """Whether the story stands where it did: no die has fallen, and no model has spoken."""
+    return all(entry.seat != DICE and entry.by in ("", HUMAN, TABLES) for entry in entries)
 
 
 def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:

@@ -7,15 +7,15 @@ from shenk_haunters.rules import citations
 from shenk_haunters.rules.answers import MonsterSpec
 from shenk_haunters.state import NAMED, Arc, Complication, Haunter, Options
 
+_TRAITS = " ".join(
+    f"A {key} ({kind.about}) has the Traits {listing(kind.traits)}."
+    for key, kind in ARCHETYPES.items()
+)
 CHOICES = (
-    "".join(
-        f"{key} ({kind.about}) has the Traits {listing(kind.traits)}. "
-        for key, kind in ARCHETYPES.items()
-    )
-    + f"A canny's abilities are three keywords, among them one of {listing(book.MASTERIES, 'or')}"
-    f" and one of {listing(book.MATTERS, 'or')}. A grotesque's is one Torment: "
-    f"{listing(book.TORMENTS, 'or')}. A savage's are two places, fears or triggers that rouse "
-    f"them, in a few words each. The Knacks are {listing(KNACKS)}."
+    f"{_TRAITS} A canny's abilities are three keywords from these two lists, and at least one from "
+    f"each. Masteries: {listing(book.MASTERIES)}. Matters: {listing(book.MATTERS)}. A grotesque's "
+    f"is one Torment: {listing(book.TORMENTS, 'or')}. A savage's are two places, fears or triggers "
+    f"that rouse them, in a few words each. The Knacks are {listing(KNACKS)}."
 )
 """What a GM is told of the book's lists."""
 

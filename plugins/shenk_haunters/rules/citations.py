@@ -214,8 +214,9 @@ OFTEN_ASKED = (
     URGE,
     FEEDING,
     COMPLICATIONS,
-    KNACKS,
+    ARCS,
     CASES,
+    NO_TIME,
     ACCUSING,
     SHOWDOWN,
 )

@@ -1,7 +1,7 @@
 """Finding clues, and keeping back whatever has not been found."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from shenk import Fact, Illegal, Stage, Table, World, fold, restates
 from shenk_haunters.rules import tags
@@ -62,16 +62,20 @@ def screen(
             if number not in numbers and any(restates(text, clue.text) for text in shown):
                 raise Illegal(f"That tells clue {number}. List it as found, or leave it out.")
     near = {plot.clues[number - 1].shows for number in numbers if number} - {"who"}
-    kept = [text for truth, text in hidden.items() if truth not in (*near, *concluded)]
+    kept = {truth: text for truth, text in hidden.items() if truth not in (*near, *concluded)}
     foe = cases.foe(world, case)
     keep_back(shown, kept, (case.mask, foe.name, foe.short) if "who" in hidden else ())
 
 
-def keep_back(shown: Iterable[str], hidden: Sequence[str], unmasking: Sequence[str]) -> None:
+def keep_back(shown: Iterable[str], hidden: Mapping[str, str], unmasking: Sequence[str]) -> None:
     """`unmasking` is the foe's mask and then their names, which must not stand side by side."""
     for text in shown:
-        if any(restates(text, secret) for secret in hidden) or _unmasks(text, *unmasking):
-            raise Illegal("That gives away a truth which the player has not found. Show evidence.")
+        told = [truth for truth, secret in hidden.items() if restates(text, secret)]
+        if told or _unmasks(text, *unmasking):
+            truth = told[0] if told else "who"
+            raise Illegal(
+                f"That gives away {truth}, which they have not found. Show only evidence."
+            )
 
 
 def _unmasks(text: str, mask: str = "", *names: str) -> bool:

@@ -13,7 +13,8 @@ def perform(table: Table, attempt: Attempt) -> None:
     scene, script, details = table.one(Scene), table.one(Script), attempt.details
     obstacle = attempt.target if attempt.target and attempt.target.role == "progress" else None
     is_won = bool(obstacle and tags.full(obstacle))
-    findings = details.clues if is_won or (points and not obstacle) else []
+    is_guarded = obstacle and script.card and not is_won  # as a written scene's clue is
+    findings = details.clues if points and not is_guarded else []
     result = _success(attempt, is_won) if points else _failure(attempt)
     if obstacle:
         scene.once("beat", str(script.beat))

@@ -94,7 +94,7 @@ def check(world: World, spec: CaseSpec) -> None:
     check_living(world, [*(one.someone for one in spec.suspects), *spec.scene.people])
     shown = [spec.hook, spec.scene.situation, spec.scene.idea, *(s.role for s in spec.suspects)]
     shown += (truth.lead for truth in truths(spec).values())
-    hidden = [truth.text for name, truth in truths(spec).items() if name != "what"]
+    hidden = {name: truth.text for name, truth in truths(spec).items() if name != "what"}
     clues.keep_back(shown, hidden, (spec.mask, culprit.name, culprit.short))
 
 
