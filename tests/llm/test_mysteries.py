@@ -42,7 +42,8 @@ class Evening:
             return json.dumps({"answer": self.answers["meaning"]})
         answer = self.answers.get(decision.key, {})
         if decision.key == "roll" or not answer:
-            answer = json.loads(drafted(decision))["answer"] | answer
+            draft = json.loads(drafted(decision))["answer"]
+            answer = draft | answer if answer else draft
         return json.dumps({"answer": answer, "record": self.answers.pop("record", [])})
 
     def say(self, *lines, **answers):
@@ -263,16 +264,17 @@ def test_a_right_accusation_is_never_blocked_and_the_end_shows_the_whole_truth(e
     evening.find(CUPBOARD)
     with evening.play.rigging() as world:
         world.get(Tag, "threat").strength = 14
-    assert "You are right" in evening.accuse("Marj")
+    evening.accuse("Marj")
     assert (evening.play.world.one(Scene).kind, evening.play.key) == ("showdown", "turn")
     for strength in (1, 8):
         aim = {"aim": f"Add to Talked Down-{strength}", "tags": []}
         evening.say("I tell it straight", "7", roll=line(**ROLL | aim))
-    shown = evening.say("I put the kettle on, and hold her hand.")
-    assert "hold her hand" in evening.server.sent
+    shown = evening.say("I put the kettle on, and hold her hand.", played=["2"])
+    assert "hold her hand" in evening.server.requests[-2].text.rpartition("The player: ")[2]
+    assert "XP 0 → 2" in shown
     assert evening.case.outcome == "won"
     assert all(CASE[truth]["text"] in shown for truth in cases.QUESTIONS)
-    assert "Found 1 of 4. Missed: the bingo balls; the flowerbed" in shown
+    assert "You found 1 of 19 clues" in shown
     listed = evening.say("/case")
     assert f"Found: the hall kitchen. {CASE['who']['clues'][0]['text']}" in listed
     assert f"Missed: the bingo balls. {CASE['who']['clues'][1]['text']}" in listed
@@ -297,6 +299,19 @@ def test_a_yes_that_goes_on_to_say_what_they_do_is_played_too(evening):
     said = "Oh yes it hurts, and I grab the table and swear at Col"
     shown = evening.say(said, meaning="yes", roll=line(clues=[PRIZE_BOOK]))
     assert (shown.count(said), "XP 0 → 3" in shown, len(evening.case.found)) == (1, True, 1)
+
+
+def test_a_take_back_goes_past_a_question_and_says_what_it_undid(evening):
+    evening.find(PRIZE_BOOK)
+    evening.say("Can I undo that?", roll=line("aside", "You can."))
+    assert "It was “I look into it”" in evening.say("Then take it back", roll=line("undo"))
+    assert evening.case.found == []
+
+
+def test_the_player_is_warned_when_the_next_cost_could_lose_the_case(evening):
+    evening.accuse("Marj")
+    roll = line(**ROLL | {"trait": "bond", "aim": "Add to Talked Down-1", "tags": []})
+    assert "and lose the case" in evening.say("I plead", "1", "8", "take", roll=roll)
 
 
 def test_a_savages_question_gets_evidence_and_not_the_name(evening):

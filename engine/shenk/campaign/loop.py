@@ -1,6 +1,6 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from shenk.campaign.run import Answerer, Outdated, Run
 from shenk.campaign.seats import Answer, GameMaster, Seating, Seats
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
-from shenk.core.events import Event
+from shenk.core.events import PROSE, Event
 from shenk.core.files import command_line
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
@@ -27,6 +27,7 @@ from shenk.core.moves import Step
 from shenk.core.safety import Safety
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
+from shenk.core.text import quote
 from shenk.saves.format import HUMAN, TABLES, Entry, Jump
 from shenk.saves.history import History
 from shenk.saves.locations import conflicted_copies
@@ -298,10 +299,10 @@ class Campaign:
             try:
                 run = self._play_on(seats) if answer else self._come_back(events)
             except TakeBack as wish:
-                refusal = self._take_back()
-                events.append(Event("notice", refusal or "Your last move is taken back."))
+                is_done, notice = self._take_back()
+                events.append(Event("notice", notice))
                 run = self._come_back(events)
-                if wish.instead and not refusal and run.decision and run.decision.kind == "turn":
+                if wish.instead and is_done and run.decision and run.decision.kind == "turn":
                     given[:] = [Answer(Step(text=wish.instead), HUMAN)]
                     run = self._play_on(seats)
             if added and added[-1].key is not None:
@@ -348,19 +349,18 @@ class Campaign:
         last = next((e for e in self.history.backwards() if e.seat not in ("", GM)), None)
         return last if last and last.seat != DICE else None
 
-    def _take_back(self) -> str:
-        """Drop the line that asked for it, and undo the move before. Returns why not, if not."""
+    def _take_back(self) -> tuple[bool, str]:
+        """Drop the line that asked for it, and undo the move before. Says whether it could."""
         history = self.history
-        answers = (entry for entry in history.backwards() if entry.seat not in ("", GM))
-        asking = next(answers)
-        last = next((entry for entry in answers if entry.key == "turn"), None)
+        asking = next(entry for entry in history.backwards() if entry.seat not in ("", GM))
         history.jump("restart", asking.parent, keeping=True)
-        if last is None:
-            return "There is no move to take back."
+        if not (last := _last_move(history.backwards())):
+            return False, "There is no move to take back."
         if self._unrolls(Leap("undo", last.parent)):
-            return FINAL
+            return False, FINAL
         history.jump("undo", last.parent)
-        return ""
+        words = last.value["text"] and f" It was {quote(last.value['text'], 60)}"
+        return True, f"Your last move is taken back.{words}"
 
     def _unrolls(self, leap: Leap) -> bool:
         """Whether it would take back a roll that must stand."""
@@ -403,3 +403,16 @@ class Campaign:
         if not (last := answers[-1]).digest or last.id <= self.history.settled:
             return False
         return bool(closes) or last.digest != run.digest()
+
+
+def _last_move(backwards: Iterable[Entry]) -> Entry | None:
+    """The last answer to "what do you do?" that was more than a word with the GM."""
+    kinds: set[str] = set()
+    for entry in backwards:
+        if entry.key == "turn":
+            if "gm" not in kinds or kinds & set(PROSE):
+                return entry
+            kinds = set()
+        else:
+            kinds.update(event.kind for event in entry.shown)
+    return None

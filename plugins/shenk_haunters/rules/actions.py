@@ -40,6 +40,13 @@ def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
     def effect(points: int) -> str:
         if not target or _may_choose(attempt, points):
             return ""
+        if target.role == "progress" and attempt.details.happens:  # whose Tag has no bar on show
+            total = tags.after(target, points)
+            return (
+                "That does it."
+                if tags.full(target, points)
+                else f"That makes {total} of {target.limit}."
+            )
         return _describe(table, _shares(attempt, points))
 
     outcome = rolls.roll(table, attempt, effect)
@@ -86,6 +93,7 @@ def _shares(attempt: Attempt, points: int) -> Shares:
         return [(target, dice.CLEAN if points >= dice.STRONG else 1)]
     spare = points - (target.limit - target.strength)
     clue = target.role == "progress" and attempt.world.one(Scene).kind == "clue"
+    clue = clue and not attempt.details.happens
     if points >= dice.STRONG and spare > 0 and clue and goal and not tags.full(goal):
         return [(target, points - spare), (goal, spare)]
     return [(target, -points if attempt.lower else points)]

@@ -169,7 +169,7 @@ class CaseSpec(Struct, kw_only=True):
     second_move: Annotated[str, about("what the foe later does to “you”", min_length=1)]
     doom: Annotated[str, about("what happens if nobody stops it", min_length=1)]
     saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
-    lost: Annotated[str, about("a sentence for if it is not", min_length=1)]
+    lost: Annotated[str, about("one that is true however it is lost", min_length=1)]
     hook: Annotated[str, about("what everybody says so far, with the mask in it", min_length=1)]
     scene: Annotated[SceneSpec, about("the first, with the player's own people in it")]
     key: str = ""  # in the tables, which have a card for each of its scenes

@@ -54,6 +54,9 @@ def ask_size(table: Table, haunter: Haunter, spell: Attempt, suggestion: str) ->
         options,
         seat=haunter.id,
         rule=citations.MAGIC,
+        routine=suggestion == TRICK
+        and bool(spell.details.happens)
+        and not urge.crosses(table, haunter, 1),
         preview=lambda size: EFFECTS[size].about,
     )
     return table.ask(question)

@@ -195,7 +195,8 @@ SHOWDOWN = Rule(
     "The showdown",
     "solo procedure",
     "Go when you dare, once you know who or where. What the goal lacks will hinder you there. Who "
-    "saves you a surprise, why shrinks the foe's die, and the weakness Steps you Up.",
+    "saves you a surprise, why shrinks the foe's die, and the weakness Steps you Up. If you are "
+    "Taken Out there, the case is lost.",
 )
 
 FEEDING = Rule(

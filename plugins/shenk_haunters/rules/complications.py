@@ -61,9 +61,11 @@ def put(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
     tell(table, "complication", Cue("complication", brief, haunter, {"tag": name}))
     tag, strength = tags.hindrance(table, haunter.id, name), 4 + rating
     solo = table.one(Options).solo
-    terms = [f"{tags.arrow(tag, strength)} against you in this scene"] if solo else []
-    price = ", and ".join([*terms, urge.price(table, haunter, rating)])
-    prompt = f"Your {kind.title()}, {name}. Accept it for {rating} XP? It means {price}."
+    hinders = "it hinders you in this scene, " if solo else ""
+    price = urge.price(table, haunter, rating)
+    prompt = (
+        f"Your {kind.title()}, {name}. Let it bite? You earn {rating} XP, {hinders}and {price}."
+    )
     if table.confirm("accept", prompt, seat=haunter.id):
         haunter.xp += rating
         earned = f"XP {haunter.xp - rating} → {haunter.xp}."

@@ -73,7 +73,10 @@ class Cost:
         for tag, points in self.shifts(failed=failed):
             whose = f"{payer.short} takes " * (tag.role == "harm" and payer is not roller)
             out = " and Taken Out" * (tag.role == "harm" and tags.full(tag, points))
-            parts.append(f"{whose}{tags.arrow(tag, points)}{out}")
+            grows = f"the threat grows, {tag.strength} → {tags.after(tag, points)} of {tag.limit}"
+            parts.append(
+                grows if tag.id == tags.THREAT else f"{whose}{tags.arrow(tag, points)}{out}"
+            )
         if self._deferred:
             parts.append(f"the next threat starts {self.amount} higher")
         if self._tormented:
@@ -223,7 +226,8 @@ def warning(attempt: Attempt) -> str:
 
 def _harm(attempt: Attempt) -> str:
     usual = attempt.world.one(Scene).harm or "Shaken"
-    return next(name for name in (usual, *HARMS) if not _undoes(attempt, name))
+    names = filter(None, (usual, attempt.details.cost_tag, *HARMS))
+    return next(name for name in names if not _undoes(attempt, name))
 
 
 def _undoes(attempt: Attempt, name: str) -> bool:

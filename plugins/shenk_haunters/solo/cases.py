@@ -130,14 +130,20 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     """Show the whole truth, and leave something to come back."""
     plot, person = table.get(Plot, case.id), foe(table, case)
     if not won:
-        tell(table, "doom", plot.doom)
+        altered = "" if case.key else Cue(brief="Alter this to spare whoever has been saved:")
+        tell(table, "doom", altered, plot.doom)
+    if plot.story:  # so that the GM can still answer for it
+        table.add(Fact(subject=case.id, aspect="story", text=plot.story))
     for truth in unknown(table, case):
         _disclose(table, case, truth)
     case.outcome = "won" if won else "lost"
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
-    rows = solution(table, case, in_full=False)
-    table.say("aside", "The truth, as it was from the start. /case has each clue.", rows)
+    truths = [[truth.title(), text] for truth, text in known(table, case).items()]
+    missed = sum(bool(clue.shows) for clue in unfound(table, case).values())
+    total = sum(bool(clue.shows) for clue in plot.clues)
+    tally = f"You found {total - missed} of {total} clues. /case shows each, found or missed."
+    table.say("aside", f"The truth, as it was from the start. {tally}", truths)
     table.one(Script).idea = ""
     tags.clear(table, tags.on(table, case.id))
     if not won:
@@ -156,22 +162,16 @@ def _grateful(world: World, case: Case) -> Person | None:
     return next(filter(None, (world.find(Person, id) for id in living)), None)
 
 
-def solution(world: World, case: Case, *, in_full: bool) -> list[list[str]]:
+def solution(world: World, case: Case) -> list[list[str]]:
     """For a case that is over: each truth, with its clues found and missed."""
     planned, missed, rows = world.get(Plot, case.id).clues, unfound(world, case).values(), []
     for truth, text in known(world, case).items():
         rows.append([truth.title(), text])
-        clues = [clue for clue in planned if clue.shows == truth]
-        if in_full:
-            rows += (
-                ["", f"{'Missed' if c in missed else 'Found'}: {c.where}. {c.text}"] for c in clues
+        for clue in (clue for clue in planned if clue.shows == truth):
+            rows.append(
+                ["", f"{'Missed' if clue in missed else 'Found'}: {clue.where}. {clue.text}"]
             )
-        elif clues:
-            places = "; ".join(clue.where for clue in clues if clue in missed)
-            found = f"Found {sum(clue not in missed for clue in clues)} of {len(clues)}."
-            rows.append(["", f"{found} Missed: {places}." if places else found])
-    secrets = [["Also", f"{one.where}: {one.text}"] for one in planned if one.suspect]
-    return rows + secrets if in_full else rows
+    return rows + [["Also", f"{one.where}: {one.text}"] for one in planned if one.suspect]
 
 
 def is_barred(world: World, case: Case) -> bool:

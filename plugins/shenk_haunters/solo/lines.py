@@ -30,9 +30,11 @@ PRICES = {"stretch": savage.STRETCH, "indulge": urge.TEMPTED}
 _ANY_LINE = (
     "Say what the player's line is, and what comes of it. Most lines are story. Roll when it is "
     "risky, resisted or done by a monstrous power, and never for kindness, plain talk or what is "
-    "in plain sight. A roll touches only who and what is here. Nothing is fixed but the truth: "
-    "whatever small thing the player invents is real, changes what people do, and is worth a "
-    "promise in the record, so that it comes back to help or to hurt."
+    "in plain sight. A roll touches only who and what is here. Nothing is fixed but the truth. "
+    "Give a whim, a joke or a kindness a full and surprising answer of its own, without steering "
+    "back to the case, and a promise in the record, so that it comes back and matters. When they "
+    "reach for more than the rules allow, that is story too: grant the nearest thing that is "
+    "allowed, let something come of it, and give the limit as your remark."
 )
 _OVERCOME = "Their Urge has taken over, and its scene is next. Any line but an aside is shenk."
 _RESTING = "This is Downtime. It is shenk only once they are ready for the next case."
@@ -150,7 +152,8 @@ def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
         for truth in answer["concludes"]:
             cases.reveal(table, case, truth, aloud=is_in_passing)
     if not haunter.fate:
-        arcs.earn(table, haunter, answer["arc"])
+        still = arcs.claimable(table, haunter)  # the end of the case may have paid for some
+        arcs.earn(table, haunter, [key for key in answer["arc"] if key in still])
 
 
 def _meant(table: Table, haunter: Haunter, likely: str) -> Step:

@@ -1,11 +1,22 @@
 """After a roll: its telling, who is Taken Out, and what the end of a scene leads to."""
 
 from shenk import Fact, Table, Thread, World, capital
-from shenk_haunters.rules import actions, citations, endings, tags
+from shenk_haunters.rules import actions, citations, costs, endings, tags
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.rules.telling import PARAGRAPH, Cue, Part, tell
 from shenk_haunters.solo import cases, clues, showdown
-from shenk_haunters.state import Ally, Case, Craft, Echo, Haunter, Scene, Script, Tag, current_case
+from shenk_haunters.state import (
+    Actor,
+    Ally,
+    Case,
+    Craft,
+    Echo,
+    Haunter,
+    Scene,
+    Script,
+    Tag,
+    current_case,
+)
 
 
 def perform(table: Table, attempt: Attempt) -> None:
@@ -33,6 +44,15 @@ def perform(table: Table, attempt: Attempt) -> None:
         script.idea, script.lulls = details.idea, 0
     clues.find(table, findings)
     settle(table)
+    if script.idea and scene.open and scene.harm:  # where no odds are shown before a line is typed
+        _warn(table, attempt.actor)
+
+
+def _warn(table: Table, roller: Actor) -> None:
+    scene = table.one(Scene)
+    if tags.full(tags.harm(table, roller, scene.harm), costs.foe_die(table)):
+        stake = ", and lose the case" if scene.kind == cases.SHOWDOWN else ""
+        table.say("warning", f"Another cost could Take {roller.short} Out{stake}.")
 
 
 def _success(attempt: Attempt, is_won: bool) -> Part:

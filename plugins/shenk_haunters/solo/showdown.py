@@ -1,7 +1,7 @@
 """Accusing somebody, facing the foe, and what is done with them."""
 
-from shenk import DRAFT, Choice, Illegal, Person, Table, Text, World, named
-from shenk_haunters.rules import citations, tags, urge
+from shenk import DRAFT, GM, Choice, Illegal, Person, Picks, Table, Text, World, named
+from shenk_haunters.rules import arcs, citations, tags, urge
 from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import cases, clues, scenes, threads
 from shenk_haunters.solo.cases import SHOWDOWN
@@ -30,7 +30,8 @@ def accuse(table: Table, text: str) -> None:
     words = table.one(Script).said or f"I accuse {person.name}."
     speak(table, haunter, words)
     if person is cases.foe(table, case):
-        table.say("result", "You are right.", why=[str(citations.ACCUSING)])
+        if case.key:  # or else the author's scene will show it
+            table.say("result", "You are right.")
         cases.reveal(table, case, "who", aloud=bool(case.key))
         begin(table, case, haunter, words, "They have accused the culprit, and are right.")
         return
@@ -121,13 +122,18 @@ def finish(table: Table, case: Case) -> None:
         speak(table, haunter, options.get(choice, ""))
         tell(table, "ending", spared if choice == "mercy" else card["won"])
     else:
-        prompt = f"{cases.foe(table, case).short} is beaten. How does it end?"
+        prompt = "It is over. How does it end?"
         words = table.ask(Text("last_word", prompt, options[choice or "mercy"], seat=haunter.id))
         speak(table, haunter, words)
         brief = (
             "End the case in up to twenty sentences. Carry out the player's line, and close on "
-            "their own people that same night. Explain nothing that they know already. For your "
-            f"own use, this is what really happened: {plot.story}"
+            "their own people. Explain nothing that they know already, and lean on nothing that "
+            f"they have not been told. For your own use, this is what really happened: {plot.story}"
         )
         tell(table, "ending", Cue(brief=brief), plot.saved)
     cases.end(table, case, won=True)
+    if "won" not in card:
+        brief = "The case has just ended. Pick whatever of their Arc its ending has played, if any."
+        prompt, options = "GM, what of the Arc did that play?", arcs.claimable(table, haunter)
+        played = Picks("played", prompt, [], options, seat=GM, brief=brief, improvise=True)
+        arcs.earn(table, haunter, table.ask(played))

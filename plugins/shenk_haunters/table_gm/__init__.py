@@ -10,7 +10,7 @@ from shenk_haunters.table_gm.draw import line
 PASSAGES = (
     *("hook", "favour", "scene", "waking", "search", "sanctuary", "slip", "complication", "reply"),
     *("outcome", "ending", "insight", "fall", "answer", "moment", "Urge", "leaving", "death"),
-    "epilogue",
+    *("doom", "epilogue"),
 )
 DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
     "opening": characters.opening,
