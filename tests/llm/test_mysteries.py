@@ -1,17 +1,20 @@
 """Haunters from a premise, with a large model's monster and case given back by the server."""
 
 import json
+from contextlib import suppress
 from copy import deepcopy
+from random import Random
 
 import pytest
 
 from haunters.test_random_play import check_invariants
-from kit import Play, shenk
-from remembering import MYSTERY, drafted
-from shenk import Fact, Illegal, Stage, facts
+from kit import Play, sampled, shenk
+from remembering import GOING_ON, MYSTERY, drafted, echoing
+from shenk import Fact, Illegal, Passage, Seating, Spotlight, Stage, facts
 from shenk.core.table import StockRow, Table
 from shenk_haunters.solo import cases
 from shenk_haunters.state import Case, Haunter, Plot, Scene, Tag, company
+from shenk_llm.schemas import reply_schema
 
 CASE = MYSTERY["case"]
 SHED = {"place": "The shed", "people": [], "situation": "It smells of chalk.", "idea": "I look."}
@@ -379,3 +382,44 @@ def test_a_written_case_is_read_by_the_author_and_keeps_its_scenes(server):
     assert "Rolled" not in shown
     evening.say("I go after the medium", roll=line("shenk", "who"))
     assert (evening.calls, evening.play.world.one(Scene).topic) == (["author", "narrator"], "who")
+
+
+def invented(schema, random):
+    """Any value that a schema allows."""
+    words = ["", "", "Marj", "Tobias Finch", "Des", "showdown", "Hot Tea", "It goes on."]
+    match schema:
+        case {"enum": options}:
+            return options[0] if random.random() < 0.4 else random.choice(options)
+        case {"type": "object", "properties": parts}:
+            return {key: invented(part, random) for key, part in parts.items()}
+        case {"type": "array"}:
+            count = random.choice([0, 0, 1, 2]) if schema.get("maxItems", 1) else 0
+            return [invented(schema["items"], random) for _ in range(count)]
+        case {"type": "integer"}:
+            return random.randint(schema.get("minimum", 0), schema.get("maximum", 22))
+        case {"type": "boolean"}:
+            return random.random() < 0.5
+    return random.choice(words)
+
+
+@pytest.mark.parametrize("seed", sampled(range(12), default=[0, 1]))
+def test_an_author_that_answers_at_random_breaks_no_rule_and_changes_no_truth(seed):
+    def hear(prompt):
+        if isinstance(decision := play.decision, Passage):
+            return drafted(decision)
+        answer = invented(reply_schema(decision)["properties"]["answer"], random)
+        return json.dumps({"answer": MYSTERY.get(decision.key, answer)})
+
+    random, truths = Random(seed), {}
+    with echoing(hear):
+        seating = Seating(gm="model", model="echo", cap=0)
+        play = Play(seed, game="haunters", gm=seating, auto_dice=True, quick=False)
+        play.say(MYSTERY["premise"])
+        for _ in range(150):
+            with suppress(Illegal):
+                play.say("I try something" if play.key == "turn" else GOING_ON.get(play.key, ""))
+            check_invariants(play)
+            for plot in play.world.all(Plot):
+                assert truths.setdefault(plot.id, deepcopy(plot)) == plot
+    assert play.world.one(Spotlight).scene > 2
+    assert Play(log=play.log).state == play.state

@@ -72,7 +72,8 @@ def act(table: Table, text: str) -> None:
     if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
         script.said = text if step.text != text else ""
         if step.move != "aside":
-            _reward(table, haunter, answer)
+            # An Arc that concluded now might leave nobody to make the move.
+            _reward(table, haunter, answer | {"arc": [k for k in answer["arc"] if k != arcs.END]})
         return
     if step.move in PRICES and urge.agree(table, haunter, PRICES[step.move]):
         call = call._replace(move=step.move)

@@ -64,13 +64,14 @@ def _brief(world: World, words: str) -> str:
         "and make it the monster's own story: every person and grief in the premise is caught up "
         "in it, and it tempts their Urge. List the suspects from the one who looks most guilty at "
         f"the start to the one who looks least: the culprit is number {rank}. Each has a reason, a "
-        "chance and something to hide. The culprit is clever, seems to be ruled out, and has let a "
-        f"trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. No "
-        "one clue names the culprit: each of those fits two or three suspects, by what they know, "
-        "have said or have done, and never by a hand, a shoe or a key. Only together do they fit "
-        "one. Outside who, call the culprit by the mask. The first scene shows the trouble at "
-        "work, with one or two suspects in it, and singles nobody out. Leave its clues and the "
-        f"record empty.{words and f' The player has just said: {words}'}"
+        "chance and something to hide. The culprit is clever, and has let a trail lead to somebody "
+        f"else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. No one clue names the "
+        "culprit: each of those fits two or three suspects, by what they know, have said or have "
+        "done, and never by a hand, a shoe or a key. Only together do they fit one. Outside who, "
+        "call the culprit by the mask. The first scene shows the trouble at work, with one or two "
+        "suspects in it. It and the roles hold no sign of the culprit, and no alibi for them: give "
+        "any telling detail there to an innocent. Leave its clues and the record "
+        f"empty.{words and f' The player has just said: {words}'}"
     )
 
 

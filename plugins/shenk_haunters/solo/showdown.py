@@ -15,6 +15,8 @@ WRONGED = 3
 
 def check_accuse(world: World, text: str) -> tuple[Case, Person]:
     urge.check_composed(world)
+    if urge.overcome(world, actor(world)):
+        raise citations.URGE.forbids("The Urge must have its scene first.")
     if not (case := current_case(world)):
         raise Illegal("There is no case, so there is nobody to accuse.")
     if (scene := world.one(Scene)).kind == SHOWDOWN and scene.open:
