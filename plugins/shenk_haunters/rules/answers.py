@@ -65,6 +65,10 @@ class Details(Struct):
     refusal: str = ""
     likely: str = ""  # the idea that the line may mean, if that is in doubt
 
+    def next_idea(self, last: str) -> str:
+        """An author's last one stands until it gives another. The tables have a menu instead."""
+        return self.idea or (last if self.happens else "")
+
 
 class TrueAnswer(Struct):
     happens: Annotated[str, about("what they learn, and how, for the narrator")] = ""

@@ -72,7 +72,8 @@ def _trick(table: Table, haunter: Haunter, spell: Attempt) -> None:
         urge.gain(table, haunter, spell.urge),
     )
     clues.find(table, spell.details.clues)
-    table.one(Script).idea = spell.details.idea
+    script = table.one(Script)
+    script.idea = spell.details.next_idea(script.idea)
     outcomes.settle(table)
 
 

@@ -124,3 +124,11 @@ def towards(world: World, case: Case, truth: str) -> int:
 def note(world: World, case: Case, number: int, text: str) -> None:
     fact = world.add(Fact(subject=case.id, aspect="clue", text=text))
     case.found.append(Found(fact.id, Stage.of(world).place, number))
+
+
+def note_look(world: World, text: str) -> None:
+    """What a closer look has found in a written scene."""
+    if case := current_case(world):
+        for number, clue in cases.unfound(world, case).items():
+            if not clue.shows and clue.where == world.one(Scene).place:
+                note(world, case, number, text)

@@ -6,7 +6,7 @@ from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import cases, plots, scenes, showdown, threads
 from shenk_haunters.solo.cases import SHOWDOWN
 from shenk_haunters.solo.scenes import Purpose
-from shenk_haunters.state import Case, Echo, Haunter, Options, Plot, Tag
+from shenk_haunters.state import Case, Haunter, Options, Plot, Tag
 
 RETURNS_AFTER = 2
 _SCENE = (
@@ -43,9 +43,9 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
 
 def ways_on(world: World, case: Case) -> list[str]:
     """The leads, and the showdown once the foe can be found or nothing else is left."""
-    found = {"who", "where"} & {*cases.known(world, case)} or not case.leads
-    found = found or tags.full(world.get(Tag, tags.GOAL))
-    return [*case.leads, SHOWDOWN] if found else list(case.leads)
+    known, goal = cases.known(world, case), world.get(Tag, tags.GOAL)
+    can_be_found = "who" in known or "where" in known or tags.full(goal) or not case.leads
+    return [*case.leads, SHOWDOWN] if can_be_found else list(case.leads)
 
 
 def suggested(world: World, case: Case) -> str:
@@ -103,7 +103,7 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
             f"that the player has done or said, starting from this: {move}"
         )
     spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
-    if spec.card:  # or else the author has put it in the scene
+    if spec.card or not spec.situation:  # or else the author has put it in the scene
         tell(table, "foe's move", move, leads_on=True)
     if strikes:
         cases.strike(table, focus, plot.strike, plot.threshold)
@@ -128,7 +128,7 @@ def _topic(case: Case, lead: str, obstacle: str) -> str:
 def _coming_back(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haunter] | None:
     """Once in a case, something from before it gets in somebody's way."""
     kinds = ("nemesis", "amends", "grudge", "plea")
-    waiting: list[tuple[Thread, Echo]] = [p for k in kinds for p in threads.waiting(table, k)]
+    waiting = (pair for kind in kinds for pair in threads.waiting(table, kind))
     due = [(thread, echo) for thread, echo in waiting if echo.case != case.id]
     if case.interrupted or case.scenes < RETURNS_AFTER or not due:
         return None

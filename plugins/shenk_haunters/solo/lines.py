@@ -166,17 +166,16 @@ def _meant(table: Table, haunter: Haunter, likely: str) -> Step:
 
 
 def _reply(table: Table, haunter: Haunter, text: str, details: Details) -> None:
-    scene, script, case = table.one(Scene), table.one(Script), current_case(table)
-    script.idea, script.lulls = details.idea, 0 if details.clues else script.lulls + 1
+    scene, script = table.one(Scene), table.one(Script)
+    script.idea = details.next_idea(script.idea)
+    script.lulls = 0 if details.clues else script.lulls + 1
     if details.happens or details.clues:
         tell(table, "reply", details.happens, clues.cue(details.clues))
         clues.find(table, details.clues)
         outcomes.settle(table)
     elif details.looks and scene.once("look"):
         tell(table, "reply", look := script.card["look"])
-        for number, clue in cases.unfound(table, case).items() if case else ():
-            if case and not clue.shows and clue.where == scene.place:
-                clues.note(table, case, number, look)
+        clues.note_look(table, look)
     elif not details.remark:
         brief = "Answer the player. Nothing is won, lost or found out by it."
         tell(table, "reply", Cue("reply", brief, haunter, {"text": text}))

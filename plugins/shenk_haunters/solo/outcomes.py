@@ -41,7 +41,7 @@ def perform(table: Table, attempt: Attempt) -> None:
         leads_on=is_won and "won" in script.card and not findings,
     )
     if not isinstance(attempt.actor, Ally):
-        script.idea, script.lulls = details.idea, 0
+        script.idea, script.lulls = details.next_idea(script.idea), 0
     clues.find(table, findings)
     settle(table)
     if script.idea and scene.open and scene.harm:  # where no odds are shown before a line is typed

@@ -50,18 +50,14 @@ def accuse(table: Table, text: str) -> None:
     threads.leave(table, "grudge", person, grudge, haunter.id)
     threat = table.get(Tag, tags.THREAT)
     cases.advance(table, tags.THREAT, min(WRONGED, threat.limit - threat.strength - 1))
-    table.one(Script).idea = ""
 
 
 def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> None:
     """What the characters have learned, and have not, becomes Tags."""
     if clues.towards(table, case, "why") >= clues.ENOUGH:
         cases.reveal(table, case, "why", aloud=False)  # the foe is about to say it
-    plot, goal, known = (
-        table.get(Plot, case.id),
-        table.get(Tag, tags.GOAL),
-        cases.known(table, case),
-    )
+    plot, goal = table.get(Plot, case.id), table.get(Tag, tags.GOAL)
+    known = cases.known(table, case)
     case.faced, foe = True, cases.foe(table, case)
     if "where" not in known and case.key:
         tell(table, "search", Cue("stumble", "", focus, {"culprit": cases.culprit(table, case)}))
