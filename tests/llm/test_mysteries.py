@@ -277,7 +277,7 @@ def test_a_right_accusation_is_never_blocked_and_the_end_shows_the_whole_truth(e
     assert "XP 0 → 2" in shown
     assert evening.case.outcome == "won"
     assert all(CASE[truth]["text"] in shown for truth in cases.QUESTIONS)
-    assert "You found 1 of 19 clues" in shown
+    assert "the 1 clue that you found, and 18 that you missed" in shown
     listed = evening.say("/case")
     assert f"Found: the hall kitchen. {CASE['who']['clues'][0]['text']}" in listed
     assert f"Missed: the bingo balls. {CASE['who']['clues'][1]['text']}" in listed
@@ -315,6 +315,12 @@ def test_the_player_is_warned_when_the_next_cost_could_lose_the_case(evening):
     evening.accuse("Marj")
     roll = line(**ROLL | {"trait": "bond", "aim": "Add to Talked Down-1", "tags": []})
     assert "and lose the case" in evening.say("I plead", "1", "8", "take", roll=roll)
+
+
+def test_a_question_at_a_menu_is_answered_and_the_menu_stays(evening):
+    evening.say("I climb down", roll=line(complication="flaw"))
+    assert "Passage" in evening.say("Wait, what does it mean to bite?", meaning="-")
+    assert evening.play.key == "accept"
 
 
 def test_a_savages_question_gets_evidence_and_not_the_name(evening):

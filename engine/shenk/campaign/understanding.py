@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from shenk.campaign.loop import Campaign, Leap
+from shenk.campaign.revising import ask
 from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import DICE, GM, Decision, Verb
 from shenk.core.errors import Illegal
@@ -78,7 +79,18 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
         if isinstance(following, Text) and following.longest is None:
             campaign.answer(text)
             break
-    return answered
+    return answered or _reply(campaign, text)
+
+
+def _reply(campaign: Campaign, text: str) -> bool:
+    """A question or a speech that is no answer goes to a model. The game's question stays open."""
+    decision, gm = campaign.decision, campaign.seats.gm
+    if not (decision and decision.kind in KINDS and gm and gm.name != TABLES):
+        return False
+    if "?" not in text and len(text.split()) <= FEW_WORDS:
+        return False
+    ask(campaign, f"{text}\n(Reply briefly, and ask them this again: {decision.prompt})"[:LONGEST])
+    return True
 
 
 def _goes_on(decision: Decision[Any], text: str) -> bool:

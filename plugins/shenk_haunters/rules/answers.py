@@ -164,7 +164,7 @@ class CaseSpec(Struct, kw_only=True):
     goal: Annotated[str, about("the name of the goal's Tag", min_length=1, max_length=NAME)]
     threat: Annotated[str, about("the name of the threat's Tag", min_length=1, max_length=NAME)]
     edge: Annotated[str, about("the weakness as a Tag", min_length=1, max_length=NAME)]
-    threshold: Annotated[int, about("the foe's: 25, or 15 if they have no power", ge=15, le=25)]
+    threshold: Annotated[int, about("the foe's: 20, or 25 for a great monster", ge=15, le=25)]
     strike: Annotated[
         str,
         about("the harm that the foe does, as a Tag of one word", min_length=1, max_length=NAME),

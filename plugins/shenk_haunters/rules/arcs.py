@@ -99,7 +99,8 @@ def claimable(world: World, haunter: Haunter) -> dict[str, str]:
     return found | {END: haunter.arc.conclusion} if is_time else found
 
 
-def earn(table: Table, haunter: Haunter, claimed: list[str]) -> None:
+def earn(table: Table, haunter: Haunter, claimed: list[str], *, unasked: bool = False) -> None:
+    """An Arc that the GM concludes `unasked` begins again, so as not to break into the story."""
     arc = haunter.arc
     for number in (int(key) for key in claimed if key != END):
         arc.earned.append(number)
@@ -108,7 +109,9 @@ def earn(table: Table, haunter: Haunter, claimed: list[str]) -> None:
     if END in claimed:
         haunter.concluded = table.one(Ledger).session
         _earn(table, haunter, CONCLUSION_XP, f"{arc.title} is concluded")
-        _what_next(table, haunter)
+        if unasked:
+            table.say("aside", "Say epilogue to end the story here, or new for another Arc.")
+        _what_next(table, haunter, unasked)
 
 
 def check(world: World, text: str) -> None:
@@ -150,14 +153,17 @@ def _dilemma(table: Table, haunter: Haunter) -> None:
     tell(table, "outcome", chosen.result)
 
 
-def _what_next(table: Table, haunter: Haunter) -> None:
+def _what_next(table: Table, haunter: Haunter, unasked: bool) -> None:
     options = {
         "epilogue": f"An epilogue: {haunter.short}'s story ends here",
         "new": "A new Arc",
         "again": "The same Arc again",
     }
-    suggestion = "epilogue" if haunter.arc.moments >= RIPE else "new"
-    answer = table.ask(Choice("after_arc", "And now?", suggestion, options, seat=haunter.id))
+    suggestion = "again" if unasked else "epilogue" if haunter.arc.moments >= RIPE else "new"
+    question = Choice(
+        "after_arc", "And now?", suggestion, options, seat=haunter.id, routine=unasked
+    )
+    answer = table.ask(question)
     old = haunter.arc
     if answer == "epilogue":
         endings.epilogue(table, haunter)

@@ -216,6 +216,7 @@ OFTEN_ASKED = (
     FEEDING,
     COMPLICATIONS,
     ARCS,
+    KNACKS,
     CASES,
     NO_TIME,
     ACCUSING,

@@ -152,7 +152,8 @@ def usual(attempt: Attempt) -> tuple[str, str]:
     hazards = [name for name in hazards if not _undoes(attempt, name)]
     hazard = next(name for name in (*hazards, *HAZARDS) if not _undoes(attempt, name))
     own = "" if _undoes(attempt, named.cost_tag) else named.cost_tag
-    if isinstance(attempt.actor, Ally) or (scene.harm and scene.open):
+    in_danger = scene.harm and scene.open and named.cost_kind in ("", "harm")
+    if isinstance(attempt.actor, Ally) or in_danger:
         return "harm", _harm(attempt)
     if named.cost_kind == "harm":
         return "harm", own or _harm(attempt)

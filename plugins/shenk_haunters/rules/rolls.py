@@ -42,8 +42,8 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
         text = f"Rolled {_made_of(points, fell)}{again}: {verdict}. {effect(points)}".strip()
         why += map(str, _rules(attempt))
         table.say("result", text, why=why, rules=[citations.ROLL])
-        if not clean:
-            cost = cost or costs.propose(table, attempt)
+        if not (clean or cost):
+            cost = costs.propose(table, attempt)
             text = f"The cost: {cost.describe(failed=False)}."
             if isinstance(roller, Haunter) and reroll != 0 and not attempt.deliberate:
                 text += " You may say fail, or reroll." if reroll else " You may say fail."

@@ -1,6 +1,6 @@
 """An open case: what is known of it, a foe who does not wait, and how it ends."""
 
-from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts, is_dead, set_stage
+from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts, is_dead, plural, set_stage
 from shenk_haunters.rules import citations, dice, tags
 from shenk_haunters.rules.costs import die_for
 from shenk_haunters.rules.telling import Cue, tell
@@ -141,8 +141,8 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
     truths = [[truth.title(), text] for truth, text in known(table, case).items()]
     missed = sum(bool(clue.shows) for clue in unfound(table, case).values())
-    total = sum(bool(clue.shows) for clue in plot.clues)
-    tally = f"You found {total - missed} of {total} clues. /case shows each, found or missed."
+    found = plural(len(case.found), "clue")
+    tally = f"/case has the {found} that you found, and {missed} that you missed."
     table.say("aside", f"The truth, as it was from the start. {tally}", truths)
     table.one(Script).idea = ""
     tags.clear(table, tags.on(table, case.id))

@@ -44,8 +44,9 @@ _LEAVING = (
 )
 _SENSING = "Learning something by their inhuman senses is sense, with the question as its text."
 _OBSTACLE = (
-    "The obstacle is {}. Any try at it, by force or by words, is a roll on its Tag: give headway "
-    "that changes the situation, and its finish, for either may come."
+    "The obstacle is {}. Any try at it, by force or by words, is a roll on its Tag: give headway, "
+    "in which it does not yield and makes a new move of its own, and its finish, for either may "
+    "come."
 )
 _INVESTIGATING = (
     "It is accuse, with the name, when they openly name the culprit or attack them as such, and "
@@ -154,7 +155,7 @@ def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
             cases.reveal(table, case, truth, aloud=is_in_passing)
     if not haunter.fate:
         still = arcs.claimable(table, haunter)  # the end of the case may have paid for some
-        arcs.earn(table, haunter, [key for key in answer["arc"] if key in still])
+        arcs.earn(table, haunter, [key for key in answer["arc"] if key in still], unasked=True)
 
 
 def _meant(table: Table, haunter: Haunter, likely: str) -> Step:

@@ -125,7 +125,10 @@ def win(table: Table) -> None:
     if scene.kind == "clue" and case:
         if scene.topic:
             _prove(table, case, scene.topic, card.get("won", ""))
-        cases.advance(table, tags.GOAL, cases.CLUE)
+        if card:
+            cases.advance(table, tags.GOAL, cases.CLUE)
+        else:  # an author's scenes show no bars
+            tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
     elif scene.kind == "return":
         _lay_to_rest(table, table.get(Thread, scene.topic), case)
     elif scene.kind == "urge":

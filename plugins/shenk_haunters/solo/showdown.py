@@ -61,8 +61,9 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
     case.faced, foe = True, cases.foe(table, case)
     if "where" not in known and case.key:
         tell(table, "search", Cue("stumble", "", focus, {"culprit": cases.culprit(table, case)}))
-    forewarned = "who" in known or tags.full(goal) or _guess(table, case, focus)
-    cases.reveal(table, case, "who")
+    is_proved = "who" in known or bool(case.key and tags.full(goal))
+    forewarned = is_proved or _guess(table, case, focus)
+    cases.reveal(table, case, "who", aloud=bool(case.key))
     if case.key:  # whose showdown has its one place
         cases.reveal(table, case, "where")
     brief = (
@@ -134,4 +135,4 @@ def finish(table: Table, case: Case) -> None:
         brief = "The case has just ended. Pick whatever of their Arc its ending has played, if any."
         prompt, options = "GM, what of the Arc did that play?", arcs.claimable(table, haunter)
         played = Picks("played", prompt, [], options, seat=GM, brief=brief, improvise=True)
-        arcs.earn(table, haunter, table.ask(played))
+        arcs.earn(table, haunter, table.ask(played), unasked=True)

@@ -138,6 +138,7 @@ def case_file(world: World, text: str) -> list[Event]:
         for last in world.last(Case, 1):
             if world.find(Plot, last.id):
                 events.append(Event("view", last.title, cases.solution(world, last)))
+                events += _clues(world, last)
         return [*events, Event("view", "There is no case at present.")]
     people = [
         [one.name, f"{one.role} (cleared)" if one.id in case.cleared else one.role]
