@@ -255,6 +255,7 @@ class Case(Record):
     key: str  # in the tables, if it is a written one
     people: dict[str, str]  # the suspects' ids, by their slot
     mask: str
+    roles: dict[str, str] = {}  # what anybody could say of each, by id
     found: list[Found] = []
     cleared: list[str] = []  # suspects who were wrongly accused
     leads: list[str] = []  # the truths that still have a scene

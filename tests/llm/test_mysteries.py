@@ -173,8 +173,8 @@ def test_the_case_keeps_each_clue_and_where_and_leaves_the_conclusion_to_the_pla
     evening.find(REPORTS, 0)
     assert evening.known == set()
     listed = evening.say("/case")
-    assert "Tuesday bingo  Evidence of kind 1." in listed
-    assert "The shed  Evidence of kind 0." in listed
+    assert "Tuesday bingo\n·  Evidence of kind 1." in listed
+    assert "The shed\n·  Evidence of kind 3.\n·  Evidence of kind 0." in listed
 
 
 def test_a_truth_can_be_worked_out_from_two_clues_but_not_from_one(evening):
@@ -321,6 +321,11 @@ def test_a_question_at_a_menu_is_answered_and_the_menu_stays(evening):
     evening.say("I climb down", roll=line(complication="flaw"))
     assert "Passage" in evening.say("Wait, what does it mean to bite?", meaning="-")
     assert evening.play.key == "accept"
+
+
+def test_a_line_that_is_passed_whole_to_a_move_is_in_the_story_once(evening):
+    said = "I cannot do this any more"
+    assert evening.say(said, "yes", roll=line("abandon", said)).count(said) == 1
 
 
 def test_a_savages_question_gets_evidence_and_not_the_name(evening):

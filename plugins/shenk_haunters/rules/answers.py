@@ -171,7 +171,7 @@ class CaseSpec(Struct, kw_only=True):
     ]
     first_move: Annotated[str, about("what the foe soon does to somebody else", min_length=1)]
     second_move: Annotated[str, about("what the foe later does to “you”", min_length=1)]
-    doom: Annotated[str, about("what happens if nobody stops it", min_length=1)]
+    doom: Annotated[str, about("what happens if nobody stops it. Their Bond lives", min_length=1)]
     saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
     lost: Annotated[str, about("one that is true however it is lost", min_length=1)]
     hook: Annotated[str, about("what everybody says so far, with the mask in it", min_length=1)]

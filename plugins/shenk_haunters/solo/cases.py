@@ -36,6 +36,11 @@ def suspects(world: World, case: Case) -> list[Person]:
     return [world.get(Person, id) for id in case.people.values()]
 
 
+def role(case: Case, suspect: Person) -> str:
+    """The cast's own line on somebody may say what they hide."""
+    return case.roles.get(suspect.id) or suspect.role
+
+
 def foe(world: World, case: Case) -> Person:
     return world.get(Person, world.get(Culprit, case.id).person)
 

@@ -36,7 +36,7 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
     if case.key:
         table.say("tags", rows=tags.bars(table, tags.on(table, case.id)))
     else:  # where the hook has not brought them all in
-        people = [[one.name, one.role] for one in cases.suspects(table, case)]
+        people = [[one.name, cases.role(case, one)] for one in cases.suspects(table, case)]
         table.say("aside", "Close to the case:", people)
     table.teach(citations.CASES)
 

@@ -8,7 +8,7 @@ from shenk_haunters.rules import arcs, complications, judging, savage, urge
 from shenk_haunters.rules.answers import Details
 from shenk_haunters.rules.judging import Answer, Call
 from shenk_haunters.rules.rolls import heightened
-from shenk_haunters.rules.telling import Cue, tell
+from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import acting, cases, clues, outcomes
 from shenk_haunters.solo.leads import ways_on
 from shenk_haunters.state import (
@@ -71,7 +71,9 @@ def act(table: Table, text: str) -> None:
     if details.likely and step == STORY and not attempt:
         step = _meant(table, haunter, details.likely)
     if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
-        script.said = text if step.text != text else ""
+        if step.text == text and step.move != "aside":  # which `follow` leaves for the move to show
+            speak(table, haunter, text)
+        script.said = text
         if step.move != "aside":
             # An Arc that concluded now might leave nobody to make the move.
             _reward(table, haunter, answer | {"arc": [k for k in answer["arc"] if k != arcs.END]})

@@ -122,6 +122,7 @@ def lock(table: Table, spec: CaseSpec) -> Case:
         key=spec.key,
         # An author's order says who looks guilty.
         people=dict(zip("abcde", ids.values() if spec.key else sorted(ids.values()), strict=False)),
+        roles={ids[one.name]: one.role for one in spec.suspects},
         mask=spec.mask,
         leads=spec.leads or list(QUESTIONS),
         lines={name: truth.lead for name, truth in truths(spec).items()},

@@ -45,7 +45,7 @@ def accuse(table: Table, text: str) -> None:
     admitted = "".join(f" What they were hiding comes out: {text}" for text in own.values())
     tell(table, "accusation", f"{person.short} is innocent, and will not forget this.{admitted}")
     for number, secret in own.items():
-        clues.note(table, case, number, secret)
+        clues.note(table, case, number, f"{person.short}: {secret}")
     grudge = f"{person.name} has not forgiven {haunter.short} for a false accusation."
     threads.leave(table, "grudge", person, grudge, haunter.id)
     threat = table.get(Tag, tags.THREAT)
@@ -98,7 +98,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
 
 def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
     people = (one for one in cases.suspects(table, case) if one.id not in case.cleared)
-    suspects = {person.id: f"{person.name}, {person.role}" for person in people}
+    suspects = {person.id: f"{person.name}, {cases.role(case, person)}" for person in people}
     prompt = "You are going in without proof. Whom do you expect to find?"
     guess = table.ask(Choice("suspect", prompt, DRAFT, suspects, seat=haunter.id))
     right = guess == cases.foe(table, case).id

@@ -1,5 +1,8 @@
 """What can be looked at from any prompt: the sheet, the Tags, the case, the people, the odds."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from shenk import (
     Event,
     Fact,
@@ -141,7 +144,7 @@ def case_file(world: World, text: str) -> list[Event]:
                 events += _clues(world, last)
         return [*events, Event("view", "There is no case at present.")]
     people = [
-        [one.name, f"{one.role} (cleared)" if one.id in case.cleared else one.role]
+        [f"{one.name} (cleared)" if one.id in case.cleared else one.name, cases.role(case, one)]
         for one in cases.suspects(world, case)
     ]
     ways = [
@@ -160,8 +163,11 @@ def case_file(world: World, text: str) -> list[Event]:
 
 def _clues(world: World, case: Case) -> list[Event]:
     seen = ((one.where, world.find(Fact, one.fact)) for one in case.found)
-    rows = [[where, fact.text] for where, fact in seen if fact and known(world, [fact])]
-    return [Event("view", "Clues", rows)] if rows else []
+    kept = ((where, fact.text) for where, fact in seen if fact and known(world, [fact]))
+    return [
+        Event("view", f"Clues · {where}" if where else "Clues", [["·", text] for _, text in group])
+        for where, group in groupby(kept, key=itemgetter(0))
+    ]
 
 
 def truths(world: World, case: Case | None) -> list[Event]:
