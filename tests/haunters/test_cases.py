@@ -213,7 +213,7 @@ def test_helping_or_interfering_takes_a_turn_and_steps_one_roll(move, sides):
 def test_without_the_solo_procedures_a_human_gm_frames_each_scene():
     play = Haunting(solo="off", gm="human", players=2)
     play.say("obstacle: the golem; threshold: 25; progress: Cracked; tag: Dust; strength: 6")
-    assert "In your way: the golem. Your rolls must add up to 24." in play.say(
+    assert "In your way: the golem. Your rolls must bring Cracked from 1 to 25." in play.say(
         "A golem fills the door."
     )
     assert (play.tag("Dust"), play.tag("threat")) == (6, 0)

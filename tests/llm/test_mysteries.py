@@ -297,11 +297,16 @@ def test_the_gm_notices_an_arc_trigger_and_offers_a_complication(evening):
     assert MYSTERY["opening"]["monster"]["urges"][0] in shown
 
 
-def test_a_yes_that_goes_on_to_say_what_they_do_is_played_too(evening):
+@pytest.mark.parametrize("word", ["yes", "no"])
+def test_a_yes_or_a_no_that_goes_on_to_say_what_they_do_is_played_too(evening, word):
     evening.say("I climb down", roll=line(complication="flaw"))
-    said = "Oh yes it hurts, and I grab the table and swear at Col"
-    shown = evening.say(said, meaning="yes", roll=line(clues=[PRIZE_BOOK]))
-    assert (shown.count(said), "XP 0 → 3" in shown, len(evening.case.found)) == (1, True, 1)
+    said = f"{word}, and then I grab the table and swear at Col"
+    shown = evening.say(said, meaning=word, roll=line(clues=[PRIZE_BOOK]))
+    assert (shown.count(said), "XP 0 → 3" in shown, len(evening.case.found)) == (
+        1,
+        word == "yes",
+        1,
+    )
 
 
 def test_a_take_back_goes_past_a_question_and_says_what_it_undid(evening):
@@ -341,6 +346,17 @@ def test_a_spell_is_cast_in_prose_and_its_price_is_confirmed(evening):
     evening.say("I fog the hall", roll=line(**ROLL | {"trait": "illusion of water"}, size="major"))
     assert (evening.play.key, evening.play.decision.suggestion) == ("size", "major")
     assert "Illusion of Water d16" in evening.say("")
+    evening.say("/undo", "Wait, I take it back", meaning="/cancel")
+    assert (evening.play.key, evening.play.world.all(Haunter)[0].urge) == ("turn", 0)
+
+
+@pytest.mark.parametrize(
+    ("on", "tag"), [("Marj", "marj-kowalski/harm"), ("Col", "the scene/scene")]
+)
+def test_harm_that_the_author_puts_on_somebody_else_never_lands_on_the_player(evening, on, tag):
+    cost = {"cost_kind": "harm", "cost_tag": "Scalded", "cost_on": on}
+    evening.say("I lift the urn", "2", "3", "take", roll=line(details=cost, **ROLL))
+    assert evening.tag(f"{tag}/scalded") == 3
 
 
 def test_no_stock_row_reaches_the_story_the_state_or_the_model(server, monkeypatch):

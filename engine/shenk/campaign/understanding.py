@@ -17,10 +17,13 @@ from shenk.saves.format import HUMAN, TABLES, Entry
 KINDS = ("choice", "picks", "number", "spread")
 LONGEST = 1000  # characters
 FEW_WORDS = 8
+CANCEL = "/cancel"
 
 
 def answer_typed(campaign: Campaign, text: str) -> None:
     """Answer the open question with what a person has typed."""
+    if says_more(campaign.decision, text) and answer_in_own_words(campaign, text):
+        return
     try:
         value = campaign.decision.read(text) if campaign.decision else None
     except Illegal:
@@ -59,19 +62,22 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
         return False  # with that many digits it is a slip, and the rule's own refusal says more
     answered, history = False, campaign.history
     while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
+        if typed == CANCEL:
+            campaign.cancel()
+            return True
         value, answered = decision.read(typed), True
         if not isinstance(value, Verb):
             if decision.kind == "spread":  # a bid, which may come with what they do
                 campaign.write(shown=[Event("player", text)])
-            campaign.audience.show(
-                Event("aside", f"Taken as: {decision.spell(value).rstrip('.')}.")
-            )
+            taken = decision.spell(value).rstrip(".")
+            campaign.audience.show(Event("aside", f"Taken as: {taken}."))
         head = history.head
         campaign.answer(value)
         following = campaign.decision
         if not following or following.seat != decision.seat:
             break
-        if _goes_on(decision, text) and following.kind == "turn" and _is_quiet(history.since(head)):
+        is_next = following.kind == "turn" and _is_quiet(history.since(head))
+        if is_next and says_more(decision, text):
             campaign.answer(Step(text=text))
             break
         if len(history.since(head)) > 1:
@@ -93,7 +99,7 @@ def _reply(campaign: Campaign, text: str) -> bool:
     return True
 
 
-def _goes_on(decision: Decision[Any], text: str) -> bool:
+def says_more(decision: Decision[Any] | None, text: str) -> bool:
     """Whether it is a yes or a no with more to it, such as what they do next."""
     is_yes_or_no = isinstance(decision, Choice) and decision.options == YES_NO
     return is_yes_or_no and len(text.split()) > FEW_WORDS
@@ -111,8 +117,8 @@ def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:
     menu += "".join(f"{verb}: {does}\n" for verb, does in decision.verbs.items())
     brief = (
         f"The player is asked: {decision.prompt}\n{menu}{decision.allowed()}\n"
-        f"They have said: {text}\nGive exactly what they should have typed, or {SKIP} unless "
-        "they plainly chose."
+        f"They have said: {text}\nGive exactly what they should have typed, or {CANCEL} if they "
+        f"take their move back, or {SKIP} unless they plainly chose."
     )
     question = Text(
         "meaning",
@@ -122,7 +128,7 @@ def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:
         seat=GM,
         brief=brief,
         improvise=True,
-        check=lambda typed: typed == SKIP or decision.read(typed),
+        check=lambda typed: typed in (SKIP, CANCEL) or decision.read(typed),
     )
     if not ((gm := campaign.seats.gm) and gm.takes(question)):
         return ""

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import answer_in_own_words, answer_late, skipped_answer
+from shenk.campaign.understanding import answer_in_own_words, answer_late, says_more, skipped_answer
 from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
@@ -98,13 +98,16 @@ class Terminal:
             self.echo(None, text)
             run_command(self.campaign, text)
             return None
+        campaign = self.campaign if self.campaign and self.campaign.decision is decision else None
         try:
-            return self._understand(decision, text)
+            value = self._understand(decision, text)
         except Illegal:
-            campaign = self.campaign
-            if campaign and campaign.decision is decision and answer_in_own_words(campaign, text):
+            if campaign and answer_in_own_words(campaign, text):
                 return None
             raise
+        if campaign and says_more(decision, text) and answer_in_own_words(campaign, text):
+            return None
+        return value
 
     def echo(self, decision: Decision[Any] | None, text: str) -> None:
         """Leave an answer in the scrollback. A plain terminal has done that itself."""

@@ -41,10 +41,8 @@ def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
         if not target or _may_choose(attempt, points):
             return ""
         if target.role == "progress" and attempt.details.happens:  # whose Tag has no bar on show
-            total, needed = tags.after(target, points) - 1, target.limit - 1  # it starts at 1
-            return (
-                "That does it." if tags.full(target, points) else f"That makes {total} of {needed}."
-            )
+            total = f"That makes {tags.after(target, points)} of {target.limit}."
+            return "That does it." if tags.full(target, points) else total
         return _describe(table, _shares(attempt, points))
 
     outcome = rolls.roll(table, attempt, effect)

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import structs
 
-from shenk import GM, Choice, Form, Number, Rule, Table, Text, World, fold
+from shenk import GM, Choice, Form, Number, Rule, Table, Text, World, fold, mentioned
 from shenk_haunters.rules import citations, dice, tags, urge
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.rules.telling import Cue, Part
@@ -152,6 +152,8 @@ def usual(attempt: Attempt) -> tuple[str, str]:
     hazards = [name for name in hazards if not _undoes(attempt, name)]
     hazard = next(name for name in (*hazards, *HAZARDS) if not _undoes(attempt, name))
     own = "" if _undoes(attempt, named.cost_tag) else named.cost_tag
+    if named.cost_on and not _ally_named(attempt):  # a bystander has no Tags, so the scene has it
+        return "complication", own or hazard
     in_danger = scene.harm and scene.open and named.cost_kind in ("", "harm")
     if isinstance(attempt.actor, Ally) or in_danger:
         return "harm", _harm(attempt)
@@ -165,6 +167,10 @@ def usual(attempt: Attempt) -> tuple[str, str]:
     written = not scene.did("cost", str(world.one(Script).beat))
     is_delay = _has_clock(world) and (written or not hazards or not scene.open)
     return "threat" if is_delay else "complication", hazard
+
+
+def _ally_named(attempt: Attempt) -> Actor | None:
+    return next(iter(mentioned(attempt.details.cost_on, company(attempt.world))), None)
 
 
 def foretold(attempt: Attempt) -> str:
@@ -183,11 +189,10 @@ def propose(table: Table, attempt: Attempt) -> Cost:
     kinds = {key: label for key, label in KINDS.items() if _has_clock(table) or key != "threat"}
     here = {one.id: one for one in (attempt.actor, *company(table))}
     names = {id: one.short for id, one in here.items()}
-    hurt = next((id for id in here if fold(names[id]) == fold(attempt.details.cost_on)), "")
     fields = (
         Choice("kind", "What sort?", kind, kinds),
         Text("tag", "Which Tag, unless it is the threat?", name, NAME),
-        Choice("on", "Who takes any harm?", hurt or attempt.actor.id, names),
+        Choice("on", "Who takes any harm?", (_ally_named(attempt) or attempt.actor).id, names),
     )
 
     def check(answer: dict[str, str]) -> None:

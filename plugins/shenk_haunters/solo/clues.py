@@ -28,7 +28,8 @@ def secrets(world: World) -> list[str]:
         cases.unfound(world, case),
     )
     lines = [f"The culprit, {case.mask}, is {cases.foe(world, case).name}. {plot.story}".strip()]
-    if plot.decoy and len(case.found) < EARLY:  # or else a model heads straight for the culprit
+    # Left to itself, a model heads straight for the culprit.
+    if plot.decoy and len(case.found) < EARLY and not case.cleared:
         lines.append(
             f"It is early. Let things seem to point at {plot.decoy}, and bring the other suspects "
             "in. The culprit does nothing suspicious yet, and keeps away from the lair."

@@ -99,8 +99,8 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
         brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
     if move:
         brief += (
-            " The foe strikes, unseen, and that is the obstacle. Make it an answer to something "
-            f"that the player has done or said, starting from this: {move}"
+            "The foe strikes here and now, unseen, and that is the obstacle. Make it an answer to "
+            f"something that the player has done or said, starting from this: {move}"
         )
     spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
     if spec.card or not spec.situation:  # or else the author has put it in the scene

@@ -44,7 +44,7 @@ _LEAVING = (
 )
 _SENSING = "Learning something by their inhuman senses is sense, with the question as its text."
 _OBSTACLE = (
-    "The obstacle is {}. Any try at it, by force or by words, is a roll on its Tag: give headway, "
+    "The obstacle is {}. Any try at it, even a kind one, is a roll on its Tag: give headway, "
     "in which it does not yield and makes a new move of its own, and its finish, for either may "
     "come."
 )

@@ -50,7 +50,8 @@ def perform(table: Table, attempt: Attempt) -> None:
 
 def _warn(table: Table, roller: Actor) -> None:
     scene = table.one(Scene)
-    if tags.full(tags.harm(table, roller, scene.harm), costs.foe_die(table)):
+    hurt = tags.harm(table, roller, scene.harm)
+    if tags.full(hurt, costs.foe_die(table)) and scene.once("warned", roller.id):
         stake = ", and lose the case" if scene.kind == cases.SHOWDOWN else ""
         table.say("warning", f"Another cost could Take {roller.short} Out{stake}.")
 

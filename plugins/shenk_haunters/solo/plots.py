@@ -57,7 +57,7 @@ def _brief(world: World, words: str) -> str:
     if earlier:
         source = f"Grow it from their Bond, their Arc and what is left of {listing(earlier)}."
     # Left to itself, a model always picks the one who looks least guilty.
-    rank = 1 + crc32(f"{Premise.of(world).text} {world.count(Case)}".encode()) % SUSPECTS
+    rank = 1 + crc32(f"{haunters(world)} {world.count(Case)}".encode()) % SUSPECTS
     return (
         f"Write a whole mystery for {listing(one.short for one in haunters(world))}, to be solved "
         f"in an evening. {source} Make the truth uncanny, surprising and plain once it is seen, "

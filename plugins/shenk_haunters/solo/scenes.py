@@ -173,8 +173,8 @@ def _sum_up(table: Table) -> None:
     """An author's scene has said who is there and why, so its Tags need only a line."""
     scene, parts = table.one(Scene), []
     if progress := table.find(Tag, tags.PROGRESS):
-        needed = progress.limit - progress.strength
-        parts.append(f"In your way: {scene.obstacle}. Your rolls must add up to {needed}.")
+        goal = f"{progress.name} from {progress.strength} to {progress.limit}"
+        parts.append(f"In your way: {scene.obstacle}. Your rolls must bring {goal}.")
     for tag in tags.on(table, tags.SCENE):
         if tag.role != "progress" and dice.band(tag.strength):
             parts.append(f"{'For' if tag.helps else 'Against'} you: {tag.name}.")
