@@ -12,17 +12,22 @@ from shenk_llm.prompting import tokens
 
 
 @pytest.mark.parametrize(
-    ("game", "premise", "most_bytes"),
-    [("rats", "", 20_000), ("haunters", "", 22_000), ("haunters", "A mystery.", 25_000)],
+    ("game", "premise", "most_bytes", "least_reused"),
+    [
+        ("rats", "", 20_000, 0.75),
+        # A case's secrets come after the shared background, so they are never a reused prefix.
+        ("haunters", "", 22_000, 0.7),
+        ("haunters", "A mystery.", 25_000, 0.7),
+    ],
 )
 @pytest.mark.parametrize(("later", "scenes"), [(8, 15), slow(40, 60)])
 def test_a_long_campaign_is_cheap_within_budget_and_remembered(
-    game, premise, most_bytes, later, scenes
+    game, premise, most_bytes, least_reused, later, scenes
 ):
     figures = remembering.measure(game, Seating.budget, premise, later=later, scenes=scenes)
     assert figures["calls a line"] <= 2
     assert figures["bytes a line"] <= most_bytes
-    assert figures["prefix reused"] >= 0.75
+    assert figures["prefix reused"] >= least_reused
     assert figures["largest prompt"] <= Seating.budget
     assert figures["planted facts recalled"] >= 48
     assert figures["erased facts given as true"] == 0
