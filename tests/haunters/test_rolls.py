@@ -119,8 +119,9 @@ def test_the_best_and_the_worst_tag_step_the_die(helpful, harmful, sides):
 @pytest.mark.parametrize(("most", "sides"), [(2, 16), (4, 20)])
 def test_steps_come_to_two_at_most(most, sides):
     play = facing(most_steps=most).put("Edge", 10, "advantage")
-    play.say("/roll I punch it", "step: 2")
+    shown = play.say("/roll I punch it", "step: 2")
     assert play.decision.pool.die.name == f"d{sides}"
+    assert ("(the limit is ↑2) = d16" in shown) == (most == 2)
 
 
 def test_the_ladder_runs_from_d4_to_d20():

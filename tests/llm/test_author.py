@@ -288,7 +288,7 @@ HOLDS = {"rats": rats_hold, "haunters": haunters_hold, "freeform": lambda play: 
 @pytest.mark.parametrize("answers", [100, slow(1000)])
 def test_answers_of_garbage_break_no_rule(game, answers):
     random, asked = Random(1), []
-    seating = Seating(gm="model", model="echo", budget=4000)
+    seating = Seating(gm="model", model="echo", budget=4000, cap=0)
 
     def hear(prompt):
         asked.append(None)

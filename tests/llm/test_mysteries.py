@@ -278,6 +278,8 @@ def test_a_right_accusation_is_never_blocked_and_the_end_shows_the_whole_truth(e
     assert evening.case.outcome == "won"
     assert all(CASE[truth]["text"] in shown for truth in cases.QUESTIONS)
     assert "the 1 clue that you found, and 18 that you missed" in shown
+    evening.say("/ask What happens next?")
+    assert f"This was prevented: {CASE['next']['text']}" in evening.server.sent
     listed = evening.say("/case")
     assert f"Found: the hall kitchen. {CASE['who']['clues'][0]['text']}" in listed
     assert f"Missed: the bingo balls. {CASE['who']['clues'][1]['text']}" in listed
@@ -343,7 +345,9 @@ def test_a_spell_is_cast_in_prose_and_its_price_is_confirmed(evening):
     with evening.play.rigging() as world:
         des = world.all(Haunter)[0]
         des.archetype, des.abilities = "canny", ["illusion", "fire", "water"]
-    evening.say("I fog the hall", roll=line(**ROLL | {"trait": "illusion of water"}, size="major"))
+    fog = line(**ROLL | {"trait": "illusion of water"}, size="major")
+    fog["details"]["remark"] = "It can fill the hall, but not the city."
+    assert "but not the city" in evening.say("I fog the whole city", roll=fog)
     assert (evening.play.key, evening.play.decision.suggestion) == ("size", "major")
     assert "Illusion of Water d16" in evening.say("")
     evening.say("/undo", "Wait, I take it back", meaning="/cancel")

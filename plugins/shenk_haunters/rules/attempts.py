@@ -103,10 +103,14 @@ class Attempt:
         return steps
 
     @property
-    def sides(self) -> int:
+    def net(self) -> int:
+        """The sum of the steps, as far as the limit."""
         most = self.world.one(Options).most_steps
-        net = max(-most, min(most, sum(steps for steps, _, _ in self.steps())))
-        return dice.step(self.base, self.own_step + net)
+        return max(-most, min(most, sum(steps for steps, _, _ in self.steps())))
+
+    @property
+    def sides(self) -> int:
+        return dice.step(self.base, self.own_step + self.net)
 
     @property
     def risk(self) -> Fraction:
@@ -121,12 +125,14 @@ class Attempt:
         """`Deadly d10 ↑ Grotesque Body-5 ↓ Wounded-6 = d10`"""
         parts = [f"{_arrows(steps)} {cause}" for steps, cause, _ in self.steps()]
         parts[:0] = [_arrows(self.own_step)] * bool(self.own_step)
+        if self.net != sum(steps for steps, _, _ in self.steps()):
+            parts.append(f"(the limit is {_arrows(self.net)})")
         sum_ = [f"= d{self.sides}"] * bool(parts)
         return " ".join([f"{self.label} d{self.base}", *parts, *sum_])
 
 
 def _arrows(steps: int) -> str:
-    return ("↑" if steps > 0 else "↓") + "2" * (abs(steps) == 2)
+    return ("↑" if steps > 0 else "↓") + str(abs(steps)) * (abs(steps) > 1)
 
 
 def crafts_for(world: World, actor: Actor) -> list[Craft]:

@@ -38,6 +38,8 @@ def ask(table: Table, call: Call, brief: str, *more: Decision[Any]) -> Answer:
 
 def carry_out(table: Table, call: Call, attempt: Attempt, size: str) -> None:
     haunter, scene = actor(table), table.one(Scene)
+    if attempt.details.remark:  # it may be a limit, which they should know of before they pay
+        table.say("gm", attempt.details.remark)
     if canny.is_spell(attempt):
         size = canny.ask_size(table, haunter, attempt, size)
         table.say("why", why=[str(citations.MAGIC)])

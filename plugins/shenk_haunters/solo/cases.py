@@ -142,6 +142,9 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     for truth in unknown(table, case):
         _disclose(table, case, truth)
     case.outcome = "won" if won else "lost"
+    for fact in facts(table, case.id):
+        if won and fact.aspect == "next":  # or the GM would be told that it is still to come
+            fact.text = f"This was prevented: {fact.text}"
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
     truths = [[truth.title(), text] for truth, text in known(table, case).items()]

@@ -86,8 +86,8 @@ def act(table: Table, text: str) -> None:
         acting.carry_out(table, call, attempt, answer.get("size", ""))
     else:
         _reply(table, haunter, text, details)
-    if details.remark:
-        table.say("gm", details.remark)
+        if details.remark:
+            table.say("gm", details.remark)
     _reward(table, haunter, answer)
     if not haunter.fate and answer["complication"] in complications.fresh(table, haunter):
         complications.put(table, haunter, answer["complication"])

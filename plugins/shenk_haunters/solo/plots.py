@@ -56,7 +56,8 @@ def _brief(world: World, words: str) -> str:
     source = "If their premise has a mystery in it, this is that one."
     if earlier:
         source = f"Grow it from their Bond, their Arc and what is left of {listing(earlier)}."
-    # Left to itself, a model always picks the one who looks least guilty.
+    # Left to itself, a model always picks the one who looks least guilty. It must not be told to
+    # make every innocent look able to do it, either: that leaves the culprit as the odd one out.
     rank = 1 + crc32(f"{haunters(world)} {world.count(Case)}".encode()) % SUSPECTS
     return (
         f"Write a whole mystery for {listing(one.short for one in haunters(world))}, to be solved "
