@@ -400,7 +400,9 @@ def test_the_tables_finish_an_authored_case_from_any_point(server, lines):
     while not (case := play.world.get(Case, evening.case.id)).outcome:
         play.say("")
         check_invariants(play)
-    assert list(cases.known(play.world, case).values()) == truth[0]
+    *rest, plan = truth[0]
+    plan = f"This was prevented: {plan}" if case.outcome == "won" else plan
+    assert list(cases.known(play.world, case).values()) == [*rest, plan]
     assert case.faced
 
 
