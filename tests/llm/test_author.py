@@ -299,7 +299,7 @@ def test_answers_of_garbage_break_no_rule(game, answers):
             play = Play(len(asked), game=game, gm=seating, auto_dice=True, quick=False)
             play.say(random.choice(["describe", ""]))
             for _ in range(80):
-                own = play.key in ("turn", "intent") and random.random() < 0.4
+                own = play.key in ("turn", "intent", "claims") and random.random() < 0.4
                 with suppress(Illegal):
                     play.say(random.choice(PROSE) if own else GOING_ON.get(play.key, ""))
                 assert not play.decision or play.decision.seat != "gm"
