@@ -85,7 +85,9 @@ class ModelGM(GameMaster):
 
     def _author(self, decision: Decision[Any], briefing: Briefing) -> Any:
         """A reply that is refused is asked for once more, with the reason."""
-        known, schema, fault = Knowledge(briefing), schemas.reply_schema(decision), ""
+        known = Knowledge(briefing)
+        decision = schemas.without_barred(decision, known.safety)
+        schema, fault = schemas.reply_schema(decision), ""
         moves: list[str] = []
         for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
             moves, known.said = list(step.moves), step.context or ""  # it is not in the story yet
@@ -107,7 +109,7 @@ class ModelGM(GameMaster):
                 with closing(self._client.reply(prompt, schema, self._deadline)) as growing:
                     answer, notes = author.read(decision, growing, known.safety)
             except Illegal as error:
-                fault = clip(str(error), 120)
+                fault = clip(known.cleared(str(error)), 120)
                 self._seating.used["Answers refused"] += 1
                 continue
             for note in notes:
@@ -159,7 +161,8 @@ class ModelGM(GameMaster):
         self, known: Knowledge, template: str, decision: Decision[Any], **values: Any
     ) -> Prompt:
         budget = self.memory.budget
-        brief = clip(decision.brief, max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS)))
+        room = max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS))
+        brief = clip(known.cleared(decision.brief), room)
         said = clip(known.said, budget / 12)
         cue = f"{brief} {values.get('draft', '')}"
         values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]

@@ -171,6 +171,13 @@ class Knowledge:
             if not (self.safety.crosses(sentence) or self._says_forgotten(sentence))
         ).strip()
 
+    def cleared(self, brief: str) -> str:
+        """A brief without the clauses and list items that are over a line, but for the player's."""
+        if not self.safety.any:
+            return brief
+        parts = (part for one in sentences(brief) for part in re.split(r"(?<=[;:])(?= )", one))
+        return "".join(p for p in parts if p.strip() in self.said or not self.safety.crosses(p))
+
     def still(self, text: str) -> str:
         """For words from long ago: without what has been erased since, too."""
         return "".join(filterfalse(self._says_erased, sentences(self.kept(text)))).strip()

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from shenk import Authored, Choice, Decision, Form, Lines, Number, Picks, Spread, Turn, fold
+from shenk import Authored, Choice, Decision, Form, Lines, Number, Picks, Safety, Spread, Turn, fold
 from shenk_llm.prompting import clip
 
 Schema = dict[str, Any]
@@ -26,6 +27,20 @@ def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
         return [decision]
     asked = (field for field in decision.parts() if field.brief)
     return sorted(asked, key=lambda field: not isinstance(field, Turn))  # the rest depends on it
+
+
+def without_barred(decision: Decision[Any], safety: Safety) -> Decision[Any]:
+    """Without the options that a line or a veil bars, as far as the question can spare them."""
+    if isinstance(decision, Form):
+        return replace(decision, fields=[without_barred(one, safety) for one in decision.fields])
+    if not isinstance(decision, Choice | Picks):
+        return decision
+    barred = [key for key, label in decision.options.items() if safety.bars(f"{key} {label}")]
+    if isinstance(decision, Choice):
+        return decision.without(*barred)
+    left = {key: label for key, label in decision.options.items() if key not in barred}
+    drafted = [key for key in decision.suggestion if key in left]
+    return replace(decision, options=left, suggestion=drafted) if not decision.least else decision
 
 
 def reply_schema(decision: Decision[Any]) -> Schema:

@@ -136,3 +136,19 @@ def test_output_to_a_full_disk_says_so(play):
     with open("/dev/full", "w") as full:  # noqa: PTH123
         result = capped("export", play.path, stdout=full)
     assert result.stderr == b"Error: The disk is full, so the output is not complete.\n"
+
+
+@pytest.mark.parametrize("given", [True, False], ids=["with its rule", "without"])
+def test_show_export_and_the_sheet_agree_about_a_rule_given_by_path(tmp_path, given):
+    rule, save = tmp_path / "luck.py", tmp_path / "lucky.jsonl"
+    rule.write_text(
+        "from shenk import hookimpl\n\n\n@hookimpl\ndef shenk_sheet(world):\n"
+        "    return [['Luck', 'a hare foot']]\n"
+    )
+    shenk("new", "rats", save, "--quick", "--with", rule)
+    options = ["--with", rule] if given else []
+    views = [
+        shenk(command, save, *options, input="/sheet\n") for command in ("show", "export", "play")
+    ]
+    assert ["a hare foot" in view.stdout for view in views] == [given] * 3
+    assert ["--with" in view.stdout + view.stderr for view in views[:2]] == [not given] * 2

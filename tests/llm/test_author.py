@@ -9,11 +9,12 @@ import pytest
 
 from haunters.test_random_play import check_invariants as haunters_hold
 from haunting import Haunting
-from kit import Play, slow
+from kit import Play, sampled, slow
 from rats.test_random_play import check_invariants as rats_hold
 from remembering import GOING_ON, PROSE, drafted, echoing
 from shenk import Fact, Illegal, Person, Seating, Thread, facts
 from shenk_haunters.state import Haunter
+from shenk_rats.state import Hatred
 
 
 def test_the_model_picks_words_and_code_makes_the_numbers(server):
@@ -310,3 +311,34 @@ def test_answers_of_garbage_break_no_rule(game, answers):
             assert "\x1b" not in "".join(map(str, play.events))
             assert Play(log=play.log).state == play.state
             assert "noted" in play.state
+
+
+@pytest.mark.parametrize("seed", sampled(range(1, 9), default=[1]))
+def test_a_barred_hatred_is_in_no_prompt_but_as_what_to_keep_out(server, seed):
+    play = server.seat(seed=seed, auto_dice=True)
+    barred = play.world.get(Hatred, play.rat.hatreds[1]).name
+    server.says(hatreds=play.rat.hatreds[:1])
+    play.say(f"/lines {barred}")
+    del server.requests[:]
+    play.say(*[""] * 20)
+    sent = re.sub(r"Never mention: .*", "", "\n".join(one.text for one in server.requests))
+    schemas = json.dumps([request.get("response_format") for request in server.requests])
+    assert len(server.requests) > 10
+    assert (
+        set(re.findall(rf"(?i).{{,60}}{barred.replace(' ', '.')}.{{,30}}", sent + schemas)) == set()
+    )
+
+
+def test_what_a_struck_scene_brought_in_is_gone_from_a_branch_that_went_on_from_it(server):
+    play = server.seat(auto_dice=True)
+    known = play.world.get(Hatred, play.rat.hatreds[0]).name
+    breeder = {"name": "Oda Voss", "short": "Oda", "role": "who breeds pale eels"}
+    record = [("fact", "", "The cellar tank leaks into the nursery.")]
+    server.says("Oda waits.", record=record, place=known, people=[breeder])
+    play.say("/shenk")
+    play.until("turn")
+    assert all(words in play.state for words in ("pale eels", "cellar tank"))
+    play.say("/branch other", "/note went on", "Is it late?", "/branch main", "/x", "/switch other")
+    assert not re.search("pale eels|cellar tank", str(play.world.all(Person) + facts(play.world)))
+    assert "Oda Voss" in play.state
+    assert play.world.get(Hatred, play.rat.hatreds[0]).name == known

@@ -1,6 +1,6 @@
 """The player's last word on the GM's prose."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shenk.campaign.loop import Campaign, Leap
 from shenk.campaign.seats import GameMaster
-from shenk.core.choices import Choice
+from shenk.core.choices import Choice, Picks
 from shenk.core.corrections import forget
 from shenk.core.decisions import DICE, GM
 from shenk.core.errors import Illegal, ShenkError
@@ -160,12 +160,28 @@ def _reword(
 
 
 def _own_words(campaign: Campaign, entry: Entry) -> list[str]:
-    """The texts in an answer. An option that was chosen is the game's, and must not be struck."""
+    """The phrases that an answer brought in, and those of its notes.
+
+    An option that was chosen is the game's, and a name may have been played with since. Those
+    must not be struck, nor whatever the campaign held already.
+    """
     asked = campaign.asked(entry)
     fields = asked.fields if isinstance(asked, Form) else ()
-    chosen = {field.key for field in fields if isinstance(field, Choice)}
-    values = (value for key, value in entry.value.items() if key not in chosen)
-    return [value for value in values if isinstance(value, str) and " " in value]
+    spared = {"name", "short", *(one.key for one in fields if isinstance(one, Choice | Picks))}
+    with campaign.history.visiting(entry.parent):
+        held = set(_texts(campaign.history.state, ()))
+    given = _texts([entry.value, [note.text for note in entry.notes]], spared)
+    return [text for text in given if " " in text and text not in held]
+
+
+def _texts(value: object, spared: Container[str]) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        value = [part for key, part in value.items() if key not in spared]
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for part in value:
+            yield from _texts(part, spared)
 
 
 def _just_said(campaign: Campaign) -> tuple[list[str], int]:
@@ -174,6 +190,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
     Going back no further than that takes nothing from the player, and gives no second roll.
     """
     history, said, before = campaign.history, list[str](), 0
+    seen = ""  # a draft of the tables' holds more than was shown, and that is not struck
     opened = earlier = False  # whether a scene has opened, and whether in a later move than this
     for entry in chain([Entry(0, history.head, campaign.unanswered)], history.backwards()):
         if entry.seat == DICE or (entry.by == HUMAN and (entry.key or entry.patch)):
@@ -185,9 +202,10 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
             told.append(asked.suggestion if asked else entry.value)
         elif entry.seat == GM and isinstance(entry.value, dict) and not earlier:
             words = _own_words(campaign, entry)
-            told += [one for one in words if entry.by != TABLES or one in said]
+            told += [one for one in words if entry.by != TABLES or one in seen]
         if told:
             said, before = said + told, entry.parent
+        seen += "\n".join([*told, *map(str, entry.shown), ""])
         earlier |= opened and entry.patch is not None
         opened |= any(event.kind == "heading" for event in entry.shown)
     only_edited = not said or all(not entry.key for entry in history.since(before))

@@ -75,6 +75,14 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
         else:
             events = plugins.sparing(lambda: recap(house_of(history, plugins), history, pending))
             display(events or [Event("view", "This campaign has not begun.")])
+            _say_what_is_missing(history, plugins)
+
+
+def _say_what_is_missing(history: History, plugins: Plugins) -> None:
+    needed = (history.log.header.game, *InForce.of(history.state).rules)
+    if absent := [name for name in needed if name not in (*plugins.games(), *plugins.found)]:
+        lack = f"Without {listing(absent)}, the story is whole but the sheet may not be."
+        click.echo(clean(f"{lack} Give what is missing with --with FILE.py."), err=True)
 
 
 @click.command()
@@ -121,10 +129,7 @@ def export(
     with history.visiting(tip), as_it_stands(history, plugins) as pending:
         asked = {"mechanics": mechanics, "secrets": secrets}
         made = exports.exported(title or path.stem, history, plugins, form, pending, **asked)
-        needed = (history.log.header.game, *InForce.of(history.state).rules)
-    if absent := [name for name in needed if name not in (*plugins.games(), *plugins.found)]:
-        lack = f"Without {listing(absent)}, the story is whole but the sheet may not be."
-        click.echo(clean(f"{lack} Give what is missing with --with FILE.py."), err=True)
+        _say_what_is_missing(history, plugins)
     if out and str(out) != "-":
         exports.write(out, made, force=force)
     else:
