@@ -19,7 +19,7 @@ from shenk.core.prose import Form, Passage
 from shenk.core.safety import FADE, Safety
 from shenk.core.state import World, diff
 from shenk.core.story import Named, mentioned
-from shenk.core.text import quote, sentences
+from shenk.core.text import keywords, quote, sentences
 from shenk.saves.format import HUMAN, TABLES, Entry
 
 LONGEST_REQUEST = 1000
@@ -190,7 +190,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
     Going back no further than that takes nothing from the player, and gives no second roll.
     """
     history, said, before = campaign.history, list[str](), 0
-    seen = ""  # a draft of the tables' holds more than was shown, and that is not struck
+    seen = ""  # of what was never shown, only a model's longer phrases are struck
     opened = earlier = False  # whether a scene has opened, and whether in a later move than this
     for entry in chain([Entry(0, history.head, campaign.unanswered)], history.backwards()):
         if entry.seat == DICE or (entry.by == HUMAN and (entry.key or entry.patch)):
@@ -202,7 +202,8 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
             told.append(asked.suggestion if asked else entry.value)
         elif entry.seat == GM and isinstance(entry.value, dict) and not earlier:
             words = _own_words(campaign, entry)
-            told += [one for one in words if entry.by != TABLES or one in seen]
+            unseen = [] if entry.by == TABLES else [w for w in words if len(keywords(w)) > 2]
+            told += [one for one in words if one in seen or one in unseen]
         if told:
             said, before = said + told, entry.parent
         seen += "\n".join([*told, *map(str, entry.shown), ""])
