@@ -1,8 +1,12 @@
 import gc
+import os
 import threading
 
 import pytest
 from hypothesis import settings
+
+# llm reads this as it is imported. Some of its plugins go to the network as soon as they load.
+os.environ["LLM_LOAD_PLUGINS"] = ""
 
 from kit import slow
 from serving import Server
@@ -16,12 +20,12 @@ gc.set_threshold(50_000)
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the real data folder, llm's keys or plugins, or a proxy."""
+    """No test sees the real data folder, a key, a local model, or a proxy."""
     monkeypatch.setenv("SHENK_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LLM_USER_PATH", str(tmp_path / "llm"))
-    monkeypatch.setenv("LLM_LOAD_PLUGINS", "")
+    monkeypatch.setenv("SHENK_LOCAL_PORTS", "")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    for name in ("OPENAI_API_KEY", "SHENK_API_KEY"):
+    for name in [one for one in os.environ if one.endswith("_KEY")]:
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
 

@@ -1,5 +1,7 @@
 """A GM played by any model that `llm` can reach. The rest of it is imported on first use."""
 
+from contextlib import suppress
+
 from shenk import Command, GameMaster, Seating, hookimpl
 
 
@@ -10,6 +12,17 @@ def shenk_gm(seating: Seating) -> GameMaster | None:
     from shenk_llm.gm import ModelGM
 
     return ModelGM(seating)
+
+
+@hookimpl
+def shenk_setup(seating: Seating) -> Seating | None:
+    from click import Abort
+
+    from shenk_llm.setup import choose
+
+    with suppress(Abort):
+        return choose(seating)
+    return None
 
 
 @hookimpl

@@ -1,7 +1,7 @@
 """Reading the author's reply: a legal answer, and what it adds to the record."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -13,24 +13,24 @@ from shenk_llm.schemas import fields_of
 LONGEST_NOTE = 600
 
 
-def read(decision: Decision[Any], growing: Iterable[str], safety: Safety) -> tuple[Any, list[Note]]:
+def read(decision: Decision[Any], text: str, safety: Safety) -> tuple[Any, list[Note]]:
     """Raises `Illegal`, with a reason that the author can act on."""
-    text = ""
-    for text in growing:  # noqa: B007
-        pass
     try:
         reply, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
     except (ValueError, RecursionError):
         raise Illegal("It was not one whole JSON object.") from None
     if "answer" not in reply:
         raise Illegal('It had no "answer".')
-    given = reply["answer"]
+    return answer(decision, reply["answer"], safety), list(notes(reply.get("record")))
+
+
+def answer(decision: Decision[Any], given: Any, safety: Safety) -> Any:
+    """The legal answer that an author's JSON stands for."""
     if not isinstance(decision, Form):
-        return _value(decision, given, safety), list(_notes(reply.get("record")))
+        return _value(decision, given, safety)
     if not isinstance(given, dict):
         raise Illegal('Its "answer" was not an object.')
-    values = {field.key: _field(field, given, safety) for field in fields_of(decision)}
-    return decision.accept(values), list(_notes(reply.get("record")))
+    return decision.accept({one.key: _field(one, given, safety) for one in fields_of(decision)})
 
 
 def _field(field: Decision[Any], given: dict[str, Any], safety: Safety) -> Any:
@@ -49,11 +49,11 @@ def _value(field: Decision[Any], value: Any, safety: Safety) -> Any:
     if isinstance(field, Choice) and str(value) in field.options:
         return field.accept(str(value))
     is_typed = isinstance(value, str) and value.strip() and not isinstance(field, Text)
-    answer = field.read(value) if is_typed else field.accept(value)
-    written = () if isinstance(field, Choice | Picks) else _texts(msgspec.to_builtins(answer))
+    taken = field.read(value) if is_typed else field.accept(value)
+    written = () if isinstance(field, Choice | Picks) else _texts(msgspec.to_builtins(taken))
     if any(safety.bars(sentence) for text in written for sentence in sentences(text)):
         raise Illegal("It brought up something that the player wants kept out.")
-    return answer
+    return taken
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -64,7 +64,7 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _notes(record: Any) -> Iterator[Note]:
+def notes(record: Any) -> Iterator[Note]:
     """One that is malformed is dropped, and spoils no answer."""
     for item in record if isinstance(record, list) else ():
         with suppress(msgspec.ValidationError, UnicodeError):

@@ -43,6 +43,14 @@ MOST_NEWS, MOST_SAID = 10, 12
 ROOMY = 5600  # tokens
 
 
+class TooLong(Illegal):
+    """Even with nothing of the story in it, a prompt is over the budget."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(f"That needs a prompt of {size:,} tokens.")
+        self.size = size
+
+
 @dataclass
 class Snapshot:
     """How things stood when the background was made, and the facts that have come up since."""
@@ -95,14 +103,14 @@ class Memory:
                 self.templates.render("recalled", **values, **recalled),
                 task,
             ]
-            prompt = opening._replace(task="\n\n".join(filter(None, parts)))
+            prompt = opening._replace(task="\n\n".join(filter(None, parts)), shared=len(parts[0]))
             if prompt.size <= limit:
                 shown = prompt.task
                 for secret in (*values.get("promised", ()), *values.get("secrets", ()), *truth):
                     shown = shown.replace(secret, "(not shown here)")
                 self.last = prompt._replace(task=shown)
                 return prompt
-        raise Illegal(f"That does not fit the prompt. Try /model budget {2 * prompt.size}.")
+        raise TooLong(prompt.size)
 
     def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> Snapshot:
         true = {

@@ -20,11 +20,15 @@ def clip(text: str, most: float) -> str:
 
 
 class Prompt(NamedTuple):
-    """`examples` are made-up turns, the player's and the model's by turns."""
+    """`examples` are made-up turns, the player's and the model's by turns.
+
+    The first `shared` characters of the task are likely to start the next one too.
+    """
 
     system: str
     examples: list[str]
     task: str
+    shared: int = 0
 
     def __str__(self) -> str:
         return "\n\n".join([self.system, *self.examples, self.task])

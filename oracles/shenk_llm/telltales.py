@@ -17,6 +17,7 @@ MECHANICS = _any(
     r"your (?:\w+ )?(?:roll|dice)|dice (?:show|come up|say)|saving throw",
     rf"{_NUMBER} (?:\w+ )?(?:damage|successes|dice|experience)|(?:hit|experience) points?",
     rf"{_NUMBER} points? of|(?:gain|lose|take)s? (?:\d+(?! [a-z]+s\b)|{_NUMBER} points?)",
+    r"\d+ ?[-+−] ?\d+ ?= ?\d+|(?:check|roll|test|save)(?: \([^)]{1,30}\))?: ?\d+",
     r"critical (?:hit|success|failure)|(?:bonus|penalty|advantage) (?:to|on) your next",
 )
 STATISTIC = rf"\bNAME\b\W{{1,3}}(?:\w+ ){{0,3}}?{_NUMBER}\b|\b{_NUMBER} (?:more )?NAME\b"

@@ -11,17 +11,17 @@ import pytest
 from kit import Play, Script
 from serving import Plain, event, refusal
 from shenk import Seating, ShenkError
-from shenk_llm import gm
+from shenk_llm import client
 
 JSON = {"Content-Type": "application/json"}
 CUT = Plain(200, f"data: {event('Rain falls. And').decode()}\n\n", {"Content-Length": "9999"})
 
 FAULTS = {
-    "401": (refusal(401, "bad key"), "llm keys set 127.0.0.1:"),
+    "401": (refusal(401, "bad key"), "shenk model"),
     "404": (Plain(404), "Check the name"),
     "429": (refusal(429, "slow down", **{"Retry-After": "50"}), "rate-limited"),
     "500": (refusal(500, "out of \x1b[31mmemory"), "500: out of memory). Check its server"),
-    "overflow": (refusal(400, "exceeds the available context size"), "/model budget 3500"),
+    "overflow": (refusal(400, "exceeds the available context size"), "a context of 12,288"),
     "empty": ([event("", "stop")], "sent nothing"),
     "no events": ([], "sent nothing"),
     "html": (Plain(200, "<html>Sign in</html>", {"Content-Type": "text/html"}), "ends in /v1"),
@@ -86,7 +86,7 @@ def test_a_refused_connection_is_a_notice(server):
 def test_a_dead_model_is_rested_for_longer_each_time_until_it_is_called_back(server, monkeypatch):
     clock = SimpleNamespace(skipped=0)
     monkeypatch.setattr(
-        gm, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + clock.skipped)
+        client, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + clock.skipped)
     )
     server.reply = lambda request: Plain(503)
     play = server.seat(game="haunters", auto_dice=True)  # which opens with several passages
@@ -196,7 +196,7 @@ def test_a_failed_response_of_the_newer_openai_kind_is_a_notice(server, tmp_path
 
 def test_an_unknown_model_is_a_notice():
     play = Play(gm=Seating(gm="model", model="no-such-model"))
-    assert "llm models" in play.texts("notice")[0]
+    assert "shenk model" in play.texts("notice")[0]
 
 
 @pytest.mark.parametrize("model", [None, "", " "])

@@ -29,8 +29,8 @@ class Audience:
         """More of the GM's prose has arrived. All of it will follow as an event."""
 
     @contextmanager
-    def waiting(self, name: str) -> Iterator[None]:
-        """The GM is thinking, for as long as this lasts."""
+    def waiting(self, name: str, doing: str) -> Iterator[None]:
+        """The GM is at work, for as long as this lasts."""
         if not self._has_waited:
             self._has_waited = True
             self.show(Event("aside", f"Waiting for {name}. Ctrl-C stops it."))
@@ -48,8 +48,8 @@ class Aside(Audience):
             self._audience.show(event)
 
     @contextmanager
-    def waiting(self, name: str) -> Iterator[None]:
-        with self._audience.waiting(name):
+    def waiting(self, name: str, doing: str) -> Iterator[None]:
+        with self._audience.waiting(name, doing):
             yield
 
 
@@ -70,8 +70,9 @@ def consult(
         audience.stream(text)
 
     briefing = Briefing(game=game, world=world, past=past, stream=stream, note=notes.append)
+    doing = "Telling it" if isinstance(decision, Passage) else "Deciding what happens"
     try:
-        with faults(), audience.waiting(gm.name):
+        with faults(), audience.waiting(gm.name, doing):
             value = decision.accept(gm.answer(decision, briefing))
         return Answer(value, gm.name, notes[:MOST_NOTES]), None
     except ShenkError as error:

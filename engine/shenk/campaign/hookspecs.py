@@ -80,6 +80,11 @@ def shenk_gm(seating: Seating) -> GameMaster | None:
 
 
 @hookspec(firstresult=True)
+def shenk_setup(seating: Seating) -> Seating | None:
+    """Guide the player, at the terminal, in choosing a model. The result is tried, and kept."""
+
+
+@hookspec(firstresult=True)
 def shenk_export(format: str, chronicle: Chronicle) -> str | bytes | None:
     """Write the campaign out, if `format` names yours."""
 

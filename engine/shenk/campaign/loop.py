@@ -1,6 +1,6 @@
 """The turn loop: it plays moves until a person must answer, and saves as it goes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ from shenk.core.files import command_line
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
 from shenk.core.moves import Step
+from shenk.core.notes import Note
+from shenk.core.prose import Passage
 from shenk.core.safety import Safety
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
@@ -35,6 +37,7 @@ from shenk.saves.log import Log
 
 MOST_DUE = 1000
 FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
+STANDS = "In a chat, a roll and the opening of a scene stand. The terminal can take them back."
 REPLAYED = "The rules have changed, so this move is played again with the same answers."
 TORN = "The file's last line was cut short, so play goes on from the line before it."
 IMPURE = (
@@ -148,11 +151,11 @@ class Campaign:
         """Come back to the question that was open."""
         self._play()
 
-    def answer(self, value: Any) -> None:
-        """Give a person's answer to the open decision."""
+    def answer(self, value: Any, by: str = HUMAN, notes: Sequence[Note] = ()) -> None:
+        """Give the answer that the open decision is waiting for."""
         if self.decision is None:
             raise Illegal("The campaign has ended. /undo takes the last answer back.")
-        self._play(Answer(self.decision.accept(value), HUMAN))
+        self._play(Answer(self.decision.accept(value), by, notes))
 
     def note(self, text: str) -> None:
         """Write in the journal, without answering anything."""
@@ -183,8 +186,8 @@ class Campaign:
 
     def leap(self, leap: Leap, notice: str = "", amends: Entry | None = None) -> None:
         """Play on from another line."""
-        if self._unrolls(leap):
-            raise Illegal(FINAL)
+        if reason := self._forbids(leap):
+            raise Illegal(reason)
         self._play(jump=leap, notice=notice, amends=amends)
 
     def asked(self, entry: Entry) -> Decision[Any] | None:
@@ -253,6 +256,8 @@ class Campaign:
             self._advance(answer, jump, notice, amends)
         told = away = False  # one notice, and one vain wait, for each thing that the player says
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
+            if self.seats.is_agent and not isinstance(self.decision, Passage):
+                return
             answer, trouble = Answer(self.decision.suggestion, TABLES), None
             if not away:
                 answer, trouble = self.consult(gm, self.decision)
@@ -356,18 +361,23 @@ class Campaign:
         history.jump("restart", asking.parent, keeping=True)
         if not (last := _last_move(history.backwards())):
             return False, "There is no move to take back."
-        if self._unrolls(Leap("undo", last.parent)):
-            return False, FINAL
+        if reason := self._forbids(Leap("undo", last.parent)):
+            return False, reason
         history.jump("undo", last.parent)
         words = last.value["text"] and f" It was {quote(last.value['text'], 60)}"
         return True, f"Your last move is taken back.{words}"
 
-    def _unrolls(self, leap: Leap) -> bool:
-        """Whether it would take back a roll that must stand."""
-        if not self.dice_are_final:
-            return False
+    def _forbids(self, leap: Leap) -> str:
+        """The reason, if it would take back something that must stand."""
+        if not (self.dice_are_final or self.seats.is_agent):
+            return ""
         left = self.history.since(self.history.way_to(leap.target)[0])
-        return any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left)
+        rolled = any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left)
+        if not self.seats.is_agent:
+            return FINAL if rolled else ""
+        shown = [*(event for one in left for event in one.shown), *self.unanswered]
+        opened = leap.jump == "undo" and any(event.kind == "heading" for event in shown)
+        return STANDS if rolled or opened else ""
 
     def _play_on(self, seats: Answerer) -> Run:
         unasked = 0

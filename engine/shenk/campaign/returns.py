@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from shenk.campaign.seats import GameMaster
+from shenk.campaign.seats import GameMaster, Seating
 from shenk.core.choices import Choice, Picks
 from shenk.core.decisions import Decision
 from shenk.core.dice import Die, Pool, Roll
@@ -181,6 +181,7 @@ _CHECKS: dict[str, Callable[[Any], None]] = {
     "shenk_amend": _amended,
     "shenk_game": _game,
     "shenk_gm": lambda gm: _is(gm, GameMaster, "a GameMaster"),
+    "shenk_setup": lambda seating: _is(seating, Seating, "a Seating"),
     "shenk_export": lambda value: _is(value, str | bytes, "text or bytes"),
     "shenk_draw": lambda row: _is(row, Mapping, "a dict of columns"),
     "shenk_slash_commands": lambda commands: _each(commands, Command, "Commands"),

@@ -20,14 +20,16 @@ class Seating:
     """Who was asked for in the GM's seat. It is never saved in a campaign.
 
     `budget` is the most tokens in a prompt, and `cap`, unless 0, the most in a sitting. A GM adds
-    its `calls`, its tokens `in` and `out`, and whatever else it would have shown, to `used`.
-    Without `author` a model only narrates. `from_command_line` says whether `base_url` was given
-    there, and not by `/model`.
+    its `calls`, its tokens `in`, `out` and `cached`, and whatever else it would have shown, to
+    `used`. Without `author` a model only narrates, and with `narrator` another does that.
+    `from_command_line` says whether `base_url` was given there, and not by `/model`.
     """
 
     gm: str = TABLES
     model: str | None = None
     base_url: str | None = None
+    narrator: str | None = None
+    narrator_url: str | None = None
     timeout: float = 120
     budget: int = 7000
     cap: int = 1_000_000
@@ -90,12 +92,15 @@ class Seats:
     """With no `gm` a person sits there, and physical dice are a person in the dice seat.
 
     A script is asked every question. For someone at a terminal, play `skips_routine` ones.
+    A GM that `is_agent` is asked only for passages. Play waits for its other answers, as for a
+    person's, and since it types for the player too, it can take back no roll and no scene.
     """
 
     gm: GameMaster | None
     physical_dice: bool = False
     seating: Seating = field(default_factory=Seating)
     skips_routine: bool = field(default=False, kw_only=True)
+    is_agent: bool = field(default=False, kw_only=True)
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
         """The answer, unless somebody must be waited for."""

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -21,6 +21,8 @@ class Chosen(msgspec.Struct, omit_defaults=True):
 
     model: str | None = None
     base_url: str | None = None
+    narrator: str | None = None
+    narrator_url: str | None = None
     timeout: Annotated[float, msgspec.Meta(gt=0, le=86_400)] = Seating.timeout
     budget: Annotated[int, msgspec.Meta(ge=LEAST_BUDGET, le=1_000_000)] = Seating.budget
     cap: Annotated[int, msgspec.Meta(ge=0)] = Seating.cap
@@ -34,11 +36,33 @@ class Seat(msgspec.Struct, omit_defaults=True):
     gm: str
     model: str | None = None
     base_url: str | None = None
+    narrator: str | None = None
+    narrator_url: str | None = None
 
     def applied_to(self, seating: Seating) -> Seating:
         if self.gm != MODEL:
             return replace(seating, gm=self.gm)
-        return replace(seating, gm=MODEL, model=self.model, base_url=self.base_url)
+        return replace(seating, gm=MODEL, **models_of(self))
+
+
+def models_of(holder: Seat | Seating) -> dict[str, Any]:
+    """Where a story goes. These change together, so that no narrator is left behind unawares."""
+    return {
+        name: getattr(holder, name) for name in ("model", "base_url", "narrator", "narrator_url")
+    }
+
+
+def described(seating: Seating) -> str:
+    """The models, with their addresses."""
+    words = f"{seating.model}" + (f" at {seating.base_url}" if seating.base_url else "")
+    if seating.narrator:
+        where = f" at {seating.narrator_url}" if seating.narrator_url else ""
+        words += f" (with {seating.narrator}{where} as narrator)"
+    return words
+
+
+def offer(seating: Seating) -> str:
+    return f"Have {described(seating)} as GM? This campaign's story will be sent to it."
 
 
 def last_seat(path: Path, seed: int) -> Seat | None:
@@ -48,9 +72,7 @@ def last_seat(path: Path, seed: int) -> Seat | None:
 
 def remember_seat(path: Path, seed: int, seating: Seating) -> None:
     """If this cannot be written, the player will be asked again."""
-    seat = Seat(seed, seating.gm)
-    if seating.gm == MODEL:
-        seat.model, seat.base_url = seating.model, seating.base_url
+    seat = Seat(seed, seating.gm, **models_of(seating) if seating.gm == MODEL else {})
     if (seats := _seats()).get(name := str(path.resolve())) != seat:
         with suppress(OSError, ValueError):
             write_private(config_folder() / SEATS, msgspec.json.encode(seats | {name: seat}))

@@ -11,11 +11,11 @@ import click
 from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
-from shenk.cli import completing, modding, odds, oracles, playing, reports, simulating
+from shenk.cli import completing, modding, models, odds, oracles, playing, reports, simulating
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
-_LATECOMERS = ("export", "plugin", "recover", "completion")
+_LATECOMERS = ("export", "plugin", "recover", "completion", "model")
 """A plugin's command of the same name takes the place of one of these."""
 
 
@@ -79,7 +79,7 @@ def cli(ctx: click.Context, /, **options: Any) -> None:
 for _command in (
     *(playing.new, playing.play, reports.list_, reports.show, reports.export, reports.recover),
     *(oracles.oracle, oracles.roll, odds.odds, simulating.simulate, modding.plugin),
-    completing.completion,
+    *(models.model, completing.completion),
 ):
     cli.add_command(_command)
 

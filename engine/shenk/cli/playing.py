@@ -18,7 +18,7 @@ from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import kept_folder
 from shenk.campaign.seats import Seating, Seats
-from shenk.campaign.settings import Chosen, chosen, last_seat, remember_seat
+from shenk.campaign.settings import Chosen, chosen, last_seat, offer, remember_seat
 from shenk.campaign.start import new_log
 from shenk.cli import reports
 from shenk.cli.shared import (
@@ -36,12 +36,16 @@ from shenk.core.events import Event
 from shenk.core.files import command_line
 from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
+from shenk.frontends.setup import guide
 from shenk.frontends.terminal import Terminal
 from shenk.journal.recap import recap
 from shenk.saves import locations
 from shenk.saves.format import MODEL, TABLES
 from shenk.saves.history import History
 from shenk.saves.log import FileLog, Log, game_in, read
+
+SET_UP = "set up"
+NO_MODEL = "The tables are your GM. /model sets up an AI one, which follows your own words."
 
 model_options = stacked(
     click.option("-m", "--model", metavar="MODEL", help="Put this llm model in the GM's seat."),
@@ -81,7 +85,7 @@ def seating_for(
         click.echo(clean(str(error)), err=True)
         last = Chosen()
     if given := model is not None or base_url is not None:
-        last.model, last.base_url = model, base_url
+        last.model, last.base_url, last.narrator, last.narrator_url = model, base_url, None, None
     last.timeout = timeout or last.timeout
     gm = gm or (MODEL if given else TABLES)
     return Seating(gm=gm.lower(), from_command_line=given, **asdict(last))
@@ -104,6 +108,16 @@ class Play:
     def __post_init__(self) -> None:
         self.plugins, self.wanted = gather(self.rules, self.settings)
         self._seating = seating_for(self.gm, self.model, self.base_url, self.timeout)
+
+    @property
+    def could_set_up(self) -> bool:
+        """Whether somebody is at the keyboard who has chosen no model, nor any other GM."""
+        return not (self._seating.model or self.gm or self.as_json) and sys.stdin.isatty()
+
+    def set_up(self) -> None:
+        """A model that has just been chosen is offered to a new campaign, like any other."""
+        if seating := guide(self.plugins, self._seating, self.terminal.screen):
+            self._seating = replace(seating, gm=TABLES)
 
     @cached_property
     def terminal(self) -> Terminal:
@@ -142,6 +156,8 @@ class Play:
             rehearsal = Seats(self.plugins.gm(Seating()))
             Campaign(Log(log.header, log.entries), self.plugins, rehearsal).resume()
         self.wanted = Amendment()
+        if self.could_set_up and not locations.campaigns():
+            self.terminal.screen.show(Event("aside", NO_MODEL))
         self.run(path or locations.unused(rules.name), log)
 
     def _seats(self, path: Path, seed: int, *, is_new: bool) -> Seats:
@@ -155,7 +171,7 @@ class Play:
                 click.echo("This campaign has had no model. --gm model gives it yours.", err=True)
                 if not is_new:  # so that it is still offered when somebody is there to ask
                     return self._taken(seating)
-            elif self.terminal.confirm(_offer(seating), suggestion=is_new):
+            elif self.terminal.confirm(offer(seating), suggestion=is_new):
                 seating = replace(seating, gm=MODEL)
         seats = self._taken(seating)
         if not (is_new and os.path.lexists(path)):  # which is about to be refused
@@ -178,11 +194,6 @@ class Play:
             JsonLines().look(recap(house, history), notice)
         else:
             display([*recap(house, history), Event("notice", notice)])
-
-
-def _offer(seating: Seating) -> str:
-    where = f" at {seating.base_url}" if seating.base_url else ""
-    return f"Have {seating.model}{where} as GM? This campaign's story will be sent to it."
 
 
 def _given_by_path(campaign: Campaign) -> Iterator[str]:
@@ -208,13 +219,18 @@ def launch(how: Play) -> None:
                 options[str(path)] = f"Continue {path.stem}, {reports.in_words(standing)}"
     games = how.plugins.games()
     options |= {name: f"New: {game.title}, {game.about}" for name, game in games.items()}
+    if how.could_set_up:
+        options[SET_UP] = "First set up an AI game master, which follows your own story and words"
     try:
         choice = how.terminal.choose(
             Choice("game", "What shall we play?", next(iter(options)), options)
         )
     except EOFError:
         return
-    if choice in games:
+    if choice == SET_UP:
+        how.set_up()
+        launch(how)
+    elif choice in games:
         how.start(choice, None, None, quick=False)
     else:
         how.run(Path(choice))

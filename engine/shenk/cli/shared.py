@@ -13,7 +13,7 @@ from shenk.cli.completing import CAMPAIGNS, GAMES, RULES
 from shenk.core.events import Event
 from shenk.core.text import clean
 from shenk.frontends.drawing import RichScreen
-from shenk.frontends.screen import PlainScreen
+from shenk.frontends.screen import PlainScreen, Screen
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -56,8 +56,12 @@ def gather(rules: Sequence[str] = (), settings: Sequence[str] = ()) -> tuple[Plu
     return plugins, wanted
 
 
+def screen() -> Screen:
+    return RichScreen() if sys.stdout.isatty() else PlainScreen()
+
+
 def display(events: Sequence[Event]) -> None:
-    screen = RichScreen() if sys.stdout.isatty() else PlainScreen()
-    screen.live = False
+    shown = screen()
+    shown.live = False
     for event in events:
-        screen.show(event)
+        shown.show(event)

@@ -163,7 +163,7 @@ def _settle(world: World, note: Note) -> str:
 
 def _namesakes(name: str, everyone: Sequence[Named]) -> list[Named]:
     """ "Pike" and "Gerald" are both Gerald Pike, and Mrs Pike is somebody else."""
-    exact = [one for one in everyone if fold(name) in map(fold, (one.name, *one.aliases))]
+    exact = [one for one in everyone if _letters(name) in map(_letters, (one.name, *one.aliases))]
     return exact or [one for one in everyone if _words(name) <= _words(one.name)]
 
 
@@ -183,6 +183,11 @@ def _introduce(world: World, kind: str, name: str, about: str, everyone: Sequenc
     else:
         world.add(Person(id=id, name=name, role=about))
     return f"{name}: {about}"
+
+
+def _letters(name: str) -> str:
+    """The same for "The Salt Gate Inn" as for "Saltgate Inn"."""
+    return re.sub(r"^the |\W", "", fold(name))
 
 
 def _words(name: str) -> set[str]:

@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import cycle, takewhile, zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -37,6 +38,8 @@ STYLES = {
 ROW_STYLES = {"was": "dim", "how": "italic"}
 CODES = {"bold": "1", "dim": "2", "italic": "3"}
 COLOURS = {"red": "31", "magenta": "35", "cyan": "36"}
+SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+ERASE = "\r\x1b[J"  # this row, and all below it
 INDENTED = ("result", "rule", "aside")
 BANNERS = {"heading": "─", "reshape": "~"}
 
@@ -52,6 +55,7 @@ class RichScreen(Screen):
         self._last = ""  # the kind of event above, or nothing after a blank line
         self._line = ""  # the streamed line that may still grow
         self._was_noted = False
+        self._status, self._drawing = "", threading.Lock()  # the spinner's, which has a thread
         self.noted: list[str] | None = None  # if a list, the record's new lines go there, undrawn
 
     @property
@@ -69,24 +73,37 @@ class RichScreen(Screen):
         self._last = ""
 
     @contextmanager
-    def waiting(self, name: str) -> Iterator[None]:
+    def waiting(self, name: str, doing: str) -> Iterator[None]:
         """A spinner, under the line that is being written."""
-        from rich.console import Console, Group
-        from rich.live import Live
-        from rich.spinner import Spinner
-        from rich.text import Text
+        began, over = time.monotonic(), threading.Event()
 
-        spinner, began = Spinner("dots", style="dim"), time.monotonic()
+        def spin() -> None:
+            for mark in takewhile(lambda _: not over.wait(0.1), cycle(SPINNER)):
+                words = f"{doing} · {time.monotonic() - began:.0f} s · Ctrl-C stops it · {name}"
+                with self._drawing:
+                    self._status = set_cell_size(f"{mark} {clean(words)}", self.width).rstrip()
+                    self._redraw("")
 
-        def frame() -> Group:
-            words = f"{time.monotonic() - began:.0f} s · Ctrl-C stops it · {clean(name)}"
-            spinner.text = Text(set_cell_size(words, self.width - 4).rstrip(), "dim")
-            # Always two rows: if the height changed during a print, a row would be left behind.
-            return Group(Text(self._line), spinner)
+        spinner = threading.Thread(target=spin, daemon=True)
+        if self._codes and sys.stdout.isatty():
+            spinner.start()
+        try:
+            with _no_echo():
+                yield
+        finally:
+            over.set()
+            if spinner.is_alive():
+                spinner.join()
+            if self._status:
+                self._status = ""
+                print(ERASE, end="", flush=True)
 
-        live = Live(console=Console(), get_renderable=frame, transient=True)
-        with _no_echo(), live:
-            yield
+    def _redraw(self, finished: str) -> None:
+        """Print finished lines, and keep the spinner's two rows under them."""
+        if self._status:
+            growing = self._line.rstrip()
+            finished = f"{ERASE}{finished}{growing}\n\x1b[2m{self._status}\x1b[0m\x1b[A\r"
+        print(finished, end="", flush=True)
 
     def _draw(self, event: Event) -> None:
         kind = event.kind
@@ -136,7 +153,10 @@ class RichScreen(Screen):
 
     def _print(self, line: str, style: str = "") -> None:
         codes = ";".join(filter(None, map(self._codes.get, style.split())))
-        print(f"\x1b[{codes}m{line.rstrip()}\x1b[0m" if codes else line.rstrip(), flush=True)
+        with self._drawing:
+            self._redraw(
+                f"\x1b[{codes}m{line.rstrip()}\x1b[0m\n" if codes else f"{line.rstrip()}\n"
+            )
 
     def _write(self, text: str, *, first: bool) -> None:
         """Wrap as the words arrive. A line is printed once it is full."""

@@ -1,6 +1,7 @@
 """`/model` and `/usage`: who is in the GM's seat, and what it has cost."""
 
 import re
+import sys
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +9,11 @@ import msgspec
 
 from shenk.campaign import settings
 from shenk.campaign.loop import Campaign
+from shenk.campaign.seats import Seating
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.text import plural
+from shenk.frontends.setup import guide
 from shenk.saves.format import MODEL, TABLES
 
 LIMITS = {
@@ -18,9 +21,12 @@ LIMITS = {
     "budget": f"the most tokens in a prompt, from {settings.LEAST_BUDGET:,} to a million",
     "cap": "the tokens in a sitting before you are asked whether to go on, or 0 for no cap",
 }
+COUNTS = {"in": "Tokens sent", "out": "Tokens received", "cached": "Of those sent, cached"}
 HOW = [
+    ["/model setup", "be guided to a model, with its plugin and its key"],
     ["/model NAME", "a model that `llm models` lists"],
     ["/model NAME URL", "a model on an OpenAI-compatible server"],
+    ["/model narrator NAME", "another model to tell the story; add its URL, or say off"],
     ["/model off", "the table GM"],
     ["/model retry", "call on a model that is being rested"],
     ["/model author off", "have it only narrate what the tables decide, which suits a small one"],
@@ -32,21 +38,37 @@ def model(campaign: Campaign, text: str) -> list[Event]:
     changes: dict[str, Any]
     match text.split():
         case []:
-            return [Event("view", _standing(campaign), HOW)]
+            campaign.audience.show(Event("view", _standing(campaign), HOW))
+            if (last := campaign.seats.seating).gm != TABLES:
+                return []
+            if not last.model:
+                return model(campaign, "setup") if campaign.confirm("Set up a model now?") else []
+            if not campaign.confirm(settings.offer(last)):
+                return []
+            changes = {"gm": MODEL}
+        case [word] if word.lower() == "setup":
+            if not sys.stdin.isatty():
+                raise Illegal("That needs a terminal. Run `shenk model` in one.")
+            if not (chosen := guide(campaign.plugins, campaign.seats.seating, campaign.audience)):
+                return []
+            changes = {"gm": MODEL, **settings.models_of(chosen)}
         case [word] if word.lower() == "retry":
             changes = {}
         case [word] if word.lower() in ("off", "none", TABLES):
-            changes = {"gm": TABLES, "model": None, "base_url": None}
+            changes = {"gm": TABLES, **settings.models_of(Seating())}
         case [word, state] if word.lower() == "author" and state.lower() in ("on", "off"):
             changes = {"author": state.lower() == "on"}
         case [word, *number] if word.lower() in LIMITS:
             changes = _limit(word.lower(), "".join(number))
+        case [word, *rest] if word.lower() == "narrator":
+            changes = _narrator(campaign.seats.seating, rest)
         case [name, *url] if len(url) < 2 and "://" not in name:
-            changes = {"gm": MODEL, "model": name, "base_url": "".join(url) or None}
+            alone = Seating(model=name, base_url="".join(url) or None)
+            changes = {"gm": MODEL, **settings.models_of(alone)}
         case _:
             raise Illegal("Give a name, then any address: /model local http://127.0.0.1:8080/v1")
     seating = replace(campaign.seats.seating, **changes)
-    if changes.pop("gm", None):
+    if changes.pop("gm", None) and changes:
         seating = replace(seating, from_command_line=False)
     if gm := campaign.plugins.gm(seating):
         gm.check()
@@ -62,11 +84,18 @@ def model(campaign: Campaign, text: str) -> list[Event]:
 def usage(campaign: Campaign, text: str) -> list[Event]:
     seating = campaign.seats.seating
     used = seating.used
-    rows = [["Tokens sent", f"{used['in']:,}"], ["Tokens received", f"{used['out']:,}"]]
-    others = (what for what in used if what not in ("calls", "in", "out"))
-    rows += [[what, f"{used[what]:,}"] for what in others]
+    labels = COUNTS | {what: what for what in used if what not in ("calls", *COUNTS)}
+    rows = [[label, f"{used[what]:,}"] for what, label in labels.items()]
     rows.append(["Cap", f"{seating.cap:,}" if seating.cap else "none; /model cap N sets one"])
     return [Event("view", f"{plural(used['calls'], 'call')} to a model in this sitting", rows)]
+
+
+def _narrator(seating: Seating, words: list[str]) -> dict[str, Any]:
+    if seating.gm != MODEL or len(words) not in (1, 2):
+        raise Illegal("Choose the author with /model NAME, and then give /model narrator NAME.")
+    name, *url = words
+    own = None if name.lower() in ("off", "none", "same") else name
+    return settings.models_of(replace(seating, narrator=own, narrator_url="".join(url) or None))
 
 
 def _limit(name: str, text: str) -> dict[str, Any]:
@@ -82,9 +111,7 @@ def _standing(campaign: Campaign) -> str:
     gm, seating = campaign.seats.gm, campaign.seats.seating
     if not gm or gm.name == TABLES:
         return f"The GM is {'the tables' if gm else 'a person'}."
-    where = f" at {seating.base_url}" if seating.base_url else ""
+    name = f"model {settings.described(seating)}" if seating.gm == MODEL else gm.name
     cap = f", cap {seating.cap:,}" if seating.cap else ""
     cap += "" if seating.author else ", author off"
-    return (
-        f"The GM is {gm.name}{where}: timeout {seating.timeout:g}, budget {seating.budget:,}{cap}."
-    )
+    return f"The GM is {name}: timeout {seating.timeout:g}, budget {seating.budget:,}{cap}."

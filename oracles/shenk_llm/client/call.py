@@ -1,0 +1,93 @@
+"""One request through llm. That has no deadline, so a thread does the waiting."""
+
+import queue
+import threading
+import time
+from collections.abc import Generator, Set
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Any
+
+from shenk import Seating, ShenkError
+from shenk_llm.client import endings, faults, providers
+from shenk_llm.client.models import Unreachable
+from shenk_llm.client.openai_api import Watch
+from shenk_llm.prompting import BYTES_A_TOKEN, Prompt, tokens
+
+if TYPE_CHECKING:
+    from shenk_llm.client.models import Model
+
+LONGEST_REPLY = 40_000
+
+
+class Call:
+    """`parts` names what was asked for that a server might refuse, and `without` what not to."""
+
+    def __init__(
+        self,
+        model: "Model",
+        seating: Seating,
+        prompt: Prompt,
+        schema: dict[str, Any] | None,
+        without: Set[str],
+    ) -> None:
+        self.prompt, self._seating = prompt, seating
+        self.text = self.ending = self.detail = ""
+        self.error: Exception | None = None
+        self._chunks: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._watch, self._usage = Watch(), endings.Usage()
+        self._arguments, self.parts = providers.arguments(model, seating, prompt, schema, without)
+        self._model = providers.prepared(model, seating, prompt, self._watch, self.parts)
+
+    def growing(self, deadline: float) -> Generator[str]:
+        """The text so far. Whatever has arrived is taken together, so that none can pile up."""
+        threading.Thread(target=self._fetch, daemon=True).start()
+        while (left := deadline - time.monotonic()) > 0:
+            arrived = []
+            with suppress(queue.Empty):
+                arrived.append(self._chunks.get(timeout=min(left, 0.2)))  # for Ctrl-C on Windows
+                arrived += (self._chunks.get() for _ in range(self._chunks.qsize()))
+            self.text += "".join(filter(None, arrived))
+            if len(self.text) > LONGEST_REPLY:
+                raise ShenkError(f"{self._seating.model} would not stop. Try another with /model.")
+            yield self.text
+            if None in arrived:
+                return
+        raise Unreachable(faults.too_slow(self._seating))
+
+    def finish(self) -> None:
+        """Hang up if the server is still at work, and count what was used."""
+        self._watch.abandoned = True
+        used, usage = self._seating.used, self._usage
+        heard = tokens(self.text) + round(self._watch.thought / BYTES_A_TOKEN)
+        used["calls"] += 1
+        if usage.sent is None and self.error and not heard:  # it was turned away
+            return
+        used["in"] += self.prompt.size if usage.sent is None else usage.sent
+        used["out"] += heard if usage.received is None else usage.received
+        used["cached"] += usage.cached
+        if usage.sent is None:
+            used["Calls whose tokens are estimated"] += 1
+
+    def _fetch(self) -> None:
+        # An older Claude gives a schema's answer as the arguments of a tool.
+        kinds = ("text", "tool_call_args") if "schema" in self.parts else ("text",)
+        response: Any = None
+        try:
+            response = self._model.prompt(**self._arguments)
+            with closing(response.stream_events()) as events:
+                for event in events:
+                    if self._watch.abandoned:
+                        return
+                    if event.type in kinds:
+                        self._chunks.put(event.chunk)
+                    elif event.type == "reasoning":
+                        self._watch.thought += len(event.chunk)
+        except Exception as error:
+            self.error = error
+        finally:
+            if response and isinstance(last := response.response_json, dict):
+                self.ending, self.detail = endings.read(last)
+                self._usage = endings.usage(response)
+            if self._watch.refused:
+                self.ending = endings.REFUSED
+            self._chunks.put(None)

@@ -1,0 +1,56 @@
+"""What a template is told of a question, each part within its share of the budget."""
+
+from typing import Any
+
+from shenk import Decision, Turn
+from shenk_llm import lore, schemas
+from shenk_llm.knowledge import Knowledge
+from shenk_llm.memory import Memory
+from shenk_llm.prompting import Prompt, clip
+
+INSTRUCTIONS = 2000  # tokens, at most, for the standing ones and the outline of an answer
+QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
+
+
+def prompt(
+    known: Knowledge, template: str, decision: Decision[Any], memory: Memory, **values: Any
+) -> Prompt:
+    budget = memory.budget
+    room = max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS))
+    brief, said = clip(known.cleared(decision.brief), room), clip(known.said, budget / 12)
+    values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]
+    if template == "ask":
+        values["rules"] = _rules(known, memory)
+    cue = f"{brief} {values.get('draft', '')}"
+    return memory.prompt(known, template, cue, decision=decision, brief=brief, said=said, **values)
+
+
+def authoring(known: Knowledge, decision: Decision[Any], memory: Memory, fault: str = "") -> Prompt:
+    """The only prompt that holds secrets. `fault` is why the last reply was refused."""
+    moves: list[str] = []
+    for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
+        moves, known.said = list(step.moves), step.context or ""  # it is not in the story yet
+    is_question = moves and any(mark in known.said for mark in QUESTION_MARKS)
+    truth = "\n".join(filter(None, map(known.kept, decision.secrets)))
+    return prompt(
+        known,
+        "author",
+        decision,
+        memory,
+        outline=schemas.outline(decision),
+        promised=known.promised,
+        secrets=lore.secrets(known, decision.brief, memory.budget / 12),
+        truth=clip(truth, memory.most / 4).splitlines(),
+        moves=moves,
+        rules=_rules(known, memory) if is_question else [],
+        fault=clip(known.cleared(fault), 120),
+    )
+
+
+def advising(known: Knowledge, lines: Decision[Any], memory: Memory) -> Prompt:
+    return prompt(known, "oracle", lines, memory, draft=" ".join(lines.suggestion))
+
+
+def _rules(known: Knowledge, memory: Memory) -> list[str]:
+    lines = "\n".join(f"{rule.name}: {rule.text}" for rule in known.game.rules)
+    return clip(lines, memory.budget / 4).splitlines()
