@@ -1,6 +1,7 @@
 import gc
 import os
 import threading
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings
@@ -36,10 +37,27 @@ def steps(request):
     return request.param
 
 
-@pytest.fixture
-def server():
-    with Server() as server:
+@contextmanager
+def serving(server):
+    with server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.release.set()
         server.shutdown()
+
+
+@pytest.fixture
+def server():
+    with serving(Server()) as server:
+        yield server
+
+
+@pytest.fixture
+def providers(tmp_path, monkeypatch):
+    from providers import Providers, pm
+
+    with serving(Providers()) as server:
+        plugins = server.stand_in(monkeypatch, tmp_path / "llm")
+        yield server
+        for plugin in plugins:
+            pm.unregister(plugin)

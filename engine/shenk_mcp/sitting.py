@@ -22,7 +22,7 @@ from shenk_llm import author, schemas
 from shenk_llm.memory import Memory
 from shenk_mcp import commands, sharing
 from shenk_mcp.agent import BUDGET, Agent
-from shenk_mcp.journal import take_told
+from shenk_mcp.journal import take_told, untold
 
 Reply = dict[str, Any]
 ENDED = 'The campaign has ended. Tell the end, then call play with id "{}", text "" and `told`.'
@@ -97,7 +97,8 @@ class Sitting(Audience):
             rows = [["Never mention", *safety.lines], ["Only out of sight", *safety.veils]]
             events.append(self._sent(Event("guidance", "", [row for row in rows if row[1:]])))
         if not decision:
-            events += [self._sent(Event("guidance", ENDED.format(self.id)))] if events else []
+            if untold(self.campaign):
+                events.append(self._sent(Event("guidance", ENDED.format(self.id))))
             return {"events": events, "waiting": None}
         waiting: Reply = {"id": self.id, "for": "gm", "key": decision.key}
         if decision.seat == GM:

@@ -12,7 +12,7 @@ from haunting import Haunting
 from kit import Play, sampled, slow
 from rats.test_random_play import check_invariants as rats_hold
 from remembering import GOING_ON, PROSE, drafted, echoing
-from shenk import Fact, Illegal, Person, Seating, Thread, facts
+from shenk import Fact, Illegal, Person, Place, Seating, Thread, facts
 from shenk_haunters.state import Haunter
 from shenk_rats.state import Hatred
 
@@ -342,3 +342,11 @@ def test_what_a_struck_scene_brought_in_is_gone_from_a_branch_that_went_on_from_
     assert not re.search("pale eels|cellar tank", str(play.world.all(Person) + facts(play.world)))
     assert "Oda Voss" in play.state
     assert play.world.get(Hatred, play.rat.hatreds[0]).name == known
+
+
+def test_a_place_spelt_another_way_is_the_same_place(server):
+    play = server.seat(game="freeform")
+    for name in ("Salt Gate Inn", "The Saltgate Inn", "Salt-Gate inn"):
+        server.says(record=[("place", name, "An inn.")])
+        play.say("I look for a bed")
+    assert [place.name for place in play.world.all(Place)] == ["Salt Gate Inn"]

@@ -12,6 +12,7 @@ from kit import Play, Script
 from serving import Plain, event, refusal
 from shenk import Seating, ShenkError
 from shenk_llm import client
+from shenk_llm.client import thoughts
 
 JSON = {"Content-Type": "application/json"}
 CUT = Plain(200, f"data: {event('Rain falls. And').decode()}\n\n", {"Content-Length": "9999"})
@@ -140,7 +141,7 @@ def test_a_server_that_can_neither_stream_nor_take_a_schema_still_plays(server):
     assert (play.texts("scene"), play.texts("notice")) == (["Rain falls."], [])
     assert "GM bids 7" in play.decision.prompt
     assert [request["stream"] for request in server.requests][:4] == [True, True, False, False]
-    assert "5 calls" in (usage := play.say("/usage"))
+    assert "7 calls" in (usage := play.say("/usage"))
     assert "Tokens sent  3,500\nTokens received  45" in usage
 
 
@@ -203,3 +204,66 @@ def test_an_unknown_model_is_a_notice():
 def test_no_model_is_ever_chosen_by_default(model):
     with pytest.raises(ShenkError, match="-m MODEL"):
         Play(gm=Seating(gm="model", model=model))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        ["[THINK]Gloom would suit. ", "Yes.[/TH", "INK]The latch lifts. ", "A gull lands."],
+        ["Gloom would suit. Yes. ", "Go on.</think>", "The latch lifts. A gull lands."],
+        "<|channel|>analysis<|message|>Gloom.<|end|><|start|>assistant<|channel|>final<|message|>"
+        "The latch lifts. A gull lands.<|return|>",
+        "<|channel>thought\nGloom.<channel|>The latch lifts. A gull lands.",
+        'The latch lifts. {"status": {"health": 70, "log": ["Hurt. Badly."]}} A gull lands.',
+        "The latch <i>lifts</i>. <status>Health is low. Rest.</status> A gull lands.",
+        ["The latch lifts. ```json\nOne. ", "Two. Three.\n``` A gull lands."],
+        [
+            event([{"type": "thinking", "thinking": [{"type": "text", "text": "Gloom."}]}]),
+            event([{"type": "text", "text": "The latch lifts. A gull lands."}]),
+        ],
+    ],
+    ids=["THINK", "no opening tag", "harmony", "channel", "json", "tags", "fence", "parts"],
+)
+def test_thoughts_and_data_stay_out_of_the_story(server, reply):
+    server.says(reply)
+    play = server.seat()
+    assert play.texts("scene") == ["".join(play.streamed)] == ["The latch lifts. A gull lands."]
+
+
+def test_a_model_that_has_started_in_mid_thought_is_waited_for_after_that(server, monkeypatch):
+    def slowly():
+        yield "Gloom would suit. Yes. "
+        server.release.wait(0.3)
+        yield "</think>A gull lands."
+
+    monkeypatch.setattr(thoughts, "FIRST_LOOK", 0)
+    server.says("Gloom.</think>The latch lifts.", slowly())
+    play = server.seat(game="freeform")
+    play.say("I look up")
+    assert "".join(play.streamed) == "The latch lifts.A gull lands."
+
+
+def test_an_invented_check_is_screened_out(server):
+    server.says("The rope holds. Athletics check: 11 + 4 = 17, a success.", "You are across.")
+    assert server.seat().texts("scene") == ["The rope holds. You are across."]
+
+
+def test_thousands_of_blank_lines_are_one_gap_and_within_the_deadline(server):
+    server.says(["The latch lifts.", *["\n" * 10] * 1200, "A gull lands."])
+    assert server.seat().texts("scene") == ["The latch lifts.\n\nA gull lands."]
+
+
+def test_a_timeout_hangs_up_on_a_thinking_model_and_counts_its_thoughts(server):
+    def thinking(request):
+        while not server.release.wait(0.01):
+            yield event(reasoning_content="Let me think about that. ")
+
+    server.reply = thinking
+    used = server.seat(timeout=1).campaign.seats.seating.used
+    assert server.hung_up.wait(30)
+    assert used["out"] > 0
+
+
+def test_a_line_with_no_end_is_not_held_whole(server):
+    server.reply = lambda request: [b"x" * 12_000_000]
+    assert "had no end" in server.seat().texts("notice")[0]

@@ -1,147 +1,160 @@
-"""Choosing a model, its style, and a player's own templates."""
+"""`shenk model` and `shenk model check`, against mocks of the providers."""
 
 import json
 import os
-import shutil
+import subprocess
+import sys
 
 import pytest
 
-from kit import Play, shenk
-from shenk import ShenkError, config_folder
+from kit import shenk
+from serving import refusal
+from shenk.campaign import trial
+from shenk_llm.setup import installing
+from windows import Window
+
+KEY = "sk-made-up-1234"
 
 
-def sitting(server, *arguments, lines="/shenk\n"):
-    """How many calls it made, and what it showed."""
-    before = len(server.requests)
-    result = shenk(*arguments, input=lines)
-    assert result.returncode == 0
-    return len(server.requests) - before, result.stdout + result.stderr
+def chosen(home):
+    path = home / "model.json"
+    return json.loads(path.read_text()) if path.exists() else None
 
 
-def test_each_campaign_remembers_its_own_gm(server, tmp_path, home):
-    with_model, without, by_hand = (tmp_path / name for name in "abc")
-    sitting(server, "new", "rats", without, "--quick")
-    sitting(server, "new", "rats", by_hand, "--quick", "--gm", "human", lines="")
-    lines = f"/model stub {server.url}\n/model budget 4,000\n"
-    sitting(server, "new", "rats", with_model, "--quick", lines=lines)
-    calls, shown = sitting(server, "play", with_model, lines="/model\n/shenk\n")
-    assert (calls > 0, "budget 4,000" in shown) == (True, True)
-    assert sitting(server, "play", without)[0] == 0
-    assert "The GM is a person" in sitting(server, "play", by_hand, lines="/model\n")[1]
-    sitting(server, "play", with_model, lines="/model off\n")
-    assert sitting(server, "play", with_model)[0] == 0
-    assert "127.0.0.1" not in with_model.read_text("utf-8")
-    files = [path for path in home.rglob("*") if path.is_file()]
-    assert os.name == "nt" or {path.stat().st_mode & 0o077 for path in files} == {0}
-
-
-def test_a_story_that_has_had_no_model_is_not_sent_unasked(server, tmp_path):
-    sitting(server, "new", "rats", tmp_path / "a", "--quick", lines=f"/model stub {server.url}\n")
-    calls, shown = sitting(server, "new", "rats", tmp_path / "b", "--quick", lines="yes\n\n")
-    assert (calls, "--gm model" in shown) == (0, True)
-    copy = shutil.copy(tmp_path / "a", tmp_path / "from another machine")
-    assert sitting(server, "play", copy)[0] == 0
-    assert sitting(server, "play", copy, "--gm", "model")[0] > 0
-    assert sitting(server, "play", copy)[0] > 0
-
-
-def test_what_the_environment_holds_for_openai_goes_to_no_other_server(server, monkeypatch):
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: hush-1\nAuthorization: Bearer hush-2")
-    for name in ("OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_API_KEY"):
-        monkeypatch.setenv(name, "hush-3")
-    server.seat()
-    assert server.requests
-    assert "hush" not in str([request.headers.items() for request in server.requests])
-
-
-def test_with_nobody_to_ask_spending_stops_at_the_default_cap(server, tmp_path):
-    usage = {"choices": [], "usage": {"prompt_tokens": 400_000, "completion_tokens": 0}}
-    usage["usage"]["total_tokens"] = 400_000
-    server.reply = lambda request: ["Rain falls.", json.dumps(usage).encode()]
-    options = ["--quick", "-m", "stub", "--base-url", server.url]
-    calls, shown = sitting(server, "new", "haunters", *options, lines="\n" * 20)
-    assert (calls in (3, 4), shown.count("The cap of 1,000,000 tokens")) == (True, 1)
-
-
-def test_a_damaged_choice_is_reported_and_play_goes_on(home):
-    home.mkdir()
-    (home / "model.json").write_text('{"budget": 5}')
-    result = shenk("new", "rats", "--quick", input="/model off\n")
-    assert (result.returncode, "model.json" in result.stderr) == (0, True)
-    assert shenk("play").stderr == ""
+def stored(tmp_path):
+    return json.loads((tmp_path / "llm/keys.json").read_text())
 
 
 @pytest.mark.parametrize(
-    ("words", "remedy"),
+    ("provider", "model"),
     [
-        ("gpt-4o-mini", "llm keys set openai"),
-        ("claude-sonnet-4.5", "llm install llm-anthropic && llm keys set anthropic"),
-        ("llama3.2:3b", "llm install llm-ollama"),
-        ("local 127.0.0.1:1", "http://"),
-        ("http://127.0.0.1:1/v1", "Give a name"),
-        ("budget 12", "from 2,000"),
-        ("timeout nan", "seconds"),
-        ("cap", "takes a number"),
+        ("openai", "gpt-5-mini"),
+        ("anthropic", "claude-sonnet-5"),
+        ("gemini", "gemini-flash-latest"),
+        ("openrouter", "openrouter/anthropic/claude-sonnet-5"),
     ],
 )
-def test_a_choice_that_cannot_work_is_refused_with_its_remedy(words, remedy, home):
-    play = Play()
-    with pytest.raises(ShenkError) as refusal:
-        play.say(f"/model {words}")
-    assert remedy in str(refusal.value)
-    assert (play.campaign.seats.gm.name, (home / "model.json").exists()) == ("tables", False)
+def test_a_hosted_model_takes_a_key_and_one_call(providers, home, tmp_path, provider, model):
+    providers.key = KEY
+    result = shenk("model", input=f"{provider}\n {KEY} \n\n")
+    assert (result.returncode, chosen(home)) == (0, {"model": model})
+    assert (len(providers.bodies), "Rain falls." in result.stdout) == (1, True)
+    assert (stored(tmp_path), KEY in result.stdout) == ({provider: KEY}, False)
+    assert os.name == "nt" or (tmp_path / "llm/keys.json").stat().st_mode & 0o077 == 0
 
 
-def test_a_model_takes_over_from_a_human_gm_in_mid_question(server):
-    play = Play(gm="human")
-    assert "Rain falls." in play.say(f"/model stub {server.url}")
-    assert play.key == "turn"
+def test_a_stored_key_is_found_and_a_wrong_one_is_asked_for_again(providers, home, tmp_path):
+    providers.key = KEY
+    (tmp_path / "llm/keys.json").write_text('{"gemini": "stale", "other": "kept"}')
+    result = shenk("model", input=f"\n\n\ny\n\nn\n{KEY}\n2\n")
+    assert all(words in result.stdout for words in ("Gemini (your key was found)", "valid key"))
+    assert stored(tmp_path) == {"gemini": KEY, "other": "kept"}
+    assert chosen(home) == {"model": "gemini-3.1-pro-preview"}
 
 
-def test_tone_language_and_length_reach_the_prompt_as_text_and_outlive_undo(server):
-    play = server.seat()
-    play.say("/shenk", "/tone dry {{ 7 * 7 }}", "/language Italian", "/length long", "/undo")
-    server.says("I gatti dormono.")  # which in English would be the model speaking as "I"
-    assert "I gatti dormono." in play.say("Is it late?")
-    assert all(
-        words in server.sent for words in ("dry {{ 7 * 7 }}", "Italian", "about 13 sentences")
-    )
-    play.say("/tone default", "/length short", "Is it late?")
-    assert "Tone" not in server.sent
-    assert "about 4 sentences" in server.requests[-1]["messages"][-1]["content"]
+def test_damaged_keys_are_named_and_left_as_they_are(providers, tmp_path):
+    (tmp_path / "llm/keys.json").write_text('{"openai": "half')
+    result = shenk("model", input="n\n")
+    assert (result.returncode, "Cannot read" in result.stdout) == (1, True)
+    assert (tmp_path / "llm/keys.json").read_text() == '{"openai": "half'
 
 
-def test_a_template_in_the_config_folder_takes_the_place_of_ours(server, home):
-    (home / "prompts").mkdir(parents=True)
-    (home / "prompts/system.j2").write_bytes("\ufeffRun {{ game.title }}.\r\nÉlan!".encode())
-    server.seat()
-    assert server.requests[0]["messages"][0]["content"] == "Run Rats in the Walls.\nÉlan!"
+@pytest.mark.parametrize("is_ollama", [False, True])
+def test_a_local_server_is_found_when_it_is_asked_for(providers, home, monkeypatch, is_ollama):
+    monkeypatch.setenv("SHENK_LOCAL_PORTS", str(providers.server_port))
+    providers.models = ["nomic-embed-text", "qwen3:8b"]
+    if not is_ollama:
+        monkeypatch.setenv("OLLAMA_HOST", "127.0.0.1:1")
+    assert "shenk model check" in shenk("model", input="A model on\n\n").stdout
+    expected = {"model": "qwen3:8b", "base_url": providers.url}
+    assert chosen(home) == ({"model": "ollama/qwen3:8b"} if is_ollama else expected)
+
+
+def test_a_server_is_given_by_its_address_with_its_own_key(providers, home, tmp_path):
+    providers.key = KEY
+    shenk("model", input=f"another\n{providers.url}/\n{KEY}\n\n")
+    assert chosen(home) == {"model": "stub", "base_url": providers.url}
+    assert stored(tmp_path) == {f"127.0.0.1:{providers.server_port}": KEY}
 
 
 @pytest.mark.parametrize(
-    ("text", "where"),
+    ("lines", "words"),
+    [("", ""), ("chat\n", "shenk mcp"), ("local\nn\n", "No model was found"), ("x\n", "not on")],
+)
+def test_giving_up_changes_nothing(providers, home, lines, words):
+    result = shenk("model", input=lines)
+    assert (result.returncode, chosen(home), providers.bodies) == (1, None, [])
+    assert all(one in result.stdout for one in (words, "No model was chosen."))
+
+
+@pytest.mark.parametrize("tool", ["pip", "uv"])
+def test_a_plugin_is_installed_only_by_a_yes_and_a_failure_is_named(monkeypatch, tool):
+    def run(command, **options):
+        commands.append(command)
+        return subprocess.CompletedProcess(command, 1, "", "ERROR: No route to the index")
+
+    commands = []
+    monkeypatch.setattr(installing, "find_spec", lambda name: name == tool or None)
+    monkeypatch.setattr(installing.shutil, "which", lambda name: name)
+    monkeypatch.setattr(installing.subprocess, "run", run)
+    shenk("model", input="anthropic\nn\n")
+    assert commands == []
+    assert "No route to the index" in shenk("model", input="anthropic\ny\nn\n").stdout
+    assert {tool, sys.executable, "llm-anthropic"} <= set(commands[0])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("way", ["launch", "/model"])
+def test_a_new_player_reaches_a_models_first_scene_by_the_screen(providers, tmp_path, way):
+    if way == "launch":
+        window = Window()
+        window.press("", see="First set up an AI game master")
+        window.press("first\r", see="Which AI is to be your GM?", prompt=False)
+    else:
+        window = Window("new", "freeform")
+        window.press("", see="/model sets up an AI one")
+        window.press("/model\r", see="Set up a model now?")
+        window.press("y\r", see="Which AI is to be your GM?", prompt=False)
+    window.press("1\r", see="It will not be shown", prompt=False)
+    window.press(f"{KEY}\r", see="Which model?", prompt=False)
+    window.press("\r", see="It works.")
+    if way == "launch":
+        window.press("new: free\r", see="Have gpt-5-mini as GM?")
+        window.press("\r", see="What is your story about?")
+    providers.says("Snow lies on the pass.")
+    window.press("A pedlar in the Alps\r", see="Snow lies on the pass.")
+    assert KEY not in window.text
+    window.child.close()
+
+
+def answering(moves, friend):
+    answer = {f"line{number}": move for number, move in enumerate(moves, 1)}
+    answer["scene"] = {"place": "A quay", "people": [{"name": friend}]}
+    return lambda request: json.dumps({"answer": answer}) if request.is_author else "Fog lifts."
+
+
+RIGHT = list(trial.LINES.values())
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict", "advice"),
     [
-        (b"One\nTwo {% if %}", "prose.j2, line 2"),
-        (b"One\n\n{{ drfat }}", "prose.j2, line 3: 'drfat' is undefined"),
-        (b"{{ game.__class__.__mro__ }}", "prose.j2, line 1"),
-        (b"\n{% include 'gone.j2' %}", "line 2: there is no template gone.j2"),
-        (b"Caf\xe9", "prose.j2: it is not saved as UTF-8"),
+        (answering(RIGHT, "Osk"), "can author and narrate", ""),
+        (answering(["talk"] * 5, "Osk"), "can only narrate", "misread 4 of 5"),
+        (answering(RIGHT, "Bob"), "can only narrate", "cutting long prompts"),
+        (lambda request: "Fog lifts.", "can only narrate", "/model author off"),
+        (lambda request: refusal(401, "no"), "can neither", "valid key"),
     ],
 )
-def test_a_broken_template_is_reported_once_by_file_and_line(server, home, text, where):
-    (home / "prompts").mkdir(parents=True)
-    (home / "prompts/prose.j2").write_bytes(text)
-    play = server.seat()
-    assert "Rain falls." in play.say("/shenk")
-    (notice,) = play.texts("notice")
-    assert where in notice
-    assert str(home) in notice
+def test_check_says_what_a_model_can_do_and_how_to_mend_it(server, reply, verdict, advice):
+    server.reply, options = reply, ["-m", "stub", "--base-url", server.url]
+    plain, data = (shenk("model", "check", *options, *more) for more in ([], ["--json"]))
+    assert (verdict in plain.stdout, advice in plain.stdout) == (True, True)
+    assert plain.returncode == data.returncode == ("neither" in verdict)
+    found = json.loads(data.stdout)
+    assert (found["author"], found["narrate"]) == ("and" in verdict, "neither" not in verdict)
 
 
-def test_with_the_author_off_the_tables_decide_and_the_model_still_narrates(server):
-    play = server.seat()
-    assert "author off" in play.say("/model author off")
-    before = len(server.requests)
-    assert "Rain falls." in play.say("/shenk", "I look around")
-    assert [request.is_author for request in server.requests[before:]] == [False, False]
-    assert '"author":false' in (config_folder() / "model.json").read_text()
+def test_check_with_no_model_calls_none():
+    result = shenk("model", "check")
+    assert (result.returncode, "No model has been chosen" in result.stderr) == (1, True)

@@ -80,8 +80,10 @@ def _how_to_get(name: str) -> str:
         return f"Choose one with {SETUP}."
     if not find_spec(plugin.replace("-", "_")):
         if plugin in ("llm-groq", "llm-mistral"):
-            return f"Run: llm install {plugin} && llm keys set {plugin.removeprefix('llm-')}"
+            return f"Run `llm install {plugin} && llm keys set {plugin.removeprefix('llm-')}`."
         return f"It needs {plugin}, which {SETUP} can install."
     if plugin == "llm-ollama":
-        return f"Check that Ollama is running, and run: ollama pull {name.removeprefix('ollama/')}"
+        return (
+            f"Check that Ollama is running, and run `ollama pull {name.removeprefix('ollama/')}`."
+        )
     return f"{SETUP} lists those that there are, and takes a key."  # some list none without one
