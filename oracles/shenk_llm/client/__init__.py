@@ -1,6 +1,5 @@
 """One model: streamed replies within a deadline. Every failure is a `ShenkError`."""
 
-import gc
 import time
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any
@@ -68,7 +67,6 @@ class Client:
                 yield from self._thoughts.left_out(call.growing(deadline), is_prose=not schema)
             finally:
                 call.finish()
-                gc.collect(1)  # what llm leaves behind is large, and refers to itself
             if not call.error or call.ending == REFUSED:
                 break
             fault = faults.read(call.error, key)

@@ -1,5 +1,6 @@
 """One request through llm. That has no deadline, so a thread does the waiting."""
 
+import gc
 import queue
 import threading
 import time
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from shenk_llm.client.models import Model
 
 LONGEST_REPLY = 40_000
+SWEEP = 25  # calls. What they leave behind refers to itself, and the collector seldom runs unasked
 
 
 class Call:
@@ -60,6 +62,8 @@ class Call:
         used, usage = self._seating.used, self._usage
         heard = tokens(self.text) + round(self._watch.thought / BYTES_A_TOKEN)
         used["calls"] += 1
+        if used["calls"] % SWEEP == 0:
+            gc.collect()
         if usage.sent is None and self.error and not heard:  # it was turned away
             return
         used["in"] += self.prompt.size if usage.sent is None else usage.sent
