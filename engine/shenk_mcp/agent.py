@@ -58,7 +58,7 @@ class Agent(GameMaster):
         """The prompt and the schema of one of the GM's decisions."""
         known = _known(campaign)
         decision = schemas.without_barred(decision, known.safety)
-        prompt = tasks.authoring(known, decision, self.memory)
+        prompt = tasks.authoring(known, decision, self.memory, in_chat=True)
         schema = schemas.reply_schema(decision)["properties"]["answer"]
         return {"prompt": prompt.task[prompt.shared :].strip(), "schema": _bare(schema)}
 

@@ -19,12 +19,13 @@ from shenk.campaign.start import new_log
 from shenk.cli import reports
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.text import clean, keywords
+from shenk.core.text import clean, fold, keywords
 from shenk.frontends import oracles
 from shenk.frontends.commands import told as explained
 from shenk.journal.recap import recap
 from shenk.saves import locations, log
 from shenk_mcp import commands, sharing
+from shenk_mcp.journal import take_told
 from shenk_mcp.sitting import Reply, Sitting, sitting
 
 MOST_RULES = 8
@@ -41,8 +42,10 @@ stakes, dice and results briefly and exactly, where they fall. Keep `guidance` t
 put a rule in a few words. If the question is more than "what do you do?", ask it plainly, with \
 its options and the suggested answer. Then wait.
 
-Give all that the player says to play, word for word, even a question or a take-back. With it, \
-pass what you last narrated as `told`, so that the journal has your words."""
+When the key is "turn", give all that the player says to play, word for word, even a question or \
+a take-back. At any other question, give only their answer to it: reply to asides yourself, and \
+keep what else they do for the next turn. With each call to play, pass what you last narrated as \
+`told`, so that the journal has your words."""
 
 
 class Tools:
@@ -82,11 +85,14 @@ class Tools:
         """Give the player's answer, when waiting is for "player". `id` is waiting's. `text` is
         their own words, and "" takes the suggestion. Where the question wants an option or
         numbers, give the ones that they mean, in the form that it asks for. Their slash commands
-        go here too: /help lists them, /x strikes what you last said, and /lines bars a subject.
+        go here too: /help lists them, /undo takes one back, /x strikes what you said, and /lines bars a subject.
         `told` is the story that you narrated since they last spoke, word for word, without dice
         or questions, with a line of --- between the passages for different events. When they stop
         for the day, send "/quit" with it."""
         with self._at(id) as opened:
+            if fold(text).strip("/") == "quit":
+                take_told(opened.campaign, told)
+                return _text("notice", f"Saved. To come back, resume {opened.name}.")
             opened.play(text, told)
             return opened.reply()
 
@@ -104,7 +110,7 @@ class Tools:
         result, "recap", "search WORDS", or "help" for this game's other views."""
         with self._at(id, even_if_stale=True) as opened:
             commands.run(opened.campaign, what, only_looking=True)
-            return opened.reply()
+            return {"events": opened.sent()}
 
     def oracle(self, id: str, name: str = "", words: str = "") -> Reply:
         """Ask chance, for the player or for an idea, and put it in the journal. It settles no

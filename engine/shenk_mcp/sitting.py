@@ -9,11 +9,10 @@ from shenk.campaign.consulting import MOST_NOTES, Audience
 from shenk.campaign.loop import Campaign
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seats
-from shenk.campaign.understanding import answer_late, skipped_answer
+from shenk.campaign.understanding import answer_late, says_more, skipped_answer
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal
 from shenk.core.events import PROSE, Event
-from shenk.core.text import fold
 from shenk.frontends.commands import is_command
 from shenk.frontends.terminal import guidance
 from shenk.saves.format import TABLES
@@ -69,7 +68,7 @@ class Sitting(Audience):
 
     def play(self, text: str, told: str) -> None:
         campaign, decision = self.campaign, self.campaign.decision
-        if fold(text).strip("/") == "quit" or not (decision or text.strip()):
+        if not (decision or text.strip()):
             take_told(campaign, told)
         elif skipped := skipped_answer(campaign, text):
             take_told(campaign, told)
@@ -77,6 +76,8 @@ class Sitting(Audience):
         elif is_command(text):
             take_told(campaign, told)
             commands.run(campaign, text, only_looking=False)
+        elif says_more(decision, text):
+            raise Illegal("Give the yes or the no alone, and play the rest at the next turn.")
         else:
             value = self._open(for_gm=False).read(text)
             take_told(campaign, told)
@@ -90,9 +91,11 @@ class Sitting(Audience):
             value = author.answer(schemas.without_barred(decision, safety), value, safety)
             self.campaign.answer(value, Agent.name, list(author.notes(record))[:MOST_NOTES])
 
+    def sent(self) -> list[Reply]:
+        return [self._sent(one) for one in self.events if str(one)]
+
     def reply(self) -> Reply:
-        decision, safety = self.campaign.decision, self.campaign.safety
-        events = [self._sent(one) for one in self.events if str(one)]
+        decision, safety, events = self.campaign.decision, self.campaign.safety, self.sent()
         if safety.lines or safety.veils:
             rows = [["Never mention", *safety.lines], ["Only out of sight", *safety.veils]]
             events.append(self._sent(Event("guidance", "", [row for row in rows if row[1:]])))

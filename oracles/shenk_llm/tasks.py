@@ -25,7 +25,9 @@ def prompt(
     return memory.prompt(known, template, cue, decision=decision, brief=brief, said=said, **values)
 
 
-def authoring(known: Knowledge, decision: Decision[Any], memory: Memory, fault: str = "") -> Prompt:
+def authoring(
+    known: Knowledge, decision: Decision[Any], memory: Memory, fault: str = "", **values: Any
+) -> Prompt:
     """The only prompt that holds secrets. `fault` is why the last reply was refused."""
     moves: list[str] = []
     for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
@@ -44,6 +46,7 @@ def authoring(known: Knowledge, decision: Decision[Any], memory: Memory, fault: 
         moves=moves,
         rules=_rules(known, memory) if is_question else [],
         fault=clip(known.cleared(fault), 120),
+        **values,
     )
 
 
