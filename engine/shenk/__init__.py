@@ -15,14 +15,25 @@ from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
 from shenk.core.files import name_to_keep, typed_path, whole_name
 from shenk.core.game import Command, Game, View
+from shenk.core.hearing import Heard, hear
 from shenk.core.house import Dial
 from shenk.core.keepsake import Keepsake, Knot
 from shenk.core.moves import Move, Step, Turn
+from shenk.core.naming import names_in, own_name
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
 from shenk.core.oracles import Fitting, Oracle, Reading
 from shenk.core.premise import ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
+from shenk.core.replying import (
+    Question,
+    ask_back,
+    opening_row,
+    recalled,
+    reply_to,
+    rule_asked_about,
+    story_row,
+)
 from shenk.core.safety import FADE, Safety
 from shenk.core.scenes import Spotlight, next_focus, shenk
 from shenk.core.stage import Someone, Stage, called, check_living, introduce, is_dead, set_stage
@@ -61,14 +72,15 @@ from shenk.saves.locations import config_folder
 __all__ = [
     "DRAFT", "FADE", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle",
     "Command", "Decision", "Dial", "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game",
-    "GameMaster", "Illegal", "Keepsake", "Knot", "Lines", "Move", "Named", "Notation", "Note",
-    "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise", "Present",
-    "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError", "Someone", "Spotlight",
-    "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table", "Text", "Thread",
-    "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "ask_premise", "bar", "called",
-    "capital", "chances", "check_living", "clean", "config_folder", "decode", "facts", "fold",
-    "follow", "games", "hookimpl", "identify", "introduce", "is_dead", "keywords", "known",
-    "listing", "mentioned", "name_to_keep", "named", "named_in", "new_id", "next_focus", "opened",
-    "percent", "plural", "prevail", "restates", "sentences", "set_stage", "shenk", "typed_path",
-    "which_step", "whole_name",
+    "GameMaster", "Heard", "Illegal", "Keepsake", "Knot", "Lines", "Move", "Named", "Notation",
+    "Note", "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise",
+    "Present", "Question", "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError",
+    "Someone", "Spotlight", "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table",
+    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "ask_back",
+    "ask_premise", "bar", "called", "capital", "chances", "check_living", "clean", "config_folder",
+    "decode", "facts", "fold", "follow", "games", "hear", "hookimpl", "identify", "introduce",
+    "is_dead", "keywords", "known", "listing", "mentioned", "name_to_keep", "named", "named_in",
+    "names_in", "new_id", "next_focus", "opened", "opening_row", "own_name", "percent", "plural",
+    "prevail", "recalled", "reply_to", "restates", "rule_asked_about", "sentences", "set_stage",
+    "shenk", "story_row", "typed_path", "which_step", "whole_name",
 ]  # fmt: skip

@@ -85,10 +85,10 @@ class Tools:
         """Give the player's answer, when waiting is for "player". `id` is waiting's. `text` is
         their own words, and "" takes the suggestion. Where the question wants an option or
         numbers, give the ones that they mean, in the form that it asks for. Their slash commands
-        go here too: /help lists them, /undo takes one back, /x strikes what you said, and /lines bars a subject.
-        `told` is the story that you narrated since they last spoke, word for word, without dice
-        or questions, with a line of --- between the passages for different events. When they stop
-        for the day, send "/quit" with it."""
+        go here too: /help lists them, /undo takes an answer back, /x strikes what you last said,
+        and /lines bars a subject. `told` is the story that you narrated since they last spoke,
+        word for word, without dice or questions, with a line of --- between the passages for
+        different events. When they stop for the day, send "/quit" with it."""
         with self._at(id) as opened:
             if fold(text).strip("/") == "quit":
                 take_told(opened.campaign, told)

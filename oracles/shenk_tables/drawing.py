@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from shenk import Record, Safety, ShenkError, StockRow, World, capital, fold, sentences
+from shenk import Premise, Record, Safety, ShenkError, StockRow, World, capital, fold, sentences
 from shenk_tables import references
 from shenk_tables.books import RandomTable
 from shenk_tables.references import Reference
@@ -39,7 +39,10 @@ class Draw(Roll):
     def row(self, name: str) -> dict[str, str] | None:
         if name == INTRUSION:
             return {"text": self._intrusion()}
-        if (full := self._shelf.built_in(name, self._scope)) and (deck := self._shelf.deck(full)):
+        full = self._shelf.built_in(name, self._scope)
+        if Premise.of(self._world).text and not (full and self._shelf.added_to(full)):
+            full = self._shelf.for_any_world(name) or full
+        if full and (deck := self._shelf.deck(full)):
             card = self._deal(full, deck)
             row = self.fill(card.row, card.cells, card.table, card.siblings)
             return StockRow(row) if card.siblings is None else row

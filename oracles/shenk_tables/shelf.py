@@ -45,6 +45,13 @@ class Shelf:
         """The full name of the built-in table that is meant, if one is."""
         return next((one for one in (name, f"{scope}/{name}") if one in self.library), "")
 
+    def for_any_world(self, name: str) -> str:
+        """The table that stands in for this one in a story of the player's own, if one does."""
+        first, *rest = name.split("/")
+        tails = [rest, rest[-1:], rest[:1], []]
+        names = ("/".join(["yours", first, *tail]) for tail in tails)
+        return next((one for one in names if one in self.library), "")
+
     def own(self, name: str) -> tuple[RandomTable, Siblings] | None:
         """One of the player's tables, with the rest of its file."""
         found = (

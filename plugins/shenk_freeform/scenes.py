@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from shenk import (
     DRAFT,
     GM,
+    PLAYER,
     Authored,
     Choice,
     Die,
@@ -14,6 +15,7 @@ from shenk import (
     Form,
     Pool,
     Premise,
+    Question,
     Record,
     Rule,
     Someone,
@@ -24,9 +26,11 @@ from shenk import (
     Thread,
     Turn,
     about,
+    ask_back,
     ask_premise,
     check_living,
     follow,
+    introduce,
     set_stage,
     shenk,
     which_step,
@@ -66,6 +70,15 @@ class Scene(Struct):
     situation: Annotated[
         str, about("what is going on, and what each person wants, for the narrator", min_length=1)
     ]
+    question: Question = field(default_factory=Question)
+
+
+class Drafted(Record):
+    """The tables' last draft of a passage, and what they ask if it is told as it stands."""
+
+    collection = "_drafted"
+    text: str = ""
+    question: Question = field(default_factory=Question)
 
 
 class Opening(Struct):
@@ -77,6 +90,7 @@ class Opening(Struct):
     thread: Annotated[str, about("the unfinished matter, in a sentence")]
     scene: Annotated[Scene, about("the first scene, with the player's own people in it")]
     language: Annotated[str, about("the player's, named in English", max_length=40)] = ""
+    people: list[Someone] = []  # whom the tables found in the premise
 
 
 def begin(table: Table, text: str) -> None:
@@ -93,6 +107,8 @@ def begin(table: Table, text: str) -> None:
     table.add(Hero(id="hero", name=name, aliases=name.split()[:1], concept=opening.concept))
     for fact in filter(None, opening.facts):
         table.add(Fact(subject="hero", text=fact))
+    for someone in opening.people:
+        introduce(table, someone, Hero)
     if opening.threat:
         table.add(Clock(name=opening.threat))
     if opening.thread:
@@ -140,6 +156,7 @@ def next_scene(table: Table, expected: str) -> None:
 def _open(table: Table, scene: Scene) -> None:
     set_stage(table, scene.place, scene.people, Hero)
     table.narrate("scene", scene.situation, "Open the scene.", "scene")
+    ask_back(table, scene.question, PLAYER)
 
 
 def act(table: Table, text: str) -> None:
@@ -155,6 +172,7 @@ def act(table: Table, text: str) -> None:
             Text("happens", "What happens:", DRAFT, 4000, optional=True, brief=wanted),
             seat=GM,
             improvise=True,
+            context=text,
             brief=(
                 "Say what comes of the player's line. If it could fail and they have given no "
                 f"result, stop short of one, which is for their own dice.\nThe player: {text}"
@@ -163,22 +181,29 @@ def act(table: Table, text: str) -> None:
     )
     if not follow(table, reading["step"], text):
         happens = reading["happens"]
-        table.narrate("reply", happens or DRAFT, "Answer the player.", improvise=not happens)
-        if text.endswith("?") and not happens:
-            table.say("aside", "For a yes or a no, start the question with ?")
+        brief, draft = "Answer the player.", happens or DRAFT
+        _ask_back(table, table.narrate("reply", draft, brief, improvise=not happens, context=text))
+
+
+def _ask_back(table: Table, told: str) -> None:
+    if drafted := table.find(Drafted, Drafted.collection):
+        table.remove(drafted)
+        if told == drafted.text:
+            ask_back(table, drafted.question, PLAYER)
 
 
 def twist(table: Table, text: str) -> None:
     table.one(Pace).stirred = table.one(Spotlight).scene
     brief = "Something that follows from the story so far breaks into the scene."
-    table.narrate("twist", DRAFT, brief, improvise=True)
+    _ask_back(table, table.narrate("twist", DRAFT, brief, improvise=True))
 
 
 def miss(table: Table, text: str) -> None:
     table.one(Pace).stirred = table.one(Spotlight).scene
     table.say("player", text or "It goes badly.")
     brief = "The player's roll went badly. Tell what comes of it, and let it cost something."
-    table.narrate("miss", DRAFT, brief, outcome="failure", improvise=True, context=text)
+    told = table.narrate("miss", DRAFT, brief, outcome="failure", improvise=True, context=text)
+    _ask_back(table, told)
     if threats := {clock.id: clock.name for clock in table.all(Clock) if clock.threat}:
         brief = "The player's roll went badly. Say which threat that brings nearer."
         which = Choice("nearer", "GM, which clock ticks?", DRAFT, threats, seat=GM, brief=brief)

@@ -6,18 +6,29 @@ from typing import Any
 from shenk import (
     Choice,
     Decision,
+    Heard,
     Person,
     Premise,
+    Question,
     Record,
     Someone,
     Spotlight,
+    Stage,
     Step,
     Table,
     capital,
+    hear,
     is_dead,
+    mentioned,
+    names_in,
+    opening_row,
+    own_name,
+    reply_to,
+    sentences,
+    story_row,
 )
 from shenk_freeform.clocks import Clock
-from shenk_freeform.scenes import Opening, Scene
+from shenk_freeform.scenes import Drafted, Opening, Scene
 from shenk_freeform.sheet import unfinished
 
 SURPRISES = {"broken into": "oracle/trouble", "altered": "altered"}
@@ -37,8 +48,8 @@ def hero(table: Table, question: Decision[Any]) -> dict[str, str]:
 
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:
-    if premise := Premise.of(table).text:  # of which the tables know nothing
-        return Opening("", "You", "", [], "", "", Scene("", [], premise[:4000]))
+    if premise := Premise.of(table).text:
+        return _own_opening(premise)
     start = question.context or hero(table, question)
     if (drawn := table.one(Start).row).get("premise") == start["premise"]:
         start = drawn | start  # or else its threat and its thread belong to another story
@@ -48,8 +59,38 @@ def opening(table: Table, question: Decision[Opening]) -> Opening:
     return Opening("", name, concept, [premise], threat, thread, scene)
 
 
+def _own_opening(premise: str) -> Opening:
+    name, (people, places) = own_name(premise) or "You", names_in(premise)
+    facts = [one.strip()[:500] for one in sentences(premise) if len(one.split()) > 3][:8]
+    asked = Question("Where are you as it begins, and what has just happened?", "How it began")
+    scene = Scene(next(iter(places), ""), [], "The story is yours.", asked)
+    cast = [one for one in people if one.name != name][:12]
+    return Opening("", name, "", facts, "", "", scene, people=cast)
+
+
+def _own_scene(table: Table, expected: str, surprise: str) -> Scene:
+    """Where the player has said that they go, or else one of their people comes to them."""
+    heard, living = _heard(table, expected), _living(table)
+    is_gone = any(one not in living for one in mentioned(heard.visits, table.all(Person)))
+    who, name = "" if is_gone else heard.visits, "visit"
+    if not expected and living and table.random.random() < 0.7:
+        who, name = table.random.choice(living).short, "scene"
+    text, asked = opening_row(table, name if who else "arrive" if expected else "alone", who)
+    if surprise == "broken into":
+        twist, asked = story_row(table, "twist", who)
+        text = f"{text} {twist}"
+    elif surprise:
+        asked = Question(
+            "It is not quite as you expected. What is different?", "What was different"
+        )
+    place = heard.place or (f"With {who}" if who else "" if heard.kind == "go" else expected)
+    return Scene(capital(place)[:60], [Someone(who[:120])] if who else [], text[-4000:], asked)
+
+
 def frame(table: Table, question: Decision[Scene]) -> Scene:
     expected, surprise = question.context
+    if Premise.of(table).text or _heard(table, expected).kind == "go":
+        return _own_scene(table, expected, surprise)
     site, people = capital(expected or _line(table, "oracle/site")), []
     parts = [] if expected and len(site) < 60 else [f"{site}." if site[-1].isalnum() else site]
     if surprise:
@@ -67,7 +108,29 @@ def frame(table: Table, question: Decision[Scene]) -> Scene:
     return Scene(site if len(site) < 60 else f"{site[:57]}…", people, situation)
 
 
+def reading(table: Table, question: Decision[Any]) -> dict[str, Any]:
+    steps = {"go": Step("shenk", question.context), "undo": Step("undo")}
+    return {"step": steps.get(_heard(table, question.context).kind, Step("story")), "happens": ""}
+
+
+def reply(table: Table, question: Decision[str]) -> str:
+    heard = _heard(table, question.context)
+    if heard.kind == "risk":
+        return "That could go wrong. Roll for it, or ask with ?, and give /miss if it does."
+    if Premise.of(table).text or heard.who or heard.kind == "question":
+        return _drafted(table, *reply_to(table, heard, table.all(Person)))
+    return _line(table, "reply")
+
+
+def twist(table: Table, question: Decision[str]) -> str:
+    if Premise.of(table).text:
+        return _drafted(table, *story_row(table, "twist"))
+    return _line(table, "oracle/event")
+
+
 def miss(table: Table, question: Decision[str]) -> str:
+    if Premise.of(table).text:
+        return _drafted(table, *story_row(table, "miss"))
     complication = _line(table, "oracle/complication", situation=question.context)
     threatened = any(clock.threat for clock in table.all(Clock))
     return f"{complication} {_line(table, 'omen')}" if threatened else complication
@@ -77,9 +140,24 @@ def nearer(table: Table, question: Choice) -> str:
     return table.random.choice(list(question.options))
 
 
+def _heard(table: Table, text: str) -> Heard:
+    people = table.all(Person)
+    return hear(text, people, [one for one in people if one.id in Stage.of(table).present])
+
+
+def _living(table: Table) -> list[Person]:
+    return [one for one in table.all(Person) if not is_dead(table, one.id)]
+
+
+def _drafted(table: Table, text: str, question: Question) -> str:
+    drafted = table.one(Drafted)
+    drafted.text, drafted.question = text, question
+    return text
+
+
 def _line(table: Table, name: str, **slots: str) -> str:
     """A row of a table, with the story's own people and threads in it."""
-    found = {"person": [one.name for one in table.all(Person) if not is_dead(table, one.id)]}
+    found = {"person": [one.name for one in _living(table)]}
     if name == "sequel" or table.random.random() < 0.2:  # or a lone thread would wear thin
         found["thread"] = [thread.text for thread in unfinished(table)]
     slots |= {slot: table.random.choice(texts) for slot, texts in found.items() if texts}
@@ -90,9 +168,9 @@ DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
     "hero": hero,
     "opening": opening,
     "frame": frame,
-    "reading": lambda table, question: {"step": Step("story"), "happens": ""},
-    "reply": lambda table, question: _line(table, "reply"),
-    "twist": lambda table, question: _line(table, "oracle/event"),
+    "reading": reading,
+    "reply": reply,
+    "twist": twist,
     "miss": miss,
     "nearer": nearer,
     "reckoning": lambda table, question: f"{question.context} {table.draw('reckoning')['text']}",

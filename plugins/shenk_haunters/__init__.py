@@ -131,7 +131,7 @@ GAME = Game(
     dials=dials.ALL,
     settled=["players", "solo"],
     keepsake=KEEPSAKE,
-    version=3,
+    version=4,
     migrations=MIGRATIONS,
 )
 

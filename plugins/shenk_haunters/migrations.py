@@ -9,7 +9,8 @@ from shenk import GM, Person, Someone, World, capital
 from shenk_haunters.content import FOLDER
 from shenk_haunters.solo import cases, plots
 from shenk_haunters.state import Case, Plot, current_case
-from shenk_haunters.table_gm import scenes, written
+from shenk_haunters.table_gm import scenes
+from shenk_haunters.table_gm.cases import from_cards
 
 State = dict[str, dict[str, dict[str, Any]]]
 Answers = list[dict[str, Any]]
@@ -69,7 +70,7 @@ def _plot(world: World, case: Case) -> Plot:
     for name, title, body in re.findall(r"(?m)^## (?:.*/)?(.*)\n+### (.*)\n((?:.+\n?)+)", text):
         fields = dict(re.findall(r"(?m)^([^:\n]+): (.*)", body))
         cards[name] = {"text": title, **fields}
-    spec = written.from_cards(cards["case"], people, cards.__getitem__)
+    spec = from_cards(cards["case"], people, cards.__getitem__)
     spec.first_move, spec.second_move = capital(spec.first_move), capital(spec.second_move)
     return plots.plot(spec, case.id, {})
 
@@ -91,4 +92,9 @@ def _note_clues(state: State, world: World, case: Case) -> None:
     state["cases"][case.id]["found"] = found
 
 
-MIGRATIONS = {3: to_3}
+def to_4(state: State, answers: Answers) -> list[str]:
+    """An author came to write a case's opening before its culprit is drawn."""
+    return ["mystery"]
+
+
+MIGRATIONS = {3: to_3, 4: to_4}

@@ -21,6 +21,7 @@ class Options(Record):
     origin: Literal["any", "flesh", "former", "other"] = "any"
     bond: Literal["any", "affiliation", "companion", "rumor"] = "any"
     solo: bool = True
+    cases: Annotated[Literal["written", "dealt"], Meta(description="With no premise")] = "written"
     threshold: Annotated[int, Meta(ge=10, le=50, description="A new Haunter's Threshold")] = 15
     most_steps: Annotated[int, Meta(ge=1, le=6, description="The most net steps on a roll")] = 2
     recovery: Annotated[int, Meta(ge=0, le=50, description="What harm falls by at Downtime")] = 5
@@ -237,6 +238,7 @@ class Plot(Record):
     doom: str
     saved: str
     lost: str
+    cards: dict[str, dict[str, str]] = {}  # the scenes of a dealt case, by lead
 
 
 class Found(Struct):
@@ -266,6 +268,12 @@ class Case(Record):
     moves: int = 0  # that the foe has made
     scenes: int = 0
     outcome: Literal["", "won", "lost"] = ""
+    dealt: bool = False
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether the tables have its scenes, as against an author who makes them up."""
+        return bool(self.key) or self.dealt
 
 
 class KeptOut(Record):

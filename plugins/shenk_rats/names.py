@@ -64,6 +64,12 @@ def love_kind(name: str) -> str:
     return "person" if guess_kind(name) == "person" else "thing"
 
 
+def people(world: World) -> list[Named]:
+    """All who can be spoken to, or were once."""
+    hated = world.where(Hatred, kind="person")
+    return [*world.where(Person, secret=False), *hated, *world.all(Rat)]
+
+
 def is_taken(world: World, *names: str) -> bool:
     """Whether anyone in the story goes by one of these."""
     namesakes = named_in(world, ", ".join(names), *NAMED)

@@ -4,7 +4,19 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from shenk import GM, Named, Premise, Present, Record, Spotlight, World, about, is_dead
+from shenk import (
+    GM,
+    Named,
+    Premise,
+    Present,
+    Question,
+    Record,
+    Spotlight,
+    World,
+    about,
+    is_dead,
+    plural,
+)
 
 KINDS = {
     "person": "A person",
@@ -49,6 +61,8 @@ class Setting(Record):
     def date(self, year: int | None = None) -> str:
         """A year as it is written there, by default the present one."""
         year = self.year if year is None else year
+        if not (self.year or self.era):  # a story with no dates counts back from now
+            return plural(-year, "year") + " ago" if year < 0 else "the present"
         if self.era:
             return f"{year} {self.era}"
         return f"{-year} BC" if year < 0 else str(year)
@@ -180,6 +194,8 @@ class Details(Struct):
     lose: str = ""
     skill: str = "nerve"
     victim: str = ""
+    question: Question = field(default_factory=Question)  # for the player, if there is no roll
+    unsure: bool = False  # whether it needs a roll at all
 
 
 class Stakes(Struct):

@@ -46,7 +46,7 @@ def test_a_hosted_model_takes_a_key_and_one_call(providers, home, tmp_path, prov
 def test_a_stored_key_is_found_and_a_wrong_one_is_asked_for_again(providers, home, tmp_path):
     providers.key = KEY
     (tmp_path / "llm/keys.json").write_text('{"gemini": "stale", "other": "kept"}')
-    result = shenk("model", input=f"\n\n\ny\n\nn\n{KEY}\n2\n")
+    result = shenk("model", input=f"\n\n\ny\n\n{KEY}\n2\n")
     assert all(words in result.stdout for words in ("Gemini (your key was found)", "valid key"))
     assert stored(tmp_path) == {"gemini": KEY, "other": "kept"}
     assert chosen(home) == {"model": "gemini-3.1-pro-preview"}
@@ -113,7 +113,7 @@ def test_a_new_player_reaches_a_models_first_scene_by_the_screen(providers, tmp_
     else:
         window = Window("new", "freeform")
         window.press("", see="/model sets up an AI one")
-        window.press("/model\r", see="Set up a model now?")
+        window.press("/model\r", see="Set up an AI game master now?")
         window.press("y\r", see="Which AI is to be your GM?", prompt=False)
     window.press("1\r", see="It will not be shown", prompt=False)
     window.press(f"{KEY}\r", see="Which model?", prompt=False)

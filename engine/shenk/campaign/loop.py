@@ -24,6 +24,7 @@ from shenk.core.files import command_line
 from shenk.core.game import Command, Game
 from shenk.core.luck import Luck, Rerolls
 from shenk.core.moves import Step
+from shenk.core.naming import newly_named
 from shenk.core.notes import Note
 from shenk.core.prose import Passage
 from shenk.core.safety import Safety
@@ -62,7 +63,8 @@ class Campaign:
         self.history = History(log)
         self.seats = seats
         self.audience = Audience()
-        self.confirm: Callable[[str], bool] = lambda prompt: False  # whoever is at the keyboard
+        # A yes or a no, with its suggestion, from whoever is at the keyboard.
+        self.confirm: Callable[[str, bool], bool] = lambda prompt, suggestion: False
         self.plugins = plugins
         self._house = house_of(self.history, plugins)
         self._run = self._new_run(seats.at_once)
@@ -155,7 +157,10 @@ class Campaign:
         """Give the answer that the open decision is waiting for."""
         if self.decision is None:
             raise Illegal("The campaign has ended. /undo takes the last answer back.")
-        self._play(Answer(self.decision.accept(value), by, notes))
+        value = self.decision.accept(value)
+        if by == HUMAN and self.seats.gm and self.seats.gm.name == TABLES:  # an author adds its own
+            notes = newly_named(self.decision, value, self.game, self.world)
+        self._play(Answer(value, by, notes))
 
     def note(self, text: str) -> None:
         """Write in the journal, without answering anything."""
@@ -211,7 +216,7 @@ class Campaign:
         if not cap or used + seating.budget <= cap:
             return None
         more = min(cap, Seating.cap)
-        if self.confirm(f"This sitting has used {used:,} tokens. Go on, for {more:,} more?"):
+        if self.confirm(f"This sitting has used {used:,} tokens. Go on, for {more:,} more?", False):
             self.seats = replace(self.seats, seating=replace(seating, cap=cap + more))
             return None
         self.seats = replace(self.seats, gm=self.plugins.gm(Seating()))

@@ -12,7 +12,7 @@ from shenk.core.scenes import Spotlight
 from shenk.core.stage import END, Stage, is_dead
 from shenk.core.state import Record, World
 from shenk.core.story import Fact, Named, Person, Place, Thread, facts, mentioned, new_id
-from shenk.core.text import fold, quote, restates
+from shenk.core.text import fold, keywords, quote, restates
 from shenk.core.timeline import Timeline
 
 NOTED = "noted"
@@ -56,6 +56,19 @@ def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
     gone = {*world.values(Forgotten, "text"), FADE}
     true = facts(world) if among is None else [fact for fact in among if fact.until is None]
     return [fact for fact in true if not fact.secret and fact.text not in gone]
+
+
+def bearing_on(world: World, question: str) -> Fact | None:
+    """The latest fact that has most of a question's telling words, and at least two of them."""
+
+    def telling(text: str) -> set[str]:
+        return keywords(re.sub(r"(?i)\b(dead|died|dies|lives|living|survived?)\b", "alive", text))
+
+    asked = telling(question) - {"where", "does", "still", "would", "could"}
+    shared = {fact.id: len(asked & telling(fact.text)) for fact in known(world)}
+    best = max(reversed(shared), key=shared.__getitem__, default=None)
+    is_close = best and shared[best] >= max(2, 2 * len(asked) / 3)
+    return world.get(Fact, best) if best and is_close else None
 
 
 def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:

@@ -62,6 +62,12 @@ class Timeline:
             fact.causes = [new.id if cause == old.id else cause for cause in fact.causes]
         return new
 
+    def erase(self, old: Fact) -> None:
+        """Make a fact untrue, with nothing in its place."""
+        if not self.loose([old]):
+            raise Illegal(f"{quote(old.text)} is nailed down, or out of this Change's reach.")
+        old.until, old.unsettled = self.number, 0
+
     def was(self, fact: Fact) -> Fact | None:
         """The fact whose place this one took."""
         return next(iter(self._world.where(Fact, replaced_by=fact.id)), None)

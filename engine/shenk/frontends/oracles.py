@@ -9,8 +9,9 @@ from shenk.core.asking import ODDS, split_odds
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.notation import Notation
+from shenk.core.notes import bearing_on
 from shenk.core.table import DRAWN
-from shenk.core.text import capital, identify, listing
+from shenk.core.text import capital, fold, identify, listing, restates
 
 MOST_IN_PLAY = 10
 DICE = re.compile(r"(?i)[\d\s+-]*d\s*(\d|%|f\b)")
@@ -20,8 +21,35 @@ LABELLED = re.compile(r"(?P<dice>.{1,200}?) (?:# ?|(?=[^\W\d_]{2,}(?: |$)))(?P<l
 def ask(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         return _help(campaign)
-    diviner = _diviner(campaign)
-    return _journal(campaign, [diviner.ask(*split_odds(text)).event()], diviner)
+    question, odds = split_odds(text)
+    fact = bearing_on(campaign.world, question)
+    if fact and restates(fact.text, question):
+        return _journal(
+            campaign, [Event("oracle", f"{_asked(question)} The record has it: {fact.text}")]
+        )
+    if before := _answered(campaign, question):
+        return [Event("oracle", f"As before. {before.text}")]
+    diviner, first = (
+        _diviner(campaign),
+        [Event("aside", f"On the record: {fact.text}")] if fact else [],
+    )
+    return first + _journal(campaign, [diviner.ask(question, odds).event()], diviner)
+
+
+def _asked(question: str) -> str:
+    return f"{capital(question).rstrip('?')}?"
+
+
+def _answered(campaign: Campaign, question: str) -> Event | None:
+    """The same question, in this present. With no name in it, only this scene's is the same."""
+    words, has_a_name = re.findall(r"\w+", fold(question)), question[1:] != question[1:].lower()
+    for event in campaign.shown_backwards() if words else ():
+        if event.kind == "reshape" or (event.kind == "heading" and not has_a_name):
+            break
+        asked, mark, _ = event.text.partition("? (")
+        if event.kind == "oracle" and mark and re.findall(r"\w+", fold(asked)) == words:
+            return event
+    return None
 
 
 def oracle(campaign: Campaign, text: str) -> list[Event]:

@@ -109,9 +109,7 @@ class Repl(Terminal, Completer):
         answers: list[str] = []
 
         def with_line(text: str) -> list[str]:
-            return lines.accept(
-                answers + ([text] if text in lines.suggestion else lines.read(text))
-            )
+            return lines.accept([*answers, text])  # whole, since a sentence may have a semicolon
 
         while len(answers) < lines.most:
             unused = (text for text in lines.suggestion[len(answers) :] if text not in answers)

@@ -38,13 +38,12 @@ def model(campaign: Campaign, text: str) -> list[Event]:
     changes: dict[str, Any]
     match text.split():
         case []:
-            campaign.audience.show(Event("view", _standing(campaign), HOW))
-            if (last := campaign.seats.seating).gm != TABLES:
-                return []
+            last = campaign.seats.seating
+            offer = settings.offer(last) if last.model else "Set up an AI game master now?"
+            if last.gm != TABLES or not campaign.confirm(offer, not last.model):
+                return [Event("view", _standing(campaign), HOW)]
             if not last.model:
-                return model(campaign, "setup") if campaign.confirm("Set up a model now?") else []
-            if not campaign.confirm(settings.offer(last)):
-                return []
+                return model(campaign, "setup")
             changes = {"gm": MODEL}
         case [word] if word.lower() == "setup":
             if not sys.stdin.isatty():

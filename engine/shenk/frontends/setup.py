@@ -10,6 +10,7 @@ from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Seating
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
+from shenk.core.text import sentences
 
 CHECK = "If it is a small model, `shenk model check` says whether it can author a story too."
 
@@ -38,6 +39,7 @@ def _working(plugins: Plugins, seating: Seating, audience: Audience) -> Seating 
                     trial.narrate(trial.seated(plugins, chosen), audience)
                 return chosen
             except ShenkError as error:
-                audience.show(Event("error", str(error)))
+                causes = (one for one in sentences(str(error)) if "`shenk model`" not in one)
+                audience.show(Event("error", "".join(causes)))
                 click.confirm("Try again?", default=True, abort=True)
     return None

@@ -71,7 +71,7 @@ def explain(fault: Fault, seating: Seating) -> str:
     if status == 401:
         on_line = seating.base_url and seating.from_command_line
         variable = f", or set {models.KEY_VARIABLE}" if on_line else ""
-        return f"{name} wants a valid key (401). Give one to {models.SETUP}{variable}."
+        return f"{name} wants a valid key. Give one to {models.SETUP}{variable}."
     if status == 403:
         return f"{name} is not open to this account, key or region (403: {said})."
     if status == 404:

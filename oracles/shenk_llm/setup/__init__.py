@@ -78,9 +78,8 @@ def _hosted(name: str) -> str:
     provider = PROVIDERS[name]
     if provider.plugin:
         _install(provider.plugin)
-    if not (keys.has(name, provider.variable) and click.confirm("Use that key?", default=True)):
-        click.echo(f"You can make a key at https://{provider.keys_page}")
-        keys.store(name, click.prompt("Paste it here. It will not be shown", hide_input=True))
+    click.echo(f"You can make a key at https://{provider.keys_page}, and pay for what you use.")
+    _ask_for_key(name, "keep the one that was found" if keys.has(name, provider.variable) else "")
     known = {alias: one for alias, one in llm.get_model_aliases().items() if one.needs_key == name}
     listed = [one for one in provider.suggested if one in known]
     return _model(listed or list(dict.fromkeys(one.model_id for one in known.values())))
@@ -105,11 +104,18 @@ def _server() -> tuple[str, str]:
     url = click.prompt("Its address, such as http://127.0.0.1:8080/v1").strip().rstrip("/")
     if not (host := models.host(Seating(base_url=url))):
         raise ShenkError("An address starts with http:// or https://, and usually ends in /v1.")
-    otherwise = "keep the one that is stored" if keys.has(host) else "give none"
-    question = f"Its key, which will not be shown. Press Enter to {otherwise}"
-    if key := click.prompt(question, "", hide_input=True, show_default=False):
-        keys.store(host, key)
+    _ask_for_key(host, "keep the one that was found" if keys.has(host) else "give none")
     return _model(servers.models_at(url, keys.get(host))), url
+
+
+def _ask_for_key(name: str, otherwise: str) -> None:
+    """`otherwise` is what Enter does, if a key can be done without."""
+    question = "Paste the key. It will not be shown"
+    question += f". Or press Enter to {otherwise}" if otherwise else ""
+    default = "" if otherwise else None
+    if key := click.prompt(question, default, hide_input=True, show_default=False).strip():
+        keys.store(name, key)
+        click.echo(f"Stored a key of {len(key)} characters.")
 
 
 def _install(plugin: str) -> None:
@@ -121,7 +127,10 @@ def _install(plugin: str) -> None:
 
 def _model(names: Sequence[str]) -> str:
     options = {name: name for name in names[:MOST_LISTED]} | {"": "Another, by its name"}
-    return _pick("Which model?", options) or str(click.prompt("The model's name")).strip()
+    return (
+        _pick("Which model? If in doubt, take the first.", options)
+        or str(click.prompt("The model's name")).strip()
+    )
 
 
 def _pick(question: str, options: Mapping[str, str], default: str | None = None) -> str:

@@ -25,7 +25,7 @@ def store(name: str, key: str) -> None:
     try:
         stored = json.loads(path.read_bytes()) if path.exists() else {}
         with open(unfinished, "w", opener=lambda to, flags: os.open(to, flags, 0o600)) as file:
-            json.dump(stored | {name: key.strip()}, file, indent=2)
+            json.dump(stored | {name: key}, file, indent=2)
         unfinished.replace(path)
     except (OSError, ValueError) as error:
         raise ShenkError(f"Cannot store the key in {path}: {error}.") from None

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from shenk import Someone, about
+from shenk import Question, Someone, about
 from shenk_haunters.state import LINE, NAME
 
 SHORT = 120
@@ -64,6 +64,8 @@ class Details(Struct):
     looks: bool = False  # they take the closer look that the scene's card has
     refusal: str = ""
     likely: str = ""  # the idea that the line may mean, if that is in doubt
+    otherwise: "Details | None" = None  # if the line may be no try at the obstacle at all
+    question: Question = field(default_factory=Question)  # for the player, if there is no roll
 
     def next_idea(self, last: str) -> str:
         """An author's last one stands until it gives another. The tables have a menu instead."""
@@ -113,16 +115,16 @@ class SceneSpec(Struct):
     card: dict[str, str] = {}  # as docs/cases.md has it
     circumstances: list[str] = []
     cutaway: str = ""  # which is told before it
+    question: Question = field(default_factory=Question)
 
 
 class Suspect(Struct):
     name: Annotated[str, about("their full name", min_length=1, max_length=SHORT)]
-    short: Annotated[str, about("what they are called for short", max_length=SHORT)]
-    role: Annotated[str, about("who they are, in under 15 words", max_length=LINE)]
+    short: str = ""
+    role: str = ""
     secret: Annotated[
-        str, about("what they hide. An innocent's makes them look guilty", max_length=LINE)
+        str, about("what they hide. An innocent's makes them look guilty", max_length=2 * LINE)
     ] = ""
-
     signs: Annotated[
         str, about("what can be learned of them that fits or clears a clue", max_length=LINE)
     ] = ""
@@ -145,16 +147,25 @@ class Truth(Struct):
     ]
 
 
-class CaseSpec(Struct, kw_only=True):
-    """A whole case, whoever wrote it."""
+class Mystery(Struct, kw_only=True):
+    """What anybody can see of a case. An author writes it before the culprit is drawn."""
 
-    story: Annotated[str, about("what really happened, and the false trail, in 100 words")] = ""
-    title: Annotated[str, about("which gives nothing away", min_length=1, max_length=SHORT)]
-    suspects: Annotated[list[Suspect], about("four", min_length=3, max_length=5)]
-    culprit: Annotated[str, about("the name of the one who is behind it")]
+    title: Annotated[str, about("a few words", min_length=1, max_length=SHORT)]
     mask: Annotated[
         str, about("what people call the unknown culprit", min_length=1, max_length=NAME)
     ]
+    suspects: Annotated[
+        list[Someone], about("four, each with a role of under 15 words", max_length=4)
+    ]
+    hook: Annotated[str, about("what everybody says so far, with the mask in it", min_length=1)]
+    scene: Annotated[SceneSpec, about("the first, with the player's own people in it")]
+
+
+class Solution(Struct, kw_only=True):
+    """The rest of a case."""
+
+    story: Annotated[str, about("what really happened, and the false trail, in 100 words")] = ""
+    suspects: Annotated[list[Suspect], about("the same four", min_length=3, max_length=5)]
     what: Annotated[Truth, about("what is really going on")]
     who: Annotated[Truth, about("who is behind it")]
     where: Annotated[Truth, about("where the foe can be faced")]
@@ -174,10 +185,19 @@ class CaseSpec(Struct, kw_only=True):
     doom: Annotated[str, about("what happens if nobody stops it. Their Bond lives", min_length=1)]
     saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
     lost: Annotated[str, about("one that is true however it is lost", min_length=1)]
-    hook: Annotated[str, about("what everybody says so far, with the mask in it", min_length=1)]
-    scene: Annotated[SceneSpec, about("the first, with the player's own people in it")]
-    key: str = ""  # in the tables, which have a card for each of its scenes
     leads: list[str] = []  # in the order in which to suggest them
+    cards: dict[str, dict[str, str]] = {}  # if it is dealt: its scenes, by lead
+
+
+class CaseSpec(Solution, kw_only=True):
+    """A whole case, whoever wrote it."""
+
+    title: Annotated[str, about("a few words", min_length=1, max_length=SHORT)]
+    culprit: Annotated[str, about("the name of the one who is behind it")]
+    mask: Annotated[str, about("what people call them", min_length=1, max_length=NAME)]
+    hook: Annotated[str, about("what everybody says so far", min_length=1)]
+    scene: Annotated[SceneSpec, about("the first")]
+    key: str = ""  # in the tables, which have a card for each of its scenes
     looks: list[ClueSpec] = []  # what a closer look finds in each of those scenes
 
 
@@ -272,3 +292,4 @@ class Opening(Struct):
     facts: Annotated[
         list[str], about("three sentences on their city and their life in it", max_length=8)
     ] = []
+    guessed: bool = False  # the tables made it

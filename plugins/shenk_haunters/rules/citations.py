@@ -177,6 +177,12 @@ ACCESS = Rule(
     "it passes anything short of the foe.",
 )
 
+DEALT = Rule(
+    "Dealt cases",
+    "solo procedure",
+    "Each piece of evidence fits what is known of two suspects, or clears one. Talk is only talk, "
+    "so ask them about it. /case is your notebook, and you may accuse at any time.",
+)
 CASES = Rule(
     "Cases",
     "solo procedure",
@@ -218,6 +224,7 @@ OFTEN_ASKED = (
     ARCS,
     KNACKS,
     CASES,
+    DEALT,
     NO_TIME,
     ACCUSING,
     SHOWDOWN,

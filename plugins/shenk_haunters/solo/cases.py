@@ -135,16 +135,16 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     """Show the whole truth, and leave something to come back."""
     plot, person = table.get(Plot, case.id), foe(table, case)
     if not won:
-        altered = "" if case.key else Cue(brief="Alter this to spare whoever has been saved:")
+        altered = "" if case.has_cards else Cue(brief="Alter this to spare whoever has been saved:")
         tell(table, "doom", altered, plot.doom)
     if plot.story:  # so that the GM can still answer for it
         table.add(Fact(subject=case.id, aspect="story", text=plot.story))
     for truth in unknown(table, case):
         _disclose(table, case, truth)
     case.outcome = "won" if won else "lost"
-    for fact in facts(table, case.id):
-        if won and fact.aspect == "next":  # or the GM would be told that it is still to come
-            fact.text = f"This was prevented: {fact.text}"
+    if won:  # or the GM would be told that it is still to come
+        (plan,) = table.where(Fact, subject=case.id, aspect="next", until=None)
+        plan.text = f"This was prevented: {plan.text}"
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
     truths = [[truth.title(), text] for truth, text in known(table, case).items()]
@@ -164,7 +164,7 @@ def end(table: Table, case: Case, *, won: bool) -> None:
 
 def _grateful(world: World, case: Case) -> Person | None:
     """Whoever brought a written case, or else somebody who was there at the end."""
-    ids = case.people.values() if case.key else Stage.of(world).present
+    ids = case.people.values() if case.has_cards else Stage.of(world).present
     apart = {foe(world, case).id, *case.cleared, *(one.contact for one in haunters(world))}
     living = (id for id in ids if id not in apart and not is_dead(world, id))
     return next(filter(None, (world.find(Person, id) for id in living)), None)

@@ -106,6 +106,8 @@ def find(table: Table, findings: Sequence[Finding]) -> None:
         note(table, case, finding.number, text)
         table.say("noted", rows=[["+", f"Clue: {text}"]])
         tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
+        if clue and case.dealt:
+            case.leads = [lead for lead in case.leads if lead != clue.shows]
         if clue and clue.shows and case.key:
             cases.reveal(table, case, clue.shows)
             if scene.open and scene.topic == clue.shows and not _is_beaten(table):

@@ -33,12 +33,12 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
             threads.leave(table, "plea", friend, text).case = past.id
     spec.scene.clues = []  # which had no numbers yet
     scenes.stage(table, spec.scene)
-    if case.key:
+    if case.has_cards:
         table.say("tags", rows=tags.bars(table, tags.on(table, case.id)))
-    else:  # where the hook has not brought them all in
+    if not case.key:  # where the hook has not brought them all in
         people = [[one.name, cases.role(case, one)] for one in cases.suspects(table, case)]
         table.say("aside", "Close to the case:", people)
-    table.teach(citations.CASES)
+    table.teach(citations.CASES, *[citations.DEALT] if case.dealt else [])
 
 
 def ways_on(world: World, case: Case) -> list[str]:
@@ -99,10 +99,10 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
         brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
     if move:
         brief += (
-            "The foe strikes here and now, unseen, and that is the obstacle. Make it an answer to "
+            " The foe strikes here and now, unseen, and that is the obstacle. Make it an answer to "
             f"something that the player has done or said, starting from this: {move}"
         )
-    spec = scenes.ask(table, purpose, "" if case.key and lead and not back else brief)
+    spec = scenes.ask(table, purpose, "" if case.has_cards and lead and not back else brief)
     if spec.card or not spec.situation:  # or else the author has put it in the scene
         tell(table, "foe's move", move, leads_on=True)
     if strikes:

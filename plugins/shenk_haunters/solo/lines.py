@@ -3,9 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
-from shenk import DRAFT, Choice, Decision, Illegal, Picks, Step, Table, World, follow, which_step
+from shenk import (
+    DRAFT,
+    Choice,
+    Decision,
+    Illegal,
+    Picks,
+    Step,
+    Table,
+    World,
+    ask_back,
+    follow,
+    which_step,
+)
 from shenk_haunters.rules import arcs, complications, judging, savage, urge
 from shenk_haunters.rules.answers import Details
+from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.rules.judging import Answer, Call
 from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, speak, tell
@@ -68,6 +81,8 @@ def act(table: Table, text: str) -> None:
     attempt = judging.agreed(table, haunter, answer)
     if details.refusal and step == STORY and not attempt:
         raise Illegal(details.refusal)
+    if attempt and details.otherwise and not _is_a_try(table, haunter, attempt):
+        attempt, details = None, details.otherwise
     if details.likely and step == STORY and not attempt:
         step = _meant(table, haunter, details.likely)
     if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
@@ -160,6 +175,12 @@ def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
         arcs.earn(table, haunter, [key for key in answer["arc"] if key in still], unasked=True)
 
 
+def _is_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> bool:
+    prompt = f"Is that a try at {table.one(Scene).obstacle}? {judging.foresee(attempt)}"
+    options = {"talk": "No: just play it out", "roll": "Yes: roll it"}
+    return table.ask(Choice("try", prompt, "talk", options, seat=haunter.id)) == "roll"
+
+
 def _meant(table: Table, haunter: Haunter, likely: str) -> Step:
     moves = table.one(Script).moves
     options = {words: words for words in moves} | {STAY: "None of these"}
@@ -175,6 +196,7 @@ def _reply(table: Table, haunter: Haunter, text: str, details: Details) -> None:
     if details.happens or details.clues:
         tell(table, "reply", details.happens, clues.cue(details.clues))
         clues.find(table, details.clues)
+        ask_back(table, details.question, haunter.id)
         outcomes.settle(table)
     elif details.looks and scene.once("look"):
         tell(table, "reply", look := script.card["look"])

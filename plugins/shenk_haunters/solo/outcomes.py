@@ -122,10 +122,15 @@ def win(table: Table) -> None:
     if scene.kind == "showdown" and case:
         showdown.finish(table, case)
         return
-    tell(table, "ending", card.get("won", ""))
+    rumour = card.get("rumour", "")
+    tell(
+        table, "ending", card.get("won", ""), rumour and f"{PARAGRAPH}There is talk, too. {rumour}"
+    )
     if scene.kind == "clue" and case:
         if scene.topic:
-            _prove(table, case, scene.topic, card.get("won", ""))
+            _prove(table, case, scene.topic, card.get("clue", card.get("won", "")))
+        if rumour:
+            clues.note(table, case, 0, rumour)
         if card:
             cases.advance(table, tags.GOAL, cases.CLUE)
         else:  # an author's scenes show no bars
@@ -137,12 +142,15 @@ def win(table: Table) -> None:
 
 
 def _prove(table: Table, case: Case, truth: str, evidence: str) -> None:
-    """Winning a lead's scene gives its truth. Who takes the last clue to it, or an accusation."""
+    """Winning a lead's scene gives its truth. Who takes the last clue to it, or an accusation.
+
+    A dealt case gives only the evidence, since any truth about the culprit would name them.
+    """
     left = [number for number, clue in cases.unfound(table, case).items() if clue.shows == truth]
     if evidence and left:
         clues.note(table, case, left.pop(0), evidence)
     case.leads = [lead for lead in case.leads if lead != truth]
-    if truth != "who" or not left:
+    if truth in ("what", "next") if case.dealt else truth != "who" or not left:
         cases.reveal(table, case, truth)
 
 

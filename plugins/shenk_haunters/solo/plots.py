@@ -1,7 +1,13 @@
 """Making a case: the GM gives it whole, and it is checked, stored and locked."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 from zlib import crc32
+
+import msgspec
+from msgspec.structs import asdict, replace
 
 from shenk import (
     Authored,
@@ -10,9 +16,13 @@ from shenk import (
     Person,
     Premise,
     Safety,
+    Someone,
     Table,
+    Text,
+    Verb,
     World,
     called,
+    capital,
     check_living,
     fold,
     introduce,
@@ -20,10 +30,11 @@ from shenk import (
     new_id,
 )
 from shenk_haunters.rules import tags
-from shenk_haunters.rules.answers import CaseSpec, Suspect, Truth
+from shenk_haunters.rules.answers import CaseSpec, Mystery, Solution, Suspect, Truth
 from shenk_haunters.solo import clues
 from shenk_haunters.solo.cases import QUESTIONS
 from shenk_haunters.state import (
+    LINE,
     NAMED,
     Case,
     Clue,
@@ -42,38 +53,105 @@ WAYS = 3
 SUSPECTS = 4
 
 
+class Wanted(NamedTuple):
+    """What the tables are to deal a case from: the player's words, or an author's opening."""
+
+    focus: Haunter
+    trouble: str = ""
+    names: str = ""
+    suspects: Sequence[Someone] = ()
+    culprit: str = ""
+
+
 def ask(table: Table, focus: Haunter, words: str) -> CaseSpec:
-    """A story with no premise has the written cases."""
-    brief = _brief(table, words) if Premise.of(table).text else ""
-    question = Authored(
-        "case", CaseSpec, brief=brief, context=focus, check=lambda spec: check(table, spec)
-    )
-    return table.ask(question)
+    """An author's opening cannot give the culprit away, since that is drawn once it is written."""
+    wanted = Wanted(focus)
+    if Premise.of(table).text:
+        brief, sound = _opening_brief(table, words), partial(_check_opening, table)
+        mystery = table.ask(Authored("mystery", Mystery, brief=brief, check=sound))
+        if mystery.suspects:
+            return _solved(table, focus, mystery)
+        wanted = _ask_the_player(table, focus, mystery.hook.strip("?"))
+    return table.ask(Authored("case", CaseSpec, context=wanted, check=partial(check, table)))
 
 
-def _brief(world: World, words: str) -> str:
+def _ask_the_player(table: Table, focus: Haunter, guess: str) -> Wanted:
+    def words(key: str, prompt: str, suggestion: str, otherwise: str) -> str:
+        question = Text(key, prompt, suggestion, LINE, seat=focus.id)
+        said = table.ask(question.or_else("" if suggestion else "deal", deal=otherwise))
+        return "" if isinstance(said, Verb) else said
+
+    trouble = words("wrong", "What has gone wrong, that you must look into?", guess, "surprise me")
+    trouble += "." if trouble[-1:].isalnum() else ""
+    prompt = "Who might be behind it? Name up to four, with commas between."
+    return Wanted(focus, capital(trouble), words("suspects", prompt, "", "anybody in the story"))
+
+
+def _opening_brief(world: World, words: str) -> str:
     earlier = [case.title for case in world.last(Case, 5)]
     source = "If their premise has a mystery in it, this is that one."
     if earlier:
         source = f"Grow it from their Bond, their Arc and what is left of {listing(earlier)}."
-    # Left to itself, a model always picks the one who looks least guilty. It must not be told to
-    # make every innocent look able to do it, either: that leaves the culprit as the odd one out.
-    rank = 1 + crc32(f"{haunters(world)} {world.count(Case)}".encode()) % SUSPECTS
     return (
-        f"Write a whole mystery for {listing(one.short for one in haunters(world))}, to be solved "
-        f"in an evening. {source} Make the truth uncanny, surprising and plain once it is seen, "
-        "and make it the monster's own story: every person and grief in the premise is caught up "
-        "in it, and it tempts their Urge. List the suspects from the one who looks most guilty at "
-        f"the start to the one who looks least: the culprit is number {rank}. Each has a reason, a "
-        "chance and something to hide. The culprit is clever, and has let a trail lead to somebody "
-        f"else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. No one clue names the "
-        "culprit: each of those fits two or three suspects, by what they know, have said or have "
-        "done, and never by a hand, a shoe or a key. Only together do they fit one. Outside who, "
-        "call the culprit by the mask. The first scene shows the trouble at work, with one or two "
-        "suspects in it. It and the roles hold no sign of the culprit, and no alibi for them: give "
-        "any telling detail there to an innocent. Leave its clues and the record "
-        f"empty.{words and f' The player has just said: {words}'}"
+        f"Open a mystery for {listing(one.short for one in haunters(world))}, to be solved in an "
+        f"evening. {source} Make the trouble uncanny and particular, and the monster's own story: "
+        "every person and grief in the premise is caught up in it, and it tempts their Urge. "
+        "Chance will pick the culprit afterwards, so give four suspects of whom any one could be "
+        "it, each close to the trouble in another way, and none whom the player loves. The first "
+        "scene shows the trouble at work, with one or two suspects in it. Leave its clues and the "
+        f"record empty.{words and f' The player has just said: {words}'}"
     )
+
+
+def _check_opening(world: World, mystery: Mystery) -> None:
+    if mystery.suspects or mystery.title != "?":  # or else the tables have answered
+        if len(mystery.suspects) != SUSPECTS:
+            raise Illegal(f"There must be {SUSPECTS} suspects.")
+        _check_suspects(world, mystery.suspects)
+        check_living(world, [*mystery.suspects, *mystery.scene.people])
+
+
+def draw_culprit(mystery: Mystery) -> str:
+    """By a checksum of the opening, which no author can foresee. A die would show the player."""
+    return mystery.suspects[crc32(msgspec.json.encode(mystery)) % SUSPECTS].name
+
+
+def _solved(table: Table, focus: Haunter, mystery: Mystery) -> CaseSpec:
+    culprit = draw_culprit(mystery)
+
+    def whole(solution: Solution) -> CaseSpec:
+        given = {fold(one.name): one for one in solution.suspects}
+        if missing := [one.name for one in mystery.suspects if fold(one.name) not in given]:
+            raise Illegal(f"The suspects must include {listing(missing)}.")
+        suspects = [
+            replace(
+                own,
+                name=one.name,
+                short=one.short,
+                role="; ".join(filter(None, (one.role, own.role))),
+            )
+            for one in mystery.suspects
+            for own in [given[fold(one.name)]]
+        ]
+        fields: dict[str, Any] = asdict(solution) | asdict(mystery) | {"suspects": suspects}
+        return CaseSpec(**fields, culprit=culprit)
+
+    people = "; ".join(f"{one.name}, {one.role}" for one in mystery.suspects)
+    brief = (
+        f"You have opened this mystery, {mystery.title}. {mystery.hook} {mystery.scene.situation}\n"
+        f"The suspects: {people}.\nChance has picked the culprit: {culprit}. Write the truth that "
+        "explains all of that, and make it surprising, human and plain once it is seen. Each "
+        "suspect has a reason, a chance and something to hide. The culprit is clever, and has let "
+        f"a trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. "
+        "No one clue names the culprit: each of those fits two or three suspects, by what they "
+        "know, have said or have done, and not by their sex, people or looks. Only together do "
+        f"they fit one. Outside who, call the culprit {mystery.mask}. Leave the record empty."
+    )
+    wanted = Wanted(focus, mystery.hook[:LINE], "", mystery.suspects, culprit)
+    question = Authored(
+        "case", Solution, brief=brief, context=wanted, check=lambda one: check(table, whole(one))
+    )
+    return whole(table.ask(question))
 
 
 def truths(spec: CaseSpec) -> dict[str, Truth]:
@@ -81,23 +159,25 @@ def truths(spec: CaseSpec) -> dict[str, Truth]:
 
 
 def check(world: World, spec: CaseSpec) -> None:
-    """Raise `Illegal` unless it is complete, and its opening gives nothing away."""
-    if len({fold(one.name) for one in spec.suspects}) < len(spec.suspects):
-        raise Illegal("Two suspects have one name.")
-    if any(not isinstance(called(world, s.name, *NAMED), Person | None) for s in spec.suspects):
-        raise Illegal("A Haunter cannot be a suspect.")
+    """Raise `Illegal` unless it is complete, and its leads give nothing away."""
+    _check_suspects(world, [one.someone for one in spec.suspects])
     culprit = _culprit(spec)
-    if spec.key:
+    if spec.key or spec.cards:
         return
     if few := [name for name, truth in truths(spec).items() if len(truth.clues) < WAYS]:
         raise Illegal(f"There must be at least {WAYS} clues to {listing(few)}.")
     if open_books := [one.name for one in spec.suspects if not (one.secret or one is culprit)]:
         raise Illegal(f"Give a secret to {listing(open_books)}.")
-    check_living(world, [*(one.someone for one in spec.suspects), *spec.scene.people])
-    shown = [spec.hook, spec.scene.situation, spec.scene.idea, *(s.role for s in spec.suspects)]
-    shown += (truth.lead for truth in truths(spec).values())
+    shown = [truth.lead for truth in truths(spec).values()]
     hidden = {name: truth.text for name, truth in truths(spec).items() if name != "what"}
     clues.keep_back(shown, hidden, (spec.mask, culprit.name, culprit.short))
+
+
+def _check_suspects(world: World, suspects: Sequence[Someone]) -> None:
+    if len({fold(one.name) for one in suspects}) < len(suspects):
+        raise Illegal("Two suspects have one name.")
+    if any(not isinstance(called(world, one.name, *NAMED), Person | None) for one in suspects):
+        raise Illegal("A Haunter cannot be a suspect.")
 
 
 def _culprit(spec: CaseSpec) -> Suspect:
@@ -121,8 +201,8 @@ def lock(table: Table, spec: CaseSpec) -> Case:
         id=new_id(spec.title, table, Case),
         title=spec.title,
         key=spec.key,
-        # An author's order says who looks guilty.
-        people=dict(zip("abcde", ids.values() if spec.key else sorted(ids.values()), strict=False)),
+        people=dict(zip("abcde", ids.values(), strict=False)),
+        dealt=bool(spec.cards),
         roles={ids[one.name]: one.role for one in spec.suspects},
         mask=spec.mask,
         leads=spec.leads or list(QUESTIONS),
@@ -150,8 +230,11 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
     """`people` has the suspects' ids, by name."""
     found = [Clue(c.where, c.text, name) for name, one in truths(spec).items() for c in one.clues]
     found += (Clue(look.where, look.text) for look in spec.looks)
-    innocent = [one for one in spec.suspects if one.secret and one is not _culprit(spec)]
-    found += (Clue(one.name, one.secret, suspect=people[one.name]) for one in innocent)
+    culprit = _culprit(spec)
+    innocent = [one for one in spec.suspects if one.secret and one is not culprit]
+    # A dealt culprit has a harmless secret too, or the lack of one would tell.
+    hiding = spec.suspects if spec.cards else innocent
+    found += (Clue(one.name, one.secret, suspect=people[one.name]) for one in hiding)
     return Plot(
         id=id,
         story=spec.story,
@@ -165,4 +248,5 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
         doom=spec.doom,
         saved=spec.saved,
         lost=spec.lost,
+        cards=spec.cards,
     )

@@ -9,6 +9,7 @@ from shenk import (
     Person,
     Table,
     World,
+    ask_back,
     capital,
     check_living,
     listing,
@@ -120,6 +121,7 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int], headway: int = 
         _show(table, party, spec)
     else:
         _sum_up(table)
+    ask_back(table, spec.question, scene.actor)
     if table.one(Options).solo and scene.kind != "urge":
         _slip(table, party[0])
         complications.offer(table, party[0], spec.complication)

@@ -32,9 +32,9 @@ def accuse(table: Table, text: str) -> None:
     words = table.one(Script).said or f"I accuse {person.name}."
     speak(table, haunter, words)
     if person is cases.foe(table, case):
-        if case.key:  # or else the author's scene will show it
+        if case.has_cards:  # or else the author's scene will show it
             table.say("result", "You are right.")
-        cases.reveal(table, case, "who", aloud=bool(case.key))
+        cases.reveal(table, case, "who", aloud=case.has_cards)
         begin(table, case, haunter, words, "They have accused the culprit, and are right.")
         return
     case.cleared.append(person.id)
@@ -63,9 +63,13 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         tell(table, "search", Cue("stumble", "", focus, {"culprit": cases.culprit(table, case)}))
     is_proved = "who" in known or bool(case.key and tags.full(goal))
     forewarned = is_proved or _guess(table, case, focus)
-    cases.reveal(table, case, "who", aloud=bool(case.key))
-    if case.key:  # whose showdown has its one place
+    cases.reveal(table, case, "who", aloud=case.has_cards)
+    if case.has_cards:  # whose showdown has its one place
         cases.reveal(table, case, "where")
+    for truth in ("why", "weakness") if case.dealt else ():
+        if clues.towards(table, case, truth):  # which makes sense now that the culprit is known
+            cases.reveal(table, case, truth)
+            known = cases.known(table, case)
     brief = (
         f"Open the showdown with {foe.name}. {how} If the foe is here, it is here. The foe stops "
         "pretending, has their reasons, and is dangerous, with something dear to the player in "
@@ -73,7 +77,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         "done, made or promised, and leave how to win to them."
     )
     purpose = Purpose(SHOWDOWN, focus, words=words)
-    spec = scenes.ask(table, purpose, "" if case.key else brief)
+    spec = scenes.ask(table, purpose, "" if case.has_cards else brief)
     spec.obstacle, spec.harm = spec.obstacle or foe.short, spec.harm or plot.strike
     spec.threshold = plot.threshold
     scenes.cut_to(table, purpose, spec.place).wavering = "why" in known

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shenk import Table
-from shenk_haunters.table_gm import characters, interpret, narration, scenes, written
+from shenk_haunters.table_gm import cases, characters, interpret, narration, scenes
 from shenk_haunters.table_gm.draw import line
 
 PASSAGES = (
@@ -19,7 +19,8 @@ DRAFTS: dict[str, Callable[[Table, Any], Any]] = {
     "henchmen": characters.henchmen,
     "ally": characters.guardian,
     "preparation": lambda table, question: line(table, "preparation"),
-    "case": written.case,
+    "mystery": cases.mystery,
+    "case": cases.case,
     "frame": scenes.frame,
     "giving-in": scenes.giving_in,
     "fallout": scenes.who_pays,

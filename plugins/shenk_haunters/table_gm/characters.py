@@ -5,8 +5,8 @@ from typing import Any
 from shenk import Decision, Table
 from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
 from shenk_haunters.rules.answers import AllySpec, MonsterSpec, Opening
-from shenk_haunters.table_gm.draw import draw
-from shenk_haunters.table_gm.sheet import Sheet
+from shenk_haunters.table_gm import premise
+from shenk_haunters.table_gm.draw import byname, draw
 
 KINDS: dict[str, Any] = {"archetype": ARCHETYPES, "origin": ORIGINS, "bond": BONDS}
 
@@ -16,11 +16,11 @@ def kind(table: Table, question: Decision[Any]) -> dict[str, str]:
 
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:
-    return Opening(Sheet(table, guided=False).spec)
+    return premise.opening(table)
 
 
 def monster(table: Table, question: Decision[MonsterSpec]) -> MonsterSpec:
-    return Sheet(table, guided=False).spec
+    return premise.monster(table, byname(table), "a monster")
 
 
 def henchmen(table: Table, question: Decision[AllySpec]) -> AllySpec:

@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Illegal, Named, Step, World, fold, mentioned
+from shenk import Illegal, Named, Step, World, fold, mentioned, rule_asked_about
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import actions, citations, judging, savage, urge
 from shenk_haunters.rules.attempts import Attempt, aims
@@ -11,16 +11,28 @@ from shenk_haunters.solo.lines import STORY
 from shenk_haunters.state import NAME, Haunter, Scene, Script, actor, company, current_case
 from shenk_haunters.table_gm import magic, parse
 
+TERMS = "urge|tags?|traits?|threshold|taken out|knacks?|complications?|xp|arcs?|downtime|d\\d+"
+_ACCUSES = (
+    r"\bi (now |openly |formally )?accuse\b|\bit was you\b|\bi know (that )?(it was|you did)"
+    r"|\byou(?:'re| are) the (one|culprit|killer|murderer)|^\w+( \w+)? (did it|is the culprit)\b"
+)
+
 
 def read(world: World, text: str) -> tuple[Step, Attempt | None]:
     """A line, as another move or as a roll. Raises `Illegal` if it asks for what is forbidden."""
-    haunter = actor(world)
+    haunter, heard = actor(world), parse.heard(world, text)
+    if heard.kind == "question" and (rule := rule_asked_about(text, citations.OFTEN_ASKED, TERMS)):
+        return Step("aside", str(rule)), None
+    if heard.kind == "undo":
+        return Step("undo"), None
     parse.check(world, haunter, text)
-    if parse.is_leaving(text):
-        urge.check_composed(world)
-        return Step("shenk") if world.one(Scene).open else STORY, None
     if step := _accusation(world, text) or _for_a_friend(world, text):
         return step, None
+    if heard.kind == "go" and not world.one(Script).way("act", text):
+        if not world.one(Scene).open:
+            return STORY, None  # which may be one of the ways on
+        urge.check_composed(world)
+        return Step("shenk", text if heard.place or heard.visits else ""), None
     is_spell = magic.is_spell(world, haunter, text)
     one = magic.spell(world, text) if is_spell else parse.read(world, haunter, text)
     if not (one.target or is_spell):
@@ -31,9 +43,9 @@ def read(world: World, text: str) -> tuple[Step, Attempt | None]:
 
 def _accusation(world: World, text: str) -> Step | None:
     case = current_case(world)
-    if not (case and fold(text).startswith("i accuse ")):
+    if not (case and re.search(_ACCUSES, fold(text))):
         return None
-    accused = mentioned(text, cases.suspects(world, case))
+    accused = mentioned(f"{text} {parse.heard(world, text).who}", cases.suspects(world, case))
     name = accused[0].name if accused else ""
     showdown.check_accuse(world, name)
     return Step("accuse", name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from shenk import Someone, Table, capital, fold, named_in
+from shenk import Person, Premise, Someone, Table, capital, fold, named_in
 from shenk_haunters.state import NAMED, Haunter, Scene, Way, contact
 
 Card = Mapping[str, str]
@@ -43,8 +43,17 @@ def is_free(table: Table, *names: str) -> bool:
     return taken.isdisjoint(map(fold, names))
 
 
+def byname(table: Table, taken: Collection[str] = ()) -> str:
+    """A name that would do in any world, and that nobody has."""
+    names = (line(table, "byname") for _ in range(12))
+    free = (name for name in names if name not in taken and is_free(table, name))
+    return next(free, f"Stranger {table.count(Person) + len(taken)}")
+
+
 def newcomer(table: Table, role: str, pronoun: str = "", taken: Collection[str] = ()) -> Someone:
     """`taken` has the short names of others who are not in the story yet."""
+    if Premise.of(table).text:
+        return Someone(name := byname(table, taken), name, role)
     pronoun = pronoun or table.random.choice(["she", "he"])
     for _ in range(12):
         row = draw(table, f"name/{pronoun}")

@@ -12,8 +12,8 @@ from shenk_haunters.rules.attempts import NONE, Attempt
 from shenk_haunters.rules.judging import Answer, Call
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.lines import STORY
-from shenk_haunters.state import Scene, Script, Tag, actor, current_case
-from shenk_haunters.table_gm import commands, magic, parse
+from shenk_haunters.state import Options, Scene, Script, Tag, actor, current_case
+from shenk_haunters.table_gm import commands, magic, parse, replies
 
 SURE = 2
 """The words in common after which the player is not asked."""
@@ -24,7 +24,6 @@ _CUES = {
     "shenk": r"\b(rest|sleep|home|bed|wait|ready|next case|move on)\b",
     cases.SHOWDOWN: r"\b(confront|face|showdown|attack|(end|finish) (it|this))\b",
 }
-_GOING = r"\b(go|head|follow|visit|track|trace|find|investigate|move on|set (off|out))\b"
 _ASKS = {
     "weakness": r"weak|vulnerab|\bhow (do|can|could|might) (i|we)\b|afraid|\bfears?\b",
     "next": r"\bnext\b|\bplan|\bwhen\b|going to\b",
@@ -50,6 +49,9 @@ def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
             details.refusal = str(refusal)
         if step == STORY and not (attempt or details.refusal):
             step = _with_no_roll(table, call.text, details)
+        elif attempt and _is_in_doubt(table, attempt, call.text):
+            details.otherwise = Details()
+            replies.fill_in(table, parse.heard(table, call.text), details.otherwise)
     details.foreseen = judging.terms(attempt) if attempt else _no_roll(table, call)
     details.result = attempt.result if attempt else ""
     return structs.asdict(details.foreseen) | {
@@ -62,6 +64,15 @@ def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
     }
 
 
+def _is_in_doubt(world: World, attempt: Attempt, text: str) -> bool:
+    is_at_obstacle = attempt.target and attempt.target.role == "progress"
+    if not (is_at_obstacle and world.one(Options).solo) or magic.is_spell(
+        world, actor(world), text
+    ):
+        return False
+    return parse.is_in_doubt(world, actor(world), text)
+
+
 def _no_roll(world: World, call: Call) -> Terms:
     obstacle = world.find(Tag, tags.PROGRESS) if world.one(Scene).open else None
     usual = judging.terms(Attempt(world, call.roller, NONE, obstacle))
@@ -70,18 +81,19 @@ def _no_roll(world: World, call: Call) -> Terms:
 
 def _with_no_roll(table: Table, text: str, details: Details) -> Step:
     """Between obstacles, the idea on offer that the words amount to. It fills in `details`."""
-    scene, lull = table.one(Scene), parse.lull(text)
-    is_look = lull == "look" or (scene.open and not lull)
-    details.looks = is_look and "look" in table.one(Script).card and not scene.did("look")
-    if parse.is_question(text) or not (offered := table.one(Script).moves):
-        return STORY
-    scores = {words: _likeness(table, text, words, step) for words, step in offered.items()}
-    best, *rest = sorted(scores, key=lambda words: -scores[words])
-    if scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
-        return offered[best]
-    if scores[best] or parse.is_leaving(text) or re.search(_GOING, fold(text)):
-        onward = next((words for words, step in offered.items() if step.move == "shenk"), best)
-        details.likely = best if scores[best] else onward
+    heard, offered = parse.heard(table, text), table.one(Script).moves
+    is_going = heard.kind == "go"
+    if offered and heard.kind not in ("question", "ask", "say", "kind"):
+        scores = {words: _likeness(table, text, words, step) for words, step in offered.items()}
+        best, *rest = sorted(scores, key=lambda words: -scores[words])
+        if scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
+            return offered[best]
+        if is_going and (heard.place or heard.visits) and current_case(table):
+            return Step("shenk", text)
+        if is_going or (scores[best] and heard.kind in ("risk", "unsure")):
+            onward = next((words for words, step in offered.items() if step.move == "shenk"), best)
+            details.likely = best if scores[best] else onward
+    replies.fill_in(table, heard, details)
     return STORY
 
 

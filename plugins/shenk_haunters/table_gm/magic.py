@@ -30,7 +30,8 @@ _WORDS = {
 
 
 def is_spell(world: World, haunter: Haunter, text: str) -> bool:
-    if haunter.archetype != "canny" or world.one(Script).way("act", text) or parse.lull(text):
+    is_idle = parse.heard(world, text).kind in ("question", "wait")
+    if haunter.archetype != "canny" or world.one(Script).way("act", text) or is_idle:
         return False
     own = "|".join(_WORDS[keyword] for keyword in haunter.abilities)
     implied = re.search(rf"\b({own})", fold(text)) and not parse.is_mundane(text)

@@ -3,7 +3,6 @@
 from shenk import Decision, ShenkError, Table
 from shenk_haunters.rules.telling import Cue, joined
 from shenk_haunters.state import Scene
-from shenk_haunters.table_gm import parse
 from shenk_haunters.table_gm.draw import line
 
 
@@ -22,11 +21,7 @@ def _words(table: Table, cue: Cue) -> str:
 
 
 def _reply(table: Table, cue: Cue) -> str:
-    scene, lull = table.one(Scene), parse.lull(cue.slots["text"])
-    if lull == "may I":
-        return "You can try."
-    if lull == "yes or no":
-        return line(table, f"reply/{table.random.choice(['yes', 'no'])}", cue.haunter)
+    scene = table.one(Scene)
     when = "look" if scene.open else "downtime" if scene.kind == "downtime" else "after"
     return line(table, f"reply/{when}", cue.haunter)
 

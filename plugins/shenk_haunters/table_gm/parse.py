@@ -2,12 +2,35 @@
 
 import re
 
-from shenk import Illegal, Named, World, fold, keywords, mentioned, named_in
+from shenk import (
+    Heard,
+    Illegal,
+    Named,
+    Person,
+    Stage,
+    World,
+    fold,
+    hear,
+    keywords,
+    mentioned,
+    named_in,
+)
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import citations, tags
 from shenk_haunters.rules.attempts import NONE, Attempt, aims, crafts_for, traits
 from shenk_haunters.rules.judging import new_tag
-from shenk_haunters.state import NAME, Craft, Haunter, Scene, Script, Tag, Way, company, contact
+from shenk_haunters.state import (
+    NAME,
+    Craft,
+    Haunter,
+    Scene,
+    Script,
+    Tag,
+    Way,
+    actor,
+    company,
+    contact,
+)
 
 # What the words do, and the Traits or Origin skills that can do it.
 _METHODS = {
@@ -36,8 +59,6 @@ _METHODS = {
     r"research|read\b|decipher|translat|recall|remember|look up": ("all-knowing", "books"),
     r"stud|examin|search|inspect|deduc|work out|figure|analy|investigat": ("all-knowing",),
 }
-_IDLE = r"(i )?(\w+ly |just )?(look|glanc|listen|wait|paus|watch|think|sniff|smell|do nothing)"
-_LEAVE = r"(i )?(leave|flee|retreat|run away|walk (away|out)|go home)( the scene| here| now)?\W*$"
 _MEND = (
     r"\b(patch|bandage|bind|tend|heal|mend|steady|calm|collect|compose) (up )?(myself|my )"
     r"|^(i )?rest\b|catch my breath"
@@ -49,21 +70,21 @@ _BUILD = (
 )
 _LOWER = r"\b(clear|remove|stop|silence|put out|douse|dispel|reduce|shake off|get rid|deal with)\b"
 _RAISE = r"\b(add to|build up|strengthen|stoke|deepen|thicken|feed|raise|increase|improve)\b"
-_YES_OR_NO = r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b"
 
 
 def read(world: World, haunter: Haunter, text: str) -> Attempt:
     """The roll that these words call for. With no target, they call for none."""
-    script, said = world.one(Script), fold(text)
-    if offered := script.way("act", text):
+    if offered := world.one(Script).way("act", text):
         return at_obstacle(world, haunter, offered)
     attempt = Attempt(world, haunter, NONE)
     attempt.target, attempt.lower = target(world, haunter, text)
     mending = attempt.target and attempt.target.role == "harm"
-    attempt.trait = _named_trait(world, haunter, text) or (
-        _able(haunter, ("unrelenting", "healing")) if mending else _method(world, haunter, said)
+    named = _named_trait(world, haunter, text)
+    attempt.trait = named or (
+        _able(haunter, ("unrelenting", "healing")) if mending else _method(world, haunter, text)
     )
-    if attempt.target and attempt.target.role == "progress" and lull(text):
+    is_at_obstacle = attempt.target and attempt.target.role == "progress"
+    if is_at_obstacle and is_harmless(world, text) and (not named or text.endswith("?")):
         attempt.target = None
     return attempt
 
@@ -94,29 +115,35 @@ def target(world: World, haunter: Haunter, text: str) -> tuple[Tag | None, bool]
     return world.get(Tag, tags.PROGRESS), False
 
 
-def lull(text: str) -> str:
-    """The sort of reply that harmless words get, if these are harmless."""
-    said = fold(text)
-    if is_question(text):
-        if re.match(r"(can|could|may) (i|we) (?!see|hear|smell|tell)", said):
-            return "may I"
-        searching = re.search(r"\b(any|some)(thing|where)\b", said)
-        return "yes or no" if re.match(_YES_OR_NO, said) and not searching else "look"
-    return "look" if re.match(_IDLE, said) and not is_mundane(text) else ""
+def heard(world: World, text: str) -> Heard:
+    people: list[Named] = [*world.where(Person, secret=False), *company(world)]
+    people = [one for one in people if one is not actor(world)]
+    there = [one for one in people if one.id in Stage.of(world).present]
+    there.sort(key=lambda one: one.short not in world.one(Scene).obstacle)
+    return hear(text, people, there)
 
 
-def is_question(text: str) -> bool:
-    """Put to the GM, and not to someone in the story."""
-    return text.endswith("?") and not fold(text).startswith(("i ", '"', "“"))
+def is_harmless(world: World, text: str) -> bool:
+    """Whether the words are surely no try at the obstacle."""
+    kind = heard(world, text).kind
+    is_idle = kind in ("look", "do", "fact") and not is_mundane(text)
+    return is_idle or kind in ("question", "wait")
+
+
+def is_in_doubt(world: World, haunter: Haunter, text: str) -> bool:
+    """Whether the words may be no try at the obstacle, as talk and kindness may not."""
+    is_plain = world.one(Script).way("act", text) or _named_trait(world, haunter, text)
+    return not is_plain and heard(world, text).kind != "risk" and not _is_forceful(text)
+
+
+def _is_forceful(text: str) -> bool:
+    telling = (verbs for verbs, able in _METHODS.items() if "talk" not in able)
+    return any(re.match(rf"i (\w+ly )?({verbs})", fold(text)) for verbs in telling)
 
 
 def is_mundane(text: str) -> bool:
     """Whether the words say how a thing is done, by a Trait."""
     return any(re.search(rf"\b({verbs})", fold(text)) for verbs in _METHODS)
-
-
-def is_leaving(text: str) -> bool:
-    return bool(re.match(_LEAVE, fold(text)))
 
 
 def check(world: World, haunter: Haunter, text: str) -> None:
@@ -151,9 +178,12 @@ def _named_trait(world: World, haunter: Haunter, text: str) -> str:
     return "origin" if keywords(haunter.origin_is) & keywords(text) else ""
 
 
-def _method(world: World, haunter: Haunter, said: str) -> str:
+def _method(world: World, haunter: Haunter, text: str) -> str:
     """By the first telling word. With none, the best way on offer gets the benefit of the doubt."""
-    found = ((re.search(rf"\b({verbs})", said), able) for verbs, able in _METHODS.items())
+    if heard(world, text).kind in ("kind", "say", "ask"):  # which is never rolled as violence
+        gentle = _able(haunter, ("mesmerizing", "talk"))
+        return "origin" if gentle == NONE else gentle
+    found = ((re.search(rf"\b({verbs})", fold(text)), able) for verbs, able in _METHODS.items())
     told = sorted((match.start(), able) for match, able in found if match)
     if trait := next((t for _, able in told if (t := _able(haunter, able)) != NONE), ""):
         return trait

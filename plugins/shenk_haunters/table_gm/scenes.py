@@ -4,7 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from shenk import Decision, Named, Person, Safety, Someone, Table, Thread, mentioned, named_in
+from shenk import (
+    Decision,
+    Named,
+    Person,
+    Question,
+    Safety,
+    Someone,
+    Table,
+    Thread,
+    capital,
+    hear,
+    is_dead,
+    mentioned,
+    named_in,
+    opening_row,
+)
 from shenk_haunters.book import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
 from shenk_haunters.rules import tags, urge
 from shenk_haunters.rules.answers import SHORT, Alternative, Dilemma, Fallout, SceneSpec
@@ -17,6 +32,7 @@ from shenk_haunters.state import (
     Echo,
     Haunter,
     Options,
+    Plot,
     Scene,
     Visited,
     actor,
@@ -38,13 +54,26 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
             cutaway = line(table, f"meanwhile/{purpose.focus.bond}", purpose.focus)
         else:
             wake = _last_outcome(table)
-    if not (card := _card(table, purpose)):  # they go somewhere that the tables know nothing of
-        return SceneSpec(purpose.words[:SHORT], [], "")
+    if not (card := _card(table, purpose)):
+        return _gone_to(table, purpose.words)
     people = named_in(table, card["frame"], Person)
     spec = from_card(card, [Someone(one.name, one.short, one.role) for one in people])
     spec.situation, spec.cutaway = joined([wake, PARAGRAPH, spec.situation]), cutaway
     colour(table, spec, purpose.kind, purpose.focus)
     return spec
+
+
+def _gone_to(table: Table, words: str) -> SceneSpec:
+    """Somewhere that the tables know nothing of, with whoever the player went to see."""
+    heard, case = hear(words, table.where(Person, secret=False)), current_case(table)
+    person = next(iter(mentioned(heard.visits, table.where(Person, secret=False))), None)
+    who = "" if person and is_dead(table, person.id) else heard.visits
+    if who and case and person in cases.suspects(table, case):  # of whom the truth is fixed
+        text, question = f"You find {who}, who has been expecting somebody to come.", Question()
+    else:
+        text, question = opening_row(table, "visit" if who else "arrive", who)
+    place = capital(heard.place) or (f"A visit to {who}" if who else "Elsewhere")
+    return SceneSpec(place[:SHORT], [Someone(who)] if who else [], text, question=question)
 
 
 def from_card(card: Card, people: Sequence[Someone]) -> SceneSpec:
@@ -87,7 +116,8 @@ def _card(table: Table, purpose: Purpose) -> Card | None:
         return draw(table, "trouble", focus)
     if not (name := "showdown" if purpose.kind == "showdown" else purpose.topic):
         return None
-    card = _page(table, case, name) if case.key else _plain_card(table, case, name)
+    dealt = table.get(Plot, case.id).cards.get(name)
+    card = dealt or (_page if case.key else _plain_card)(table, case, name)
     if name != "showdown" and Safety.of(table).fade(card["frame"]) != card["frame"]:
         card = draw(table, "trouble", focus)  # the clue lies elsewhere, then
     visit = f"{case.id}/{name}/{card['text']}"

@@ -9,13 +9,16 @@ from shenk import (
     Number,
     Premise,
     Table,
+    Text,
     World,
     ask_premise,
     introduce,
+    own_name,
 )
 from shenk_haunters.rules import characters
 from shenk_haunters.rules.answers import MonsterSpec, Opening
-from shenk_haunters.state import MOST_PLAYERS, Haunter, Options, Scene, haunters
+from shenk_haunters.state import MOST_PLAYERS, NAME, Haunter, Options, Scene, haunters
+from shenk_haunters.table_gm.premise import opening as from_premise
 from shenk_haunters.table_gm.sheet import Sheet
 from shenk_haunters.ui.describing import describe, show
 
@@ -44,7 +47,7 @@ def begin(table: Table, text: str) -> None:
     if verb in own:
         _enrol(table, verb)
     elif Premise.of(table).text:
-        _open(table)
+        _open(table, quick=bool(text))
     elif verb:
         _audition(table)
     while len(haunters(table)) < options.players:
@@ -52,7 +55,7 @@ def begin(table: Table, text: str) -> None:
     table.say("aside", "/sheet, /case and /help work at any prompt.")
 
 
-def _open(table: Table) -> None:
+def _open(table: Table, *, quick: bool) -> None:
     """Make the monster and its world from the premise."""
     premise = table.one(Premise)
     brief = (
@@ -68,8 +71,10 @@ def _open(table: Table) -> None:
     if opening.title:
         premise.title, premise.language = opening.title, opening.language
         table.say("view", opening.title)
-    else:
-        table.say("aside", "No model made this monster from your premise (see /model).")
+    elif opening.guessed and not (quick or own_name(premise.text)):
+        name = table.ask(Text("name", "What are you called?", opening.monster.name, NAME))
+        opening = from_premise(table, name)
+        characters.check(table, opening.monster)
     characters.enrol(table, show(table, opening.monster))
     for someone in opening.people:
         introduce(table, someone, Haunter)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from shenk import Someone, about
+from shenk import Question, Someone, about
 from shenk_rats.state import Obstacle
 
 FARTHEST = 10**9  # years
@@ -114,6 +114,7 @@ class Scene(Struct, kw_only=True):
     echoed: list[str] = []  # the facts that it recalls
     sequel: str = ""
     want: str = ""
+    question: Question = field(default_factory=Question)
 
 
 class Claim(Struct, kw_only=True):
@@ -157,6 +158,7 @@ class Intent(Struct, kw_only=True):
     journey: Annotated[str, about("finished prose, to be shown as it is")] = ""
     refusal: str = ""
     stock: bool = False
+    unread: bool = False  # it is in words that the tables cannot follow, so the player is asked
 
     @property
     def own_words(self) -> list[str]:
@@ -192,6 +194,7 @@ class Ripple(Struct, kw_only=True):
     how: Annotated[str, about("one sentence: what happened, and led to it")] = ""
     now: Annotated[str, _sentence("one short sentence, by name: what is true instead")]
     dead: Annotated[str, about("the name of somebody, no Rat, who is dead by it, or empty")] = ""
+    question: Question = field(default_factory=Question)  # whose answer takes the place of `now`
 
 
 class Arrival(Struct, kw_only=True):
@@ -207,3 +210,4 @@ class Arrival(Struct, kw_only=True):
         list[Someone], about("known people whose description is now untrue, each with a new role")
     ] = []
     renamed: dict[str, dict[str, str]] = {}  # the row behind a new Love or Profession, by its key
+    doubted: dict[str, bool] = {}  # facts that the Change may have undone, and which seem to be

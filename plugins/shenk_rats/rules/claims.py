@@ -46,11 +46,17 @@ class Claims:
         near = self.loose(facts(table, intent.hatred))
         near = near[:3] + near[3:][-2:] + self.loose(facts(table, rat.id))[-2:]
         # The tables need to be told what a claim replaces, and an author can see for itself.
-        self._listed = dict(zip(ascii_lowercase, near if intent.stock else (), strict=False))
+        is_listed = intent.stock and not intent.unread
+        self._listed = dict(zip(ascii_lowercase, near if is_listed else (), strict=False))
 
     def first_time(self) -> None:
         self.free, self.nailed = True, set(DESCRIPTORS)
-        self._make(self.intent.result, self.intent.effect)
+        text, effect = self.intent.result, self.intent.effect
+        if self.intent.unread:
+            prompt = "It works. What is true now?"
+            text = self.table.ask(Text("claim", prompt, text, 3 * FACT, seat=self.rat.seat))
+            effect = effect if effect.effect != "fact" else self._read([text])[0]
+        self._make(text, effect)
 
     def ask(self, count: int, targets: Collection[Rat]) -> None:
         table, rat = self.table, self.rat
@@ -103,7 +109,10 @@ class Claims:
             + f"Hatreds: {by_id(hatreds_of(table, rat))}. Other Rats: {by_id(others)}.\n"
             + " ".join(f"[{fact.id}] {fact.text}" for fact in self._listed.values())
         )
-        if {*texts} <= {*DESCRIPTORS, *self.intent.own_words}:  # which the GM has read already
+        if self.free or {*texts} <= {
+            *DESCRIPTORS,
+            *self.intent.own_words,
+        }:  # which the GM has read already
             brief = ""
         context = self, texts
         return table.ask(

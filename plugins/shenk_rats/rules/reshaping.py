@@ -19,6 +19,7 @@ from shenk import (
     Table,
     Text,
     Timeline,
+    Verb,
     called,
     set_stage,
 )
@@ -62,6 +63,7 @@ class Reshaping:
         self.succeeds = 0
         self._captions: dict[str, str] = {}  # these two by the new fact's id
         self._hows: dict[str, str] = {}
+        self._erased: list[str] = []
 
     def play(self, succeeds: int) -> None:
         table, self.succeeds = self.table, succeeds
@@ -76,8 +78,9 @@ class Reshaping:
         self.picks = table.ask(picking)
         answers = table.ask(self._form())
         arrival: Arrival = answers["arrival"]
+        self._erase(arrival.doubted)
         for ripple in (*answers["follows"], *answers["ripples"]):
-            self._rewrite(ripple)
+            self._rewrite(self._explained(ripple))
         self._rename(answers, arrival)
         table.say("reshape", "The present reshapes")
         folded = self._show(fold=bool(arrival.situation))
@@ -175,6 +178,26 @@ class Reshaping:
             return min(self.succeeds, 4)
         return min(self.succeeds, 1 if self.claims.rat is self.felt_by else 2)  # 1 if it was foiled
 
+    def _erase(self, doubted: Mapping[str, bool]) -> None:
+        """The player says which of these facts the Change has undone."""
+        table = self.table
+        options = {id: grammar.told(table, self.loose[id]) for id in doubted if id in self.loose}
+        prompt, seem = "Which of these are no longer true?", [id for id in options if doubted[id]]
+        for id in table.ask(Picks("untrue", prompt, seem, options, seat=self.felt_by.id)):
+            Timeline(table).erase(self.loose[id])
+            self._erased.append(options[id])
+
+    def _explained(self, ripple: Ripple) -> Ripple:
+        """The GM has said who pays and which way it turns, and the player says how."""
+        if not ripple.question.prompt or self.felt_by.fate:
+            return ripple
+        prompt = f"{ripple.how} {ripple.question.prompt}"
+        asked = Text("detail", prompt, "", FACT, seat=self.felt_by.id)
+        how = self.table.ask(asked.or_else("skip", skip="leave it unexplained for now"))
+        if isinstance(how, Verb):
+            return ripple
+        return Ripple(how=ripple.how, now=f"{ripple.question.label}: {how}")
+
     def _rewrite(self, ripple: Ripple) -> Fact:
         table, old = self.table, self.loose.get(_was(ripple))
         new = Fact(subject=self.felt_by.id, text=grammar.sentence(ripple.now), aspect="life")
@@ -216,6 +239,7 @@ class Reshaping:
         table, claims, timeline = self.table, self.claims, Timeline(self.table)
         new = table.where(Fact, since=timeline.number)
         groups: dict[str, list[list[str]]] = {"Nailed down": []}
+        groups["No longer true"] = [["was", text] for text in self._erased]
         for fact in new:
             caption = self._captions.get(fact.id) or self.reach.caption(fact)
             caption = "" if fold else caption

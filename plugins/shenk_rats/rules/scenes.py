@@ -11,7 +11,9 @@ from shenk import (
     Spotlight,
     Table,
     World,
+    ask_back,
     called,
+    capital,
     check_living,
     introduce,
     listing,
@@ -43,7 +45,7 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
         check_living(table, scene.people, Rat, Hatred)
 
     brief = _brief(table, rat, wish)
-    scene = table.ask(Authored("frame", Scene, brief=brief, context=rat, check=check))
+    scene = table.ask(Authored("frame", Scene, brief=brief, context=(rat, wish), check=check))
     if table.one(Spotlight).scene:
         table.teach(citations.SHENK)
     shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
@@ -53,8 +55,9 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
     if wish:
         brief += f" First show, with how people take it, all that they said they do: {wish}"
     text = table.narrate("scene", scene.situation, brief, kind="scene")
-    if scene.stock:
+    if scene.stock and scene.obstacle:
         table.say("aside", _who_is_who(table, scene, text, newcomers))
+    ask_back(table, scene.question, rat.id)
     if not rat.changed:
         table.teach(citations.FIRST_TIME)
 
@@ -83,7 +86,7 @@ def _who_is_who(world: World, scene: Scene, told: str, newcomers: list[Someone])
     hatreds = [world.get(Hatred, id) for id in scene.hatreds]
     notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
     if scene.foe and scene.foe in told and not mentioned(told, hatreds[:1]):
-        notes.append(f"{scene.foe} is on the side of {hatreds[0].name}.")
+        notes.append(f"{capital(scene.foe)} is on the side of {hatreds[0].name}.")
     allies = (one for one in newcomers if one.name == scene.ally and one.short in told)
     return " ".join([*notes, *(f"{one.short} is {one.role}." for one in allies)])
 

@@ -16,6 +16,7 @@ from shenk import (
     Step,
     Table,
     Text,
+    ask_back,
     follow,
     which_step,
 )
@@ -53,6 +54,8 @@ def act(table: Table, text: str) -> None:
     others = ["contest", "eliminate"] if len(players(table)) > 1 else ["contest", "eliminate", "as"]
     fields = which_step(table, text, others), *_story_fields(table)
     answer = _ask(table, text, _line_brief(table, text), *fields, is_roll=False)
+    if answer["details"].unsure:
+        answer |= _meaning(table, text)
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
     if meant.move in IN_THEIR_WORDS and meant.text not in text:
         meant = Step(meant.move, text)
@@ -81,9 +84,23 @@ def act(table: Table, text: str) -> None:
     if not given_up:
         brief = "Answer the player. No contest is won or lost by it."
         table.narrate("reply", happened or DRAFT, brief, improvise=not happened, context=text)
+        ask_back(table, stakes.details.question, rat.id)
     if remark:
         table.say("gm", remark)
     scene.lulls, scene.idea = scene.lulls + 1, idea
+
+
+def _meaning(table: Table, text: str) -> dict[str, Any]:
+    """The GM cannot tell what the line is, and guesses at no roll."""
+    options = {"story": "It simply happens", "roll": "It is risky: roll", "shenk": "I am leaving"}
+    meant = table.ask(Choice("meaning", "Which is that?", "story", options, seat=actor(table).id))
+    if meant == "roll":
+        return {}
+    return {
+        "step": Step(meant, text if meant == "shenk" else ""),
+        "difficulty": "none",
+        "against": [],
+    }
 
 
 def _story_fields(table: Table) -> list[Decision[Any]]:

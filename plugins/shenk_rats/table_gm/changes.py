@@ -79,6 +79,8 @@ def suggest_claims(table: Table, question: Lines) -> list[str]:
     if rat is not claims.traveller:
         freed = drafted("freed", hatred.id, hold)
         return [freed, *(drafted("counter", claims.traveller.id) for _ in range(count - 1))]
+    if intent.unread:  # nothing of the tables' own would follow from it
+        return [intent.result, *DESCRIPTORS][:count]
     first = [intent.result, drafted("freed", hatred.id, hold), *DESCRIPTORS]
     return [*first, *(drafted("boon", rat.id) for _ in range(count - len(first)))][:count]
 
@@ -119,13 +121,15 @@ def _draft(table: Table, rat: Rat) -> Intent:
 def _typed(table: Table, rat: Rat, act: str) -> Intent:
     named = named_in(table, act, Hatred)
     hatred = named[0] if named else _at_hand(table, rat)
-    result = f"I went back to {act}, and it worked."
-    effect = _ending(table, rat, act) or Claim(subject=hatred.id)
-    wrongs = [fact for fact in facts(table, hatred.id) if fact.aspect == "reason"]
-    if effect.effect == "fact" and wrongs and named and hatred.id in rat.hatreds:
-        effect.replaces = wrongs[0].id
-    year = _year_of(table, rat, hatred)
-    return Intent(year=year, act=act, hatred=hatred.id, result=result, effect=effect, stock=True)
+    return Intent(
+        year=_year_of(table, rat, hatred),
+        act=act,
+        hatred=hatred.id,
+        result=f"This was done in the past, and it worked: “{act}”.",
+        effect=_ending(table, rat, act) or Claim(subject=hatred.id),
+        stock=True,
+        unread=True,
+    )
 
 
 def _at_hand(world: World, rat: Rat) -> Hatred:
@@ -199,6 +203,8 @@ def _placed(table: Table, claims: Claims, text: str) -> Claim:
             return shared + 1.5 * (fact.aspect == usual)
         return shared + 2 if fact.subject in links else shared - 1.5
 
+    if claims.intent.unread:  # the player is about to be asked what it overturns
+        return Claim(subject=subject.id)
     near = web.around(table, web.distances(table, [*ids, claims.intent.hatred]))
     best = max(claims.loose(near), key=likeness, default=None)
     return Claim(subject=subject.id, replaces=best.id if best and likeness(best) >= 1 else "")

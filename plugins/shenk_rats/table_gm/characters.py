@@ -3,30 +3,39 @@
 from collections.abc import Iterable
 from itertools import pairwise, product
 
-from shenk import Decision, Table
+from shenk import Decision, Premise, Table
 from shenk_rats.rules.answers import LinkSpec, Opening, RatSpec, Web
-from shenk_rats.rules.characters import enrol
+from shenk_rats.rules.characters import RIVAL_HATE, enrol
 from shenk_rats.rules.web import NEAR, connect, fault, links_of, neighbours
-from shenk_rats.state import KINDS, Hatred, Rat, Setting, kind_of, living
+from shenk_rats.state import KINDS, Hatred, Options, Rat, Setting, kind_of, living
+from shenk_rats.table_gm import premise
 from shenk_rats.table_gm.draw import line
 from shenk_rats.table_gm.sheet import Sheet
 
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:
+    if text := Premise.of(table).text:
+        return premise.opening(table, premise.wishes(text))
     setting, rat = table.one(Setting), Sheet(table, guided=False).spec()
     return Opening(setting=setting.name, year=setting.year, rat=rat, stock=True)
 
 
 def character(table: Table, question: Decision[RatSpec]) -> RatSpec:
     """The Rat that a player has built, if they have."""
-    return question.context or Sheet(table, guided=False).spec()
+    return question.context or _rolled(table, rival=False)
+
+
+def _rolled(table: Table, *, rival: bool) -> RatSpec:
+    if Premise.of(table).text:
+        return premise.stranger(table, RIVAL_HATE if rival else table.one(Options).hate)
+    return Sheet(table, guided=False, rival=rival).spec()
 
 
 def web(table: Table, question: Decision[Web]) -> Web:
     rats, count = question.context
     table, rivals = table.scratch(), []
     for _ in range(count):
-        rivals.append(Sheet(table, guided=False, rival=True).spec())
+        rivals.append(_rolled(table, rival=True))
         rats = [*rats, enrol(table, rivals[-1], rival=True)]
     return Web(rivals, link_up(table, rats))
 

@@ -1,11 +1,12 @@
 """The tables' scene for a rival."""
 
-from shenk import Decision, Table, Thread, facts
+from shenk import Decision, Premise, Table, Thread, facts
 from shenk_rats import grammar
 from shenk_rats.rules import web
 from shenk_rats.rules.answers import Claim, Cutaway
 from shenk_rats.state import Hatred, Rat, Setting, Situation
 from shenk_rats.table_gm.draw import draw, line
+from shenk_rats.table_gm.own_scenes import foe_for
 from shenk_rats.table_gm.scenes import cast_of, choose_ally, choose_foe
 
 
@@ -13,9 +14,11 @@ def cutaway(real: Table, question: Decision[Cutaway]) -> Cutaway:
     table = real.scratch()
     rival, rat = question.context
     theirs, hatred = _collision(table, rival, rat)
-    scene = Situation(id=Situation.collection, rat=rat.id, ally=choose_ally(table).name)
-    table.add(scene)
-    scene.foe, scene.place = choose_foe(table, hatred), f"{rat.short}'s home"
+    is_own = bool(Premise.of(table).text)
+    ally = "" if is_own else choose_ally(table).name
+    scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally))
+    scene.foe = (foe_for if is_own else choose_foe)(table, hatred)
+    scene.place = f"{rat.short}'s home"
 
     blow = table.random.choice(["hatred", "hatred", "hatred", "love", "rat"])
     if rival.grudge == rat.id and not rat.fate:

@@ -7,7 +7,7 @@ from shenk_rats.names import NAMED, given_name, is_taken
 from shenk_rats.state import Rat, Setting, Situation
 
 
-def draw(table: Table, name: str, rat: Rat | None = None, **slots: str) -> Mapping[str, str]:
+def draw(table: Table, name: str, rat: Rat | None = None, /, **slots: str) -> Mapping[str, str]:
     """A row in the third person, with the scene's people and place in its slots."""
     scene = table.one(Situation)
     known = {"foe": scene.foe, "ally": scene.ally, "place": scene.place}

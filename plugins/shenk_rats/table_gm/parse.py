@@ -27,17 +27,30 @@ _APPROACHES = {
     "lie": r"lie\b(?! down)|bluff|pretend|trick|forge\b|impersonat",
     "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
 }
-_BOLD = r"accus|break|burn|chas|climb|confront|convinc|demand|expos|forc|grab|insist|persuad|refus"
-_RISKY = re.compile(rf"\b({'|'.join(_APPROACHES.values())}|{_BOLD}|sabotag|seiz|shov|smash|try to)")
-_LULLS = {
-    "look": r"look|watch|listen|stud|examin|inspect|glanc|read|peer|observ|check|notic",
-    "talk": r"ask|greet|say hello|chat|nod|smil|thank|whisper|introduc",
-    "wait": r"wait|sit|paus|think|breath|hesitat|do nothing|say nothing|stay|remember",
-    "leave": r"leave|walk (away|out|off)|go home|turn away|back away",
-}
-_YES_OR_NO = re.compile(r"(is|are|am|was|were|do|does|did|can|could|has|have|will|would)\b.*\?$")
-_GO_BACK = r"(i )?(go|travel|scurry|crawl|slip) back"
-_TRAVEL = re.compile(rf"{_GO_BACK} (in time|(to|into) ([\w ]{{0,20}}\d{{3,4}}|the past))")
+_GO_BACK = (
+    r"(?:i |i'll |i will |i want to |let's |time to )?(?:go|travel|scurry|crawl|slip|jump|head"
+    r"|return|step|dive|send myself|am going|'m going)(?: back)?"
+)
+_THEN = (
+    r"(?:in time|(?:in|into|through) the walls?|(?:in)?to the past|\w+(?:[ -]\w+)? years|(?:in)?to "
+    r"(?:[\w ,]{0,30}(?:\d{3,4}|['’]\d\d)|before|when"
+    r"|the \w+ (?:before|when|that|of|they|he|she)))\b"
+)
+_TRAVEL = re.compile(
+    rf"(?:^|[.,:;] |and |then ){_GO_BACK} {_THEN}|^back (?:in|to) [\w ,]{{0,30}}\d{{3,4}}"
+    r"|^(?:\w+ ){0,3}\d{3,4}(?: bc)? ?[:,.-] (?!.*\b(?:was|were)\b)"
+    r"|^(?:i )?(?:change the past|make a change)"
+    r"|\b(?:use|spend) my (?:\w+ )?(?:power|change|wrath)|\b(?:back in time|time[ -]travel)\b"
+)
+_FORGIVES = re.compile(
+    r"\b(forgive|let(ting)? go of (my |the )?(hat|anger|grudge)|stop hating|no longer hate"
+    r"|done hating|make (my )?peace with|give up (my |on )?hat"
+    r"|(don't|do not) hate .{1,30} any ?more"
+    r"|(let|put) (my |the )?(hat|anger|grudge)\w* .{0,30}(go|down))"
+)
+_DOES_NOT = re.compile(
+    r"\b(not|never|cannot|won't|can't|don't|if|could|wish|ask\w*|remember|think)\b"
+)
 
 
 _NUMBERS = """
@@ -89,32 +102,24 @@ def approach(text: str) -> str:
     )
 
 
-def lull(text: str) -> str:
-    """The sort of harmless thing that the words start with, if they do."""
-    said = fold(text)
-    if said.endswith("?") and not said.startswith(("i ", '"', "“")):
-        return "look"
-    starts = (
-        name for name, verbs in _LULLS.items() if re.match(rf"(i )?(\w+ly |just )?({verbs})", said)
-    )
-    return next(starts, "")
-
-
-def is_risky(text: str) -> bool:
-    return bool(_RISKY.search(fold(text)))
-
-
-def is_yes_or_no(text: str) -> bool:
-    return bool(_YES_OR_NO.match(fold(text)))
-
-
 def is_time_travel(text: str) -> bool:
-    return bool(_TRAVEL.match(fold(text)))
+    return _is_done(_TRAVEL, text)
+
+
+def forgives(text: str) -> bool:
+    return _is_done(_FORGIVES, text)
+
+
+def _is_done(deed: re.Pattern[str], text: str) -> bool:
+    """Whether the words are there, with no "not" or "if" before them in their clause."""
+    found = deed.search(said := fold(text))
+    return bool(found and not _DOES_NOT.search(re.split(r"[.,;]", said[: found.start()])[-1]))
 
 
 def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
-    return re.sub(rf"(?i)^{_GO_BACK}( in time)?( to the past)?", "", text).strip()
+    way = r"( in time| (in)?to the past| (in|into|through) the walls?)*"
+    return re.sub(rf"(?i)^{_GO_BACK}{way}", "", text).strip()
 
 
 def ended(text: str, candidates: Iterable[N]) -> N | None:

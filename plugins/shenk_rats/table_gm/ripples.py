@@ -3,8 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-from shenk import NOTED, Decision, Fact, Picks, Present, Table, Timeline
+from shenk import (
+    NOTED,
+    Decision,
+    Fact,
+    Person,
+    Picks,
+    Premise,
+    Present,
+    Question,
+    Table,
+    Timeline,
+    is_dead,
+    keywords,
+    mentioned,
+    named_in,
+)
 from shenk_rats import grammar
+from shenk_rats.names import NAMED
 from shenk_rats.rules.answers import Arrival, Ripple
 from shenk_rats.rules.reach import Reach
 from shenk_rats.rules.reshaping import LOVE, Reshaping
@@ -12,6 +28,7 @@ from shenk_rats.state import Echoed, Hatred, Link, Rat, kind_of, living
 from shenk_rats.table_gm.characters import describe
 from shenk_rats.table_gm.draw import draw, line, new_home
 
+MOST_DOUBTED = 6
 NO_ROWS_FOR = ("reason", "end", "unwritten", "death", "revival", "profession")
 """Aspects of facts that the tables could not rewrite with any sense."""
 
@@ -20,6 +37,8 @@ def picks(table: Table, question: Picks) -> list[str]:
     """Most Succeeds follow the damage. One reaches another Rat, and one comes home."""
     reshaping: Reshaping = question.context
     reach, succeeds = reshaping.reach, reshaping.succeeds
+    if _is_unread(table, reshaping):
+        return []
     loose = [fact for fact in Ripples(table, reach).ranked() if fact.id in question.options]
     others = [rat for rat in living(table) if rat is not reshaping.rat]
     reserved = []
@@ -36,6 +55,11 @@ def picks(table: Table, question: Picks) -> list[str]:
 
 def reshape(table: Table, question: Decision[Any]) -> dict[str, Any]:
     reshaping: Reshaping = question.context
+    trades = {f"profession-{rat.id}": rat.trade for rat in reshaping.employable()}
+    if _is_unread(table, reshaping) and not reshaping.picks:
+        arrival = Arrival(doubted=_doubted(table, reshaping))
+        price = [_price(table, reshaping)] if reshaping.succeeds else []
+        return {"follows": [], "ripples": price, "arrival": arrival, LOVE: "", **trades}
     rows, felt_by = Ripples(table, reshaping.reach), reshaping.felt_by
     ripples = [rows.instead_of(reshaping.loose[id]) for id in reshaping.picks if id != LOVE]
     ripples += [rows.twist() for _ in range(reshaping.succeeds - len(reshaping.picks))]
@@ -46,9 +70,41 @@ def reshape(table: Table, question: Decision[Any]) -> dict[str, Any]:
     if felt_by in reshaping.employable() and table.random.random() < chance:
         row = {**draw(table, "profession"), "how": rows.explain("profession", felt_by)}
         renamed[f"profession-{felt_by.id}"] = row
-    trades = {f"profession-{rat.id}": rat.trade for rat in reshaping.employable()}
     names = {LOVE: "", **trades} | {key: row["text"] for key, row in renamed.items()}
     return {"follows": [], "ripples": ripples, "arrival": Arrival(renamed=renamed), **names}
+
+
+def _is_unread(table: Table, reshaping: Reshaping) -> bool:
+    """Whether the tables could not tell what follows, and must ask."""
+    return reshaping.intent.unread or bool(Premise.of(table).text)
+
+
+def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
+    """The facts that share a name or two words with what was made true, and which share both."""
+    if not (made := reshaping.claims.made) or reshaping.rat.rival:
+        return {}
+    said = " ".join([reshaping.intent.act, *(fact.text for fact in made)])
+    named = [one for one in named_in(table, said, *NAMED) if one is not reshaping.rat]
+    words = keywords(said) - keywords(" ".join(one.name for one in (*named, reshaping.rat)))
+    words -= keywords("This was done in the past, and it worked.")
+    scores = {
+        id: 2 * len(mentioned(fact.text, named)) + len(words & keywords(fact.text))
+        for id, fact in reshaping.loose.items()
+        if fact.aspect not in ("link", LOVE)  # which the web and the sheet rely on
+    }
+    best = sorted((id for id in scores if scores[id] > 1), key=lambda id: -scores[id])
+    return {id: scores[id] > 2 for id in best[:MOST_DOUBTED]}
+
+
+def _price(table: Table, reshaping: Reshaping) -> Ripple:
+    """It falls on somebody close, though not on whoever the Change was about."""
+    rat, act = reshaping.felt_by, reshaping.intent.act
+    close = [one for one in table.last(Person, 20) if not is_dead(table, one.id)]
+    others = [one.short for one in close if not mentioned(act, [one])]
+    who = table.random.choice(others) if others else "somebody close to you"
+    row = draw(table, "yours/ripple", rat, who=who)
+    question = Question(row["question"], row["fact"])
+    return Ripple(how=row["text"], now=row["open"], question=question)
 
 
 def aftermath(table: Table, question: Decision[str]) -> str:
@@ -58,7 +114,8 @@ def aftermath(table: Table, question: Decision[str]) -> str:
     felt = [f for f in new if f.aspect not in NO_ROWS_FOR and reshaping.reach.owner(f) is rat]
     if not felt:
         return ""
-    fact = max(felt, key=lambda fact: (not fact.nailed, fact.subject == rat.id))
+    is_shown = _is_unread(table, reshaping)  # the player has only just given the ripple
+    fact = max(felt, key=lambda fact: (fact.nailed == is_shown, fact.subject == rat.id))
     table.add(Echoed(id=fact.id))
     name = "arrival" if rat in (reshaping.rat, reshaping.claims.rat) else "tremor"
     return grammar.run_on(line(table, name, fact=grammar.told_to(table, rat, fact)))

@@ -6,6 +6,7 @@ from shenk import (
     Decision,
     Fact,
     Person,
+    Premise,
     Present,
     Safety,
     Someone,
@@ -21,7 +22,7 @@ from shenk_rats import grammar
 from shenk_rats.rules import feuds, web
 from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Sequel, Situation, kind_of, living
-from shenk_rats.table_gm import sequels
+from shenk_rats.table_gm import own_scenes, sequels
 from shenk_rats.table_gm.draw import draw, home_in, line, newcomer
 
 REGULARS = 4  # about how many acquaintances a campaign keeps coming back to
@@ -31,8 +32,16 @@ _PLACE = "\x00"  # no table or player's text can hold this
 def frame(real: Table, question: Decision[Scene]) -> Scene:
     """It is set up on a scratch table, as if it had opened, and read back from there."""
     table = real.scratch()
-    rat, light = table.get(Rat, question.context.id), table.one(Spotlight)
-    first, pressing = rat.id not in light.last_scene, sequels.pressing(table, rat)
+    focus, wish = question.context
+    rat, light = table.get(Rat, focus.id), table.one(Spotlight)
+    first = rat.id not in light.last_scene
+    if wish:
+        return own_scenes.gone_to(table, rat, _grab_hatred(table, rat), wish)
+    if own_scenes.is_quiet(table) and not first:
+        return own_scenes.quiet(table, rat, _grab_hatred(table, rat))
+    if Premise.of(table).text:
+        return own_scenes.next_scene(table, rat, _grab_hatred(table, rat), first=first)
+    pressing = sequels.pressing(table, rat)
     light.scene += 1
     hatred = pressing or _grab_hatred(table, rat)
     feud = feuds.with_(table, rat, hatred)

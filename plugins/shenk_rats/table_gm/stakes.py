@@ -1,97 +1,142 @@
 """The tables' answer to prose, which they do not understand.
 
-They go by the scene's obstacle, the sheet and a few telling words. The player can take the stakes,
-amend them or wave them off.
+They go by its verbs and its names, the scene's obstacle and the sheet. When those say too little
+the player is asked, and can always amend the stakes or wave them off.
 """
 
 from typing import Any
 
 import msgspec
 
-from shenk import Decision, Illegal, Person, Step, Table, keywords, mentioned, named_in
-from shenk_rats import grammar
-from shenk_rats.names import love_of
-from shenk_rats.rules import change, deaths
-from shenk_rats.state import (
-    Details,
-    Hatred,
-    Obstacle,
-    Rat,
-    Situation,
-    Stakes,
-    actor,
-    kind_of,
-    living,
+from shenk import (
+    Decision,
+    Heard,
+    Illegal,
+    Premise,
+    Stage,
+    Step,
+    Table,
+    hear,
+    keywords,
+    mentioned,
+    reply_to,
+    rule_asked_about,
 )
+from shenk_rats import grammar
+from shenk_rats.names import love_of, people
+from shenk_rats.rules import change, citations, deaths, hate
+from shenk_rats.rules.scenes import hatreds_of
+from shenk_rats.state import FACT, Details, Hatred, Obstacle, Rat, Situation, Stakes, actor, living
 from shenk_rats.table_gm import parse
 from shenk_rats.table_gm.draw import draw, line
 
-MOST_LULLS = 2
-UNSAID: dict[str, Any] = {"happens": "", "gives_up": [], "remark": "", "idea": ""}
+STORY = Step("story")
+UNSAID: dict[str, Any] = {"step": STORY, "happens": "", "gives_up": [], "remark": "", "idea": ""}
+NO_ROLL = msgspec.structs.asdict(Stakes(difficulty="none")) | UNSAID
+TERMS = "wrath|bid(ding|s)?|succeeds?|love (dice|points?|pool)|a change|changes|pools?|hate dice"
 
 
 def stakes(table: Table, question: Decision[Any]) -> dict[str, Any]:
     text, is_roll = question.context
-    if not is_roll and parse.is_time_travel(text):
-        unrolled = msgspec.structs.asdict(Stakes(difficulty="none"))
-        return unrolled | {"step": _going_back(table, text), **UNSAID}
-    drafted = _propose(table, actor(table), text)
-    if not is_roll and _lull(table, text):
-        drafted.difficulty, drafted.against = "none", []
-    return msgspec.structs.asdict(drafted) | {"step": Step("story"), **UNSAID}
+    rat, scene, heard = actor(table), table.one(Situation), _heard(table, text)
+    is_offered = scene.obstacle and text == suggested_action(table, scene.obstacle)
+    if not (is_roll or is_offered) and (move := _other_move(table, text, heard)):
+        return NO_ROLL | move
+    drafted = _propose(table, rat, text, heard)
+    if is_roll or is_offered or heard.kind == "risk" or drafted.victim:
+        return msgspec.structs.asdict(drafted) | UNSAID
+    happens = _reply(table, heard, drafted.details)
+    drafted.details.unsure = heard.kind == "unsure"
+    unrolled = {} if drafted.details.unsure else {"difficulty": "none", "against": []}
+    return msgspec.structs.asdict(drafted) | UNSAID | unrolled | {"happens": happens}
 
 
 def reply(table: Table, question: Decision[str]) -> str:
-    rat, scene = actor(table), table.one(Situation)
-    name = f"reply/{_lull(table, question.context) or scene.outcome or 'wait'}"
-    hatred = table.get(Hatred, scene.hatreds[0]).name
-    return grammar.addressed(table, rat, line(table, name, rat, hatred=hatred))
+    return _reply(table, Heard("do"), Details())
 
 
 def suggested_action(table: Table, obstacle: Obstacle) -> str:
     return grammar.as_me(actor(table), grammar.familiar(table, obstacle.action))
 
 
-def _going_back(table: Table, text: str) -> Step:
+def _heard(table: Table, text: str) -> Heard:
+    everyone, scene = (
+        [one for one in people(table) if one is not actor(table)],
+        table.one(Situation),
+    )
+    there = [one for one in everyone if one.id in Stage.of(table).present]
+    there.sort(key=lambda one: scene.foe not in (one.name, one.short))
+    heard = hear(text, everyone, there)
+    is_to_the_foe = scene.obstacle and not heard.who and heard.kind in ("ask", "say", "risk")
+    return heard._replace(who=scene.foe) if is_to_the_foe else heard
+
+
+def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
+    """The fields for a line that is a move, or a word with the GM."""
     try:
-        change.check(table, text)
+        if heard.kind == "question" and (rule := rule_asked_about(text, citations.ALL, TERMS)):
+            return {"step": Step("aside", str(rule))}
+        if heard.kind != "question" and parse.is_time_travel(text):
+            change.check(table, text)
+            return {"step": Step("change", text)}
+        if heard.kind == "undo":
+            return {"step": Step("undo")}
+        if parse.forgives(text):
+            named = mentioned(text, hatreds_of(table, actor(table)))
+            return {"gives_up": hate.eliminable(table, named[0].name if named else "")[:1]}
     except Illegal as reason:
-        return Step("aside", str(reason))
-    return Step("change", text)
+        return {"step": Step("aside", str(reason))}
+    return {"step": Step("shenk", text)} if heard.kind == "go" else {}
 
 
-def _lull(table: Table, text: str) -> str:
-    """The reply table for words that need no roll, or nothing if they do."""
+def _reply(table: Table, heard: Heard, details: Details) -> str:
+    """A ready-made scene has its own things to notice. Any question goes into `details`."""
+    rat, scene = actor(table), table.one(Situation)
+    is_idle = heard.kind == "wait" or (heard.kind == "look" and len(heard.clause.split()) < 4)
+    if is_idle and scene.obstacle and not Premise.of(table).text:
+        hatred = table.get(Hatred, scene.hatreds[0]).name
+        return grammar.addressed(table, rat, line(table, f"reply/{heard.kind}", rat, hatred=hatred))
+    text, details.question = reply_to(table, heard, people(table))
+    return text
+
+
+def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
+    """The scene's own, with a telling method's way of going wrong. Or else the player's words."""
     scene = table.one(Situation)
-    if scene.obstacle and text == suggested_action(table, scene.obstacle):
-        return ""
-    if parse.is_yes_or_no(text):
-        return table.random.choice(["yes", "no"])
-    if parse.is_risky(text) or parse.ended(text, living(table)):
-        return ""
-    return scene.outcome or (parse.lull(text) if scene.lulls < MOST_LULLS or "?" in text else "")
-
-
-def _approached(table: Table, rat: Rat, obstacle: Obstacle, text: str) -> Obstacle:
-    """A telling method brings its own way of going wrong, and is used on whoever is named."""
-    approach = parse.approach(text)
-    if not approach or text == suggested_action(table, obstacle):
+    obstacle, foe = scene.obstacle, heard.who or scene.foe
+    if obstacle and text == suggested_action(table, obstacle):
         return obstacle
-    hated = [one for one in named_in(table, text, Hatred) if kind_of(table, one) == "person"]
-    named = mentioned(text, [*hated, *named_in(table, text, Person)])
-    foe = named[0].name if named else table.one(Situation).foe
-    return msgspec.structs.replace(obstacle, **draw(table, f"approach/{approach}", rat, foe=foe))
+    is_ready_made = not Premise.of(table).text and scene.stock
+    if is_ready_made and not text:
+        pressing = {"": "press/open", "won": "press/won"}.get(scene.outcome, "press/lost")
+        return obstacle or msgspec.convert(draw(table, pressing, rat), Obstacle)
+    if is_ready_made and obstacle:
+        approach = parse.approach(heard.clause)
+        row = draw(table, f"approach/{approach}", rat, foe=foe) if approach else {}
+        return msgspec.structs.replace(obstacle, **row)
+    if obstacle and not text:
+        return obstacle
+    row = draw(table, "yours/attempt", rat, foe=foe if heard.who or obstacle else "somebody")
+    deed = f"“{text[: FACT // 2].rstrip('.')}”" if text else f"what {rat.short} tried"
+    is_at_it = obstacle and foe == scene.foe
+    return Obstacle(
+        difficulty=obstacle.difficulty if obstacle else "serious",
+        win=f"it works, and {obstacle.win}" if obstacle and is_at_it else "it works, as you say",
+        lose=row["lose"],
+        won=row["won"],
+        lost=row["lost"],
+        gain=f"This worked for {rat.short}: {deed}.",
+        loss=f"This failed for {rat.short}: {deed}.",
+    )
 
 
-def _propose(table: Table, rat: Rat, text: str) -> Stakes:
+def _propose(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
     scene = table.one(Situation)
     others = [other for other in living(table) if other is not rat]
     if victim := parse.ended(text, others):
         murder = deaths.murder_stakes(victim)
         return msgspec.structs.replace(murder, details=Details(victim=victim.id))
-    pressing = {"": "press/open", "won": "press/won"}.get(scene.outcome, "press/lost")
-    obstacle = scene.obstacle or msgspec.convert(draw(table, pressing, rat), Obstacle)
-    obstacle = _approached(table, rat, obstacle, text)
+    obstacle = _obstacle(table, rat, text, heard)
     trained = obstacle.skill in (rat.skills or [obstacle.skill])
     applies = {
         "profession": trained or keywords(rat.trade) & keywords(text),
@@ -99,7 +144,7 @@ def _propose(table: Table, rat: Rat, text: str) -> Stakes:
     }
     held = {id: table.get(Hatred, id) for one in living(table) for id in one.hatreds}
     hatreds = [*scene.hatreds, *(hatred.id for hatred in mentioned(text, held.values()))]
-    crossed = mentioned(text, others) if parse.is_risky(text) else []
+    crossed = mentioned(heard.clause, others) if heard.kind == "risk" else []
     against = {*scene.others, *(other.id for other in crossed)}
     details = Details(
         win=grammar.stake(table, rat, obstacle.win),

@@ -27,6 +27,7 @@ from shenk_rats.solo.rivals import announce
 from shenk_rats.state import (
     FACT,
     MOST_PLAYERS,
+    NAME,
     Hatred,
     Ledger,
     Link,
@@ -36,6 +37,7 @@ from shenk_rats.state import (
     is_authored,
     players,
 )
+from shenk_rats.table_gm import premise
 from shenk_rats.table_gm.sheet import Sheet
 from shenk_rats.ui import views
 from shenk_rats.ui.describing import describe, word_links
@@ -78,7 +80,7 @@ def begin(table: Table, text: str) -> None:
             prompt = "Add rival Rats and the other aids to solo play? A group can do without."
             options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
     if start == "quick":
-        rats = [_open(table, _audition(table) if chosen else _opening(table))]
+        rats = [_open(table, _audition(table) if chosen else _confirmed(table, quick=bool(text)))]
     else:
         rats = [_new_rat(table, start)]
     rats += [_new_rat(table, "build" if guided else "quick") for _ in range(options.players - 1)]
@@ -124,14 +126,14 @@ def _choose_setting(table: Table) -> None:
 
 def _opening(table: Table) -> Opening:
     """A ready-made setting is a premise like another."""
-    setting, premise = table.one(Setting), Premise.of(table).text
-    premise = premise or f"{setting.name}, {setting.date()}. The rest is up to you."
+    setting = table.one(Setting)
+    words = Premise.of(table).text or f"{setting.name}, {setting.date()}. The rest is up to you."
     brief = (
         "Begin a campaign from the player's premise. Keep every person, name, date and grief as "
         "they gave it, and invent the rest to belong with it. The Rat must be old enough to reach "
         f"what they would undo. {characters.hatreds_wanted(table)} Write facts in the third "
         f"person, and roles so that no change to the past could make them untrue. Leave the "
-        f"record empty.\n{premise}"
+        f"record empty.\n{words}"
     )
 
     def check(opening: Opening) -> None:
@@ -140,18 +142,29 @@ def _opening(table: Table) -> Opening:
     return table.ask(Authored("opening", Opening, brief=brief, check=check))
 
 
+def _confirmed(table: Table, *, quick: bool) -> Opening:
+    """The tables can only guess at a premise, so the player is asked for the heart of it."""
+    opening, text = _opening(table), Premise.of(table).text
+    if quick or not (text and opening.stock):
+        return opening
+    wished = premise.wishes(text)
+    wished.name = wished.name or table.ask(
+        Text("name", "What is your name?", opening.rat.name, NAME)
+    )
+    prompt = "Whom or what do you hate? Name one or several, with commas between."
+    wished.hatreds = table.ask(Text("hatreds", prompt, wished.hatreds, FACT))
+    wished.love = table.ask(Text("love", "And who or what is your one Love?", wished.love, NAME))
+    return premise.opening(table, wished)
+
+
 def _open(table: Table, opening: Opening) -> Rat:
     setting = table.one(Setting)
-    if Premise.of(table).text and opening.stock:
-        table.say(
-            "aside", "No model made this Rat from your premise (see /model), so it is rolled."
-        )
-    elif Premise.of(table).text:
+    if Premise.of(table).text:
         setting.name, setting.year, setting.era = opening.setting, opening.year, opening.era
         setting.tables = "own"
     if opening.title:
-        premise = table.one(Premise)
-        premise.title, premise.language = opening.title, opening.language
+        told = table.one(Premise)
+        told.title, told.language = opening.title, opening.language
         table.say("view", opening.title)
     rat = enrol(table, opening.rat)
     for someone in opening.people:

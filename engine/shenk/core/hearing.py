@@ -1,0 +1,191 @@
+"""What sort of thing a player's line does, as far as its English verbs can tell."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from shenk.core.naming import RELATIVE, names_in
+from shenk.core.story import Named, mentioned
+from shenk.core.text import fold
+
+_QUOTED = re.compile(r"“[^”]*”?|\"[^\"]*\"?|(?<!\w)['‘](?:[^'’]|['’]\w)+['’](?!\w)")
+_BREAK = re.compile(
+    r"(?i)(?<!\bDr)(?<!\bMr)(?<!\bMrs)[.;:!?,—–]+|\s-\s|\b(?:and|then|but|so|before|until|while)\b"
+)
+_LEAD_IN = re.compile(
+    r"(?:(?:i'm|i am|i'll|i will|i'd like to|i want to|i wanna|i decide to|i have to|i need to|i|we"
+    r"|let's|lets|let me|time to|going to|gonna|ok|okay|fine|well|now|first|next|instead|just|also"
+    r"|still|finally|please|yes|right|alright|\w{3,}ly|him|her|them)\b\s*)*"
+)
+_DENIED = re.compile(
+    r"(?:(?:do|did|will|would|can|could|am|shall)(?: not|n'?t)|won'?t|can'?t|cannot|never|not"
+    r"|rather than|of|without|refuse to|decide not|almost|nearly|resist the urge)\b"
+)
+_UNDO = re.compile(
+    r"\b(undo|scratch that|retcon|rewind (that|it|my|one)|take (that|it|my \w+( \w+)?) back|redo"
+    r"|take back (that|my last|the last|what i)|(forget|ignore|cancel|strike|scrap) (that|my last"
+    r"|what i|the last|i said|i did)\b(?!\w)|didn't mean to (do|say|type)|pretend i (didn't|never))"
+)
+_THREAT = re.compile(r"\bor (i'll|i will|i'm going|else|i swear|i \w+)\b")
+_NEARBY = re.compile(
+    r"(?:\w+ly |back |right )*(?:(?:over|up|across|closer|nearer) (?:to|and)\b|towards?\b|closer"
+    r"|forward|aside|around|on\b|with\b|him\b|her\b|(?:to|behind|by) (?:the|my|his|her|their|a) "
+    r"(?:\w+ )?(?:window|door|chair|desk|table|bed|seat|counter|corner|side|fire|wall"
+    r"|sink|shelf|bench|work|notes?|charts?|reading|paperwork|machine)\b)"
+)
+_AWAY = re.compile(
+    r"\b(to|into|for|home|out|outside|off|away|upstairs|downstairs|see|find|visit|back|there"
+    r"|north|south|east|west|through)\b"
+)
+_YES_OR_NO = (
+    r"(is|are|am|was|were|do|does|did|can|could|has|have|had|will|would|may|shall|should)\b"
+)
+_OBJECT = re.compile(
+    rf"(?:\w+ly )?(?:(?:to|with|at) )?"
+    rf"(?:(my (?:\w+ )?(?:{RELATIVE}))\b|(the (?:old |young )?\w+))"
+)
+_PLACE = re.compile(
+    r"(?i)\b(?:(home|outside|upstairs|downstairs)\b|(?:to|into|for|visit) (?!see |find |visit |ask "
+    r"|look |get |talk |sleep |meet |go |check |confront )(.{3,60}?)"
+    r"(?= (?:and|to|where|because|so|with|for|before|without)\b|[,.;!?]|$))"
+)
+_PAST = {
+    "went": "go", "left": "leave", "took": "take", "told": "tell", "said": "say", "ran": "run",
+    "stole": "steal", "shot": "shoot", "threw": "throw", "drove": "drive", "gave": "give",
+    "held": "hold", "sat": "sit", "spoke": "speak", "broke": "break", "crept": "creep",
+    "made": "make", "thought": "think", "stood": "stand", "rode": "ride", "fled": "flee",
+    "caught": "catch", "snuck": "sneak", "fought": "fight", "swung": "swing", "got": "get",
+    "lying": "lie", "found": "find", "wrote": "write", "lit": "light", "hid": "hide",
+}  # fmt: skip
+_WEIGHT = ("risk", "go", "ask", "kind", "say", "look", "unsure", "do", "wait", "fact")
+"""Of several clauses, the one that comes first here speaks for the line."""
+
+
+class Heard(NamedTuple):
+    """`kind` is one of these, and `who` is whoever is spoken to, visited or acted on.
+
+    `risk`: something risky or resisted. `go`: leaving for another place. `ask`, `say` and `kind`:
+    a question, other speech or a kindness. `look`, `wait` and `do`: harmless acts. `fact`: a
+    statement about the world. `question`: one for the GM. `undo`: a wish to take a move back.
+    `unsure`: an act whose verb is not known. `clause` has the words that decided it.
+    """
+
+    kind: str
+    who: str = ""
+    clause: str = ""
+    is_yes_or_no: bool = False
+    place: str = ""  # that it would take them to,
+    visits: str = ""  # and whom to see
+
+
+def hear(line: str, people: Sequence[Named] = (), present: Sequence[Named] = ()) -> Heard:
+    """`people` may be named in it, and the first who is `present` is whom a pronoun means."""
+    speech, bare = " ".join(_QUOTED.findall(line)), _QUOTED.sub(", ", line)
+    said = fold(bare)
+    if _UNDO.search(said):
+        return Heard("undo", clause=line)
+    found = sorted(_clauses(bare, people, present), key=lambda one: _WEIGHT.index(one.kind))
+    best = found[0] if found else Heard("fact", clause=line)
+    named = _who(line, people)
+    is_addressed = re.search(r"\b(you|your)\b", said) or (named and bare.startswith(f"{named},"))
+    if bare.rstrip().endswith("?") and not re.match(r"i (?!wonder)", said):
+        last = re.split(r"[.!,:]\s", said)[-1]
+        is_closed = bool(re.match(_YES_OR_NO, last))
+        if not is_addressed:
+            return Heard("question", clause=line, is_yes_or_no=is_closed)
+        best = Heard("ask", clause=line, is_yes_or_no=is_closed)
+    elif best.kind in ("say", "ask", "fact") and _THREAT.search(fold(line)):
+        best = best._replace(kind="risk")
+    elif "?" in speech and best.kind not in ("risk", "go"):
+        is_closed = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
+        best = best._replace(kind="ask", is_yes_or_no=is_closed)
+    elif (speech or is_addressed) and _WEIGHT.index(best.kind) > _WEIGHT.index("say"):
+        best = Heard("say", clause=line)
+    if best.kind in ("ask", "say", "kind", "risk") and not best.who:
+        # Somebody who is only spoken of is not the one who is spoken to.
+        called = named if re.search(rf"(^|\W\W|[\"“]){re.escape(named)}[,.?!]", line) else ""
+        there = next((one.short for one in present), "")
+        best = best._replace(who=called or _who(bare, present) or there)
+    return best._replace(**_destination(bare, people, found))
+
+
+def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> dict[str, Any]:
+    found = _PLACE.search(text)
+    place = re.sub(r"(?i)^my\b", "your", found[1] or found[2]) if found else ""
+    sought = re.search(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (.*)", text)
+    who = _who(sought[1], people, fold(sought[1])) if sought else ""
+    spoken_to = (one.who for one in clauses if one.kind in ("ask", "say", "kind"))
+    known = (one for one in (who, *spoken_to) if one[:1].isupper() or one.startswith("your "))
+    visits = next((one for one in known if one not in names_in(text)[1]), "")
+    return {"place": "" if fold(place) == fold(visits) else place, "visits": visits}
+
+
+def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> Iterator[Heard]:
+    is_theirs = True  # whether a clause with no subject is the player's
+    earlier = ""
+    for clause in filter(None, map(str.strip, _BREAK.split(text))):
+        said = fold(clause)
+        lead = _LEAD_IN.match(said)
+        rest = said[lead.end() :] if lead else said
+        is_theirs |= (says_i := bool(re.search(r"\b(i|we)\b", said[: len(said) - len(rest)])))
+        if not rest:
+            continue
+        if _DENIED.match(rest):
+            yield Heard("wait", clause=clause)
+        elif is_theirs and (verb := _verb(rest)):
+            kind, after = verb
+            who = _who(clause, people, after) or earlier
+            if kind == "go" and not _is_leaving(rest, after, _who(clause, present)):
+                kind = "do"
+            closed = re.search(r"^(\S+ ){0,3}?(if|whether|to|for)\b", re.sub("^to ", "", after))
+            yield Heard(kind, who, clause, kind == "ask" and bool(closed))
+        elif says_i and not re.match(
+            r"(am|was|have|had|'ve|used|know|knew|own|owe|an?|the|so)\b", rest
+        ):
+            yield Heard("unsure", _who(clause, people), clause)
+        else:
+            is_theirs = says_i or not re.search(r"\b(is|was|are|were|has|had|\w{3,}(s|ed))\b", rest)
+            yield Heard("fact", clause=clause)
+        earlier = _who(clause, people) or earlier
+
+
+def _verb(rest: str) -> tuple[str, str] | None:
+    """The kind of the verb that a clause starts with, and the words after that."""
+    word, _, after = rest.partition(" ")
+    cuts = (re.sub(end, new, word) for end, new in _ENDINGS)
+    forms = dict.fromkeys([word, _PAST.get(word, word), *cuts])
+    for kind, verbs in _verbs():
+        if any(verbs.match(f"{form} {after}") for form in forms):
+            return kind, after
+    return None
+
+
+_ENDINGS = (
+    (r"(ed|ing)$", ""), (r"(ed|ing)$", "e"), (r"(\w)\1(ed|ing)$", r"\1"), (r"ied$", "y"),
+)  # fmt: skip
+
+
+def _is_leaving(rest: str, after: str, near: str) -> bool:
+    if not re.match(r"(go|went|head|walk|run|ran|hurr|rush|return|step|wander|march)", rest):
+        return True
+    return not (_NEARBY.match(after) or near) and bool(not after or _AWAY.search(after))
+
+
+def _who(text: str, people: Sequence[Named], after: str | None = None) -> str:
+    """The first person named. With `after`, the verb's object, though it may have no name."""
+    if after is not None and (thing := _OBJECT.match(after)):
+        own = mentioned(thing[0], people) or mentioned(thing[0].replace("my ", "your "), people)
+        return own[0].short if own else (thing[1] or thing[2]).replace("my ", "your ")
+    if after is not None:  # in "ask him about Mateo", nobody is named as the one asked
+        text = re.split(r"(?i)\b(?:about|if|whether|that|where|why|what|how|who|when)\b", text)[0]
+    known = mentioned(text, people)
+    return known[0].short if known else next((one.name for one in names_in(text)[0]), "")
+
+
+@cache
+def _verbs() -> list[tuple[str, re.Pattern[str]]]:
+    lines = Path(__file__).with_name("verbs.txt").read_text("utf-8").splitlines()
+    rows = (line.partition(": ") for line in lines if line and not line.startswith("#"))
+    return [(kind, re.compile(rf"(?:{verbs.replace(', ', '|')})\b")) for kind, _, verbs in rows]

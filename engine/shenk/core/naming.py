@@ -1,0 +1,113 @@
+"""Finding the people and places that a player names, by their capitals."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from shenk.core.decisions import GM, Decision
+from shenk.core.moves import Step
+from shenk.core.notes import LONGEST_NAME, Note
+from shenk.core.stage import Someone
+from shenk.core.state import World
+from shenk.core.story import mentioned
+from shenk.core.text import fold, sentences
+
+if TYPE_CHECKING:
+    from shenk.core.game import Game
+
+UNKNOWN = "somebody whom you have named"
+RELATIVE = (
+    "mother|father|mum|mom|dad|brother|sister|son|daughter|wife|husband|uncle|aunt|cousin|niece"
+    "|nephew|grandmother|grandfather|grandson|granddaughter|friend|partner|lover|neighbou?r|boss"
+    "|master|apprentice|teacher|landlady|landlord|child|twin|servant|captain|rival|fiancee?"
+)
+MOST_NEW = 4
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
+_WORD = rf"[{_CAPITALS}][\w-]*(?:['’](?!s\b)\w+)?"
+_NAME = (
+    rf"(?<![\w'’-])(?:(?:Dr|Mrs?|Ms|St)\. )?{_WORD}"
+    rf"(?: (?:(?:de|del|da|van|von|ibn|bin|la) )?{_WORD})*"
+)
+_NO_NAMES = """
+    i i'm i'll i've i'd ok okay oh yes no god gm ooc bc ad bce ce tv the a an and but then so now
+    my we he she it they you his her our their this that there what where when why how who if in at
+    on to is was are do did does can will please well maybe after before with for tell ask not
+    monday tuesday wednesday thursday friday saturday sunday january february march april may june
+    july august september october november december christmas easter english french spanish german
+    latin greek chinese japanese russian catholic bronze iron stone age
+"""
+_MYSELF = r"(?:\bI'm|\bI’m|\bI am|[Mm]y name is|[Cc]all me|I play|^)\s*{}(?!['’]s)"
+_AS_A_PERSON = re.compile(r"['’]s\b|,? (is |was )?my\b| (says|said|tells|told|asks|and I)\b")
+_AS_A_PLACE = re.compile(
+    r"(?i)\b(in|into|inside|near|across|outside|through|on|the|(?<!look )(?<!smile )(?<!stare )"
+    r"(?<!shout )(?<!glare )(?<!glance )(?<!nod )(?<!wave )at|(city|town|port|kingdom|village"
+    r"|island|court|temple|valley|land) of|(go|went|head|walk|drive|ride|travel|return|sail|back"
+    r"|bus|train|road|way|flee|fled|moved?)( \w+)? to) $"
+)
+
+
+def names_in(text: str) -> tuple[list[Someone], list[str]]:
+    """The people, with their roles where the words give them, and the places."""
+    people: dict[str, Someone] = {}
+    places: list[str] = []
+    common = set(_NO_NAMES.split())
+    for sentence in map(str.strip, sentences(text)):
+        for found in re.finditer(_NAME, sentence):
+            words, before, after = (
+                found[0].split(),
+                sentence[: found.start()],
+                sentence[found.end() :],
+            )
+            while words and fold(words[0]) in common:
+                before += f"{words.pop(0)} "
+            while words and fold(words[-1]) in common:
+                words.pop()
+            if not words or not 1 < len(name := " ".join(words)) <= LONGEST_NAME:
+                continue
+            is_first = not re.search(r"\w[^\"“:]*$", before)  # where any word has a capital
+            if re.match(r",? (in )?\d{3,4}\b", after) or _AS_A_PLACE.search(before):
+                places.append(f"the {name}" if before.lower().endswith("the ") else name)
+            elif not re.search(r"(?i)\ban? $", before) and (
+                not is_first or words[1:] or _AS_A_PERSON.match(after)
+            ):
+                people.setdefault(name, Someone(name, role=_role(before, after)))
+    return list(people.values()), list(dict.fromkeys(places))
+
+
+def own_name(premise: str) -> str:
+    """What a premise calls the player's character, if it does."""
+    names = (one.name for one in names_in(premise)[0])
+    return next((one for one in names if re.search(_MYSELF.format(re.escape(one)), premise)), "")
+
+
+def _role(before: str, after: str) -> str:
+    kin = re.search(rf"(?i)\b(?:my|our) ((?:[\w-]+ ){{0,2}}(?:{RELATIVE})),? (?:is )?$", before)
+    kin = kin or re.match(rf"(?i)(?:,| is| was) my ((?:[\w-]+ ){{0,2}}(?:{RELATIVE}))\b", after)
+    trade = re.match(r"(?:,| is| was) ((?:the|an?) [a-z][^,.;:]{2,60})", after)
+    return f"your {kin[1]}" if kin else trade[1] if trade else ""
+
+
+def newly_named(decision: Decision[Any], value: object, game: "Game", world: World) -> list[Note]:
+    """Notes for those whom a player's own words bring into the story."""
+    texts = (
+        [value.text] if isinstance(value, Step) else value if isinstance(value, list) else [value]
+    )
+    is_prose = decision.kind in ("turn", "lines") or decision.key in (
+        "detail",
+        "narration",
+        "intent",
+        "claim",
+    )
+    if not is_prose or decision.seat == GM or value in _offered(decision):
+        return []
+    people, places = names_in(". ".join(text for text in texts if isinstance(text, str))[:2000])
+    notes = [Note("person", one.role or UNKNOWN, one.name) for one in people]
+    notes += [Note("place", "somewhere that you have named", name) for name in places]
+    if not notes:
+        return []
+    terms = " ".join(map(str, (*game.rules, *game.sheet(world))))  # such as Wrath, or a Trait
+    new = (one for one in notes if not re.search(rf"\b{re.escape(one.name)}\b", terms))
+    return [one for one in new if not mentioned(one.name, game.everyone(world))][:MOST_NEW]
+
+
+def _offered(decision: Decision[Any]) -> list[object]:
+    return [decision.suggestion, *getattr(decision, "ideas", {}).values()]

@@ -1,0 +1,93 @@
+"""A monster made from the player's own words, with nothing of the ready-made city."""
+
+import re
+from typing import Literal, NamedTuple
+
+from shenk import Premise, Someone, Table, fold, names_in, own_name, sentences
+from shenk_haunters.book import ARCHETYPES, ARRAYS, KNACKS, TORMENTS
+from shenk_haunters.rules.answers import SHORT, ArcSpec, ComplicationSpec, MonsterSpec, Opening
+from shenk_haunters.state import LINE, NAME, Options
+from shenk_haunters.table_gm.draw import byname
+
+
+class Kind(NamedTuple):
+    words: str
+    archetype: Literal["canny", "grotesque", "savage"]
+    traits: str
+    abilities: str
+    urge: str
+    origin: Literal["flesh", "former", "other"]
+    bane: str
+
+
+KINDS = [
+    Kind("vampir|strigoi|jiangshi|lamia", "savage", "mesmerizing unseen",
+         "darkness,fresh blood", "blood", "former", "Daylight"),
+    Kind("wolf|were[a-z]|beast|jaguar|tiger|shapeshift", "savage", "deadly terrifying",
+         "darkness,a chase", "the hunt", "flesh", "Silver"),
+    Kind("ghoul|zombie|wendigo|ogre|troll", "savage", "deadly unseen",
+         "darkness,hunger", "flesh", "former", "Salt"),
+    Kind("siren|mermaid|selkie|rusalka|fox|succub", "savage", "mesmerizing unseen",
+         "darkness,being admired", "devotion", "other", "Iron"),
+    Kind("witch|sorcer|wizard|mage|shaman|necromanc|oracle", "canny", "all-knowing mesmerizing",
+         "manipulation,fire,spirit", "what lies past death", "flesh", "Iron"),
+    Kind("ghost|spirit|wraith|spect|phantom|drowned|revenant|dead", "canny", "unseen all-knowing",
+         "illusion,air,spirit", "the life that you lost", "former", "Salt"),
+    Kind("demon|devil|djinn|jinn|god|fae|fairy", "canny", "mesmerizing all-knowing",
+         "creation,fire,air", "a perfect bargain", "other", "Iron"),
+    Kind("golem|clay|gargoyle|statue|construct|robot|android|mumm|giant|gorgon", "grotesque",
+         "unrelenting terrifying", "", "a place where nobody looks", "other", "Running Water"),
+]  # fmt: skip
+UNKNOWN = {"savage": KINDS[2], "canny": KINDS[5], "grotesque": KINDS[7]}
+ARC = ArcSpec(
+    "Among People",
+    ["Put somebody else's need before your own", "Let somebody see what you are"],
+    "Choose between the one who knows you and what you are",
+)
+_WHAT = r"(?:\bI'm|\bI’m|\bI am|I play|{0},|{0} is) ((?:an?|the) [^.;!?]+)"
+
+
+def opening(table: Table, name: str = "") -> Opening:
+    premise = Premise.of(table).text
+    name = name or own_name(premise) or byname(table)
+    what = re.search(_WHAT.format(re.escape(name)), premise)
+    others = [one for one in names_in(premise)[0] if fold(one.name) != fold(name)][:8]
+    dear = next((one for one in others if one.role.startswith("your ")), None)
+    if not dear and (
+        kin := re.search(r"\b[Mm]y ((?:sist|broth|moth|fath|daught)er|son|friend)\b", premise)
+    ):
+        dear = Someone(f"your {kin[1]}", role="who knows what you are")
+    spec = monster(table, name, what[1][:LINE] if what else "", dear)
+    facts = [one.strip()[:LINE] for one in sentences(premise) if len(one.split()) > 3]
+    return Opening(spec, people=others, facts=facts[:8], guessed=True)
+
+
+def monster(table: Table, name: str, concept: str = "", dear: Someone | None = None) -> MonsterSpec:
+    options, told = table.one(Options), fold(concept or Premise.of(table).text)
+    allowed = [key for key in ARCHETYPES if options.archetype in ("any", key)]
+    named = (
+        one for one in KINDS if one.archetype in allowed and re.search(rf"\b({one.words})", told)
+    )
+    kind = next(named, None) or UNKNOWN[table.random.choice(allowed)]
+    dear = dear or Someone(byname(table, [name]), role="who knows what you are")
+    return MonsterSpec(
+        name=name[:NAME],
+        short=name.split()[0][:NAME],
+        concept=re.sub(r"\bmy\b", "your", concept) or "a monster",
+        archetype=kind.archetype,
+        traits=kind.traits.split(),
+        abilities=kind.abilities.split(",")
+        if kind.abilities
+        else [table.random.choice(list(TORMENTS))],
+        urge=kind.urge,
+        urges=[],
+        origin=kind.origin if options.origin == "any" else options.origin,
+        origin_is="the life that you have led",
+        arc=ARC,
+        bond="companion" if options.bond == "any" else options.bond,
+        bond_is=dear.name[:SHORT],
+        contact=dear,
+        knacks=table.random.sample(list(KNACKS), 4),
+        complications=[ComplicationSpec("bane", kind.bane, 3)],
+        dice=list(table.random.choice(ARRAYS)),
+    )

@@ -1,0 +1,106 @@
+"""Scenes that take their particulars from the player: in their own story, or where they go."""
+
+import msgspec
+
+from shenk import (
+    Person,
+    Question,
+    Someone,
+    Spotlight,
+    Table,
+    capital,
+    facts,
+    hear,
+    is_dead,
+    mentioned,
+    opening_row,
+    recalled,
+)
+from shenk_rats import grammar
+from shenk_rats.names import people
+from shenk_rats.rules.answers import Scene
+from shenk_rats.state import Hatred, Obstacle, Rat, kind_of, living
+from shenk_rats.table_gm.draw import draw
+from shenk_rats.table_gm.premise import unexplained
+
+QUIET_EVERY = 5  # scenes
+
+
+def is_quiet(table: Table) -> bool:
+    return (table.one(Spotlight).scene + 1) % QUIET_EVERY == 0
+
+
+def quiet(table: Table, rat: Rat, hatred: Hatred) -> Scene:
+    """An hour with the Love, and no contest."""
+    row = draw(table, "yours/quiet", rat)
+    there = mentioned(rat.loves, table.all(Person))[:1] if rat.love_kind == "person" else []
+    scene = _scene(rat, hatred, row["scene"], Question(row["question"], row["fact"]))
+    scene.place, scene.love_at_stake = f"with {rat.loves}"[:500], True
+    scene.people = [Someone(one.name) for one in there if not is_dead(table, one.id)]
+    return scene
+
+
+def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
+    """Where the player has said that they go, with whoever they went to see."""
+    heard, held = hear(wish, people(table)), [table.get(Hatred, id) for id in rat.hatreds]
+    hatred = next(iter(mentioned(wish, held)), hatred)
+    person = next(iter(mentioned(heard.visits, people(table))), None)
+    who = "" if person is rat or (person and is_dead(table, person.id)) else heard.visits
+    if who and person is hatred:
+        scene = trouble(table, rat, hatred, "hatred")
+    else:
+        scene = _scene(rat, hatred, *opening_row(table, "visit" if who else "arrive", who))
+        scene.people = [Someone(who[:120])] if who else []
+    scene.place, scene.title = heard.place or "elsewhere", capital(heard.place)[:80]
+    return scene
+
+
+def next_scene(table: Table, rat: Rat, hatred: Hatred, *, first: bool) -> Scene:
+    """In the player's own story, when they have not said where they go."""
+    friends = [one for one in table.last(Person, 20) if not is_dead(table, one.id)]
+    kind = "hatred" if first else table.random.choice([*["hatred"] * 5, "love", "rival", "friend"])
+    if kind == "friend" and friends:
+        friend = table.random.choice(friends)
+        scene = _scene(rat, hatred, *opening_row(table, "scene", friend.short))
+        scene.people = [Someone(friend.name)]
+        return scene
+    has_rival = kind == "rival" and len(living(table)) > 1
+    return trouble(table, rat, hatred, kind if kind == "love" or has_rival else "hatred")
+
+
+def trouble(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
+    others = [one for one in living(table) if one is not rat]
+    rivals = [table.random.choice(others)] if kind == "rival" else []
+    foe = rivals[0].short if rivals else foe_for(table, hatred)
+    slots = {"hatred": hatred.name, "foe": foe, "rival": foe}
+    row = draw(table, f"yours/situation/{kind}", rat, **slots)
+    question = Question(grammar.to_you(rat, row["question"]), row["fact"])
+    is_unexplained = any(f.text == unexplained(rat, hatred.name) for f in facts(table, hatred.id))
+    if is_unexplained and not hatred.last_scene:
+        question = Question(
+            f"Why do you hate {hatred.name}?", f"Why {rat.short} hates {hatred.name}"
+        )
+    scene = _scene(rat, hatred, f"{recalled(table, hatred.short)}\n\n{row['scene']}", question)
+    scene.foe, scene.others = foe, [one.id for one in rivals]
+    scene.obstacle = msgspec.convert(row, Obstacle)
+    scene.love_at_stake = kind == "love"
+    scene.people = [Someone(foe)] if foe == hatred.short or rivals else []
+    return scene
+
+
+def foe_for(table: Table, hatred: Hatred) -> str:
+    if kind_of(table, hatred) == "person":
+        return hatred.short
+    return "the stranger"
+
+
+def _scene(rat: Rat, hatred: Hatred, text: str, question: Question) -> Scene:
+    told, _, last = text.strip().rpartition("\n\n")  # a fact that is recalled stays as it was said
+    return Scene(
+        place="",
+        people=[],
+        hatreds=[hatred.id],
+        situation=f"{told}\n\n{grammar.to_you(rat, last)}".strip()[-4000:],
+        stock=True,
+        question=question,
+    )
