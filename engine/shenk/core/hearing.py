@@ -16,22 +16,33 @@ _BREAK = re.compile(
 )
 _LEAD_IN = re.compile(
     r"(?:(?:i'm|i am|i'll|i will|i'd like to|i want to|i wanna|i decide to|i have to|i need to|i|we"
-    r"|let's|lets|let me|time to|going to|gonna|ok|okay|fine|well|now|first|next|instead|just|also"
-    r"|still|finally|please|yes|right|alright|\w{3,}ly|him|her|them)\b\s*)*"
+    r"|let's|lets|let me|time to|going to|gonna|ok|okay|fine|well|now|first|instead|just|also"
+    r"|next(?! s[ct])|off|still|please|yes|right|alright|\w{3,}ly|him|her|them)\b\s*)*"
 )
 _DENIED = re.compile(
     r"(?:(?:do|did|will|would|can|could|am|shall)(?: not|n'?t)|won'?t|can'?t|cannot|never|not"
     r"|rather than|of|without|refuse to|decide not|almost|nearly|resist the urge)\b"
 )
 _UNDO = re.compile(
-    r"\b(undo|scratch that|retcon|rewind (that|it|my|one)|take (that|it|my \w+( \w+)?) back|redo"
-    r"|take back (that|my last|the last|what i)|(forget|ignore|cancel|strike|scrap) (that|my last"
-    r"|what i|the last|i said|i did)\b(?!\w)|didn't mean to (do|say|type)|pretend i (didn't|never))"
+    r"^\W*(\w+\W+)?(undo|redo)\W*$|\b((un|re)do (that|it|this|my|the last|please|one)|retcon"
+    r"|scratch that|rewind (that|it|my|one)|take (that|it|my \w+( \w+)?) back"
+    r"|(take back|forget|ignore|cancel|strike|scrap|scratch|revert|delete) (that\W*$|that,"
+    r"|that last|my last|what i|(the )?last (move|line|thing|one|turn|post|action)|i said|i did)"
+    r"|cancel it|not what i meant|didn't mean to (do|say|type)|pretend i (didn't|never))"
 )
 _THREAT = re.compile(r"\bor (i'll|i will|i'm going|else|i swear|i \w+)\b")
+_HARM = r"\b(kill|hurt|ruin|destroy|expose|regret|or else|pay for)\b"
+_WISH = re.compile(r"(?i)\bI(?: want|'d like| would like|'d love| long| could)\b[^.;]*?,? but\b")
+_STATES = re.compile(
+    r"(?!\w+ (the|his|her|my|an?|him|to|out|off)\b).* (is|was|are|were|has|had|will|\w{2,}(s|ed)"
+    r"|knew|came|saw|kept)\b"
+)
+_ENGLISH = re.compile(
+    r"\b(i|my|the|is|are|was|were|has|had|he|she|it|they|of|to|and|with|at|his|her|that|\w+'s)\b"
+)
 _NEARBY = re.compile(
     r"(?:\w+ly |back |right )*(?:(?:over|up|across|closer|nearer) (?:to|and)\b|towards?\b|closer"
-    r"|forward|aside|around|on\b|with\b|him\b|her\b|(?:to|behind|by) (?:the|my|his|her|their|a) "
+    r"|to \w+ing\b(?! room)|forward|aside|around|on\b|with\b|him\b|her\b|(?:to|behind|by) (?:the|my|his|her|their|a) "
     r"(?:\w+ )?(?:window|door|chair|desk|table|bed|seat|counter|corner|side|fire|wall"
     r"|sink|shelf|bench|work|notes?|charts?|reading|paperwork|machine)\b)"
 )
@@ -80,17 +91,25 @@ class Heard(NamedTuple):
     visits: str = ""  # and whom to see
 
 
-def hear(line: str, people: Sequence[Named] = (), present: Sequence[Named] = ()) -> Heard:
+def hear(
+    line: str, people: Sequence[Named] = (), present: Sequence[Named] = (), me: Named | None = None
+) -> Heard:
     """`people` may be named in it, and the first who is `present` is whom a pronoun means."""
     speech, bare = " ".join(_QUOTED.findall(line)), _QUOTED.sub(", ", line)
+    if me:
+        bare = re.sub(rf"^({re.escape(me.name)}|{re.escape(me.short)}) (?!is|was|has)", "I ", bare)
     said = fold(bare)
     if _UNDO.search(said):
         return Heard("undo", clause=line)
     found = sorted(_clauses(bare, people, present), key=lambda one: _WEIGHT.index(one.kind))
     best = found[0] if found else Heard("fact", clause=line)
+    if best.kind == "fact":  # unless it is in another language, of which nothing can be told
+        is_foreign = len(said.split()) > 3 and not _ENGLISH.search(said)
+        best = Heard("unsure" if is_foreign else "fact", clause=line)
     named = _who(line, people)
     is_addressed = re.search(r"\b(you|your)\b", said) or (named and bare.startswith(f"{named},"))
-    if bare.rstrip().endswith("?") and not re.match(r"i (?!wonder)", said):
+    is_inverted = re.match(r"(is|are|was|were|does|did) (it|there|he|she|they|the|any)", said)
+    if (bare.rstrip().endswith("?") or is_inverted) and not re.match(r"i (?!wonder)", said):
         last = re.split(r"[.!,:]\s", said)[-1]
         is_closed = bool(re.match(_YES_OR_NO, last))
         if not is_addressed:
@@ -98,12 +117,14 @@ def hear(line: str, people: Sequence[Named] = (), present: Sequence[Named] = ())
         best = Heard("ask", clause=line, is_yes_or_no=is_closed)
     elif best.kind in ("say", "ask", "fact") and _THREAT.search(fold(line)):
         best = best._replace(kind="risk")
+    elif speech and re.search(_HARM, fold(speech)):
+        best = best._replace(kind="risk" if best.kind == "risk" else "unsure")
     elif "?" in speech and best.kind not in ("risk", "go"):
         is_closed = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
         best = best._replace(kind="ask", is_yes_or_no=is_closed)
     elif (speech or is_addressed) and _WEIGHT.index(best.kind) > _WEIGHT.index("say"):
         best = Heard("say", clause=line)
-    if best.kind in ("ask", "say", "kind", "risk") and not best.who:
+    if best.kind in ("ask", "say", "kind", "risk", "unsure") and not best.who:
         # Somebody who is only spoken of is not the one who is spoken to.
         called = named if re.search(rf"(^|\W\W|[\"“]){re.escape(named)}[,.?!]", line) else ""
         there = next((one.short for one in present), "")
@@ -114,10 +135,10 @@ def hear(line: str, people: Sequence[Named] = (), present: Sequence[Named] = ())
 def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> dict[str, Any]:
     found = _PLACE.search(text)
     place = re.sub(r"(?i)^my\b", "your", found[1] or found[2]) if found else ""
-    sought = re.search(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (.*)", text)
-    who = _who(sought[1], people, fold(sought[1])) if sought else ""
+    sought = re.findall(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (?=(.{1,80}))", text)
+    named = (_who(words, people, fold(words)) for words in sought)
     spoken_to = (one.who for one in clauses if one.kind in ("ask", "say", "kind"))
-    known = (one for one in (who, *spoken_to) if one[:1].isupper() or one.startswith("your "))
+    known = (one for one in (*named, *spoken_to) if one[:1].isupper() or one.startswith("your "))
     visits = next((one for one in known if one not in names_in(text)[1]), "")
     return {"place": "" if fold(place) == fold(visits) else place, "visits": visits}
 
@@ -125,7 +146,7 @@ def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> di
 def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> Iterator[Heard]:
     is_theirs = True  # whether a clause with no subject is the player's
     earlier = ""
-    for clause in filter(None, map(str.strip, _BREAK.split(text))):
+    for clause in filter(None, map(str.strip, _BREAK.split(_WISH.sub("", text)))):
         said = fold(clause)
         lead = _LEAD_IN.match(said)
         rest = said[lead.end() :] if lead else said
@@ -134,7 +155,7 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
             continue
         if _DENIED.match(rest):
             yield Heard("wait", clause=clause)
-        elif is_theirs and (verb := _verb(rest)):
+        elif (is_theirs or "scene" in rest) and (verb := _verb(rest)):
             kind, after = verb
             who = _who(clause, people, after) or earlier
             if kind == "go" and not _is_leaving(rest, after, _who(clause, present)):
@@ -146,8 +167,11 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
         ):
             yield Heard("unsure", _who(clause, people), clause)
         else:
-            is_theirs = says_i or not re.search(r"\b(is|was|are|were|has|had|\w{3,}(s|ed))\b", rest)
-            yield Heard("fact", clause=clause)
+            is_stated = bool(_STATES.match(rest) or _PAST.keys() & rest.split()[1:])
+            is_theirs = says_i or not is_stated
+            # A few words with no known verb may be an order, such as "deck him", or a slip.
+            is_order = not (is_stated or says_i) and clause == text.strip(" .!") and " " in clause
+            yield Heard("unsure" if is_order else "fact", clause=clause)
         earlier = _who(clause, people) or earlier
 
 
@@ -164,6 +188,7 @@ def _verb(rest: str) -> tuple[str, str] | None:
 
 _ENDINGS = (
     (r"(ed|ing)$", ""), (r"(ed|ing)$", "e"), (r"(\w)\1(ed|ing)$", r"\1"), (r"ied$", "y"),
+    (r"e?s$", ""), (r"s$", ""),
 )  # fmt: skip
 
 

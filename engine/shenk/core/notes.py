@@ -16,6 +16,7 @@ from shenk.core.text import fold, keywords, quote, restates
 from shenk.core.timeline import Timeline
 
 NOTED = "noted"
+_LIFE_OR_DEATH = r"(?i)\b(dead|died|dies|drowned|killed|lives|lived|living|survive[ds]?|saved?)\b"
 """The aspect of such a fact, and the start of any other such record's id. No rule needs them."""
 LONGEST, LONGEST_NAME = 500, 60
 CHANGEABLE = ("standing", "life")
@@ -62,13 +63,17 @@ def bearing_on(world: World, question: str) -> Fact | None:
     """The latest fact that has most of a question's telling words, and at least two of them."""
 
     def telling(text: str) -> set[str]:
-        return keywords(re.sub(r"(?i)\b(dead|died|dies|lives|living|survived?)\b", "alive", text))
+        return keywords(re.sub(_LIFE_OR_DEATH, "alive", text))
 
     asked = telling(question) - {"where", "does", "still", "would", "could"}
     shared = {fact.id: len(asked & telling(fact.text)) for fact in known(world)}
     best = max(reversed(shared), key=shared.__getitem__, default=None)
     is_close = best and shared[best] >= max(2, 2 * len(asked) / 3)
-    return world.get(Fact, best) if best and is_close else None
+    if not is_close:  # then the last word on whoever it is about
+        people = mentioned(question, world.where(Person, secret=False))
+        theirs = (fact for fact in reversed(known(world)) if mentioned(fact.text, people))
+        return next((fact for fact in theirs if fact.nailed), None)
+    return world.get(Fact, str(best))
 
 
 def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:

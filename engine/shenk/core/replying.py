@@ -17,11 +17,12 @@ from shenk.core.moves import ACT
 from shenk.core.naming import UNKNOWN
 from shenk.core.notes import LONGEST, NOTED, bearing_on, known
 from shenk.core.prose import Text
+from shenk.core.scenes import Spotlight
 from shenk.core.stage import Stage, called, is_dead
 from shenk.core.state import World
 from shenk.core.story import Fact, Named, Person, mentioned
 from shenk.core.table import Table
-from shenk.core.text import capital, keywords
+from shenk.core.text import capital, fold, keywords
 from shenk.core.timeline import Timeline
 
 DETAILS = Rule(
@@ -33,6 +34,9 @@ DETAILS = Rule(
 SAYS_YES = 0.6
 RECENT = 40  # facts
 _TABLES = {"do": "done", "unsure": "done", "risk": "done", "go": "arrive"}
+_ABOUT_THE_GAME = (
+    r"(?i)^\W*(ooc|gm|how|what|when|why|can you|remind me)\b|\bexplain\b|\bout of char"
+)
 _FIXED = {"answer": "evade", "look": "nothing"}
 
 
@@ -154,16 +158,20 @@ def recalled(table: Table, about: str = "") -> str:
     near = [fact for fact in theirs if about and about in fact.text]
     if not theirs or (not near and table.random.random() < 0.4):
         return ""
-    return f"{table.random.choice(near or theirs).text} {story_row(table, 'recall').text}"
+    fact = (near or theirs)[table.one(Spotlight).scene % len(near or theirs)]
+    is_stale = len(theirs) < 3 and table.one(Spotlight).scene % 3
+    return "" if is_stale else f"{fact.text} {story_row(table, 'recall').text}"
 
 
 def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | None:
     """The rule that a question is about, if it uses one of the game's `terms`, a pattern."""
-    if not re.search(rf"(?i)\b({terms}|rules?|dice|die|roll(s|ing)?)\b", line):
+    is_asked = hear(line).kind == "question" or re.search(_ABOUT_THE_GAME, line)
+    if not (is_asked and re.search(rf"(?i)\b({terms}|rules?|dice|roll(s|ing)?)\b", line)):
         return None
     asked = keywords(line)
 
     def likeness(rule: Rule) -> int:
-        return 3 * len(asked & keywords(rule.name)) + len(asked & keywords(rule.text))
+        is_named = fold(rule.name).removeprefix("the ").rstrip("s") in fold(line)
+        return 3 * (is_named + len(asked & keywords(rule.name))) + len(asked & keywords(rule.text))
 
     return max(filter(likeness, rules), key=likeness, default=None)

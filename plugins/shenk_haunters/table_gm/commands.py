@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Illegal, Named, Step, World, fold, mentioned, rule_asked_about
+from shenk import Heard, Illegal, Named, Step, World, fold, mentioned, rule_asked_about
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import actions, citations, judging, savage, urge
 from shenk_haunters.rules.attempts import Attempt, aims
@@ -20,15 +20,16 @@ _ACCUSES = (
 
 def read(world: World, text: str) -> tuple[Step, Attempt | None]:
     """A line, as another move or as a roll. Raises `Illegal` if it asks for what is forbidden."""
-    haunter, heard = actor(world), parse.heard(world, text)
-    if heard.kind == "question" and (rule := rule_asked_about(text, citations.OFTEN_ASKED, TERMS)):
+    haunter, is_offered = actor(world), world.one(Script).way("act", text)
+    heard = Heard("risk") if is_offered else parse.heard(world, text)
+    if not is_offered and (rule := rule_asked_about(text, citations.OFTEN_ASKED, TERMS)):
         return Step("aside", str(rule)), None
     if heard.kind == "undo":
         return Step("undo"), None
     parse.check(world, haunter, text)
     if step := _accusation(world, text) or _for_a_friend(world, text):
         return step, None
-    if heard.kind == "go" and not world.one(Script).way("act", text):
+    if heard.kind == "go":
         if not world.one(Scene).open:
             return STORY, None  # which may be one of the ways on
         urge.check_composed(world)

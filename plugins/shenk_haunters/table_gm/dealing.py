@@ -95,7 +95,7 @@ def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str
         hook=f"{trouble} Whoever is behind it, people call them {mask}."
         if trouble
         else card["hook"],
-        scene=scenes.from_card(cards.pop("what"), []),
+        scene=scenes.from_card(cards["what"], []),
         leads=["what", *random.sample(list(texts)[1:], len(texts) - 1)],
         cards=cards,
     )

@@ -84,7 +84,8 @@ def read(world: World, haunter: Haunter, text: str) -> Attempt:
         _able(haunter, ("unrelenting", "healing")) if mending else _method(world, haunter, text)
     )
     is_at_obstacle = attempt.target and attempt.target.role == "progress"
-    if is_at_obstacle and is_harmless(world, text) and (not named or text.endswith("?")):
+    is_meant = named not in ("", "bond", "origin") or re.search(r"\bhelp", text)
+    if is_at_obstacle and is_harmless(world, text) and (not is_meant or text.endswith("?")):
         attempt.target = None
     return attempt
 
@@ -120,19 +121,22 @@ def heard(world: World, text: str) -> Heard:
     people = [one for one in people if one is not actor(world)]
     there = [one for one in people if one.id in Stage.of(world).present]
     there.sort(key=lambda one: one.short not in world.one(Scene).obstacle)
-    return hear(text, people, there)
+    return hear(text, people, there, actor(world))
 
 
 def is_harmless(world: World, text: str) -> bool:
     """Whether the words are surely no try at the obstacle."""
-    kind = heard(world, text).kind
+    kind, who, *_ = heard(world, text)
     is_idle = kind in ("look", "do", "fact") and not is_mundane(text)
-    return is_idle or kind in ("question", "wait")
+    is_known = who and mentioned(who, [*world.all(Person), *company(world)])
+    is_aside = is_known and who not in world.one(Scene).obstacle and kind in ("ask", "say", "kind")
+    return bool(is_idle or is_aside or kind in ("question", "wait"))
 
 
 def is_in_doubt(world: World, haunter: Haunter, text: str) -> bool:
     """Whether the words may be no try at the obstacle, as talk and kindness may not."""
-    is_plain = world.one(Script).way("act", text) or _named_trait(world, haunter, text)
+    is_named = _named_trait(world, haunter, text) not in ("", "origin")
+    is_plain = is_named or world.one(Script).way("act", text)
     return not is_plain and heard(world, text).kind != "risk" and not _is_forceful(text)
 
 

@@ -26,7 +26,7 @@ KINDS = [
     Kind("wolf|were[a-z]|beast|jaguar|tiger|shapeshift", "savage", "deadly terrifying",
          "darkness,a chase", "the hunt", "flesh", "Silver"),
     Kind("ghoul|zombie|wendigo|ogre|troll", "savage", "deadly unseen",
-         "darkness,hunger", "flesh", "former", "Salt"),
+         "darkness,the smell of death", "flesh", "former", "Salt"),
     Kind("siren|mermaid|selkie|rusalka|fox|succub", "savage", "mesmerizing unseen",
          "darkness,being admired", "devotion", "other", "Iron"),
     Kind("witch|sorcer|wizard|mage|shaman|necromanc|oracle", "canny", "all-knowing mesmerizing",

@@ -1,6 +1,6 @@
 """The tables' answer to a line that needs no roll."""
 
-from shenk import Heard, Person, Premise, Table, mentioned, reply_to
+from shenk import Heard, Person, Premise, Table, capital, mentioned, reply_to
 from shenk_haunters.rules.answers import Details, Finding
 from shenk_haunters.solo import cases
 from shenk_haunters.state import Case, Scene, Script, current_case
@@ -37,7 +37,10 @@ def _found(table: Table, case: Case, heard: Heard, details: Details) -> bool:
     if own:
         details.happens = f"{asked[0].short} will say nothing of the case, but there is this."
     elif is_fresh and planned and heard.kind in ("look", "ask") and not asked:
-        details.happens = "It is worth the trouble, for something comes to light."
+        is_told = heard.kind == "ask" and heard.who
+        details.happens = (
+            f"{capital(heard.who)} has heard one thing." if is_told else "You find this."
+        )
     for number in (own or planned)[:1] if details.happens else ():
         details.happens += f" {left[number].text}"
         details.clues = [Finding(number)]

@@ -121,7 +121,7 @@ def _card(table: Table, purpose: Purpose) -> Card | None:
     if name != "showdown" and Safety.of(table).fade(card["frame"]) != card["frame"]:
         card = draw(table, "trouble", focus)  # the clue lies elsewhere, then
     visit = f"{case.id}/{name}/{card['text']}"
-    if table.find(Visited, visit) or (name == "what" and case.key):
+    if table.find(Visited, visit) or (name == "what" and case.has_cards):
         return {**card, "frame": line(table, "again", obstacle=card["obstacle"])}
     table.add(Visited(id=visit))
     return card

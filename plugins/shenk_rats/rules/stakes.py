@@ -93,11 +93,13 @@ def act(table: Table, text: str) -> None:
 def _meaning(table: Table, text: str) -> dict[str, Any]:
     """The GM cannot tell what the line is, and guesses at no roll."""
     options = {"story": "It simply happens", "roll": "It is risky: roll", "shenk": "I am leaving"}
-    meant = table.ask(Choice("meaning", "Which is that?", "story", options, seat=actor(table).id))
+    if not (rat := actor(table)).changed or rat.wrath >= price(table, rat):
+        options["change"] = "It is a Change to the past"
+    meant = table.ask(Choice("meaning", "Which is that?", "story", options, seat=rat.id))
     if meant == "roll":
         return {}
     return {
-        "step": Step(meant, text if meant == "shenk" else ""),
+        "step": Step(meant, text if meant in IN_THEIR_WORDS else ""),
         "difficulty": "none",
         "against": [],
     }

@@ -125,7 +125,7 @@ def _typed(table: Table, rat: Rat, act: str) -> Intent:
         year=_year_of(table, rat, hatred),
         act=act,
         hatred=hatred.id,
-        result=f"This was done in the past, and it worked: “{act}”.",
+        result=f"I went back to {act}." if parse.is_a_deed(act) else f"This was done: “{act}”.",
         effect=_ending(table, rat, act) or Claim(subject=hatred.id),
         stock=True,
         unread=True,

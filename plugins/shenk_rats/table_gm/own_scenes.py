@@ -72,7 +72,8 @@ def trouble(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
     others = [one for one in living(table) if one is not rat]
     rivals = [table.random.choice(others)] if kind == "rival" else []
     foe = rivals[0].short if rivals else foe_for(table, hatred)
-    slots = {"hatred": hatred.name, "foe": foe, "rival": foe}
+    cause = f"what {foe} stands for" if foe == hatred.short else hatred.name
+    slots = {"hatred": cause, "foe": foe, "rival": foe}
     row = draw(table, f"yours/situation/{kind}", rat, **slots)
     question = Question(grammar.to_you(rat, row["question"]), row["fact"])
     is_unexplained = any(f.text == unexplained(rat, hatred.name) for f in facts(table, hatred.id))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from shenk import Named, fold
+from shenk import Named, fold, hear
 
 N = TypeVar("N", bound=Named)
 
@@ -28,18 +28,19 @@ _APPROACHES = {
     "stealth": r"sneak|creep|break in|hide\b|slip (past|in|behind)",
 }
 _GO_BACK = (
-    r"(?:i |i'll |i will |i want to |let's |time to )?(?:go|travel|scurry|crawl|slip|jump|head"
+    r"(?:(?:can )?i |i'll |i will |i want to |let's |time to )?(?:just )?"
+    r"(?:go|went|rewind|travel|scurry|crawl|slip|jump|head"
     r"|return|step|dive|send myself|am going|'m going)(?: back)?"
 )
 _THEN = (
     r"(?:in time|(?:in|into|through) the walls?|(?:in)?to the past|\w+(?:[ -]\w+)? years|(?:in)?to "
-    r"(?:[\w ,]{0,30}(?:\d{3,4}|['’]\d\d)|before|when"
-    r"|the \w+ (?:before|when|that|of|they|he|she)))\b"
+    r"(?:[\w ,]{0,30}(?:\d{3,4}|['’]\d\d|\d0s|[a-z]+ties)|before|when"
+    r"|the (?:night|day|morning|evening|moment|week|year|spring|summer|autumn|winter)))\b"
 )
 _TRAVEL = re.compile(
-    rf"(?:^|[.,:;] |and |then ){_GO_BACK} {_THEN}|^back (?:in|to) [\w ,]{{0,30}}\d{{3,4}}"
+    rf"(?:^|[.,:;] |and |then ){_GO_BACK} {_THEN}|^back (?:in|to) [\w ,']{{0,30}}\d{{2,4}}"
     r"|^(?:\w+ ){0,3}\d{3,4}(?: bc)? ?[:,.-] (?!.*\b(?:was|were)\b)"
-    r"|^(?:i )?(?:change the past|make a change)"
+    r"|^(?:i )?undo \w+'s \w+|\bchange the past|\bmake a change\b(?! (of|to the))"
     r"|\b(?:use|spend) my (?:\w+ )?(?:power|change|wrath)|\b(?:back in time|time[ -]travel)\b"
 )
 _FORGIVES = re.compile(
@@ -48,8 +49,12 @@ _FORGIVES = re.compile(
     r"|(don't|do not) hate .{1,30} any ?more"
     r"|(let|put) (my |the )?(hat|anger|grudge)\w* .{0,30}(go|down))"
 )
+_OTHER_TIME = (
+    r"\b(1\d{3}|20\d\d|\d0s|years|decades?|the past|the walls|back (when|before))\b|['’]\d\d\b"
+    r"|\bthe (night|day|morning|week|year|summer|winter) (before|they|he|she|it|of)\b"
+)
 _DOES_NOT = re.compile(
-    r"\b(not|never|cannot|won't|can't|don't|if|could|wish|ask\w*|remember|think)\b"
+    r"\b(no|not|never|cannot|won't|can't|don't|if|could|wish|ask\w*|remember|think)\b"
 )
 
 
@@ -106,6 +111,11 @@ def is_time_travel(text: str) -> bool:
     return _is_done(_TRAVEL, text)
 
 
+def may_be_the_past(text: str) -> bool:
+    """Whether it speaks of another time, which may be a Change in other words."""
+    return bool(re.search(_OTHER_TIME, fold(text)))
+
+
 def forgives(text: str) -> bool:
     return _is_done(_FORGIVES, text)
 
@@ -120,6 +130,14 @@ def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
     way = r"( in time| (in)?to the past| (in|into|through) the walls?)*"
     return re.sub(rf"(?i)^{_GO_BACK}{way}", "", text).strip()
+
+
+def is_a_deed(act: str) -> bool:
+    """Whether it is one phrase that starts with a plain verb, and so can follow "to"."""
+    verb = act.split(" ", 1)[0]
+    is_known = hear(f"I {verb} it").kind not in ("unsure", "fact")
+    is_plain = verb.islower() and not verb.endswith(("ed", "ing"))
+    return is_known and is_plain and not re.search(r"[.!?;“\"]", act)
 
 
 def ended(text: str, candidates: Iterable[N]) -> N | None:

@@ -86,7 +86,7 @@ def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
     said = " ".join([reshaping.intent.act, *(fact.text for fact in made)])
     named = [one for one in named_in(table, said, *NAMED) if one is not reshaping.rat]
     words = keywords(said) - keywords(" ".join(one.name for one in (*named, reshaping.rat)))
-    words -= keywords("This was done in the past, and it worked.")
+    words -= keywords("This was done. I went back.")
     scores = {
         id: 2 * len(mentioned(fact.text, named)) + len(words & keywords(fact.text))
         for id, fact in reshaping.loose.items()

@@ -24,6 +24,7 @@ from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Sequel, Situation, kind_of, living
 from shenk_rats.table_gm import own_scenes, sequels
 from shenk_rats.table_gm.draw import draw, home_in, line, newcomer
+from shenk_rats.table_gm.premise import MORE_HATREDS
 
 REGULARS = 4  # about how many acquaintances a campaign keeps coming back to
 _PLACE = "\x00"  # no table or player's text can hold this
@@ -125,8 +126,9 @@ def _grab_hatred(table: Table, rat: Rat) -> Hatred:
     now = table.one(Spotlight).scene
 
     def urgency(hatred: Hatred) -> float:
-        waited = now - hatred.last_scene
+        waited: float = now - hatred.last_scene
         bonus = 3 * (hatred.id in changed) + 2 * (hatred.id in unfinished)
+        waited = waited / 3 if hatred.name in MORE_HATREDS else waited  # not the player's own
         return waited + bonus * (waited > 1) + (table.random.random() if now > 1 else 0)
 
     return max((table.get(Hatred, id) for id in rat.hatreds), key=urgency)

@@ -4,6 +4,7 @@ They go by its verbs and its names, the scene's obstacle and the sheet. When tho
 the player is asked, and can always amend the stakes or wave them off.
 """
 
+import re
 from typing import Any
 
 import msgspec
@@ -66,7 +67,12 @@ def _heard(table: Table, text: str) -> Heard:
     )
     there = [one for one in everyone if one.id in Stage.of(table).present]
     there.sort(key=lambda one: scene.foe not in (one.name, one.short))
-    heard = hear(text, everyone, there)
+    heard = hear(text, everyone, there, actor(table))
+    is_a_deed = heard.kind in ("risk", "go", "do", "fact") and not re.search(
+        r"\b(was|were)\b", text
+    )
+    if is_a_deed and parse.may_be_the_past(text) and not parse.is_time_travel(text):
+        heard = heard._replace(kind="unsure")
     is_to_the_foe = scene.obstacle and not heard.who and heard.kind in ("ask", "say", "risk")
     return heard._replace(who=scene.foe) if is_to_the_foe else heard
 
@@ -74,7 +80,7 @@ def _heard(table: Table, text: str) -> Heard:
 def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
     """The fields for a line that is a move, or a word with the GM."""
     try:
-        if heard.kind == "question" and (rule := rule_asked_about(text, citations.ALL, TERMS)):
+        if rule := rule_asked_about(text, citations.ALL, TERMS):
             return {"step": Step("aside", str(rule))}
         if heard.kind != "question" and parse.is_time_travel(text):
             change.check(table, text)
