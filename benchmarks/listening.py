@@ -9,13 +9,14 @@ from pathlib import Path
 
 from shenk import Someone, introduce, set_stage
 from shenk.testing import Play
-from shenk_rats import Hatred, Rat, Situation
+from shenk_rats import Hatred, Rat
 
 PREMISE = (
     "I am Ximena, a nurse in Santiago, 1998. My brother Mateo was taken in August 1976. "
     "I hate Colonel Valdés and Doctor Pinto. I love my mother Rosa."
 )
 MOVES = {"change": "change", "shenk": "leave", "undo": "undo", "aside": "rules"}
+ON_THE_MENU = ("story", "roll", "leave", "change")
 
 
 def taken_for(line):
@@ -25,7 +26,8 @@ def taken_for(line):
     with play.rigging() as world:
         set_stage(world, "the ward", [Someone("Colonel Valdés")], Hatred, Rat)
         introduce(world, Someone("Mateo"))
-        world.get(Hatred, world.one(Situation).hatreds[0]).beaten_by = [world.all(Rat)[0].id]
+        for hatred in world.all(Hatred):  # so that any may be given up
+            hatred.beaten_by = [world.all(Rat)[0].id]
     play._campaign.answer(line)  # as prose, even if it looks like a command
     draft = play.decision.suggestion
     if draft["step"].move in MOVES:
@@ -42,8 +44,9 @@ def main(name):
     counts = Counter()
     for label, line in (row.split("\t") for row in rows.splitlines()):
         move = taken_for(line)
-        counts["right" if move == label else "asks" if move == "asks" else "wrong"] += 1
-        if move != label and name == "tuning":
+        is_asked = move == "asks" and label in ON_THE_MENU
+        counts["right" if move == label else "asks" if is_asked else "wrong"] += 1
+        if move != label and not is_asked and name == "tuning":
             print(f"{move}, and not {label}: {line}")
     print(f"{name}: {dict(counts)}")
 

@@ -75,7 +75,7 @@ def drafted(decision):
     """The reply of a model that has the same ideas as the tables."""
     if isinstance(decision, Passage):
         return decision.suggestion or f"Rain falls on roof number {next(ROOFS)}."
-    if decision.key == "case":  # a written one has too few clues for an author's
+    if decision.key in ("mystery", "case"):  # the tables' have too few clues for an author's
         return json.dumps({"answer": MYSTERY["case"]})
     if decision.key == "stakes":
         decision.suggestion["details"].attempt = "It starts badly."

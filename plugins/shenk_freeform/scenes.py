@@ -179,6 +179,8 @@ def act(table: Table, text: str) -> None:
             ),
         )
     )
+    if reading["step"] == Step("shenk", text):  # which does not show its words
+        table.say("player", text)
     if not follow(table, reading["step"], text):
         happens = reading["happens"]
         brief, draft = "Answer the player.", happens or DRAFT

@@ -117,7 +117,7 @@ def reply(table: Table, question: Decision[str]) -> str:
     heard = _heard(table, question.context)
     if heard.kind == "risk":
         return "That could go wrong. Roll for it, or ask with ?, and give /miss if it does."
-    if Premise.of(table).text or heard.who or heard.kind == "question":
+    if Premise.of(table).text or heard.kind in ("ask", "say", "kind", "question"):
         return _drafted(table, *reply_to(table, heard, table.all(Person)))
     return _line(table, "reply")
 

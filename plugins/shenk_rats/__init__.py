@@ -80,7 +80,7 @@ GAME = Game(
     dials=dials.ALL,
     settled=["setting", "players"],
     keepsake=KEEPSAKE,
-    version=2,
+    version=3,
     migrations=MIGRATIONS,
 )
 

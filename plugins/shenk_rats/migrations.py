@@ -1,10 +1,12 @@
 """From each version of the saved state to the next."""
 
+from itertools import pairwise
 from typing import Any
 
 from shenk import World
 from shenk_rats import grammar
 from shenk_rats.state import Rat
+from shenk_rats.table_gm.parse import dated
 
 State = dict[str, dict[str, dict[str, Any]]]
 
@@ -40,4 +42,15 @@ def _details(world: World, rat: Rat, obstacle: dict[str, str] | None) -> dict[st
     return details | {key: grammar.addressed(world, rat, obstacle[key]) for key in ("won", "lost")}
 
 
-MIGRATIONS = {2: to_2}
+def to_3(state: State, answers: list[dict[str, Any]]) -> list[str]:
+    """After a typed First Time the player says what is true. One that is under way has that."""
+    for at, (intent, journey) in enumerate(pairwise(answers)):
+        is_under_way = (intent["key"], journey["key"]) == ("intent", "journey")
+        if is_under_way and not World(state).get(Rat, intent["seat"]).changed:
+            result = f"I went back to {dated(intent['value'], 0)[1]}, and it worked."
+            answers.insert(at + 2, intent | {"key": "claim", "value": result})
+            break
+    return []
+
+
+MIGRATIONS = {2: to_2, 3: to_3}

@@ -39,7 +39,8 @@ def test_a_fact_that_the_rules_need_is_hidden_from_the_gm_and_not_deleted(seed):
 
 def test_a_change_can_overturn_what_was_remembered():
     play = Play(auto_dice=True)
-    play.say("/remember The ferry still runs from Skerry pier.", "/change", "2009, sink the ferry")
+    play.say("/remember The ferry still runs from Skerry pier.", "/change", "")
+    play.until("turn")
     play.rig(wrath=30)
     while play.key != "claims":
         play.say("/change" if play.key == "turn" else "")

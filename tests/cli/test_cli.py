@@ -9,7 +9,7 @@ from kit import shenk, shenk_process, slow
 
 
 def test_plain_play_through_a_pipe_has_no_escapes_and_reads_windows_lines():
-    lines = "\ufeffI shout \x1b[31mat them\r\nbanana\r\n2A\r\n/sheet\r\n"
+    lines = "\ufeffI punch \x1b[31mthem\r\nbanana\r\n2A\r\n/sheet\r\n"
     result = shenk_process("new", "rats", "--quick", "--seed", 1, input=lines)
     assert result.returncode == 0
     assert "is not a list of pools and points. Use up to 10 Ability" in result.stdout

@@ -101,4 +101,6 @@ def test_a_cannys_own_matter_is_magic_unless_the_words_say_otherwise():
 
 
 def test_asking_leave_is_not_answered_by_chance():
-    assert "You can try." in facing().say("Can I grab the spoon?")
+    play = facing()
+    play.say("Can I grab the spoon?")
+    assert play.key == "try"

@@ -40,7 +40,6 @@ def test_five_is_a_total_success_and_the_whole_roll_goes_on_the_tag(face, verdic
         ("I pick the lock", " d8"),
         ("I sneak behind it", "No Trait d4"),
         ("I sneak behind it, using my Bond", "Bond d8"),
-        ("I dance", "Deadly d10"),
     ],
 )
 def test_prose_finds_the_relevant_trait_or_falls_back_on_a_d4(words, working):

@@ -26,7 +26,7 @@ def test_every_scene_is_whole():
         assert card["kind"] in ("person", "creature", "thing"), name
         assert int(card["threshold"]) in book.THRESHOLDS, name
         assert card.get("harm", HARMS[0]) in HARMS, name
-        assert set(items(card["ground"])) <= set(book.TERRITORIES), name
+        assert set(items(card.get("ground", ""))) <= set(book.TERRITORIES), name
         assert set(items(f"{card.get('helps', '')},{card.get('hinders', '')}")) <= {*book.MONSTROUS}
         assert re.fullmatch(r".+ [3-7]", card["tag"]), name
         assert {"frame", "progress", "look", "won"} <= set(card), name

@@ -1,18 +1,22 @@
 """Haunters from a premise, with a large model's monster and case given back by the server."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
 
 import pytest
+from msgspec import convert
 
 from haunters.test_random_play import check_invariants
-from kit import Play, sampled, shenk
+from kit import Play, fits, sampled, shenk
 from remembering import GOING_ON, MYSTERY, drafted, echoing
 from shenk import Fact, Illegal, Passage, Seating, Spotlight, Stage, facts
 from shenk.core.table import StockRow, Table
-from shenk_haunters.solo import cases
+from shenk_haunters.rules.answers import Mystery
+from shenk_haunters.solo import cases, plots
+from shenk_haunters.solo.plots import draw_culprit
 from shenk_haunters.state import Case, Haunter, Plot, Scene, Tag, company
 from shenk_llm.schemas import reply_schema
 
@@ -34,7 +38,7 @@ class Evening:
 
     def __init__(self, server, answers=(), **options):
         self.server, server.reply = server, self.reply
-        self.answers = {**MYSTERY, "frame": SHED, **dict(answers)}
+        self.answers = {**MYSTERY, "mystery": CASE, "frame": SHED, **dict(answers)}
         self.play = server.seat(game="haunters", **{"premise": MYSTERY["premise"]} | options)
 
     def reply(self, request):
@@ -81,6 +85,11 @@ class Evening:
         return truths, world.get(Plot, self.case.id), cases.foe(world, self.case).name
 
 
+@pytest.fixture(autouse=True)
+def marj_is_drawn(monkeypatch):
+    monkeypatch.setattr(plots, "draw_culprit", lambda mystery: CASE["culprit"])
+
+
 @pytest.fixture
 def evening(server):
     return Evening(server)
@@ -90,7 +99,7 @@ def test_one_answer_brings_the_players_own_monster_and_a_case(server):
     evening = Evening(server, premise="", quick=False)
     assert evening.play.key == "premise"
     shown = evening.say(MYSTERY["premise"])
-    assert (evening.play.key, evening.calls) == ("turn", ["author", "author", "narrator"])
+    assert (evening.play.key, evening.calls) == ("turn", ["author"] * 3 + ["narrator"])
     assert all(words in shown for words in ("Eyes Down", "A new case: Two Little Ducks", "Tobias"))
     (des,) = evening.play.world.all(Haunter)
     assert (des.name, des.archetype, des.contact) == ("Des", "savage", "marj-kowalski")
@@ -111,11 +120,10 @@ def spoiled(path, value):
     ("path", "value", "reason"),
     [
         (["why", "clues"], CASE["why"]["clues"][:2], "at least 3 clues to why"),
-        (["culprit"], "A stranger", "one of the suspects"),
+        (["suspects", 3, "name"], "A stranger", "must include Marj Kowalski"),
         (["suspects", 0, "secret"], "", "Give a secret to Tobias Finch"),
-        (["suspects", 0, "name"], "Des", "A Haunter cannot be a suspect"),
-        (["scene", "situation"], "Marj, the Lender, pours the tea.", "gives away who"),
-        (["hook"], CASE["weakness"]["text"], "gives away weakness"),
+        (["why", "lead"], "I ask Marj, the Lender, why.", "gives away who"),
+        (["who", "lead"], CASE["weakness"]["text"], "gives away weakness"),
     ],
 )
 def test_a_case_that_is_incomplete_or_gives_itself_away_is_asked_for_again(
@@ -123,7 +131,19 @@ def test_a_case_that_is_incomplete_or_gives_itself_away_is_asked_for_again(
 ):
     evening = Evening(server, {"case": spoiled(path, value)})
     assert reason in [one.text for one in server.requests if one.is_author][-1]
-    assert evening.case.key  # the second was no better, so a written case stands in
+    assert evening.case.dealt  # the second was no better, so the tables deal the rest
+    assert (evening.case.title, evening.truth[2]) == (CASE["title"], CASE["culprit"])
+
+
+def test_a_haunter_cannot_be_a_suspect(server):
+    Evening(server, {"mystery": spoiled(["suspects", 0, "name"], "Des")})
+    assert any("A Haunter cannot be a suspect" in one.text for one in server.requests)
+
+
+def test_the_culprit_is_drawn_once_the_opening_is_written():
+    openings = [convert(CASE | {"hook": f"It is day {n}."}, Mystery) for n in range(400)]
+    drawn = Counter(map(draw_culprit, openings))
+    assert fits(drawn, {one["name"]: 1 / 4 for one in CASE["suspects"]})
 
 
 def test_a_truth_that_names_the_culprit_is_stored_with_the_mask(server):

@@ -118,7 +118,7 @@ def test_a_failed_retelling_leaves_the_passage(server):
 
 
 def test_veto_puts_back_what_the_author_settled_and_never_a_stand_in(server):
-    server.says(FERRY, "A gull lands.", situation="A barge comes in.", difficulty="none")
+    server.says(FERRY, "A gull lands.", situation="A barge comes in.", happens="")
     play = server.seat()
     assert "A barge comes in." in play.say("/veto")
     assert play.say("I look around", "/veto").endswith("It is out of the story.")

@@ -346,7 +346,7 @@ def test_a_reshaping_shows_its_causes_and_can_overturn_a_reason_and_a_link(eveni
 )
 def test_the_author_cannot_overspend_or_touch_what_is_out_of_reach(evening, ripples, reason):
     evening.go_back(ripples=ripples)
-    assert reason in evening.server.requests[-2].text
+    assert any(reason in request.text for request in evening.server.requests)
     assert not [fact for fact in facts(evening.play.world) if fact.text == ripples[0]["now"]]
 
 

@@ -14,8 +14,8 @@ def test_they_go_into_the_journal_and_leave_play_as_it_would_have_been(game, qui
     path = tmp_path / "game.jsonl"
     play = Play(game=game, quick=quick, path=path, auto_dice=True)
     control = Play(game=game, quick=quick, auto_dice=True)
-    for _ in range(6):
-        play.say(*LINES)
+    for door in range(6):
+        play.say(*(line.replace("it locked", f"it locked {door}") for line in LINES))
         assert play.say("") == control.say("")
     play.log.close()
     again = Play(path=path, auto_dice=True)

@@ -59,7 +59,9 @@ def test_an_older_rats_change_opens_the_way():
     play = Play(players=2, solo="off")
     old, young = play.rats
     play.rig(old.id, born=1950).rig(young.id, born=2000)
-    play.say("/change", "1960, open a window", f"/as {young.short}", "/change")
+    play.say("/change", "1960, open a window")
+    play.until("turn")
+    play.say(f"/as {young.short}", "/change")
     with pytest.raises(Illegal, match="1960 to 2026"):
         play.say("1959, shut it")
     play.say("1960, shut it")
@@ -184,8 +186,11 @@ def test_any_name_that_is_taken_can_be_played_with(name):
 def test_a_typed_first_time_replaces_the_wrong_and_is_kept_in_the_players_words():
     play = Play()
     foe = play.world.get(Hatred, play.rat.hatreds[0])
-    shown = play.say("/change", f"Back in the summer of '98 I get {foe.short} out of my life")
-    assert f"“I went back to get {foe.short} out of my life, and it worked.”" in shown
+    play.say("/change", f"Back in the summer of '98 I get {foe.short} out of my life")
+    assert play.decision.suggestion == f"I went back to get {foe.short} out of my life."
+    play.say("")
+    play.campaign.answer([play.fact(foe.id, "reason").id])
+    play.until("turn")
     assert play.world.all(Present)[0].year == 1998
     assert f"{foe.reason} [erased" in play.say("/sheet")
 

@@ -170,10 +170,11 @@ def test_why_gives_the_arithmetic_and_each_rules_source():
 @pytest.mark.parametrize(
     ("prose", "key"),
     [
-        ("I look around the room", "turn"),
+        ("I look around", "turn"),
         ("Is the door locked?", "turn"),
-        ("I look for a chance to steal the key", "bid"),
-        ("I tell them what I think", "bid"),
+        ("I steal the key", "bid"),
+        ("I look for a chance to steal the key", "meaning"),
+        ("I do not attack Noakes. I just wait", "turn"),
         ("/contest I look around", "bid"),
         ("I go back to 2015 and lock the door", "intent"),
     ],

@@ -234,6 +234,7 @@ def test_a_hatred_destroyed_in_the_first_time_cannot_lower_hate():
     play = Play()
     foe = next(h for h in play.world.all(Hatred) if h.kind == "person" and h.rat == play.rat.id)
     play.say("/change", f"2020, kill {foe.name}")
+    play.until("turn")
     with pytest.raises(Illegal, match="paid Change"):
         play.say("/eliminate")
 

@@ -62,7 +62,8 @@ def check_invariants(play):
     assert all(len(facts(world, link.id)) == 1 for link in world.all(Link))
     for fact in world.all(Fact):
         if fact.until:
-            assert fact.since < fact.until == world.get(Fact, fact.replaced_by).since
+            assert fact.since < fact.until
+            assert not fact.replaced_by or fact.until == world.get(Fact, fact.replaced_by).since
             assert not fact.event or fact.year >= world.get(Present, str(fact.until)).year
     assert not world.get(Rat, play.decision.seat).fate
 

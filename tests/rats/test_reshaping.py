@@ -7,11 +7,14 @@ from shenk_rats.rules import web
 from shenk_rats.state import Hatred, kind_of
 
 
-def claiming(succeeds, **options):
-    """A Rat who has gone back against their first hatred, a person, and is about to claim."""
+def claiming(succeeds, act="", **options):
+    """A Rat who has gone back against their first hatred, a person, and is about to claim.
+
+    With no `act` it is the tables' own, from which they can tell what follows.
+    """
     play = ready({"born": 1970}, **options)
     play.foe = play.world.get(Hatred, play.rat.hatreds[0])
-    play.say("/change", f"1980, have a word with {play.foe.short}")
+    play.say("/change", act)
     play.until(f"{play.rat.id}-hate")
     play.say(f"{dice(succeeds, 9)} {dice(5 - succeeds, 2)}")
     return play

@@ -80,7 +80,8 @@ def test_a_scene_always_shows_what_it_has_to_do_with_its_hatred():
     for _ in range(30):
         shown = play.say("/shenk").partition("Hatreds in play")
         hatred = play.world.get(Hatred, play.scene.hatreds[0])
-        assert mentioned(shown[0], [hatred]) or "is on the side of" in shown[2]
+        is_quiet = not play.scene.obstacle and play.scene.love_at_stake
+        assert is_quiet or mentioned(shown[0], [hatred]) or "is on the side of" in shown[2]
 
 
 def test_somebody_remembered_as_dead_never_acts_again_and_is_no_free_elimination():

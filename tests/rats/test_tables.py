@@ -20,6 +20,8 @@ SLOTS = {
     r"link/.*": {"a", "b"},
     r"echo/.*|arrival|tremor|tangle": {"fact"},
     r"tangle": {"other"},
+    r"rival": {"name"},
+    r"ripple": {"who"},
     r"scurry": {"year"},
     r"counter": {"rival"},
     r"aim": {"theirs"},
@@ -40,8 +42,10 @@ def cells(name):
 
 
 def slots_not_given(name):
-    given = WORDS | (SCENE - {"rat", "love"} if re.fullmatch(WITHOUT_A_RAT, name) else SCENE)
-    given = given.union(*(slots for pattern, slots in SLOTS.items() if re.fullmatch(pattern, name)))
+    kinds = [kind := name.removeprefix("yours/"), f"{kind}/"]  # one row stands for every kind
+    given = WORDS | (SCENE - {"rat", "love"} if re.fullmatch(WITHOUT_A_RAT, kind) else SCENE)
+    for pattern, slots in SLOTS.items():
+        given |= slots if any(re.fullmatch(pattern, one) for one in kinds) else set()
     return {slot for cell in cells(name) for slot in re.findall(r"\{(.*?)\}", cell)} - given
 
 
@@ -60,6 +64,7 @@ def test_rows_stay_grammatical_for_a_plural_or_a_you():
         for name in TABLES
         if "person" not in name
         for cell in cells(name)
+        if not (name.startswith("yours/") and cell.startswith("{rat}"))  # a fact, told of a name
         if re.search(r"(^|[.!?] )\{(hatred|a|b|theirs|other|rat)\} (is|has|was|does)\b", cell)
     ]
     assert wrong == []

@@ -24,25 +24,37 @@ _DENIED = re.compile(
     r"|rather than|of|without|refuse to|decide not|almost|nearly|resist the urge)\b"
 )
 _UNDO = re.compile(
-    r"^\W*(\w+\W+)?(undo|redo)\W*$|\b((un|re)do (that|it|this|my|the last|please|one)|retcon"
+    r"^\W*(\w+\W+)?(undo|redo)\W*$|\b((un|re)do (that|it|this|my last|the last|please|one)|retcon"
     r"|scratch that|rewind (that|it|my|one)|take (that|it|my \w+( \w+)?) back"
     r"|(take back|forget|ignore|cancel|strike|scrap|scratch|revert|delete) (that\W*$|that,"
     r"|that last|my last|what i|(the )?last (move|line|thing|one|turn|post|action)|i said|i did)"
-    r"|cancel it|not what i meant|didn't mean to (do|say|type)|pretend i (didn't|never))"
+    r"|(roll|go) back (one|a|to before my) (turn|move|step|last|previous)|rewind the last|mulligan"
+    r"|ctrl.z|do-over|cancel it|not what i meant|didn't mean to (do|say|type)"
+    r"|pretend i (didn't|never))"
 )
 _THREAT = re.compile(r"\bor (i'll|i will|i'm going|else|i swear|i \w+)\b")
 _HARM = r"\b(kill|hurt|ruin|destroy|expose|regret|or else|pay for)\b"
+_SIGNS = re.compile(
+    r"\bwithout (being|getting|waking|\w+ (notic|see|know))|\b(until|before|so) (he|she|they)\b"
+    r"|\bwhile (the \w+|he|she|they|\w+)( is|'s| are|'re)|\bor (the next|you|your)\b|\bdeal\?"
+    r"|\b(knife|gun|pistol|revolver|scalpel|throat|poison|wound|unseen|unnoticed|secretly)\b"
+    r"|\b(later that|next (morning|day|night)|that (evening|night),|i'm (gone|off|going to the|out)"
+    r"|wrap (it|this) up|the scene|out (into|onto|of here)|goodbye|goodnight)\b"
+)
 _WISH = re.compile(r"(?i)\bI(?: want|'d like| would like|'d love| long| could)\b[^.;]*?,? but\b")
 _STATES = re.compile(
     r"(?!\w+ (the|his|her|my|an?|him|to|out|off)\b).* (is|was|are|were|has|had|will|\w{2,}(s|ed)"
     r"|knew|came|saw|kept)\b"
 )
-_ENGLISH = re.compile(
-    r"\b(i|my|the|is|are|was|were|has|had|he|she|it|they|of|to|and|with|at|his|her|that|\w+'s)\b"
+_PLAINLY = re.compile(
+    r"(i'm|i am|i've|it's|there's|(\S+ ){1,5}(is|was|are|were|has|had|have|used to|kn[eo]ws?"
+    r"|always|never|still|once|died|lives?d?|love[sd]?|hate[sd]?|owe[sd]?))\b"
+    r"(?!.*\bi (?!was|am|had|have))"
 )
 _NEARBY = re.compile(
     r"(?:\w+ly |back |right )*(?:(?:over|up|across|closer|nearer) (?:to|and)\b|towards?\b|closer"
-    r"|to \w+ing\b(?! room)|forward|aside|around|on\b|with\b|him\b|her\b|(?:to|behind|by) (?:the|my|his|her|their|a) "
+    r"|to \w+ing\b(?! room)|forward|aside|around|on\b|with\b|him\b|her\b"
+    r"|(?:to|behind|by) (?:the|my|his|her|their|a) "
     r"(?:\w+ )?(?:window|door|chair|desk|table|bed|seat|counter|corner|side|fire|wall"
     r"|sink|shelf|bench|work|notes?|charts?|reading|paperwork|machine)\b)"
 )
@@ -97,21 +109,24 @@ def hear(
     """`people` may be named in it, and the first who is `present` is whom a pronoun means."""
     speech, bare = " ".join(_QUOTED.findall(line)), _QUOTED.sub(", ", line)
     if me:
-        bare = re.sub(rf"^({re.escape(me.name)}|{re.escape(me.short)}) (?!is|was|has)", "I ", bare)
+        bare = re.sub(
+            rf"^({re.escape(me.name)}|{re.escape(me.short)}) (?!is|was|has)", "I ", bare, flags=re.I
+        )
     said = fold(bare)
     if _UNDO.search(said):
         return Heard("undo", clause=line)
     found = sorted(_clauses(bare, people, present), key=lambda one: _WEIGHT.index(one.kind))
     best = found[0] if found else Heard("fact", clause=line)
-    if best.kind == "fact":  # unless it is in another language, of which nothing can be told
-        is_foreign = len(said.split()) > 3 and not _ENGLISH.search(said)
-        best = Heard("unsure" if is_foreign else "fact", clause=line)
+    if best.kind == "fact":  # any but the plainest may be a deed in other words
+        best = Heard("fact" if speech or _PLAINLY.match(said) else "unsure", clause=line)
     named = _who(line, people)
     is_addressed = re.search(r"\b(you|your)\b", said) or (named and bare.startswith(f"{named},"))
-    is_inverted = re.match(r"(is|are|was|were|does|did) (it|there|he|she|they|the|any)", said)
+    is_inverted = re.match(r"((wh\w+|how( \w+)?) )?(is|are|was|were|does|did)\b|whats ", said)
     if (bare.rstrip().endswith("?") or is_inverted) and not re.match(r"i (?!wonder)", said):
         last = re.split(r"[.!,:]\s", said)[-1]
         is_closed = bool(re.match(_YES_OR_NO, last))
+        if re.match(r"(can|could|may) (i|we) ", said) and _is_in_doubt(said, best, []):
+            return Heard("unsure", clause=line)
         if not is_addressed:
             return Heard("question", clause=line, is_yes_or_no=is_closed)
         best = Heard("ask", clause=line, is_yes_or_no=is_closed)
@@ -124,12 +139,29 @@ def hear(
         best = best._replace(kind="ask", is_yes_or_no=is_closed)
     elif (speech or is_addressed) and _WEIGHT.index(best.kind) > _WEIGHT.index("say"):
         best = Heard("say", clause=line)
+    if best.kind not in ("risk", "go") and _is_in_doubt(line, best, found):
+        best = best._replace(kind="unsure")
     if best.kind in ("ask", "say", "kind", "risk", "unsure") and not best.who:
         # Somebody who is only spoken of is not the one who is spoken to.
         called = named if re.search(rf"(^|\W\W|[\"“]){re.escape(named)}[,.?!]", line) else ""
         there = next((one.short for one in present), "")
         best = best._replace(who=called or _who(bare, present) or there)
     return best._replace(**_destination(bare, people, found))
+
+
+def _is_in_doubt(line: str, best: Heard, clauses: list[Heard]) -> bool:
+    """Whether a line that seems harmless has a sign, anywhere in it, of a risk or a departure."""
+    said = fold(line)
+    if best.kind == "wait" and _DENIED.search(said):
+        return False
+    if any(one.kind == "unsure" for one in clauses) and best.kind in ("look", "do", "wait"):
+        return True
+    after_subjects = re.findall(r"(?:^|\b(?:she|he|gonna|and|to|can i|can we) )(?=(.+))", said)
+    is_talk = best.kind in ("ask", "say", "kind") or _DENIED.search(said) or _WISH.search(line)
+    verbs = (_verb(rest) for rest in ([] if is_talk else after_subjects))
+    is_told = re.match(r"(he|she) ", said) and best.kind == "fact" and "i " in said
+    has_verb = not is_told and any(verb and verb[0] in ("risk", "go") for verb in verbs)
+    return has_verb or bool(_SIGNS.search(said))
 
 
 def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> dict[str, Any]:
@@ -170,7 +202,7 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
             is_stated = bool(_STATES.match(rest) or _PAST.keys() & rest.split()[1:])
             is_theirs = says_i or not is_stated
             # A few words with no known verb may be an order, such as "deck him", or a slip.
-            is_order = not (is_stated or says_i) and clause == text.strip(" .!") and " " in clause
+            is_order = not (is_stated or says_i) and text.startswith(clause) and " " in clause
             yield Heard("unsure" if is_order else "fact", clause=clause)
         earlier = _who(clause, people) or earlier
 

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from shenk.core.decisions import GM, Decision
-from shenk.core.moves import Step
+from shenk.core.moves import ACT, Step
 from shenk.core.notes import LONGEST_NAME, Note
 from shenk.core.stage import Someone
 from shenk.core.state import World
@@ -14,6 +14,7 @@ from shenk.core.text import fold, sentences
 if TYPE_CHECKING:
     from shenk.core.game import Game
 
+DETAIL = "detail"  # the key of a question that the tables put to the player
 UNKNOWN = "somebody whom you have named"
 RELATIVE = (
     "mother|father|mum|mom|dad|brother|sister|son|daughter|wife|husband|uncle|aunt|cousin|niece"
@@ -21,6 +22,7 @@ RELATIVE = (
     "|master|apprentice|teacher|landlady|landlord|child|twin|servant|captain|rival|fiancee?"
 )
 MOST_NEW = 4
+_PROSE = (DETAIL, "narration", "intent", "claim")
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
 _WORD = rf"[{_CAPITALS}][\w-]*(?:['’](?!s\b)\w+)?"
 _NAME = (
@@ -91,12 +93,8 @@ def newly_named(decision: Decision[Any], value: object, game: "Game", world: Wor
     texts = (
         [value.text] if isinstance(value, Step) else value if isinstance(value, list) else [value]
     )
-    is_prose = decision.kind in ("turn", "lines") or decision.key in (
-        "detail",
-        "narration",
-        "intent",
-        "claim",
-    )
+    is_prose = decision.kind in ("turn", "lines") or decision.key in _PROSE
+    is_prose &= not isinstance(value, Step) or value.move in (ACT, "shenk", "change")
     if not is_prose or decision.seat == GM or value in _offered(decision):
         return []
     people, places = names_in(". ".join(text for text in texts if isinstance(text, str))[:2000])

@@ -14,7 +14,7 @@ from shenk.core.decisions import Verb
 from shenk.core.events import Rule
 from shenk.core.hearing import Heard, hear
 from shenk.core.moves import ACT
-from shenk.core.naming import UNKNOWN
+from shenk.core.naming import DETAIL, UNKNOWN
 from shenk.core.notes import LONGEST, NOTED, bearing_on, known
 from shenk.core.prose import Text
 from shenk.core.scenes import Spotlight
@@ -35,8 +35,10 @@ SAYS_YES = 0.6
 RECENT = 40  # facts
 _TABLES = {"do": "done", "unsure": "done", "risk": "done", "go": "arrive"}
 _ABOUT_THE_GAME = (
-    r"(?i)^\W*(ooc|gm|how|what|when|why|can you|remind me)\b|\bexplain\b|\bout of char"
+    r"(?i)^\W*(ooc|gm|how|what|whats|who|when|why|can you|remind me|is there|does)\b"
+    r"|\b(explain|out of char|i don'?t (get|understand))|\?$"
 )
+_ANY_GAME = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
 _FIXED = {"answer": "evade", "look": "nothing"}
 
 
@@ -64,7 +66,7 @@ def ask_back(table: Table, question: Question, seat: str) -> str:
     if not question.prompt:
         return ""
     table.teach(DETAILS)
-    asked = Text("detail", question.prompt, "", LONGEST, seat=seat)
+    asked = Text(DETAIL, question.prompt, "", LONGEST, seat=seat)
     answer = table.ask(asked.or_else("skip", skip="leave it open for now"))
     if isinstance(answer, Verb):
         return ""
@@ -165,8 +167,8 @@ def recalled(table: Table, about: str = "") -> str:
 
 def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | None:
     """The rule that a question is about, if it uses one of the game's `terms`, a pattern."""
-    is_asked = hear(line).kind == "question" or re.search(_ABOUT_THE_GAME, line)
-    if not (is_asked and re.search(rf"(?i)\b({terms}|rules?|dice|roll(s|ing)?)\b", line)):
+    words = rf"(?i)\b({terms}|{_ANY_GAME})\b"
+    if not (re.search(_ABOUT_THE_GAME, line) and re.search(words, line)) or line[:1] in '"“':
         return None
     asked = keywords(line)
 
@@ -174,4 +176,4 @@ def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | Non
         is_named = fold(rule.name).removeprefix("the ").rstrip("s") in fold(line)
         return 3 * (is_named + len(asked & keywords(rule.name))) + len(asked & keywords(rule.text))
 
-    return max(filter(likeness, rules), key=likeness, default=None)
+    return max(filter(likeness, rules), key=likeness, default=next(iter(rules), None))

@@ -13,6 +13,7 @@ from shenk.core.errors import Fault, Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Command, View
 from shenk.core.moves import Move
+from shenk.core.naming import DETAIL
 from shenk.core.text import fold, identify
 from shenk.frontends import branching, exporting, oracles, rules, seating
 from shenk.journal.recap import recap
@@ -146,6 +147,8 @@ def _command(command: Command, campaign: Campaign, text: str) -> None:
 
 
 def _move(move: Move, campaign: Campaign, text: str) -> None:
+    while campaign.decision and campaign.decision.key == DETAIL:  # which may be left open
+        campaign.answer(campaign.decision.suggestion)
     if campaign.decision and campaign.decision.kind != "turn":
         raise Illegal(f"/{move.name} must wait until this question is answered, or /cancel.")
     campaign.answer({"move": move.name, "text": text})

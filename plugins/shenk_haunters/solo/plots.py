@@ -128,7 +128,7 @@ def _solved(table: Table, focus: Haunter, mystery: Mystery) -> CaseSpec:
                 own,
                 name=one.name,
                 short=one.short,
-                role="; ".join(filter(None, (one.role, own.role))),
+                role="; ".join(filter(None, dict.fromkeys((one.role, own.role)))),
             )
             for one in mystery.suspects
             for own in [given[fold(one.name)]]

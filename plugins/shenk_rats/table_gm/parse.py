@@ -44,14 +44,21 @@ _TRAVEL = re.compile(
     r"|\b(?:use|spend) my (?:\w+ )?(?:power|change|wrath)|\b(?:back in time|time[ -]travel)\b"
 )
 _FORGIVES = re.compile(
-    r"\b(forgive|let(ting)? go of (my |the )?(hat|anger|grudge)|stop hating|no longer hate"
-    r"|done hating|make (my )?peace with|give up (my |on )?hat"
-    r"|(don't|do not) hate .{1,30} any ?more"
-    r"|(let|put) (my |the )?(hat|anger|grudge)\w* .{0,30}(go|down))"
+    r"\b(forg[iv]{2}es?(?! me\b)|forgave|pardon(s|ed)?(?! me\b)|absolve|stops? hating|done hating"
+    r"|no longer hate|ma[kd]es? (\w+ )?peace with|bury the hatchet|no more revenge|choose mercy"
+    r"|(lets?|letting|put|give|gives|leave|release|drop|lay|done|renounce)( \w+){0,4} "
+    r"(hate|hatred|anger|grudge|bitterness)|off my hatreds|(don't|do not) hate .{1,30} any ?more)"
 )
 _OTHER_TIME = (
-    r"\b(1\d{3}|20\d\d|\d0s|years|decades?|the past|the walls|back (when|before))\b|['’]\d\d\b"
-    r"|\bthe (night|day|morning|week|year|summer|winter) (before|they|he|she|it|of)\b"
+    r"\b(1\d{3}|20\d\d|\d0s|(twen|thir|for|fif|six|seven|eigh|nine)ties|years|decades?|yesterday"
+    r"|the past|the walls|young(er)?|teenage\w*|childhood|\w+ year.old|born|in [4-9]\d)\b"
+    r"|['’]\d\d\b|\bbefore (the|he|she|they|it)\b"
+    r"|\b(the|that|his|her|their) (\w+ )?(night|day|morning|week|year|summer|winter|birthday)\b"
+)
+_TIME_TRAVEL = (
+    r"\b(rewrite|history|timeline|the calendar|the clock back|warp|revisit|wrath|the time thing"
+    r"|(earlier|past) self|\w+ back to (the|that|when|before) (day|night|morning|he|she)"
+    r"|through time|back when|(my|another|this) change|the years)\b|^change:"
 )
 _DOES_NOT = re.compile(
     r"\b(no|not|never|cannot|won't|can't|don't|if|could|wish|ask\w*|remember|think)\b"
@@ -111,13 +118,14 @@ def is_time_travel(text: str) -> bool:
     return _is_done(_TRAVEL, text)
 
 
-def may_be_the_past(text: str) -> bool:
-    """Whether it speaks of another time, which may be a Change in other words."""
-    return bool(re.search(_OTHER_TIME, fold(text)))
+def may_be_a_change(text: str, *, is_told: bool) -> bool:
+    """Whether it may be one in other words. Another time that `is_told` of is only a memory."""
+    signs = _TIME_TRAVEL if is_told else f"{_TIME_TRAVEL}|{_OTHER_TIME}"
+    return bool(re.search(signs, fold(text))) and not is_time_travel(text)
 
 
 def forgives(text: str) -> bool:
-    return _is_done(_FORGIVES, text)
+    return _is_done(_FORGIVES, text) and not re.search(r"\b(lie|pretend)", fold(text))
 
 
 def _is_done(deed: re.Pattern[str], text: str) -> bool:

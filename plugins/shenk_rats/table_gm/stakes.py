@@ -34,7 +34,10 @@ from shenk_rats.table_gm.draw import draw, line
 STORY = Step("story")
 UNSAID: dict[str, Any] = {"step": STORY, "happens": "", "gives_up": [], "remark": "", "idea": ""}
 NO_ROLL = msgspec.structs.asdict(Stakes(difficulty="none")) | UNSAID
-TERMS = "wrath|bid(ding|s)?|succeeds?|love (dice|points?|pool)|a change|changes|pools?|hate dice"
+TERMS = (
+    r"wrath|bid(ding|s)?|succe(eds?|sses)|love (dice|points?|pool)|a change|changes|pools?"
+    r"|contests?|ability|profession|a tie"
+)
 
 
 def stakes(table: Table, question: Decision[Any]) -> dict[str, Any]:
@@ -68,10 +71,8 @@ def _heard(table: Table, text: str) -> Heard:
     there = [one for one in everyone if one.id in Stage.of(table).present]
     there.sort(key=lambda one: scene.foe not in (one.name, one.short))
     heard = hear(text, everyone, there, actor(table))
-    is_a_deed = heard.kind in ("risk", "go", "do", "fact") and not re.search(
-        r"\b(was|were)\b", text
-    )
-    if is_a_deed and parse.may_be_the_past(text) and not parse.is_time_travel(text):
+    is_told = heard.kind in ("wait", "question", "ask", "say") or re.search(r"\b(was|were)\b", text)
+    if heard.kind != "undo" and parse.may_be_a_change(text, is_told=bool(is_told)):
         heard = heard._replace(kind="unsure")
     is_to_the_foe = scene.obstacle and not heard.who and heard.kind in ("ask", "say", "risk")
     return heard._replace(who=scene.foe) if is_to_the_foe else heard
@@ -80,13 +81,13 @@ def _heard(table: Table, text: str) -> Heard:
 def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
     """The fields for a line that is a move, or a word with the GM."""
     try:
+        if heard.kind == "undo":
+            return {"step": Step("undo")}
         if rule := rule_asked_about(text, citations.ALL, TERMS):
             return {"step": Step("aside", str(rule))}
         if heard.kind != "question" and parse.is_time_travel(text):
             change.check(table, text)
             return {"step": Step("change", text)}
-        if heard.kind == "undo":
-            return {"step": Step("undo")}
         if parse.forgives(text):
             named = mentioned(text, hatreds_of(table, actor(table)))
             return {"gives_up": hate.eliminable(table, named[0].name if named else "")[:1]}

@@ -38,11 +38,12 @@ def test_bleeding_is_legal_only_when_it_pays_for_a_change():
     assert "Ability 9" in short_of_a_change(4, wrath=4).say("/bleed")
 
 
-def test_enter_bleeds_and_then_makes_the_change():
+def test_enter_bleeds_and_can_then_make_a_change():
     play = Play("rats", [BLOOD_PRICE])
     while "bleeds" not in play.say(""):
         assert not play.ending
-    assert play.decision.suggestion.move == "change"
+    play.say("/change")
+    assert play.key == "intent"
 
 
 def test_momentum_is_banked_offered_and_spent():
