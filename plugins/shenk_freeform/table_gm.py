@@ -16,9 +16,9 @@ from shenk import (
     Stage,
     Step,
     Table,
+    at_hand,
     capital,
     hear,
-    is_dead,
     mentioned,
     names_in,
     opening_row,
@@ -70,7 +70,7 @@ def _own_opening(premise: str) -> Opening:
 
 def _own_scene(table: Table, expected: str, surprise: str) -> Scene:
     """Where the player has said that they go, or else one of their people comes to them."""
-    heard, living = _heard(table, expected), _living(table)
+    heard, living = _heard(table, expected), at_hand(table)
     is_gone = any(one not in living for one in mentioned(heard.visits, table.all(Person)))
     who, name = "" if is_gone else heard.visits, "visit"
     if not expected and living and table.random.random() < 0.7:
@@ -145,10 +145,6 @@ def _heard(table: Table, text: str) -> Heard:
     return hear(text, people, [one for one in people if one.id in Stage.of(table).present])
 
 
-def _living(table: Table) -> list[Person]:
-    return [one for one in table.all(Person) if not is_dead(table, one.id)]
-
-
 def _drafted(table: Table, text: str, question: Question) -> str:
     drafted = table.one(Drafted)
     drafted.text, drafted.question = text, question
@@ -157,7 +153,7 @@ def _drafted(table: Table, text: str, question: Question) -> str:
 
 def _line(table: Table, name: str, **slots: str) -> str:
     """A row of a table, with the story's own people and threads in it."""
-    found = {"person": [one.name for one in _living(table)]}
+    found = {"person": [one.name for one in at_hand(table)]}
     if name == "sequel" or table.random.random() < 0.2:  # or a lone thread would wear thin
         found["thread"] = [thread.text for thread in unfinished(table)]
     slots |= {slot: table.random.choice(texts) for slot, texts in found.items() if texts}

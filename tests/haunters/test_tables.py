@@ -30,7 +30,7 @@ def test_every_scene_is_whole():
         assert set(items(f"{card.get('helps', '')},{card.get('hinders', '')}")) <= {*book.MONSTROUS}
         assert re.fullmatch(r".+ [3-7]", card["tag"]), name
         assert {"frame", "progress", "look", "won"} <= set(card), name
-        assert ("lost" in card) != name.startswith("urge/"), name
+        assert ("lost" in card) != ("urge/" in name), name
         for beat in {key[0] for key in card if key[0].isdecimal()}:
             parts = {key[2:]: text for key, text in card.items() if key[0] == beat}
             ways = set(parts) - {"turn", "cost"}

@@ -52,13 +52,13 @@ def test_any_changed_digit_or_letter_is_named_by_its_line(tmp_path):
 
 
 def test_an_edit_is_left_out_unless_it_is_accepted(tmp_path):
-    path = played(tmp_path / "a.jsonl", "/trait Gold: 10", "I ride on")
+    path = played(tmp_path / "a.jsonl", "/trait Gold: 10", "I sit down")
     path.write_bytes(path.read_bytes().replace(b'"Gold":"10"', b'"Gold":"99"'))
     assert "--accept-edits" in shenk("play", path).stderr
     assert "1 line had been changed: left out" in shenk("recover", path, tmp_path / "b").stdout
-    assert "I ride on" not in shenk("export", tmp_path / "b").stdout
+    assert "I sit down" not in shenk("export", tmp_path / "b").stdout
     shenk("recover", path, tmp_path / "c", "--accept-edits")
-    assert re.search(r"(?s)Gold: 99.*I ride on", shenk("show", tmp_path / "c").stdout)
+    assert re.search(r"(?s)Gold: 99.*I sit down", shenk("show", tmp_path / "c").stdout)
 
 
 def test_a_wrong_parent_in_format_1_is_named_and_put_right(tmp_path):
@@ -84,8 +84,8 @@ def test_two_files_of_lore_with_one_name_both_survive_a_join(tmp_path):
 
 def test_new_lines_in_a_format_1_file_have_checksums(tmp_path):
     as_format_1(path := played(tmp_path / "a.jsonl", "I wait"))
-    played(path, "I ride on")
-    path.write_bytes(path.read_bytes().replace(b"I ride on", b"I ride in"))
+    played(path, "I sit down")
+    path.write_bytes(path.read_bytes().replace(b"I sit down", b"I ride in"))
     assert "has been changed" in shenk("show", path).stderr
 
 

@@ -39,6 +39,14 @@ _ABOUT_THE_GAME = (
     r"|\b(explain|out of char|i don'?t (get|understand))|\?$"
 )
 _ANY_GAME = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
+_GONE = (
+    r"{0}(, [^,.]+,)? (is |was |has been |had been |has |went |got )?(died|dead|drowned|killed"
+    r"|murdered|shot|hanged|executed|buried|taken|missing|lost|disappeared|vanished)\b"
+    r"(?! ([A-Z]|my|the))"
+    r"|\b(killed|murdered|drowned|buried|late|dead) (my )?(\w+,? )?{0}\b(?!')"
+    r"|{0}['’]s (death|grave|murder|body|funeral)"
+)
+_BACK = r"{0} (is |was )?(still )?(alive|lives|lived|survive[sd]|never died|back|safe|came home)\b"
 _FIXED = {"answer": "evade", "look": "nothing"}
 
 
@@ -101,8 +109,9 @@ def reply_to(
 ) -> Reply:
     """For a line that needs no roll. Where the `truth_is_fixed`, the player is not asked for it."""
     person = next(iter(mentioned(heard.who, people)), None)
-    if person and is_dead(table, person.id) and heard.kind in ("ask", "say", "kind"):
-        return Reply(f"{capital(person.short)} is dead, and no answer comes.", Question())
+    if person and heard.kind in ("ask", "say", "kind") and _is_gone(table, person):
+        state = "dead" if is_dead(table, person.id) else "gone"
+        return Reply(f"{capital(person.short)} is {state}, and no answer comes.", Question())
     if heard.kind == "question" and (fact := bearing_on(table, heard.clause)):
         return Reply(f"This much is known. {fact.text}", Question())
     if heard.kind == "question" and heard.is_yes_or_no and not truth_is_fixed:
@@ -131,16 +140,28 @@ def reply_to(
 def story_row(table: Table, name: str, who: str = "") -> Reply:
     """A row of `story/NAME`, with somebody else of the player's people in it if there is one."""
     here = Stage.of(table).present
-    others = [one.short for one in cast(table) if one.id not in here and one.short != who]
+    others = [one.short for one in at_hand(table) if one.id not in here and one.short != who]
     slots = {"who": who} | ({"absent": table.random.choice(others)} if others else {})
     row = table.draw(f"story/{name}", slots)
     return Reply(row["text"], Question(row.get("question", ""), row.get("fact", "")))
 
 
-def cast(world: World) -> list[Person]:
-    """The living people whom the players know of, or the latest of them."""
-    latest = world.last(Person, RECENT)
-    return [one for one in latest if not (one.secret or is_dead(world, one.id))]
+def at_hand(world: World) -> list[Person]:
+    """The latest of the cast who can turn up: known to the players, and neither dead nor lost."""
+    return [one for one in world.last(Person, RECENT) if not (one.secret or _is_gone(world, one))]
+
+
+def _is_gone(world: World, person: Named) -> bool:
+    """By the rules, or by the last of the player's own sentences that says so either way."""
+    if is_dead(world, person.id):
+        return True
+    name = re.escape(person.short)
+    for fact in reversed(known(world, world.last(Fact, 5 * RECENT))):
+        if person.short in fact.text and re.search(_BACK.format(name), fact.text):
+            return False
+        if person.short in fact.text and re.search(_GONE.format(name), fact.text):
+            return True
+    return False
 
 
 def opening_row(table: Table, name: str, who: str = "") -> Reply:
@@ -157,11 +178,11 @@ def opening_row(table: Table, name: str, who: str = "") -> Reply:
 def recalled(table: Table, about: str = "") -> str:
     """One of the player's own facts, on this subject if there is one, or else nothing."""
     theirs = [fact for fact in known(table, table.last(Fact, RECENT)) if fact.aspect == NOTED][:-1]
-    near = [fact for fact in theirs if about and about in fact.text]
+    scene = table.one(Spotlight).scene
+    near = [fact for fact in theirs if about and about in fact.text and scene % 2]
     if not theirs or (not near and table.random.random() < 0.4):
         return ""
-    fact = (near or theirs)[table.one(Spotlight).scene % len(near or theirs)]
-    is_stale = len(theirs) < 3 and table.one(Spotlight).scene % 3
+    fact, is_stale = table.random.choice(near or theirs), len(theirs) < 3 and scene % 3
     return "" if is_stale else f"{fact.text} {story_row(table, 'recall').text}"
 
 

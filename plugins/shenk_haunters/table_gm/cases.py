@@ -3,7 +3,18 @@
 import re
 from collections.abc import Callable, Mapping
 
-from shenk import Decision, Person, Premise, Someone, Table, called, is_dead, names_in, sentences
+from shenk import (
+    Decision,
+    Person,
+    Premise,
+    Someone,
+    Table,
+    at_hand,
+    called,
+    is_dead,
+    names_in,
+    sentences,
+)
 from shenk_haunters.rules.answers import CaseSpec, ClueSpec, Mystery, SceneSpec, Suspect, Truth
 from shenk_haunters.rules.telling import PARAGRAPH
 from shenk_haunters.solo.cases import QUESTIONS
@@ -42,9 +53,7 @@ def _suspects(table: Table, wanted: Wanted) -> list[Someone]:
     if Premise.of(table).text:
         listed = filter(None, map(str.strip, re.split(r"[,;]| and ", wanted.names)))
         named = [next(iter(names_in(f"It is {one}")[0]), Someone(one[:120])) for one in listed]
-        cast = [
-            Someone(one.name, one.short) for one in table.last(Person, 12) if one.id not in apart
-        ]
+        cast = [Someone(one.name, one.short) for one in at_hand(table)[-12:] if one.id not in apart]
         for one in (*named, *cast):
             known = called(table, one.name, *NAMED)
             is_free = not known or (isinstance(known, Person) and not is_dead(table, known.id))

@@ -120,8 +120,10 @@ def heard(world: World, text: str) -> Heard:
     people: list[Named] = [*world.where(Person, secret=False), *company(world)]
     people = [one for one in people if one is not actor(world)]
     there = [one for one in people if one.id in Stage.of(world).present]
-    there.sort(key=lambda one: one.short not in world.one(Scene).obstacle)
-    return hear(text, people, there, actor(world))
+    found, scene = hear(text, people, there, actor(world)), world.one(Scene)
+    is_being = scene.open and world.one(Script).card.get("kind") != "thing"
+    is_unnamed = found.who in ("", *(one.short for one in there)) and not mentioned(text, people)
+    return found._replace(who=scene.obstacle) if is_being and is_unnamed else found
 
 
 def is_harmless(world: World, text: str) -> bool:

@@ -13,9 +13,9 @@ from shenk import (
     Someone,
     Table,
     Thread,
+    at_hand,
     capital,
     hear,
-    is_dead,
     mentioned,
     named_in,
     opening_row,
@@ -67,7 +67,7 @@ def _gone_to(table: Table, words: str) -> SceneSpec:
     """Somewhere that the tables know nothing of, with whoever the player went to see."""
     heard, case = hear(words, table.where(Person, secret=False)), current_case(table)
     person = next(iter(mentioned(heard.visits, table.where(Person, secret=False))), None)
-    who = "" if person and is_dead(table, person.id) else heard.visits
+    who = "" if person and person not in at_hand(table) else heard.visits
     if who and case and person in cases.suspects(table, case):  # of whom the truth is fixed
         text, question = f"You find {who}, who has been expecting somebody to come.", Question()
     else:

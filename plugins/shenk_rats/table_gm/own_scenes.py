@@ -8,6 +8,7 @@ from shenk import (
     Someone,
     Spotlight,
     Table,
+    at_hand,
     capital,
     facts,
     hear,
@@ -33,10 +34,10 @@ def is_quiet(table: Table) -> bool:
 def quiet(table: Table, rat: Rat, hatred: Hatred) -> Scene:
     """An hour with the Love, and no contest."""
     row = draw(table, "yours/quiet", rat)
-    there = mentioned(rat.loves, table.all(Person))[:1] if rat.love_kind == "person" else []
+    there = mentioned(rat.loves, at_hand(table))[:1] if rat.love_kind == "person" else []
     scene = _scene(rat, hatred, row["scene"], Question(row["question"], row["fact"]))
     scene.place, scene.love_at_stake = f"with {rat.loves}"[:500], True
-    scene.people = [Someone(one.name) for one in there if not is_dead(table, one.id)]
+    scene.people = [Someone(one.name) for one in there]
     return scene
 
 
@@ -45,7 +46,8 @@ def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
     heard, held = hear(wish, people(table)), [table.get(Hatred, id) for id in rat.hatreds]
     hatred = next(iter(mentioned(wish, held)), hatred)
     person = next(iter(mentioned(heard.visits, people(table))), None)
-    who = "" if person is rat or (person and is_dead(table, person.id)) else heard.visits
+    is_gone = person not in at_hand(table) if isinstance(person, Person) else False
+    who = "" if person is rat or is_gone or (person and is_dead(table, person.id)) else heard.visits
     if who and person is hatred:
         scene = trouble(table, rat, hatred, "hatred")
     else:
@@ -57,7 +59,7 @@ def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
 
 def next_scene(table: Table, rat: Rat, hatred: Hatred, *, first: bool) -> Scene:
     """In the player's own story, when they have not said where they go."""
-    friends = [one for one in table.last(Person, 20) if not is_dead(table, one.id)]
+    friends = at_hand(table)
     kind = "hatred" if first else table.random.choice([*["hatred"] * 5, "love", "rival", "friend"])
     if kind == "friend" and friends:
         friend = table.random.choice(friends)

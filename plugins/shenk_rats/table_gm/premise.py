@@ -139,7 +139,8 @@ def _hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
         said = (one.strip() for one in premise if short in one and not re.search(_HATES, one))
         reason = reason or next(said, "")[:FACT]
         year = min(_years(reason) or _years(Premise.of(table).text) or [now])
-        specs.append(_hatred(table, rat, name, reason, now - LONG_AGO if year == now else year))
+        # With no date it is recent, so that any Change can reach it.
+        specs.append(_hatred(table, rat, name, reason, min(year, now - 1)))
     return specs
 
 

@@ -7,14 +7,13 @@ from shenk import (
     NOTED,
     Decision,
     Fact,
-    Person,
     Picks,
     Premise,
     Present,
     Question,
     Table,
     Timeline,
-    is_dead,
+    at_hand,
     keywords,
     mentioned,
     named_in,
@@ -99,8 +98,7 @@ def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
 def _price(table: Table, reshaping: Reshaping) -> Ripple:
     """It falls on somebody close, though not on whoever the Change was about."""
     rat, act = reshaping.felt_by, reshaping.intent.act
-    close = [one for one in table.last(Person, 20) if not is_dead(table, one.id)]
-    others = [one.short for one in close if not mentioned(act, [one])]
+    others = [one.short for one in at_hand(table) if not mentioned(act, [one])]
     who = table.random.choice(others) if others else "somebody close to you"
     row = draw(table, "yours/ripple", rat, who=who)
     question = Question(row["question"], row["fact"])
