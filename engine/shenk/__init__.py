@@ -27,6 +27,7 @@ from shenk.core.premise import ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
 from shenk.core.replying import (
     Question,
+    arrival,
     ask_back,
     at_hand,
     opening_row,
@@ -77,11 +78,11 @@ __all__ = [
     "Note", "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise",
     "Present", "Question", "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError",
     "Someone", "Spotlight", "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table",
-    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "ask_back",
-    "ask_premise", "at_hand", "bar", "called", "capital", "chances", "check_living", "clean",
-    "config_folder", "decode", "facts", "fold", "follow", "games", "hear", "hookimpl", "identify",
-    "introduce", "is_dead", "keywords", "known", "listing", "mentioned", "name_to_keep", "named",
-    "named_in", "names_in", "new_id", "next_focus", "opened", "opening_row", "own_name", "percent",
-    "plural", "prevail", "recalled", "reply_to", "restates", "rule_asked_about", "sentences",
-    "set_stage", "shenk", "story_row", "typed_path", "which_step", "whole_name",
+    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "arrival",
+    "ask_back", "ask_premise", "at_hand", "bar", "called", "capital", "chances", "check_living",
+    "clean", "config_folder", "decode", "facts", "fold", "follow", "games", "hear", "hookimpl",
+    "identify", "introduce", "is_dead", "keywords", "known", "listing", "mentioned", "name_to_keep",
+    "named", "named_in", "names_in", "new_id", "next_focus", "opened", "opening_row", "own_name",
+    "percent", "plural", "prevail", "recalled", "reply_to", "restates", "rule_asked_about",
+    "sentences", "set_stage", "shenk", "story_row", "typed_path", "which_step", "whole_name",
 ]  # fmt: skip

@@ -16,10 +16,10 @@ from shenk import (
     Stage,
     Step,
     Table,
+    arrival,
     at_hand,
     capital,
     hear,
-    mentioned,
     names_in,
     opening_row,
     own_name,
@@ -71,11 +71,11 @@ def _own_opening(premise: str) -> Opening:
 def _own_scene(table: Table, expected: str, surprise: str) -> Scene:
     """Where the player has said that they go, or else one of their people comes to them."""
     heard, living = _heard(table, expected), at_hand(table)
-    is_gone = any(one not in living for one in mentioned(heard.visits, table.all(Person)))
-    who, name = "" if is_gone else heard.visits, "visit"
-    if not expected and living and table.random.random() < 0.7:
-        who, name = table.random.choice(living).short, "scene"
-    text, asked = opening_row(table, name if who else "arrive" if expected else "alone", who)
+    if expected:
+        who, (text, asked) = arrival(table, heard, table.all(Person))
+    else:
+        who = table.random.choice(living).short if living and table.random.random() < 0.7 else ""
+        text, asked = opening_row(table, "scene" if who else "alone", who)
     if surprise == "broken into":
         twist, asked = story_row(table, "twist", who)
         text = f"{text} {twist}"

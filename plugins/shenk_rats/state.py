@@ -195,7 +195,7 @@ class Details(Struct):
     skill: str = "nerve"
     victim: str = ""
     question: Question = field(default_factory=Question)  # for the player, if there is no roll
-    unsure: bool = False  # whether it needs a roll at all
+    unsure: str = ""  # the likelier of `story` and `roll`, if the player is to be asked
 
 
 class Stakes(Struct):

@@ -81,7 +81,10 @@ def test_an_accusation_in_the_players_own_words_is_judged():
     play = own_case()
     foe = cases.foe(play.world, play.case).name
     innocent = next(name for name in NAMES if name != foe)
-    play.say(f"It was you, {innocent}")
+    play.say(f"I know it wasn't you, {innocent}")
+    play.until("turn")
+    assert not play.case.cleared
+    play.say(f"It was you, {innocent}", "yes")
     play.until("turn")
     assert play.case.cleared == [innocent.lower()]
     play.say(f"I accuse {foe}")

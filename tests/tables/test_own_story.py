@@ -78,6 +78,7 @@ def test_a_change_offers_the_facts_that_it_touches_and_asks_how_somebody_pays():
     assert [play.decision.options[id] for id in play.decision.suggestion] == [
         "Enheda: “My brother Amar was drowned on the word of Lugal.”"
     ]
+    assert play.decision.read("2 and 1") == list(play.decision.options)[1::-1]
     play.say("")
     assert play.key == "detail"
     play.say("He took her place at the loom")
@@ -112,6 +113,24 @@ def test_what_a_line_is_heard_as(line, kind):
     assert hear(line).kind == kind
 
 
+@pytest.mark.parametrize(
+    ("line", "who"),
+    [
+        ('"Lucian, why is your bag packed?"', "Lucian Voss"),
+        ('"Go on, Doctor. The truth is what?"', "Crewe"),
+        ("I find Ruth, give her Benny's cap", "Ruth"),
+        ("I ask him about Ruth", "Crewe"),
+    ],
+)
+def test_it_is_whoever_is_spoken_to_who_answers(line, who):
+    people = [Person(id=name, name=name) for name in ("Crewe", "Lucian Voss", "Ruth", "Benny")]
+    assert hear(line, people, people[:1]).who == who
+
+
+def test_what_is_no_name_joins_no_cast():
+    assert names_in("On Sundays the Number 9 WASN'T here, and Mam lost the X-ray.") == ([], [])
+
+
 def test_people_and_places_are_told_apart():
     people, places = names_in(BRONZE)
     assert [(one.name, one.role) for one in people][:3] == [
@@ -141,7 +160,7 @@ def test_no_roll_is_guessed():
 def test_kindness_is_asked_about_and_is_never_rolled_as_violence():
     play = facing()
     play.say("I share my flask with it")
-    assert play.key == "try" and "Deadly" not in play.decision.prompt
+    assert play.key == "try" and "Deadly" not in play.decision.options["roll"]
     assert "Rolled" not in play.say("")
 
 

@@ -82,7 +82,7 @@ class Picks(Decision[list[str]]):
     def _parse(self, text: str) -> list[str]:
         if fold(text) in ("none", "-"):
             return []
-        between = r"[\s,]+" if re.fullmatch(r"[\d\s,]+", text) else r"[,\n]"
+        between = r"[\s,]+|and" if re.fullmatch(r"([\d\s,]|and)+", text) else r"[,\n]"
         if not any(" and " in label for label in self.options.values()):
             between += r"|\band\b"
         items = re.split(between, text)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from shenk.core.naming import RELATIVE, names_in
+from shenk.core.naming import RELATIVE, meant_by, names_in
 from shenk.core.story import Named, mentioned
 from shenk.core.text import fold
 
@@ -19,6 +19,7 @@ _LEAD_IN = re.compile(
     r"|let's|lets|let me|time to|going to|gonna|ok|okay|fine|well|now|first|instead|just|also"
     r"|next(?! s[ct])|off|still|please|yes|right|alright|\w{3,}ly|him|her|them)\b\s*)*"
 )
+_TIME_FIRST = r"^(the |that |in the )?(next )?(morning|day|night|evening|later|tomorrow) (?=i )"
 _DENIED = re.compile(
     r"(?:(?:do|did|will|would|can|could|am|shall)(?: not|n'?t)|won'?t|can'?t|cannot|never|not"
     r"|rather than|of|without|refuse to|decide not|almost|nearly|resist the urge)\b"
@@ -33,11 +34,13 @@ _UNDO = re.compile(
     r"|pretend i (didn't|never))"
 )
 _THREAT = re.compile(r"\bor (i'll|i will|i'm going|else|i swear|i \w+)\b")
-_HARM = r"\b(kill|hurt|ruin|destroy|expose|regret|or else|pay for)\b"
+_CALLED = r"(?:^|[,.!?] |[\"“])([^\W\d_a-z][\w.]*(?: [A-Z]\w+)?(?=[,.?!]))"
+_WHOSE = r"((?:[A-Z][\w.]* )*[A-Z]\w+)['’]s (?!grave|tomb|funeral|body|ashes|memorial)"
+_HARM = r"\b((kill|hurt|ruin|destroy|expose) you|regret|or else|pay for)\b"
 _SIGNS = re.compile(
     r"\bwithout (being|getting|waking|\w+ (notic|see|know))|\b(until|before|so) (he|she|they)\b"
     r"|\bwhile (the \w+|he|she|they|\w+)( is|'s| are|'re)|\bor (the next|you|your)\b|\bdeal\?"
-    r"|\b(knife|gun|pistol|revolver|scalpel|throat|poison|wound|unseen|unnoticed|secretly)\b"
+    r"|\b(knife|gun|pistol|revolver|scalpel|throat|poison|wound|unnoticed|secretly)\b"
     r"|\b(later that|next (morning|day|night)|that (evening|night),|i'm (gone|off|going to the|out)"
     r"|wrap (it|this) up|the scene|out (into|onto|of here)|goodbye|goodnight)\b"
 )
@@ -67,7 +70,7 @@ _YES_OR_NO = (
 )
 _OBJECT = re.compile(
     rf"(?:\w+ly )?(?:(?:to|with|at) )?"
-    rf"(?:(my (?:\w+ )?(?:{RELATIVE}))\b|(the (?:old |young )?\w+))"
+    rf"(?:(my (?:\w+ )?(?:{RELATIVE}))\b(?!')|(the (?:old |young )?\w+))"
 )
 _PLACE = re.compile(
     r"(?i)\b(?:(home|outside|upstairs|downstairs)\b|(?:to|into|for|visit) (?!see |find |visit |ask "
@@ -100,7 +103,8 @@ class Heard(NamedTuple):
     clause: str = ""
     is_yes_or_no: bool = False
     place: str = ""  # that it would take them to,
-    visits: str = ""  # and whom to see
+    visits: str = ""  # whom to see,
+    then: str = ""  # and whether to `ask`, `say` or be `kind` there
 
 
 def hear(
@@ -118,9 +122,12 @@ def hear(
     found = sorted(_clauses(bare, people, present), key=lambda one: _WEIGHT.index(one.kind))
     best = found[0] if found else Heard("fact", clause=line)
     if best.kind == "fact":  # any but the plainest may be a deed in other words
-        best = Heard("fact" if speech or _PLAINLY.match(said) else "unsure", clause=line)
+        best = Heard(
+            "fact" if speech or " you" in f" {said}" or _PLAINLY.match(said) else "unsure",
+            clause=line,
+        )
     named = _who(line, people)
-    is_addressed = re.search(r"\b(you|your)\b", said) or (named and bare.startswith(f"{named},"))
+    is_addressed = re.search(r"\b(you|your)\b", said) or (named and re.match(r"[A-Z]\w+,", bare))
     is_inverted = re.match(r"((wh\w+|how( \w+)?) )?(is|are|was|were|does|did)\b|whats ", said)
     if (bare.rstrip().endswith("?") or is_inverted) and not re.match(r"i (?!wonder)", said):
         last = re.split(r"[.!,:]\s", said)[-1]
@@ -130,22 +137,24 @@ def hear(
         if not is_addressed:
             return Heard("question", clause=line, is_yes_or_no=is_closed)
         best = Heard("ask", clause=line, is_yes_or_no=is_closed)
-    elif best.kind in ("say", "ask", "fact") and _THREAT.search(fold(line)):
+    elif (speech or best.kind in ("say", "ask", "fact")) and _THREAT.search(fold(line)):
         best = best._replace(kind="risk")
     elif speech and re.search(_HARM, fold(speech)):
         best = best._replace(kind="risk" if best.kind == "risk" else "unsure")
     elif "?" in speech and best.kind not in ("risk", "go"):
         is_closed = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
         best = best._replace(kind="ask", is_yes_or_no=is_closed)
-    elif (speech or is_addressed) and _WEIGHT.index(best.kind) > _WEIGHT.index("say"):
+    elif (speech or is_addressed) and best.kind in ("look", "do", "wait", "fact"):
         best = Heard("say", clause=line)
-    if best.kind not in ("risk", "go") and _is_in_doubt(line, best, found):
+    doubted = bare if best.kind == "ask" else line
+    if best.kind not in ("risk", "go") and _is_in_doubt(doubted, best, found):
         best = best._replace(kind="unsure")
     if best.kind in ("ask", "say", "kind", "risk", "unsure") and not best.who:
         # Somebody who is only spoken of is not the one who is spoken to.
-        called = named if re.search(rf"(^|\W\W|[\"“]){re.escape(named)}[,.?!]", line) else ""
-        there = next((one.short for one in present), "")
-        best = best._replace(who=called or _who(bare, present) or there)
+        called = _who(" ".join(re.findall(_CALLED, line)), people)
+        there = next((one.short for one in (*meant_by(bare, present), *present)), "")
+        best = best._replace(who=called or there)
+    found += [Heard("ask" if "?" in speech else "say")] if speech else []
     return best._replace(**_destination(bare, people, found))
 
 
@@ -170,16 +179,20 @@ def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> di
     sought = re.findall(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (?=(.{1,80}))", text)
     named = (_who(words, people, fold(words)) for words in sought)
     spoken_to = (one.who for one in clauses if one.kind in ("ask", "say", "kind"))
-    known = (one for one in (*named, *spoken_to) if one[:1].isupper() or one.startswith("your "))
+    hosts = (_who(f"to {name}", people) for name in re.findall(_WHOSE, text)[:1])
+    known = (
+        one for one in (*spoken_to, *named, *hosts) if one[:1].isupper() or one.startswith("your ")
+    )
     visits = next((one for one in known if one not in names_in(text)[1]), "")
-    return {"place": "" if fold(place) == fold(visits) else place, "visits": visits}
+    then = next((one.kind for one in clauses if one.kind in ("ask", "say", "kind")), "")
+    return {"place": "" if fold(place) == fold(visits) else place, "visits": visits, "then": then}
 
 
 def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> Iterator[Heard]:
     is_theirs = True  # whether a clause with no subject is the player's
     earlier = ""
     for clause in filter(None, map(str.strip, _BREAK.split(_WISH.sub("", text)))):
-        said = fold(clause)
+        said = re.sub(_TIME_FIRST, "", fold(clause))
         lead = _LEAD_IN.match(said)
         rest = said[lead.end() :] if lead else said
         is_theirs |= (says_i := bool(re.search(r"\b(i|we)\b", said[: len(said) - len(rest)])))
@@ -190,7 +203,7 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
         elif (is_theirs or "scene" in rest) and (verb := _verb(rest)):
             kind, after = verb
             who = _who(clause, people, after) or earlier
-            if kind == "go" and not _is_leaving(rest, after, _who(clause, present)):
+            if kind == "go" and not _is_leaving(rest, after, meant_by(clause, present)):
                 kind = "do"
             closed = re.search(r"^(\S+ ){0,3}?(if|whether|to|for)\b", re.sub("^to ", "", after))
             yield Heard(kind, who, clause, kind == "ask" and bool(closed))
@@ -224,7 +237,7 @@ _ENDINGS = (
 )  # fmt: skip
 
 
-def _is_leaving(rest: str, after: str, near: str) -> bool:
+def _is_leaving(rest: str, after: str, near: Sequence[Named]) -> bool:
     if not re.match(r"(go|went|head|walk|run|ran|hurr|rush|return|step|wander|march)", rest):
         return True
     return not (_NEARBY.match(after) or near) and bool(not after or _AWAY.search(after))
@@ -237,7 +250,8 @@ def _who(text: str, people: Sequence[Named], after: str | None = None) -> str:
         return own[0].short if own else (thing[1] or thing[2]).replace("my ", "your ")
     if after is not None:  # in "ask him about Mateo", nobody is named as the one asked
         text = re.split(r"(?i)\b(?:about|if|whether|that|where|why|what|how|who|when)\b", text)[0]
-    known = mentioned(text, people)
+    text = re.sub(r"\S+['’]s\b", "a", text)  # whose thing it is, and not who is meant
+    known = meant_by(text, people)
     return known[0].short if known else next((one.name for one in names_in(text)[0]), "")
 
 

@@ -1,6 +1,7 @@
 """Finding the people and places that a player names, by their capitals."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shenk.core.decisions import GM, Decision
@@ -8,7 +9,7 @@ from shenk.core.moves import ACT, Step
 from shenk.core.notes import LONGEST_NAME, Note
 from shenk.core.stage import Someone
 from shenk.core.state import World
-from shenk.core.story import mentioned
+from shenk.core.story import Named, mentioned
 from shenk.core.text import fold, sentences
 
 if TYPE_CHECKING:
@@ -21,13 +22,18 @@ RELATIVE = (
     "|nephew|grandmother|grandfather|grandson|granddaughter|friend|partner|lover|neighbou?r|boss"
     "|master|apprentice|teacher|landlady|landlord|child|twin|servant|captain|rival|fiancee?"
 )
+TITLE = (
+    "doctor|dr|mrs?|ms|miss|sir|madam|lord|lady|colonel|captain|sergeant|father|mother|sister|aunt"
+    "|uncle|squire|old|mam|mum|mom|ma|dad|pa|gran|granny|grandma|grandpa"
+)
 MOST_NEW = 4
 _PROSE = (DETAIL, "narration", "intent", "claim")
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
+_SITE = "Hill|Bridge|Street|Road|Lane|End|Square|Park|River|Lake|Bay|Island|Hall|House|Gate|Market"
 _WORD = rf"[{_CAPITALS}][\w-]*(?:['’](?!s\b)\w+)?"
 _NAME = (
     rf"(?<![\w'’-])(?:(?:Dr|Mrs?|Ms|St)\. )?{_WORD}"
-    rf"(?: (?:(?:de|del|da|van|von|ibn|bin|la) )?{_WORD})*"
+    rf"(?:['’]s(?= (?:{_SITE})\b))?(?: (?:(?:de|del|da|van|von|ibn|bin|la) )?{_WORD})*"
 )
 _NO_NAMES = """
     i i'm i'll i've i'd ok okay oh yes no god gm ooc bc ad bce ce tv the a an and but then so now
@@ -40,7 +46,7 @@ _NO_NAMES = """
 _MYSELF = r"(?:\bI'm|\bI’m|\bI am|[Mm]y name is|[Cc]all me|I play|^)\s*{}(?!['’]s)"
 _AS_A_PERSON = re.compile(r"['’]s\b|,? (is |was )?my\b| (says|said|tells|told|asks|and I)\b")
 _AS_A_PLACE = re.compile(
-    r"(?i)\b(in|into|inside|near|across|outside|through|on|the|(?<!look )(?<!smile )(?<!stare )"
+    r"(?i)\b(in|into|inside|near|across|outside|through|on|(?<!look )(?<!smile )(?<!stare )"
     r"(?<!shout )(?<!glare )(?<!glance )(?<!nod )(?<!wave )at|(city|town|port|kingdom|village"
     r"|island|court|temple|valley|land) of|(go|went|head|walk|drive|ride|travel|return|sail|back"
     r"|bus|train|road|way|flee|fled|moved?)( \w+)? to) $"
@@ -65,10 +71,16 @@ def names_in(text: str) -> tuple[list[Someone], list[str]]:
                 words.pop()
             if not words or not 1 < len(name := " ".join(words)) <= LONGEST_NAME:
                 continue
+            if re.fullmatch(rf"(?i:{TITLE})|[A-Z'’]{{3,}}|\w-\w+|\w+days", name):
+                continue
             is_first = not re.search(r"\w[^\"“:]*$", before)  # where any word has a capital
-            if re.match(r",? (in )?\d{3,4}\b", after) or _AS_A_PLACE.search(before):
+            is_placed = _AS_A_PLACE.search(re.sub(r"(?i)\bthe $", "", before))
+            is_placed = is_placed or re.search(rf" ({_SITE})$", name)
+            if re.match(r",? (in )?\d{3,4}\b", after) or (
+                is_placed and after[:2] not in ("'s", "’s")
+            ):
                 places.append(f"the {name}" if before.lower().endswith("the ") else name)
-            elif not re.search(r"(?i)\ban? $", before) and (
+            elif not (re.search(r"(?i)\b(an?|the) $", before) or re.match(r" \d", after)) and (
                 not is_first or words[1:] or _AS_A_PERSON.match(after)
             ):
                 people.setdefault(name, Someone(name, role=_role(before, after)))
@@ -81,8 +93,20 @@ def own_name(premise: str) -> str:
     return next((one for one in names if re.search(_MYSELF.format(re.escape(one)), premise)), "")
 
 
+def meant_by(text: str, people: Sequence[Named]) -> list[Named]:
+    """Those who are named in it, in full or else by any one word of their name but a title."""
+    parts = (re.findall(rf"\b(?!(?i:{TITLE}|the)\b){_WORD}", one.name) for one in people)
+    short = [
+        Named(id=one.id, name=one.name, aliases=own) for one, own in zip(people, parts, strict=True)
+    ]
+    ids = [one.id for one in mentioned(text, people) or mentioned(text, short)]
+    return sorted((one for one in people if one.id in ids), key=lambda one: ids.index(one.id))
+
+
 def _role(before: str, after: str) -> str:
-    kin = re.search(rf"(?i)\b(?:my|our) ((?:[\w-]+ ){{0,2}}(?:{RELATIVE})),? (?:is )?$", before)
+    kin = re.search(
+        rf"(?i)\b(?:my|our) ((?:[\w-]+ ){{0,2}}(?:{RELATIVE})),? (?:is |the \w+ )?$", before
+    )
     kin = kin or re.match(rf"(?i)(?:,| is| was) my ((?:[\w-]+ ){{0,2}}(?:{RELATIVE}))\b", after)
     trade = re.match(r"(?:,| is| was) ((?:the|an?) [a-z][^,.;:]{2,60})", after)
     return f"your {kin[1]}" if kin else trade[1] if trade else ""
@@ -104,7 +128,7 @@ def newly_named(decision: Decision[Any], value: object, game: "Game", world: Wor
         return []
     terms = " ".join(map(str, (*game.rules, *game.sheet(world))))  # such as Wrath, or a Trait
     new = (one for one in notes if not re.search(rf"\b{re.escape(one.name)}\b", terms))
-    return [one for one in new if not mentioned(one.name, game.everyone(world))][:MOST_NEW]
+    return [one for one in new if not meant_by(one.name, game.everyone(world))][:MOST_NEW]
 
 
 def _offered(decision: Decision[Any]) -> list[object]:

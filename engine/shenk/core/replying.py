@@ -40,7 +40,7 @@ _ABOUT_THE_GAME = (
 )
 _ANY_GAME = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
 _GONE = (
-    r"{0}(, [^,.]+,)? (is |was |has been |had been |has |went |got )?(died|dead|drowned|killed"
+    r"{0}(, [^,.]+)?,? (is |was |has been |had been |has |went |got )?(died|dead|drowned|killed"
     r"|murdered|shot|hanged|executed|buried|taken|missing|lost|disappeared|vanished)\b"
     r"(?! ([A-Z]|my|the))"
     r"|\b(killed|murdered|drowned|buried|late|dead) (my )?(\w+,? )?{0}\b(?!')"
@@ -164,6 +164,16 @@ def _is_gone(world: World, person: Named) -> bool:
     return False
 
 
+def arrival(table: Table, heard: Heard, people: Sequence[Named]) -> tuple[str, Reply]:
+    """Who is there when the player goes somewhere, and how it opens. What they say is answered."""
+    person = next(iter(mentioned(heard.visits, people)), None)
+    who = "" if person and _is_gone(table, person) else heard.visits
+    if who and heard.then:
+        text, question = reply_to(table, Heard(heard.then, who), people)
+        return who, Reply(f"You find {who}. {text}", question)
+    return who, opening_row(table, "visit" if who else "arrive", who)
+
+
 def opening_row(table: Table, name: str, who: str = "") -> Reply:
     """A scene's first words: something that the player has said before, and then the row.
 
@@ -183,7 +193,9 @@ def recalled(table: Table, about: str = "") -> str:
     if not theirs or (not near and table.random.random() < 0.4):
         return ""
     fact, is_stale = table.random.choice(near or theirs), len(theirs) < 3 and scene % 3
-    return "" if is_stale else f"{fact.text} {story_row(table, 'recall').text}"
+    return (
+        "" if is_stale else f"You have not forgotten. {fact.text} {story_row(table, 'recall').text}"
+    )
 
 
 def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | None:

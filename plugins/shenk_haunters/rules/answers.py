@@ -64,6 +64,7 @@ class Details(Struct):
     looks: bool = False  # they take the closer look that the scene's card has
     refusal: str = ""
     likely: str = ""  # the idea that the line may mean, if that is in doubt
+    blames: str = ""  # the suspect whom the line may accuse
     otherwise: "Details | None" = None  # if the line may be no try at the obstacle at all
     question: Question = field(default_factory=Question)  # for the player, if there is no roll
 

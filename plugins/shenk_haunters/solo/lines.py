@@ -81,8 +81,11 @@ def act(table: Table, text: str) -> None:
     attempt = judging.agreed(table, haunter, answer)
     if details.refusal and step == STORY and not attempt:
         raise Illegal(details.refusal)
-    if attempt and details.otherwise and not _is_a_try(table, haunter, attempt):
-        attempt, details = None, details.otherwise
+    prompt = f"Is that an accusation of {details.blames}?"
+    if details.blames and table.confirm("accuses", prompt, seat=haunter.id, suggestion=False):
+        step, attempt = Step("accuse", details.blames), None
+    if attempt and details.otherwise and not (attempt := _as_a_try(table, haunter, attempt)):
+        details = details.otherwise
     if details.likely and step == STORY and not attempt:
         step = _meant(table, haunter, details.likely)
     if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
@@ -175,10 +178,14 @@ def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
         arcs.earn(table, haunter, [key for key in answer["arc"] if key in still], unasked=True)
 
 
-def _is_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> bool:
-    prompt = f"Is that a try at {table.one(Scene).obstacle}? {judging.foresee(attempt)}"
-    options = {"talk": "No: just play it out", "roll": "Yes: roll it"}
-    return table.ask(Choice("try", prompt, "talk", options, seat=haunter.id)) == "roll"
+def _as_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> Attempt | None:
+    """The GM cannot tell whether the line is a try at the obstacle, or with which Trait."""
+    others = (replace(attempt, trait=trait) for trait in haunter.dice if trait != attempt.trait)
+    tries = {"roll": attempt} | {one.trait: one for one in others}
+    options = {"talk": "No: just play it out", "roll": f"Yes: {judging.foresee(attempt)}"}
+    options |= {key: judging.foresee(one) for key, one in tries.items() if key != "roll"}
+    prompt = f"Is that a try at {table.one(Scene).obstacle}?"
+    return tries.get(table.ask(Choice("try", prompt, "talk", options, seat=haunter.id)))
 
 
 def _meant(table: Table, haunter: Haunter, likely: str) -> Step:

@@ -12,9 +12,10 @@ from shenk_haunters.state import NAME, Haunter, Scene, Script, actor, company, c
 from shenk_haunters.table_gm import magic, parse
 
 TERMS = "urge|tags?|traits?|threshold|taken out|knacks?|complications?|xp|arcs?|downtime|d\\d+"
-_ACCUSES = (
-    r"\bi (now |openly |formally )?accuse\b|\bit was you\b|\bi know (that )?(it was|you did)"
-    r"|\byou(?:'re| are) the (one|culprit|killer|murderer)|^\w+( \w+)? (did it|is the culprit)\b"
+_ACCUSES = r"(?<!not )(?<!n't )(?<!never )\baccuse\b"
+_BLAMES = (
+    r"\b(it was|it's|it is|must be|behind (it|this)|did (it|this)|is the|guilty|culprit|confess"
+    r"|you(?:'re| are) the|you (\w+ed|did|took|stole))\b"
 )
 
 
@@ -43,13 +44,31 @@ def read(world: World, text: str) -> tuple[Step, Attempt | None]:
 
 
 def _accusation(world: World, text: str) -> Step | None:
-    case = current_case(world)
-    if not (case and re.search(_ACCUSES, fold(text))):
+    if not (current_case(world) and re.search(_ACCUSES, fold(text))) or text.endswith("?"):
         return None
-    accused = mentioned(f"{text} {parse.heard(world, text).who}", cases.suspects(world, case))
-    name = accused[0].name if accused else ""
-    showdown.check_accuse(world, name)
+    showdown.check_accuse(world, name := _suspect(world, text))
     return Step("accuse", name)
+
+
+def blamed(world: World, text: str) -> str:
+    """The suspect whom the words may accuse, though they do not use that word."""
+    is_denied = re.search(r"n't\b|\bnot\b|\?\W*$", fold(text))
+    is_open = world.one(Scene).kind != cases.SHOWDOWN
+    return (
+        _suspect(world, text)
+        if is_open and re.search(_BLAMES, fold(text)) and not is_denied
+        else ""
+    )
+
+
+def _suspect(world: World, text: str) -> str:
+    case = current_case(world)
+    people = (
+        [one for one in cases.suspects(world, case) if one.id not in case.cleared] if case else []
+    )
+    after = re.split(_ACCUSES, text, flags=re.I)[-1]
+    named = mentioned(after, people) or mentioned(f"{text} {parse.heard(world, text).who}", people)
+    return named[0].name if named else ""
 
 
 def _for_a_friend(world: World, text: str) -> Step | None:

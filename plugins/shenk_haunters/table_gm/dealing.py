@@ -5,6 +5,7 @@ pairs, in a different way, so that who they are says nothing until there is evid
 the culprit's kind of craft, haunt or care, or else is an alibi.
 """
 
+import re
 from collections.abc import Sequence
 
 from shenk import ShenkError, Someone, Table, capital
@@ -58,7 +59,7 @@ def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str
         cards[truth] |= {"won": f"{cards[truth]['won']} {evidence}", "clue": evidence}
     for truth, name in zip(random.sample(list(texts), len(names)), names, strict=True):
         cards[truth]["rumour"] = secrets[name]["seen"]
-    clues["what"] = cards["what"]["won"]
+    clues["what"] = cards["what"]["clue"] = card["what"]
     culprit = people[names.index(guilty)]
     cards["showdown"] = _showdown(haunt, care, culprit.short or guilty, card["strike"])
     return CaseSpec(
@@ -92,13 +93,16 @@ def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str
         doom=card["doom"],
         saved=card["saved"],
         lost=card["lost"],
-        hook=f"{trouble} Whoever is behind it, people call them {mask}."
-        if trouble
-        else card["hook"],
+        hook=_hook(trouble, mask) if trouble else card["hook"],
         scene=scenes.from_card(cards["what"], []),
         leads=["what", *random.sample(list(texts)[1:], len(texts) - 1)],
         cards=cards,
     )
+
+
+def _hook(trouble: str, mask: str) -> str:
+    told = f"In your own words: “{trouble}”" if re.search(r"\b(I|[Mm]y|me)\b", trouble) else trouble
+    return f"{told} Whoever is behind it, people call them {mask}."
 
 
 def _showdown(haunt: Card, care: Card, name: str, harm: str) -> dict[str, str]:

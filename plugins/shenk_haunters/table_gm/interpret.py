@@ -47,6 +47,7 @@ def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
             step, attempt = commands.read(table, call.text)
         except Illegal as refusal:
             details.refusal = str(refusal)
+        details.blames = commands.blamed(table, call.text) if step == STORY else ""
         if step == STORY and not (attempt or details.refusal):
             step = _with_no_roll(table, call.text, details)
         elif attempt and _is_in_doubt(table, attempt, call.text):

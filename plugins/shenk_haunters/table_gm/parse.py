@@ -34,9 +34,8 @@ from shenk_haunters.state import (
 
 # What the words do, and the Traits or Origin skills that can do it.
 _METHODS = {
-    r"terrif|scar[ei]|frighten|intimidat|threat|roar|snarl|growl|howl|loom|menac|bare my": (
-        "terrifying",
-    ),
+    r"terrif|scar[ei]|frighten|intimidat|threat|roar|snarl|growl|howl|loom|menac|bare my"
+    r"|or (i.ll|else)": ("terrifying",),
     r"sneak|creep|hide\b|slip\b|steal|pickpocket|eavesdrop|shadow\b|vanish|dodge|follow|tail\b": (
         "unseen",
         "streets",
@@ -45,7 +44,7 @@ _METHODS = {
     r"attack|punch|hit\b|kick|stab\b|bite|claw|slash|kill|fight|strike|shoot|tear\b|rip\b"
     r"|maul|cut\b": ("deadly",),
     r"smash|break|grab|tackl|wrestl|throw|lift|shove|charge|force|seize|pin\b|wrench|wrest\b|yank"
-    r"|drag|haul|slam|crush|strangl|choke|knock (?!on|at)|rush|lunge|(run|leap) at": (
+    r"|drag|haul|heave|slam|crush|strangl|choke|knock (?!on|at)|rush|lunge|(run|leap) at": (
         "deadly",
         "unrelenting",
     ),
@@ -186,6 +185,10 @@ def _named_trait(world: World, haunter: Haunter, text: str) -> str:
 
 def _method(world: World, haunter: Haunter, text: str) -> str:
     """By the first telling word. With none, the best way on offer gets the benefit of the doubt."""
+    ways = [way for way in world.one(Script).ways if way.move == "act"]
+    alike = max(ways, key=lambda way: len(keywords(way.action) & keywords(text)), default=None)
+    if alike and len(keywords(alike.action) & keywords(text)) > 1:  # it in other words
+        return alike.trait
     if heard(world, text).kind in ("kind", "say", "ask"):  # which is never rolled as violence
         gentle = _able(haunter, ("mesmerizing", "talk"))
         return "origin" if gentle == NONE else gentle
@@ -193,7 +196,7 @@ def _method(world: World, haunter: Haunter, text: str) -> str:
     told = sorted((match.start(), able) for match, able in found if match)
     if trait := next((t for _, able in told if (t := _able(haunter, able)) != NONE), ""):
         return trait
-    offered = [way.trait for way in world.one(Script).ways if way.move == "act" and not told]
+    offered = [way.trait for way in ways if not told]
     return max(offered, key=lambda trait: haunter.dice.get(trait, 0), default=NONE)
 
 

@@ -85,7 +85,7 @@ def monster(table: Table, name: str, concept: str = "", dear: Someone | None = N
         origin_is="the life that you have led",
         arc=ARC,
         bond="companion" if options.bond == "any" else options.bond,
-        bond_is=dear.name[:SHORT],
+        bond_is=f"{dear.name}, {dear.role}"[:SHORT],
         contact=dear,
         knacks=table.random.sample(list(KNACKS), 4),
         complications=[ComplicationSpec("bane", kind.bane, 3)],

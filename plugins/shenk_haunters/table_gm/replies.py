@@ -15,7 +15,7 @@ def fill_in(table: Table, heard: Heard, details: Details) -> None:
         details.looks = True
     elif case and _found(table, case, heard, details):
         pass
-    elif is_own or heard.kind not in ("wait", "do", "unsure", "risk"):
+    elif is_own or heard.kind not in ("wait", "do"):
         about = (
             mentioned(f"{heard.who} {heard.clause}", cases.suspects(table, case)) if case else []
         )

@@ -6,23 +6,22 @@ from typing import Any, cast
 
 from shenk import (
     Decision,
+    Heard,
     Named,
     Person,
-    Question,
     Safety,
     Someone,
     Table,
     Thread,
-    at_hand,
+    arrival,
     capital,
     hear,
     mentioned,
     named_in,
-    opening_row,
 )
 from shenk_haunters.book import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
 from shenk_haunters.rules import tags, urge
-from shenk_haunters.rules.answers import SHORT, Alternative, Dilemma, Fallout, SceneSpec
+from shenk_haunters.rules.answers import SHORT, Alternative, Details, Dilemma, Fallout, SceneSpec
 from shenk_haunters.rules.telling import PARAGRAPH, joined
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.overwhelm import NEGLECT
@@ -40,6 +39,7 @@ from shenk_haunters.state import (
     current_case,
     haunters,
 )
+from shenk_haunters.table_gm import replies
 from shenk_haunters.table_gm.draw import Card, draw, items, line, newcomer, way
 
 COMES_ALONG = {"affiliation": 0.2, "companion": 0.35, "rumor": 0.15}
@@ -65,15 +65,15 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
 
 def _gone_to(table: Table, words: str) -> SceneSpec:
     """Somewhere that the tables know nothing of, with whoever the player went to see."""
-    heard, case = hear(words, table.where(Person, secret=False)), current_case(table)
-    person = next(iter(mentioned(heard.visits, table.where(Person, secret=False))), None)
-    who = "" if person and person not in at_hand(table) else heard.visits
-    if who and case and person in cases.suspects(table, case):  # of whom the truth is fixed
-        text, question = f"You find {who}, who has been expecting somebody to come.", Question()
-    else:
-        text, question = opening_row(table, "visit" if who else "arrive", who)
+    people, case, details = table.where(Person, secret=False), current_case(table), Details()
+    who, (text, question) = arrival(table, heard := hear(words, people), people)
+    if case and mentioned(who, cases.suspects(table, case)):  # of whom the truth is fixed
+        if heard.then:
+            replies.fill_in(table, Heard(heard.then, who), details)
+        text, question = f"You find {who}. {details.happens}".strip(), details.question
     place = capital(heard.place) or (f"A visit to {who}" if who else "Elsewhere")
-    return SceneSpec(place[:SHORT], [Someone(who)] if who else [], text, question=question)
+    there = [Someone(who)] if who else []
+    return SceneSpec(place[:SHORT], there, text, details.clues, question=question)
 
 
 def from_card(card: Card, people: Sequence[Someone]) -> SceneSpec:

@@ -55,7 +55,7 @@ def act(table: Table, text: str) -> None:
     fields = which_step(table, text, others), *_story_fields(table)
     answer = _ask(table, text, _line_brief(table, text), *fields, is_roll=False)
     if answer["details"].unsure:
-        answer |= _meaning(table, text)
+        answer |= _meaning(table, text, answer["details"].unsure)
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
     if meant.move in IN_THEIR_WORDS and meant.text not in text:
         meant = Step(meant.move, text)
@@ -90,12 +90,12 @@ def act(table: Table, text: str) -> None:
     scene.lulls, scene.idea = scene.lulls + 1, idea
 
 
-def _meaning(table: Table, text: str) -> dict[str, Any]:
+def _meaning(table: Table, text: str, likely: str) -> dict[str, Any]:
     """The GM cannot tell what the line is, and guesses at no roll."""
     options = {"story": "It simply happens", "roll": "It is risky: roll", "shenk": "I am leaving"}
     if not (rat := actor(table)).changed or rat.wrath >= price(table, rat):
         options["change"] = "It is a Change to the past"
-    meant = table.ask(Choice("meaning", "Which is that?", "story", options, seat=rat.id))
+    meant = table.ask(Choice("meaning", "Which is that?", likely, options, seat=rat.id))
     if meant == "roll":
         return {}
     return {

@@ -1,5 +1,7 @@
 """The tables' part in a Change: what to suggest, and what to make of a player's words."""
 
+import re
+
 from msgspec.structs import replace
 
 from shenk import (
@@ -204,7 +206,8 @@ def _placed(table: Table, claims: Claims, text: str) -> Claim:
         return shared + 2 if fact.subject in links else shared - 1.5
 
     if claims.intent.unread:  # the player is about to be asked what it overturns
-        return Claim(subject=subject.id)
+        is_theirs = subject in rats and re.search(rf"{re.escape(subject.short)}['’]s", text)
+        return Claim(subject=claims.rat.id if is_theirs else subject.id)  # and not they themselves
     near = web.around(table, web.distances(table, [*ids, claims.intent.hatred]))
     best = max(claims.loose(near), key=likeness, default=None)
     return Claim(subject=subject.id, replaces=best.id if best and likeness(best) >= 1 else "")

@@ -3,16 +3,15 @@
 import msgspec
 
 from shenk import (
-    Person,
     Question,
     Someone,
     Spotlight,
     Table,
+    arrival,
     at_hand,
     capital,
     facts,
     hear,
-    is_dead,
     mentioned,
     opening_row,
     recalled,
@@ -43,15 +42,13 @@ def quiet(table: Table, rat: Rat, hatred: Hatred) -> Scene:
 
 def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
     """Where the player has said that they go, with whoever they went to see."""
-    heard, held = hear(wish, people(table)), [table.get(Hatred, id) for id in rat.hatreds]
+    heard, held = hear(wish, people(table), me=rat), [table.get(Hatred, id) for id in rat.hatreds]
     hatred = next(iter(mentioned(wish, held)), hatred)
-    person = next(iter(mentioned(heard.visits, people(table))), None)
-    is_gone = person not in at_hand(table) if isinstance(person, Person) else False
-    who = "" if person is rat or is_gone or (person and is_dead(table, person.id)) else heard.visits
-    if who and person is hatred:
+    who, opened = arrival(table, heard, [one for one in people(table) if one is not rat])
+    if mentioned(who, [hatred]) and not heard.then:
         scene = trouble(table, rat, hatred, "hatred")
     else:
-        scene = _scene(rat, hatred, *opening_row(table, "visit" if who else "arrive", who))
+        scene = _scene(rat, hatred, *opened)
         scene.people = [Someone(who[:120])] if who else []
     scene.place, scene.title = heard.place or "elsewhere", capital(heard.place)[:80]
     return scene

@@ -38,8 +38,9 @@ _THEN = (
     r"|the (?:night|day|morning|evening|moment|week|year|spring|summer|autumn|winter)))\b"
 )
 _TRAVEL = re.compile(
-    rf"(?:^|[.,:;] |and |then ){_GO_BACK} {_THEN}|^back (?:in|to) [\w ,']{{0,30}}\d{{2,4}}"
+    rf"(?:^|[.,:;!?\"”] |and |then ){_GO_BACK} {_THEN}|^back (?:in|to) [\w ,']{{0,30}}\d{{2,4}}"
     r"|^(?:\w+ ){0,3}\d{3,4}(?: bc)? ?[:,.-] (?!.*\b(?:was|were)\b)"
+    r"|^in \d{3,4}(?: bc)?,? i (?!was|had|\w+ed\b)"
     r"|^(?:i )?undo \w+'s \w+|\bchange the past|\bmake a change\b(?! (of|to the))"
     r"|\b(?:use|spend) my (?:\w+ )?(?:power|change|wrath)|\b(?:back in time|time[ -]travel)\b"
 )
@@ -52,8 +53,9 @@ _FORGIVES = re.compile(
 _OTHER_TIME = (
     r"\b(1\d{3}|20\d\d|\d0s|(twen|thir|for|fif|six|seven|eigh|nine)ties|years|decades?|yesterday"
     r"|the past|the walls|young(er)?|teenage\w*|childhood|\w+ year.old|born|in [4-9]\d)\b"
-    r"|['’]\d\d\b|\bbefore (the|he|she|they|it)\b"
-    r"|\b(the|that|his|her|their) (\w+ )?(night|day|morning|week|year|summer|winter|birthday)\b"
+    r"|['’]\d\d\b|\bto before\b"
+    r"|\b(the|that|his|her|their) (?!every|next)(\w+ )?(night|day|morning|week|year|birthday)\b"
+    r"(?! (i|book|shift|watch)\b)"
 )
 _TIME_TRAVEL = (
     r"\b(rewrite|history|timeline|the calendar|the clock back|warp|revisit|wrath|the time thing"
@@ -79,7 +81,7 @@ _YEARS = {
     "plain bc": r"^(\d{1,9}) BC,",
     "bc": rf"{_WHEN}\b(\d{{1,6}}) ?(?:BCE?|B\.C\.)(?!\w)",
     "ago": rf"\b(\d{{1,5}}|{'|'.join(_COUNTS)}) years? (?:ago|back)\b",
-    "dated": rf"(?:(?:back )?(?:in|to|on) )?\b{_DAY}(\d{{3,6}})\b",
+    "dated": rf"(?:(?:back )?(?:in|to|on) )?(?:the \w+ of )?\b{_DAY}(\d{{3,6}})\b",
     "first": r"^(?:in |to |back to )?(\d{1,6})\b(?! years)",
     "short": r"(?:\b(?:back )?(?:in|to) (?:the \w+ of )?)?['’](\d\d)\b",
     "within": r"\b(?:back )?(?:in|to) (?:the \w+ of )?(\d{3,6})\b",
@@ -137,7 +139,8 @@ def _is_done(deed: re.Pattern[str], text: str) -> bool:
 def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
     way = r"( in time| (in)?to the past| (in|into|through) the walls?)*"
-    return re.sub(rf"(?i)^{_GO_BACK}{way}", "", text).strip()
+    preamble = r"(?:.{0,200}[.!?][\"”]? (?=I ))??"
+    return re.sub(rf"(?i)^{preamble}{_GO_BACK}\b{way}", "", text).strip()
 
 
 def is_a_deed(act: str) -> bool:

@@ -24,7 +24,7 @@ MORE_HATREDS = {
 _YEAR = re.compile(r"\b(\d{1,5}) ?(?:BCE?|B\.C\.)|\b(\d{3,4})s?\b(?! [a-z]+s\b)")
 _TRADE = (
     r"(?:\bI'm|\bI’m|\bI am|{0},|{0} is) (?:an?|the) ([a-z][\w -]*?)"
-    r"(?= (?:in|of|who|at|on|from|with|and)\b|[,.]|$)"
+    r"(?= (?:in|of|who|whose|when|that|at|on|from|with|and)\b|[,.]|$)"
 )
 _HATES = r"(?i)\b(?:hates?|loathes?|blames?|despises?) ([^.;!?]+)"
 _LOVES = (
@@ -127,7 +127,10 @@ def _hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
                 reasons[f"{name} {part}"[:NAME]] = reasons.pop(name)
             else:
                 reasons[name] = f"{rat.short} hates {name}, {part}."
-        elif fold(name := grammar.as_theirs(rat, part)[:NAME]) not in map(fold, reasons):
+            continue
+        named = names_in(f"I hate {re.sub(r'^(the|my) ([a-z-]+ )+(?=[A-Z])', '', part)}")[0]
+        part = named[0].name if named and part.endswith(named[0].name) else part
+        if fold(name := grammar.as_theirs(rat, part)[:NAME]) not in map(fold, reasons):
             reasons[name] = ""
     options, premise = table.one(Options), sentences(Premise.of(table).text)
     for spare in (*MORE_HATREDS, *(f"an old wrong ({n})" for n in range(options.hate))):

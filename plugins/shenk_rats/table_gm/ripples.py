@@ -79,7 +79,7 @@ def _is_unread(table: Table, reshaping: Reshaping) -> bool:
 
 
 def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
-    """The facts that share a name or two words with what was made true, and which share both."""
+    """The facts that share a name or two words with what was made true, and the likeliest."""
     if not (made := reshaping.claims.made) or reshaping.rat.rival:
         return {}
     said = " ".join([reshaping.intent.act, *(fact.text for fact in made)])
@@ -91,8 +91,11 @@ def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
         for id, fact in reshaping.loose.items()
         if fact.aspect not in ("link", LOVE)  # which the web and the sheet rely on
     }
-    best = sorted((id for id in scores if scores[id] > 1), key=lambda id: -scores[id])
-    return {id: scores[id] > 2 for id in best[:MOST_DOUBTED]}
+    least = {id: 1 if reshaping.loose[id].aspect == NOTED else 2 for id in scores}
+    best = sorted((id for id in scores if scores[id] >= least[id]), key=lambda id: -scores[id])
+    acted_on = named_in(table, reshaping.intent.act, *NAMED)
+    likely = [id for id in best if scores[id] > 2 and mentioned(reshaping.loose[id].text, acted_on)]
+    return {id: id in likely[:1] for id in best[:MOST_DOUBTED]}
 
 
 def _price(table: Table, reshaping: Reshaping) -> Ripple:
@@ -114,9 +117,11 @@ def aftermath(table: Table, question: Decision[str]) -> str:
         return ""
     is_shown = _is_unread(table, reshaping)  # the player has only just given the ripple
     fact = max(felt, key=lambda fact: (fact.nailed == is_shown, fact.subject == rat.id))
+    if "“" in (told := grammar.told_to(table, rat, fact)):  # which cannot be set into a sentence
+        return ""
     table.add(Echoed(id=fact.id))
     name = "arrival" if rat in (reshaping.rat, reshaping.claims.rat) else "tremor"
-    return grammar.run_on(line(table, name, fact=grammar.told_to(table, rat, fact)))
+    return grammar.run_on(line(table, name, fact=told))
 
 
 class Ripples:

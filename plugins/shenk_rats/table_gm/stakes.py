@@ -50,7 +50,8 @@ def stakes(table: Table, question: Decision[Any]) -> dict[str, Any]:
     if is_roll or is_offered or heard.kind == "risk" or drafted.victim:
         return msgspec.structs.asdict(drafted) | UNSAID
     happens = _reply(table, heard, drafted.details)
-    drafted.details.unsure = heard.kind == "unsure"
+    if heard.kind == "unsure":
+        drafted.details.unsure = "roll" if hear(text).kind == "risk" else "story"
     unrolled = {} if drafted.details.unsure else {"difficulty": "none", "against": []}
     return msgspec.structs.asdict(drafted) | UNSAID | unrolled | {"happens": happens}
 
@@ -123,7 +124,8 @@ def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
         return msgspec.structs.replace(obstacle, **row)
     if obstacle and not text:
         return obstacle
-    row = draw(table, "yours/attempt", rat, foe=foe if heard.who or obstacle else "somebody")
+    is_there = (obstacle and not scene.outcome) or (heard.who and heard.who in text)
+    row = draw(table, "yours/attempt", rat, foe=foe if is_there else "somebody")
     deed = f"“{text[: FACT // 2].rstrip('.')}”" if text else f"what {rat.short} tried"
     is_at_it = obstacle and foe == scene.foe
     return Obstacle(
@@ -150,7 +152,9 @@ def _propose(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
         "love": scene.love_at_stake or mentioned(text, [love_of(rat)]),
     }
     held = {id: table.get(Hatred, id) for one in living(table) for id in one.hatreds}
-    hatreds = [*scene.hatreds, *(hatred.id for hatred in mentioned(text, held.values()))]
+    hatreds = [hatred.id for hatred in mentioned(text, held.values())]
+    if not hatreds or (scene.obstacle and not scene.outcome):
+        hatreds = [*scene.hatreds, *hatreds]
     crossed = mentioned(heard.clause, others) if heard.kind == "risk" else []
     against = {*scene.others, *(other.id for other in crossed)}
     details = Details(
