@@ -1,5 +1,6 @@
 """What the tables suggest, for each question that has a `DRAFT` in it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -109,6 +110,10 @@ def frame(table: Table, question: Decision[Scene]) -> Scene:
 
 
 def reading(table: Table, question: Decision[Any]) -> dict[str, Any]:
+    if re.search(
+        r"(?i)\b(that's a miss|it's a miss|I miss(ed)?[.!,]|I fail(ed)?\b)", question.context
+    ):
+        return {"step": Step("miss", question.context), "happens": ""}
     steps = {"go": Step("shenk", question.context), "undo": Step("undo")}
     return {"step": steps.get(_heard(table, question.context).kind, Step("story")), "happens": ""}
 

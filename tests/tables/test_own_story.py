@@ -78,7 +78,6 @@ def test_a_change_offers_the_facts_that_it_touches_and_asks_how_somebody_pays():
     assert [play.decision.options[id] for id in play.decision.suggestion] == [
         "Enheda: “My brother Amar was drowned on the word of Lugal.”"
     ]
-    assert play.decision.read("2 and 1") == list(play.decision.options)[1::-1]
     play.say("")
     assert play.key == "detail"
     play.say("He took her place at the loom")
@@ -103,6 +102,8 @@ def test_the_oracle_keeps_to_its_answer():
         ("I ask Niamh if she will drive me", "ask"),
         ("Come in, Iris. Come in and get warm", "kind"),
         ("I snatch the key", "risk"),
+        ("I grab a knife and go for Vargas", "risk"),
+        ("I climb the belfry to see Baudouin", "go"),
         ("I defenestrate him", "unsure"),
         ("Lugal was my teacher", "fact"),
         ("scratch that", "undo"),

@@ -55,9 +55,9 @@ _PLAINLY = re.compile(
     r"(?!.*\bi (?!was|am|had|have))"
 )
 _NEARBY = re.compile(
-    r"(?:\w+ly |back |right )*(?:(?:over|up|across|closer|nearer) (?:to|and)\b|towards?\b|closer"
-    r"|to \w+ing\b(?! room)|forward|aside|around|on\b|with\b|him\b|her\b"
-    r"|(?:to|behind|by) (?:the|my|his|her|their|a) "
+    r"(?:\w+ly |back |right )*(?:(?:over|up|across|closer|nearer) (?:to(?! the)|and)\b|closer"
+    r"|towards?\b|to \w+ing\b(?! room)|forward|aside|around|on\b|with\b|him\b|her\b"
+    r"|(?:over to|to|behind|by) (?:the|my|his|her|their|a) "
     r"(?:\w+ )?(?:window|door|chair|desk|table|bed|seat|counter|corner|side|fire|wall"
     r"|sink|shelf|bench|work|notes?|charts?|reading|paperwork|machine)\b)"
 )
@@ -203,8 +203,12 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
         elif (is_theirs or "scene" in rest) and (verb := _verb(rest)):
             kind, after = verb
             who = _who(clause, people, after) or earlier
-            if kind == "go" and not _is_leaving(rest, after, meant_by(clause, present)):
+            if kind == "go" and not _is_leaving(
+                rest, after, meant_by(" ".join(after.split()[:3]), present)
+            ):
                 kind = "do"
+            if kind in ("risk", "do") and re.search(r"\bto (see|visit|meet) [A-Z]", clause):
+                kind = "go"
             closed = re.search(r"^(\S+ ){0,3}?(if|whether|to|for)\b", re.sub("^to ", "", after))
             yield Heard(kind, who, clause, kind == "ask" and bool(closed))
         elif says_i and not re.match(

@@ -71,7 +71,9 @@ def names_in(text: str) -> tuple[list[Someone], list[str]]:
                 words.pop()
             if not words or not 1 < len(name := " ".join(words)) <= LONGEST_NAME:
                 continue
-            if re.fullmatch(rf"(?i:{TITLE})|[A-Z'’]{{3,}}|\w-\w+|\w+days", name):
+            if re.fullmatch(
+                rf"(?i:{TITLE})|[A-Z'’ ]{{3,}}|St\.? .*|(\S+ ){{4}}.*|\w-\w+|\w+days", name
+            ):
                 continue
             is_first = not re.search(r"\w[^\"“:]*$", before)  # where any word has a capital
             is_placed = _AS_A_PLACE.search(re.sub(r"(?i)\bthe $", "", before))
@@ -107,7 +109,10 @@ def _role(before: str, after: str) -> str:
     kin = re.search(
         rf"(?i)\b(?:my|our) ((?:[\w-]+ ){{0,2}}(?:{RELATIVE})),? (?:is |the \w+ )?$", before
     )
-    kin = kin or re.match(rf"(?i)(?:,| is| was) my ((?:[\w-]+ ){{0,2}}(?:{RELATIVE}))\b", after)
+    kin = kin or re.match(
+        rf"(?i)(?:(?: of the \w+)?,| is| was) my ((?:[\w-]+ ){{0,2}}(?:{RELATIVE}))\b", after
+    )
+    kin = kin or re.search(r"(?i)\b(?:my|our) ([a-z-]+(?: [a-z-]+)?), $", before)
     trade = re.match(r"(?:,| is| was) ((?:the|an?) [a-z][^,.;:]{2,60})", after)
     return f"your {kin[1]}" if kin else trade[1] if trade else ""
 

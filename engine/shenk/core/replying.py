@@ -40,13 +40,13 @@ _ABOUT_THE_GAME = (
 )
 _ANY_GAME = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
 _GONE = (
-    r"{0}(, [^,.]+)?,? (is |was |has been |had been |has |went |got )?(died|dead|drowned|killed"
-    r"|murdered|shot|hanged|executed|buried|taken|missing|lost|disappeared|vanished)\b"
-    r"(?! ([A-Z]|my|the))"
+    r"{0}[^.A-Z]{{0,40}}\b(died|dead|drowned|killed|murdered|shot|hanged|executed|buried|taken"
+    r"|missing|disappeared|vanished)\b(?! ([A-Z]|my))|{0}['’]s (death|grave|murder|body|funeral)"
     r"|\b(killed|murdered|drowned|buried|late|dead) (my )?(\w+,? )?{0}\b(?!')"
-    r"|{0}['’]s (death|grave|murder|body|funeral)"
 )
-_BACK = r"{0} (is |was )?(still )?(alive|lives|lived|survive[sd]|never died|back|safe|came home)\b"
+_BACK = (
+    r"{0},? (is |was )?(still )?(alive|lives|lived|survive[sd]|never died|back|safe|came home)\b"
+)
 _FIXED = {"answer": "evade", "look": "nothing"}
 
 
@@ -94,7 +94,8 @@ def _plays_on(answer: str) -> bool:
     is_now = re.match(
         r"(?i)i (?!\w+ed\b|went|left|told|said|took|saw|found|find|see|stole)", answer
     )
-    return bool(is_now) and hear(answer).kind in ("go", "ask", "look", "risk")
+    is_a_move = is_now and hear(answer).kind in ("go", "ask", "look", "risk")
+    return bool(is_a_move) or answer.endswith("?")
 
 
 def _record(table: Table, text: str) -> None:
@@ -109,9 +110,8 @@ def reply_to(
 ) -> Reply:
     """For a line that needs no roll. Where the `truth_is_fixed`, the player is not asked for it."""
     person = next(iter(mentioned(heard.who, people)), None)
-    if person and heard.kind in ("ask", "say", "kind") and _is_gone(table, person):
-        state = "dead" if is_dead(table, person.id) else "gone"
-        return Reply(f"{capital(person.short)} is {state}, and no answer comes.", Question())
+    if person and heard.kind in ("ask", "say", "kind") and is_dead(table, person.id):
+        return Reply(f"{capital(person.short)} is dead, and no answer comes.", Question())
     if heard.kind == "question" and (fact := bearing_on(table, heard.clause)):
         return Reply(f"This much is known. {fact.text}", Question())
     if heard.kind == "question" and heard.is_yes_or_no and not truth_is_fixed:
@@ -129,7 +129,7 @@ def reply_to(
         name = closed if heard.is_yes_or_no and not truth_is_fixed else "answer"
     text, question = story_row(table, _FIXED.get(name, name) if truth_is_fixed else name, heard.who)
     if name in ("yes", "no", "wonder"):  # or the record would have an answer to nothing
-        asked = heard.clause[:200].rstrip(".")
+        asked = re.sub('["“”]', "", heard.clause[:200]).rstrip(".")
         question.fact = "" if name == "wonder" else f"“{asked}”: {heard.who} said {name}"
         question.label = asked.rstrip("?") if name == "wonder" else question.label
     elif name == "fact":
@@ -147,8 +147,9 @@ def story_row(table: Table, name: str, who: str = "") -> Reply:
 
 
 def at_hand(world: World) -> list[Person]:
-    """The latest of the cast who can turn up: known to the players, and neither dead nor lost."""
-    return [one for one in world.last(Person, RECENT) if not (one.secret or _is_gone(world, one))]
+    """The latest of the cast who can turn up. One word that was once typed may be no person."""
+    people = (one for one in world.last(Person, RECENT) if one.role != UNKNOWN or " " in one.name)
+    return [one for one in people if not (one.secret or _is_gone(world, one))]
 
 
 def _is_gone(world: World, person: Named) -> bool:
@@ -167,10 +168,10 @@ def _is_gone(world: World, person: Named) -> bool:
 def arrival(table: Table, heard: Heard, people: Sequence[Named]) -> tuple[str, Reply]:
     """Who is there when the player goes somewhere, and how it opens. What they say is answered."""
     person = next(iter(mentioned(heard.visits, people)), None)
-    who = "" if person and _is_gone(table, person) else heard.visits
+    who = "" if person and is_dead(table, person.id) else heard.visits
     if who and heard.then:
         text, question = reply_to(table, Heard(heard.then, who), people)
-        return who, Reply(f"You find {who}. {text}", question)
+        return who, Reply(text, question)
     return who, opening_row(table, "visit" if who else "arrive", who)
 
 
@@ -193,9 +194,7 @@ def recalled(table: Table, about: str = "") -> str:
     if not theirs or (not near and table.random.random() < 0.4):
         return ""
     fact, is_stale = table.random.choice(near or theirs), len(theirs) < 3 and scene % 3
-    return (
-        "" if is_stale else f"You have not forgotten. {fact.text} {story_row(table, 'recall').text}"
-    )
+    return "" if is_stale else f"Earlier: {fact.text} {story_row(table, 'recall').text}"
 
 
 def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | None:

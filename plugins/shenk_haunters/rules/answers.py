@@ -66,6 +66,7 @@ class Details(Struct):
     likely: str = ""  # the idea that the line may mean, if that is in doubt
     blames: str = ""  # the suspect whom the line may accuse
     otherwise: "Details | None" = None  # if the line may be no try at the obstacle at all
+    is_talk: bool = False  # and so more likely no try
     question: Question = field(default_factory=Question)  # for the player, if there is no roll
 
     def next_idea(self, last: str) -> str:

@@ -18,7 +18,7 @@ from shenk import (
 )
 from shenk_haunters.rules import arcs, complications, judging, savage, urge
 from shenk_haunters.rules.answers import Details
-from shenk_haunters.rules.attempts import Attempt
+from shenk_haunters.rules.attempts import NONE, Attempt
 from shenk_haunters.rules.judging import Answer, Call
 from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, speak, tell
@@ -182,10 +182,14 @@ def _as_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> Attempt | Non
     """The GM cannot tell whether the line is a try at the obstacle, or with which Trait."""
     others = (replace(attempt, trait=trait) for trait in haunter.dice if trait != attempt.trait)
     tries = {"roll": attempt} | {one.trait: one for one in others}
+    if attempt.trait == NONE:  # the biggest die, in place of a d4
+        attempt = tries["roll"] = tries.pop(max(haunter.dice, key=haunter.dice.__getitem__))
     options = {"talk": "No: just play it out", "roll": f"Yes: {judging.foresee(attempt)}"}
     options |= {key: judging.foresee(one) for key, one in tries.items() if key != "roll"}
     prompt = f"Is that a try at {table.one(Scene).obstacle}?"
-    return tries.get(table.ask(Choice("try", prompt, "talk", options, seat=haunter.id)))
+    likely = "talk" if attempt.details.is_talk else "roll"
+    attempt.details.foreseen = None  # since they choose the roll themselves
+    return tries.get(table.ask(Choice("try", prompt, likely, options, seat=haunter.id)))
 
 
 def _meant(table: Table, haunter: Haunter, likely: str) -> Step:

@@ -159,7 +159,7 @@ def _clear_previous_scene(table: Table, party: Sequence[Haunter]) -> None:
 def _show(table: Table, party: Sequence[Haunter], spec: SceneSpec) -> None:
     scene, friends = table.one(Scene), [contact(table, one).name for one in party]
     people = [one for one in spec.people if scene.topic != "what" and one.name not in friends]
-    notes = [f"{person.name}: {person.role}." for person in people]
+    notes = [f"{person.name}: {person.role}." for person in people if person.role]
     roused = [haunter for haunter in party if heightened(table, haunter)]
     for haunter in roused:
         here = [CIRCUMSTANCES.get(c, c) for c in haunter.abilities if c in scene.circumstances]

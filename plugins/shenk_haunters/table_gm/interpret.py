@@ -18,6 +18,7 @@ from shenk_haunters.table_gm import commands, magic, parse, replies
 SURE = 2
 """The words in common after which the player is not asked."""
 
+TALK = ("ask", "say", "kind")
 _CUES = {
     "craft": r"\b(craft|make an?|forge|carve|build|fashion|brew)\b",
     "downtime": r"\b(rest|sleep|home|bed)\b",
@@ -52,7 +53,8 @@ def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
             step = _with_no_roll(table, call.text, details)
         elif attempt and _is_in_doubt(table, attempt, call.text):
             details.otherwise = Details()
-            replies.fill_in(table, parse.heard(table, call.text), details.otherwise)
+            replies.fill_in(table, heard := parse.heard(table, call.text), details.otherwise)
+            details.is_talk = heard.kind in TALK
     details.foreseen = judging.terms(attempt) if attempt else _no_roll(table, call)
     details.result = attempt.result if attempt else ""
     return structs.asdict(details.foreseen) | {
@@ -84,14 +86,18 @@ def _with_no_roll(table: Table, text: str, details: Details) -> Step:
     """Between obstacles, the idea on offer that the words amount to. It fills in `details`."""
     heard, offered = parse.heard(table, text), table.one(Script).moves
     is_going = heard.kind == "go"
-    if offered and heard.kind not in ("question", "ask", "say", "kind"):
+    if offered and heard.kind not in ("question", "kind"):
         scores = {words: _likeness(table, text, words, step) for words, step in offered.items()}
         best, *rest = sorted(scores, key=lambda words: -scores[words])
-        if scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
+        if scores[best] >= SURE and heard.kind in TALK:
+            details.likely = best
+        elif scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
             return offered[best]
-        if is_going and (heard.place or heard.visits) and current_case(table):
+        elif is_going and (heard.place or heard.visits) and current_case(table):
             return Step("shenk", text)
-        if is_going or (scores[best] and heard.kind in ("risk", "unsure")):
+        elif is_going and heard.then:
+            heard = heard._replace(kind=heard.then, who=heard.visits)
+        elif is_going or (scores[best] and heard.kind in ("risk", "unsure")):
             onward = next((words for words, step in offered.items() if step.move == "shenk"), best)
             details.likely = best if scores[best] else onward
     replies.fill_in(table, heard, details)

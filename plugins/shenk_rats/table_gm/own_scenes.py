@@ -49,7 +49,7 @@ def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
         scene = trouble(table, rat, hatred, "hatred")
     else:
         scene = _scene(rat, hatred, *opened)
-        scene.people = [Someone(who[:120])] if who else []
+        scene.people, scene.foe = [Someone(who[:120])] if who else [], who or "somebody"
     scene.place, scene.title = heard.place or "elsewhere", capital(heard.place)[:80]
     return scene
 
@@ -101,6 +101,7 @@ def _scene(rat: Rat, hatred: Hatred, text: str, question: Question) -> Scene:
         people=[],
         hatreds=[hatred.id],
         situation=f"{told}\n\n{grammar.to_you(rat, last)}".strip()[-4000:],
+        foe="somebody",
         stock=True,
         question=question,
     )

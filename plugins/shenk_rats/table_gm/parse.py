@@ -55,7 +55,7 @@ _OTHER_TIME = (
     r"|the past|the walls|young(er)?|teenage\w*|childhood|\w+ year.old|born|in [4-9]\d)\b"
     r"|['’]\d\d\b|\bto before\b"
     r"|\b(the|that|his|her|their) (?!every|next)(\w+ )?(night|day|morning|week|year|birthday)\b"
-    r"(?! (i|book|shift|watch)\b)"
+    r"(?! (i|book|shift|watch|bus|train)\b)"
 )
 _TIME_TRAVEL = (
     r"\b(rewrite|history|timeline|the calendar|the clock back|warp|revisit|wrath|the time thing"
@@ -105,6 +105,9 @@ def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
                 year = now - (now - year) % 100
             text = f"{text[: found.start()].strip()} {text[found.end() :].strip()}"
             break
+    text = re.sub(
+        r"(?i)^\W*(back )?(to )?the (night|day|morning|evening|week) .{0,60}?\band ", "", text
+    )
     return year, re.sub(r"(?i)^((and|to|i|i will|i'll) )+(?!will )", "", text.strip(" ,.:;-–"))
 
 
@@ -139,7 +142,7 @@ def _is_done(deed: re.Pattern[str], text: str) -> bool:
 def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
     way = r"( in time| (in)?to the past| (in|into|through) the walls?)*"
-    preamble = r"(?:.{0,200}[.!?][\"”]? (?=I ))??"
+    preamble = r"(?:.{0,200}[.!?,][\"”]? (?=I ))??"
     return re.sub(rf"(?i)^{preamble}{_GO_BACK}\b{way}", "", text).strip()
 
 

@@ -57,7 +57,8 @@ def opening(table: Table, wished: Wishes) -> Opening:
     years = _years(premise)
     now, rat = max(years, default=0), Rat(name=name, aliases=[given_name(name)])
     people, places = names_in(f"{premise}\nI think of {wished.love}")
-    loved = next((one for one in people if one.name in wished.love), None)
+    unowned = re.sub(r"\w+['’]s\b", "", wished.love)  # of "Teo's daughter", Teo is not the Love
+    loved = next((one for one in people if one.name in unowned), None)
     rat.loves = loved.name if loved else grammar.as_theirs(rat, wished.love)
     trade = re.search(_TRADE.format(re.escape(name)), premise)
     hatreds = _hatreds(table, rat, wished.hatreds, now)

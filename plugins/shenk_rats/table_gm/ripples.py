@@ -99,11 +99,17 @@ def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
 
 
 def _price(table: Table, reshaping: Reshaping) -> Ripple:
-    """It falls on somebody close, though not on whoever the Change was about."""
-    rat, act = reshaping.felt_by, reshaping.intent.act
-    others = [one.short for one in at_hand(table) if not mentioned(act, [one])]
+    """It falls on somebody of whom the player has spoken, but whom the Change was not about."""
+    rat = reshaping.felt_by
+    act = " ".join([reshaping.intent.act, *(fact.text for fact in reshaping.claims.made)])
+    told = " ".join([Premise.of(table).text, *(f.text for f in table.where(Fact, aspect=NOTED))])
+    others = [one.short for one in mentioned(told, at_hand(table)) if not mentioned(act, [one])]
     who = table.random.choice(others) if others else "somebody close to you"
     row = draw(table, "yours/ripple", rat, who=who)
+    if (by := reshaping.rat) is not rat:
+        theirs = {"you changed": f"{by.short} changed", "your change": f"{by.short}'s change"}
+        for words, instead in theirs.items():
+            row = {key: text.replace(words, instead) for key, text in row.items()}
     question = Question(row["question"], row["fact"])
     return Ripple(how=row["text"], now=row["open"], question=question)
 

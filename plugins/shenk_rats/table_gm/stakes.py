@@ -111,7 +111,8 @@ def _reply(table: Table, heard: Heard, details: Details) -> str:
 def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
     """The scene's own, with a telling method's way of going wrong. Or else the player's words."""
     scene = table.one(Situation)
-    obstacle, foe = scene.obstacle, heard.who or scene.foe
+    is_somebody = heard.who and not heard.who.startswith("the ")  # which may be the gates
+    obstacle, foe = scene.obstacle, heard.who if is_somebody else scene.foe
     if obstacle and text == suggested_action(table, obstacle):
         return obstacle
     is_ready_made = not Premise.of(table).text and scene.stock
@@ -124,13 +125,12 @@ def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
         return msgspec.structs.replace(obstacle, **row)
     if obstacle and not text:
         return obstacle
-    is_there = (obstacle and not scene.outcome) or (heard.who and heard.who in text)
+    is_there = (obstacle and not scene.outcome) or (is_somebody and heard.who in text)
     row = draw(table, "yours/attempt", rat, foe=foe if is_there else "somebody")
     deed = f"“{text[: FACT // 2].rstrip('.')}”" if text else f"what {rat.short} tried"
-    is_at_it = obstacle and foe == scene.foe
     return Obstacle(
         difficulty=obstacle.difficulty if obstacle else "serious",
-        win=f"it works, and {obstacle.win}" if obstacle and is_at_it else "it works, as you say",
+        win="it works, as you say",
         lose=row["lose"],
         won=row["won"],
         lost=row["lost"],
