@@ -35,7 +35,7 @@ def _found(table: Table, case: Case, heard: Heard, details: Details) -> bool:
     )
     planned = [number for number, clue in left.items() if clue.shows not in ("", "what")]
     if own:
-        details.happens = f"{asked[0].short} has nothing on that, but owns up to this."
+        details.happens = f"{asked[0].short} owns up to something."
     elif is_fresh and planned and heard.kind in ("look", "ask") and not asked:
         is_told = heard.kind == "ask" and heard.who
         details.happens = (
