@@ -153,6 +153,8 @@ def test_menus_take_answers_as_people_give_them():
     traits = Picks("k", "?", [], {"unseen": "Unseen", "deadly": "Deadly"})
     assert traits.read("unseen and deadly") == ["unseen", "deadly"]
     assert Picks("k", "?", [], {"f": "Flesh and Blood"}).read("flesh and blood") == ["f"]
+    price = Choice("k", "?", "loss", {"loss": "Take the loss", "go": "Let go of a hatred"})
+    assert price.read("I let go of Craig") == "go"
     assert Picks("k", "?", [], {"f": "Flesh and Blood", "o": "Other"}).read("1 and 2") == ["f", "o"]
     with pytest.raises(Illegal, match="Did you mean Build your own"):
         Choice("k", "?", "a", {"a": "Quick", "b": "Build your own"}).read("build my own")

@@ -6,7 +6,7 @@ import pytest
 
 from haunting import facing
 from kit import Play, sampled
-from shenk import Person, Spotlight, Stage, facts, hear, names_in
+from shenk import Person, Present, Spotlight, Stage, facts, hear, names_in
 
 BRONZE = (
     "I am Enheda, a scribe in Ur, 2100 BC. My brother Amar was drowned on the word of Lugal. "
@@ -148,6 +148,23 @@ def test_a_dated_change_and_a_departure_are_understood_in_a_ready_made_setting()
     assert (play.key, play.decision.suggestion) == ("intent", "2013, stop the cheque")
     play.say("/cancel", "I do not attack him. I just leave quietly")
     assert play.world.one(Spotlight).scene == 2
+
+
+@pytest.mark.parametrize(
+    ("lines", "intent"),
+    [
+        (["I go back three years and warn Tom"], (2023, "warn Tom")),
+        (["I go back to last summer and warn Tom"], (2025, "warn Tom")),
+        (["I want to change the past. In 1998 I warn Tom"], (1998, "warn Tom")),
+        (["I go back to the morning of 21 July 2001 and warn Tom"], (2001, "warn Tom")),
+        (["In 2001 I warn Tom", "No, it was 2019."], (2019, "warn Tom")),
+    ],
+)
+def test_a_change_keeps_its_date_and_its_deed(lines, intent):
+    play = Play()
+    play.say(*lines)
+    play.until("turn")
+    assert [(one.year, one.act) for one in play.world.all(Present)] == [intent]
 
 
 def test_no_roll_is_guessed():

@@ -40,6 +40,13 @@ class Choice(Decision[str]):
 
     def _parse(self, text: str) -> str:
         said = re.match(r"(yes|no)(,| thank| please)", fold(text))
+        # "I let go of Craig" is the one option that starts with "Let go".
+        verb = re.match(r"i (\w+ \w+) ", fold(text))
+        own = [
+            key for key, label in self.options.items() if verb and fold(label).startswith(verb[1])
+        ]
+        if len(own) == 1:
+            return own[0]
         return _option(said[1] if said and self.options == YES_NO else text, self.options)
 
     def _validate(self, value: Any) -> str:

@@ -38,7 +38,7 @@ _NAME = (
 _NO_NAMES = """
     i i'm i'll i've i'd ok okay oh yes no god gm ooc bc ad bce ce tv the a an and but then so now
     my we he she it they you his her our their this that there what where when why how who if in at
-    on to is was are do did does can will please well maybe after before with for tell ask not
+    on to is was are do did does can will back please well maybe after before with for tell ask not
     monday tuesday wednesday thursday friday saturday sunday january february march april may june
     july august september october november december christmas easter english french spanish german
     latin greek chinese japanese russian catholic bronze iron stone age

@@ -11,7 +11,10 @@ from shenk_haunters.solo.lines import STORY
 from shenk_haunters.state import NAME, Haunter, Scene, Script, actor, company, current_case
 from shenk_haunters.table_gm import magic, parse
 
-TERMS = "urge|the threat|the goal|tags?|traits?|threshold|taken out|knacks?|complications?|xp|arcs?|downtime|d\\d+"
+TERMS = (
+    r"urge|the threat|the goal|tags?|traits?|threshold|taken out|knacks?|complications?|xp|arcs?"
+    r"|downtime|d\d+"
+)
 _ACCUSES = r"(?<!not )(?<!n't )(?<!never )\baccuse\b"
 _BLAMES = (
     r"\b(it was|it's|it is|must be|behind (it|this)|did (it|this)|is the|guilty|culprit|confess"

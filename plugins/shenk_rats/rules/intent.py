@@ -47,7 +47,8 @@ def _read(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
     brief = _brief(table, rat, others, text)
     if offered not in ("", text):
         brief += f"\nThat answers this suggestion, which stands if they only agree to it: {offered}"
-    return table.ask(Authored("reading", Intent, brief=brief, context=text, check=check))
+    context = text, offered
+    return table.ask(Authored("reading", Intent, brief=brief, context=context, check=check))
 
 
 def _forbidden(world: World, rat: Rat, intent: Intent) -> str:

@@ -9,6 +9,7 @@ from shenk import (
     Fact,
     Lines,
     Named,
+    Premise,
     Record,
     Table,
     World,
@@ -42,7 +43,9 @@ def suggest_intent(table: Table, question: Decision[str]) -> str:
 
 def read_intent(table: Table, question: Decision[Intent]) -> Intent:
     rat, setting = actor(table), table.one(Setting)
-    year, act = parse.dated(parse.after_going_back(question.context), setting.year, setting.era)
+    text, offered = question.context
+    year, act = parse.dated(parse.after_going_back(text), setting.year, setting.era)
+    act = act or parse.dated(offered, setting.year, setting.era)[1]  # only the year is put right
     suggested = table.one(Suggested).intent
     if not act or (suggested and act == suggested.act):
         intent = replace(suggested if act and suggested else _draft(table, rat))
@@ -205,7 +208,7 @@ def _placed(table: Table, claims: Claims, text: str) -> Claim:
             return shared + 1.5 * (fact.aspect == usual)
         return shared + 2 if fact.subject in links else shared - 1.5
 
-    if claims.intent.unread:  # the player is about to be asked what it overturns
+    if claims.intent.unread or Premise.of(table).text:  # the player says what it overturns
         is_theirs = subject in rats and re.search(rf"{re.escape(subject.short)}['’]s", text)
         return Claim(subject=claims.rat.id if is_theirs else subject.id)  # and not they themselves
     near = web.around(table, web.distances(table, [*ids, claims.intent.hatred]))

@@ -34,7 +34,7 @@ _GO_BACK = (
 )
 _THEN = (
     r"(?:in time|(?:in|into|through) the walls?|(?:in)?to the past|\w+(?:[ -]\w+)? years|(?:in)?to "
-    r"(?:[\w ,]{0,30}(?:\d{3,4}|['’]\d\d|\d0s|[a-z]+ties)|before|when"
+    r"(?:[\w ,]{0,30}(?:\d{3,4}|['’]\d\d|\d0s|[a-z]+ties)|before|when|last"
     r"|the (?:night|day|morning|evening|moment|week|year|spring|summer|autumn|winter)))\b"
 )
 _TRAVEL = re.compile(
@@ -72,7 +72,7 @@ _NUMBERS = """
     sixteen seventeen eighteen nineteen twenty
 """
 _COUNTS = {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
-_COUNTS |= {"a": 1, "thirty": 30, "forty": 40, "fifty": 50}
+_COUNTS |= {"a": 1, "last": 1, "thirty": 30, "forty": 40, "fifty": 50}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = rf"(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?)?{_MONTH},? (?:\d\d?(?:st|nd|rd|th)?, )?"
 _WHEN = rf"(?:(?:back )?(?:in|to|on) )?(?:the \w+ of |{_DAY})?"
@@ -81,6 +81,8 @@ _YEARS = {
     "plain bc": r"^(\d{1,9}) BC,",
     "bc": rf"{_WHEN}\b(\d{{1,6}}) ?(?:BCE?|B\.C\.)(?!\w)",
     "ago": rf"\b(\d{{1,5}}|{'|'.join(_COUNTS)}) years? (?:ago|back)\b",
+    "back": rf"^(\d{{1,5}}|{'|'.join(_COUNTS)}) years?\b",
+    "last year": r"\b(?:to )?(last) (?:year|spring|summer|autumn|winter)\b",
     "dated": rf"(?:(?:back )?(?:in|to|on) )?(?:the \w+ of )?\b{_DAY}(\d{{3,6}})\b",
     "first": r"^(?:in |to |back to )?(\d{1,6})\b(?! years)",
     "short": r"(?:\b(?:back )?(?:in|to) (?:the \w+ of )?)?['’](\d\d)\b",
@@ -97,7 +99,7 @@ def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
             pattern + (f"(?: {re.escape(era)})?" if era else ""), text, re.IGNORECASE
         ):
             year = _COUNTS.get(found[1].lower()) or int(found[1])
-            if way == "ago":
+            if way in ("ago", "back", "last year"):
                 year = now - year
             elif way.endswith("bc") or now < 0:
                 year = -year
@@ -108,6 +110,7 @@ def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
     text = re.sub(
         r"(?i)^\W*(back )?(to )?the (night|day|morning|evening|week) .{0,60}?\band ", "", text
     )
+    text = re.sub(r"(?i)^\W*(no\b\W*)?((it|that|the \w+) was *([.,]|$)|make it *$)?", "", text)
     return year, re.sub(r"(?i)^((and|to|i|i will|i'll) )+(?!will )", "", text.strip(" ,.:;-–"))
 
 
@@ -141,7 +144,8 @@ def _is_done(deed: re.Pattern[str], text: str) -> bool:
 
 def after_going_back(text: str) -> str:
     """What is left once "I go back in time" is taken off the front."""
-    way = r"( in time| (in)?to the past| (in|into|through) the walls?)*"
+    text = re.sub(r"(?i)^(i want to )?(change the past|make a change)[.:,] ", "", text)
+    way = r"( again| in time| (in)?to the past| (in|into|through) the walls?)*"
     preamble = r"(?:.{0,200}[.!?,][\"”]? (?=I ))??"
     return re.sub(rf"(?i)^{preamble}{_GO_BACK}\b{way}", "", text).strip()
 

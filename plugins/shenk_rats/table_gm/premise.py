@@ -41,6 +41,7 @@ class Wishes:
     name: str
     hatreds: str
     love: str
+    year: str = ""  # if the premise has none
 
 
 def wishes(premise: str) -> Wishes:
@@ -54,7 +55,7 @@ def wishes(premise: str) -> Wishes:
 
 def opening(table: Table, wished: Wishes) -> Opening:
     premise, name = Premise.of(table).text, wished.name or NAMELESS
-    years = _years(premise)
+    years = _years(premise) or _years(wished.year)
     now, rat = max(years, default=0), Rat(name=name, aliases=[given_name(name)])
     people, places = names_in(f"{premise}\nI think of {wished.love}")
     unowned = re.sub(r"\w+['’]s\b", "", wished.love)  # of "Teo's daughter", Teo is not the Love
@@ -111,6 +112,10 @@ def stranger(table: Table, count: int) -> RatSpec:
 def unexplained(rat: Rat, hatred: str) -> str:
     """The reason for a hatred, until the player gives one."""
     return f"{rat.short} hates {hatred}."
+
+
+def has_a_year(premise: str) -> bool:
+    return bool(_years(premise))
 
 
 def _years(text: str) -> list[int]:

@@ -27,7 +27,7 @@ from shenk_rats.state import Echoed, Hatred, Link, Rat, kind_of, living
 from shenk_rats.table_gm.characters import describe
 from shenk_rats.table_gm.draw import draw, line, new_home
 
-MOST_DOUBTED = 6
+MOST_DOUBTED = 8
 NO_ROWS_FOR = ("reason", "end", "unwritten", "death", "revival", "profession")
 """Aspects of facts that the tables could not rewrite with any sense."""
 
@@ -80,7 +80,7 @@ def _is_unread(table: Table, reshaping: Reshaping) -> bool:
 
 def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
     """The facts that share a name or two words with what was made true, and the likeliest."""
-    if not (made := reshaping.claims.made) or reshaping.rat.rival:
+    if not (made := reshaping.claims.made) or reshaping.rat.rival or reshaping.felt_by.fate:
         return {}
     said = " ".join([reshaping.intent.act, *(fact.text for fact in made)])
     named = [one for one in named_in(table, said, *NAMED) if one is not reshaping.rat]
@@ -93,9 +93,15 @@ def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
     }
     least = {id: 1 if reshaping.loose[id].aspect == NOTED else 2 for id in scores}
     best = sorted((id for id in scores if scores[id] >= least[id]), key=lambda id: -scores[id])
+    wrongs = [id for id in scores if reshaping.loose[id].aspect == "reason" and id not in best]
+    own = [id for id in wrongs if reshaping.loose[id].subject in reshaping.rat.hatreds]
+    own = [
+        id for id in own if not reshaping.loose[id].text.startswith(f"{reshaping.rat.short} hates")
+    ]
+    best = [*best[: MOST_DOUBTED - 2], *own][:MOST_DOUBTED]  # which any Change may be meant to undo
     acted_on = named_in(table, reshaping.intent.act, *NAMED)
     likely = [id for id in best if scores[id] > 2 and mentioned(reshaping.loose[id].text, acted_on)]
-    return {id: id in likely[:1] for id in best[:MOST_DOUBTED]}
+    return {id: id in likely[:1] for id in best}
 
 
 def _price(table: Table, reshaping: Reshaping) -> Ripple:
@@ -106,10 +112,10 @@ def _price(table: Table, reshaping: Reshaping) -> Ripple:
     others = [one.short for one in mentioned(told, at_hand(table)) if not mentioned(act, [one])]
     who = table.random.choice(others) if others else "somebody close to you"
     row = draw(table, "yours/ripple", rat, who=who)
-    if (by := reshaping.rat) is not rat:
-        theirs = {"you changed": f"{by.short} changed", "your change": f"{by.short}'s change"}
-        for words, instead in theirs.items():
-            row = {key: text.replace(words, instead) for key, text in row.items()}
+    if (by := reshaping.claims.rat) is not rat:
+        for own in ("you changed", "you undid", "you meant", "your change", "Your change"):
+            theirs = f"{by.short}'s change" if own.endswith("change") else by.short + own[3:]
+            row = {key: text.replace(own, theirs) for key, text in row.items()}
     question = Question(row["question"], row["fact"])
     return Ripple(how=row["text"], now=row["open"], question=question)
 
@@ -123,7 +129,7 @@ def aftermath(table: Table, question: Decision[str]) -> str:
         return ""
     is_shown = _is_unread(table, reshaping)  # the player has only just given the ripple
     fact = max(felt, key=lambda fact: (fact.nailed == is_shown, fact.subject == rat.id))
-    if "“" in (told := grammar.told_to(table, rat, fact)):  # which cannot be set into a sentence
+    if ":" in (told := grammar.told_to(table, rat, fact)):  # which cannot be set into a sentence
         return ""
     table.add(Echoed(id=fact.id))
     name = "arrival" if rat in (reshaping.rat, reshaping.claims.rat) else "tremor"
