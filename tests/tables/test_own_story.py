@@ -121,6 +121,7 @@ def test_what_a_line_is_heard_as(line, kind):
         ('"Go on, Doctor. The truth is what?"', "Crewe"),
         ("I find Ruth, give her Benny's cap", "Ruth"),
         ("I ask him about Ruth", "Crewe"),
+        ("I hug my father and ask him whether he is lonely", "your father"),
     ],
 )
 def test_it_is_whoever_is_spoken_to_who_answers(line, who):
@@ -157,6 +158,7 @@ def test_a_dated_change_and_a_departure_are_understood_in_a_ready_made_setting()
         (["I go back to last summer and warn Tom"], (2025, "warn Tom")),
         (["I want to change the past. In 1998 I warn Tom"], (1998, "warn Tom")),
         (["I go back to the morning of 21 July 2001 and warn Tom"], (2001, "warn Tom")),
+        (["/change Fine, 1995. Warn Tom"], (1995, "Fine, 1995. Warn Tom")),
         (["In 2001 I warn Tom", "No, it was 2019."], (2019, "warn Tom")),
     ],
 )

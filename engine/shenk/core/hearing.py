@@ -143,7 +143,7 @@ def hear(
         best = best._replace(kind="risk" if best.kind == "risk" else "unsure")
     elif "?" in speech and best.kind not in ("risk", "go"):
         is_closed = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
-        best = best._replace(kind="ask", is_yes_or_no=is_closed)
+        best = best._replace(kind="ask", clause=speech, is_yes_or_no=is_closed)
     elif (speech or is_addressed) and best.kind in ("look", "do", "wait", "fact"):
         best = Heard("say", clause=line)
     doubted = bare if best.kind == "ask" else line
@@ -198,9 +198,10 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
         is_theirs |= (says_i := bool(re.search(r"\b(i|we)\b", said[: len(said) - len(rest)])))
         if not rest:
             continue
+        verb = _verb(rest) if is_theirs or "scene" in rest else None
         if _DENIED.match(rest):
             yield Heard("wait", clause=clause)
-        elif (is_theirs or "scene" in rest) and (verb := _verb(rest)):
+        elif verb:
             kind, after = verb
             who = _who(clause, people, after) or earlier
             if kind == "go" and not _is_leaving(
@@ -221,7 +222,8 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
             # A few words with no known verb may be an order, such as "deck him", or a slip.
             is_order = not (is_stated or says_i) and text.startswith(clause) and " " in clause
             yield Heard("unsure" if is_order else "fact", clause=clause)
-        earlier = _who(clause, people) or earlier
+        acted_on = _who(clause, people, verb[1] if verb else None)
+        earlier = earlier if acted_on.startswith("the ") else acted_on or earlier
 
 
 def _verb(rest: str) -> tuple[str, str] | None:

@@ -45,6 +45,7 @@ def read_intent(table: Table, question: Decision[Intent]) -> Intent:
     rat, setting = actor(table), table.one(Setting)
     text, offered = question.context
     year, act = parse.dated(parse.after_going_back(text), setting.year, setting.era)
+    act = " ".join(text.split()) if parse.is_garbled(act) else act
     act = act or parse.dated(offered, setting.year, setting.era)[1]  # only the year is put right
     suggested = table.one(Suggested).intent
     if not act or (suggested and act == suggested.act):

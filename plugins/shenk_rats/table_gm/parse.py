@@ -87,7 +87,7 @@ _YEARS = {
     "first": r"^(?:in |to |back to )?(\d{1,6})\b(?! years)",
     "short": r"(?:\b(?:back )?(?:in|to) (?:the \w+ of )?)?['’](\d\d)\b",
     "within": r"\b(?:back )?(?:in|to) (?:the \w+ of )?(\d{3,6})\b",
-    "last": r"\b(\d{4})(?=\W*$|[,:])",
+    "last": r"\b(\d{4})(?=\W*$|[,:.])",
 }
 
 
@@ -148,6 +148,12 @@ def after_going_back(text: str) -> str:
     way = r"( again| in time| (in)?to the past| (in|into|through) the walls?)*"
     preamble = r"(?:.{0,200}[.!?,][\"”]? (?=I ))??"
     return re.sub(rf"(?i)^{preamble}{_GO_BACK}\b{way}", "", text).strip()
+
+
+def is_garbled(act: str) -> bool:
+    """Whether taking the date and the journey out of a line has left something broken."""
+    broken = r"^(the|want|back|again|behind|through|into|in|of)\b| [.,]|\b(the walls?|the past)\b"
+    return bool(re.search(broken, act))
 
 
 def is_a_deed(act: str) -> bool:

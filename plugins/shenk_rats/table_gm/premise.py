@@ -48,14 +48,15 @@ def wishes(premise: str) -> Wishes:
     people, name = names_in(premise)[0], own_name(premise)
     dear = [one.name for one in people if one.role.startswith("your ")]
     others = [one.name for one in people if one.name not in (name, *dear)]
-    hatreds = ", ".join(re.findall(_HATES, premise) or others) or "those who did it"
+    hated = [re.sub(r"(?i)\bI (also )?hate ", "", one) for one in re.findall(_HATES, premise)]
+    hatreds = ", ".join(hated or others) or "those who did it"
     love = next(iter(re.findall(_LOVES, premise) or dear[-1:]), "what is left of home")
     return Wishes(name[:NAME], hatreds[:FACT], love[:NAME])
 
 
 def opening(table: Table, wished: Wishes) -> Opening:
     premise, name = Premise.of(table).text, wished.name or NAMELESS
-    years = _years(premise) or _years(wished.year)
+    years = _years(premise) + _years(wished.year)
     now, rat = max(years, default=0), Rat(name=name, aliases=[given_name(name)])
     people, places = names_in(f"{premise}\nI think of {wished.love}")
     unowned = re.sub(r"\w+['’]s\b", "", wished.love)  # of "Teo's daughter", Teo is not the Love
@@ -114,8 +115,10 @@ def unexplained(rat: Rat, hatred: str) -> str:
     return f"{rat.short} hates {hatred}."
 
 
-def has_a_year(premise: str) -> bool:
-    return bool(_years(premise))
+def has_the_year(premise: str) -> bool:
+    """Whether it says when the present is. A year in which something happened is past."""
+    told = (one for one in sentences(premise) if not re.search(r"\b(was|were|\w{3,}ed)\b", one))
+    return max(_years(premise), default=None) in _years(" ".join(told))
 
 
 def _years(text: str) -> list[int]:

@@ -1,5 +1,6 @@
 """The tables' Reshaping: which facts a Change reaches first, and what they might become."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -79,29 +80,30 @@ def _is_unread(table: Table, reshaping: Reshaping) -> bool:
 
 
 def _doubted(table: Table, reshaping: Reshaping) -> dict[str, bool]:
-    """The facts that share a name or two words with what was made true, and the likeliest."""
-    if not (made := reshaping.claims.made) or reshaping.rat.rival or reshaping.felt_by.fate:
+    """The facts that the Change may have undone, and whether each is the likeliest."""
+    rat, act, made = reshaping.rat, reshaping.intent.act, reshaping.claims.made
+    if not made or rat.rival or reshaping.felt_by.fate:
         return {}
-    said = " ".join([reshaping.intent.act, *(fact.text for fact in made)])
-    named = [one for one in named_in(table, said, *NAMED) if one is not reshaping.rat]
-    words = keywords(said) - keywords(" ".join(one.name for one in (*named, reshaping.rat)))
+    said = " ".join([act, *(fact.text for fact in made)])
+    named = [one for one in named_in(table, said, *NAMED) if one is not rat]
+    words = keywords(said) - keywords(" ".join(one.name for one in (*named, rat)))
     words -= keywords("This was done. I went back.")
-    scores = {
-        id: 2 * len(mentioned(fact.text, named)) + len(words & keywords(fact.text))
-        for id, fact in reshaping.loose.items()
-        if fact.aspect not in ("link", LOVE)  # which the web and the sheet rely on
-    }
-    least = {id: 1 if reshaping.loose[id].aspect == NOTED else 2 for id in scores}
-    best = sorted((id for id in scores if scores[id] >= least[id]), key=lambda id: -scores[id])
-    wrongs = [id for id in scores if reshaping.loose[id].aspect == "reason" and id not in best]
-    own = [id for id in wrongs if reshaping.loose[id].subject in reshaping.rat.hatreds]
-    own = [
-        id for id in own if not reshaping.loose[id].text.startswith(f"{reshaping.rat.short} hates")
+
+    def likeness(fact: Fact) -> float:
+        """One word will do for the player's own facts, and none for the wrongs done to them."""
+        is_a_wrong = fact.aspect == "reason" and fact.subject in rat.hatreds
+        shared = 2 * len(mentioned(fact.text, named)) + len(words & keywords(fact.text))
+        return shared + 2 * is_a_wrong + (fact.aspect == NOTED)
+
+    loose = [  # but not what the web and the sheet rely on, nor a hatred with no reason given
+        fact
+        for fact in reshaping.loose.values()
+        if fact.aspect not in ("link", LOVE) and not re.match(r"(\S+ hates?) [^,]*$", fact.text)
     ]
-    best = [*best[: MOST_DOUBTED - 2], *own][:MOST_DOUBTED]  # which any Change may be meant to undo
-    acted_on = named_in(table, reshaping.intent.act, *NAMED)
-    likely = [id for id in best if scores[id] > 2 and mentioned(reshaping.loose[id].text, acted_on)]
-    return {id: id in likely[:1] for id in best}
+    best = sorted((fact for fact in loose if likeness(fact) > 1), key=likeness, reverse=True)
+    acted_on = named_in(table, act, *NAMED)
+    likely = [fact for fact in best if likeness(fact) > 2 and mentioned(fact.text, acted_on)]
+    return {fact.id: fact in likely[:1] for fact in best[:MOST_DOUBTED]}
 
 
 def _price(table: Table, reshaping: Reshaping) -> Ripple:

@@ -151,8 +151,8 @@ def _confirmed(table: Table, *, quick: bool) -> Opening:
     wished.name = wished.name or table.ask(
         Text("name", "What is your name?", opening.rat.name, NAME)
     )
-    if not premise.has_a_year(text):
-        wished.year = table.ask(Text("year", "What year is it?", "nobody counts them", NAME))
+    if not premise.has_the_year(text):
+        wished.year = table.ask(Text("year", "What year is it?", "as the story has it", NAME))
     prompt = "Whom or what do you hate? Name one or several, with commas between."
     wished.hatreds = table.ask(Text("hatreds", prompt, wished.hatreds, FACT))
     wished.love = table.ask(Text("love", "And who or what is your one Love?", wished.love, NAME))
