@@ -17,7 +17,7 @@ from shenk_llm.prompting import tokens
         ("rats", "", 20_000, 0.75),
         # A case's secrets come after the shared background, so they are never a reused prefix.
         ("haunters", "", 22_000, 0.7),
-        ("haunters", "A mystery.", 25_000, 0.7),
+        ("haunters", "A mystery.", 27_000, 0.7),
     ],
 )
 @pytest.mark.parametrize(("later", "scenes"), [(8, 15), slow(40, 60)])
