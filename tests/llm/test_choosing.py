@@ -13,7 +13,8 @@ from shenk import ShenkError, config_folder
 def sitting(server, *arguments, lines="/shenk\n"):
     """How many calls it made, and what it showed."""
     before = len(server.requests)
-    result = shenk(*arguments, input=lines)
+    seed = ["--seed", 1] if arguments[0] == "new" and "--seed" not in arguments else []
+    result = shenk(*arguments, *seed, input=lines)
     assert result.returncode == 0
     return len(server.requests) - before, result.stdout + result.stderr
 
