@@ -106,6 +106,11 @@ class Heard(NamedTuple):
     visits: str = ""  # whom to see,
     then: str = ""  # and whether to `ask`, `say` or be `kind` there
 
+    @property
+    def is_talk(self) -> bool:
+        """Whether it is something said to somebody, or a kindness done to them."""
+        return self.kind in ("ask", "say", "kind")
+
 
 def hear(
     line: str, people: Sequence[Named] = (), present: Sequence[Named] = (), me: Named | None = None
@@ -166,7 +171,7 @@ def _is_in_doubt(line: str, best: Heard, clauses: list[Heard]) -> bool:
     if any(one.kind == "unsure" for one in clauses) and best.kind in ("look", "do", "wait"):
         return True
     after_subjects = re.findall(r"(?:^|\b(?:she|he|gonna|and|to|can i|can we) )(?=(.+))", said)
-    is_talk = best.kind in ("ask", "say", "kind") or _DENIED.search(said) or _WISH.search(line)
+    is_talk = best.is_talk or _DENIED.search(said) or _WISH.search(line)
     verbs = (_verb(rest) for rest in ([] if is_talk else after_subjects))
     is_told = re.match(r"(he|she) ", said) and best.kind == "fact" and "i " in said
     has_verb = not is_told and any(verb and verb[0] in ("risk", "go") for verb in verbs)
@@ -178,13 +183,13 @@ def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> di
     place = re.sub(r"(?i)^my\b", "your", found[1] or found[2]) if found else ""
     sought = re.findall(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (?=(.{1,80}))", text)
     named = (_who(words, people, fold(words)) for words in sought)
-    spoken_to = (one.who for one in clauses if one.kind in ("ask", "say", "kind"))
+    spoken_to = (one.who for one in clauses if one.is_talk)
     hosts = (_who(f"to {name}", people) for name in re.findall(_WHOSE, text)[:1])
     known = (
         one for one in (*spoken_to, *named, *hosts) if one[:1].isupper() or one.startswith("your ")
     )
     visits = next((one for one in known if one not in names_in(text)[1]), "")
-    then = next((one.kind for one in clauses if one.kind in ("ask", "say", "kind")), "")
+    then = next((one.kind for one in clauses if one.is_talk), "")
     return {"place": "" if fold(place) == fold(visits) else place, "visits": visits, "then": then}
 
 

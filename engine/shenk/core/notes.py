@@ -66,12 +66,13 @@ def bearing_on(world: World, question: str) -> Fact | None:
         return keywords(re.sub(_LIFE_OR_DEATH, "alive", text))
 
     asked = telling(question) - {"where", "does", "still", "would", "could"}
-    shared = {fact.id: len(asked & telling(fact.text)) for fact in known(world)}
+    true = known(world)
+    shared = {fact.id: len(asked & telling(fact.text)) for fact in true}
     best = max(reversed(shared), key=shared.__getitem__, default=None)
     is_close = best and shared[best] >= max(2, 2 * len(asked) / 3)
     if not is_close:  # then the last word on whoever it is about
         people = mentioned(question, world.where(Person, secret=False))
-        theirs = (fact for fact in reversed(known(world)) if mentioned(fact.text, people))
+        theirs = (fact for fact in reversed(true) if mentioned(fact.text, people))
         return next((fact for fact in theirs if fact.nailed), None)
     return world.get(Fact, str(best))
 

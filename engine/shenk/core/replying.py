@@ -67,26 +67,25 @@ class Reply(NamedTuple):
     question: Question
 
 
-def ask_back(table: Table, question: Question, seat: str) -> str:
-    """Ask it, and record the answer. Returns that, or nothing if it is left open."""
+def ask_back(table: Table, question: Question, seat: str) -> None:
+    """Ask it, and record the answer unless it is left open."""
     if question.fact:
         _record(table, question.fact)
     if not question.prompt:
-        return ""
+        return
     table.teach(DETAILS)
     asked = Text(DETAIL, question.prompt, "", LONGEST, seat=seat)
     answer = table.ask(asked.or_else("skip", skip="leave it open for now"))
     if isinstance(answer, Verb):
-        return ""
+        return
     if _plays_on(answer):
         table.then(ACT, answer)
-        return ""
+        return
     table.say("player", text := f"{question.label or question.prompt.rstrip('?')}: {answer}")
     if isinstance(person := called(table, question.role_of), Person):
         person.role = re.sub(r"(?i)\bmy\b", "your", answer).rstrip(".")
     if question.label:
         _record(table, text)
-    return answer
 
 
 def _plays_on(answer: str) -> bool:
@@ -110,7 +109,7 @@ def reply_to(
 ) -> Reply:
     """For a line that needs no roll. Where the `truth_is_fixed`, the player is not asked for it."""
     person = next(iter(mentioned(heard.who, people)), None)
-    if person and heard.kind in ("ask", "say", "kind") and is_dead(table, person.id):
+    if person and heard.is_talk and is_dead(table, person.id):
         return Reply(f"{capital(person.short)} is dead, and no answer comes.", Question())
     if heard.kind == "question" and (fact := bearing_on(table, heard.clause)):
         return Reply(f"This much is known. {fact.text}", Question())
@@ -122,7 +121,7 @@ def reply_to(
     name = _TABLES.get(heard.kind, heard.kind)
     if heard.kind == "question":
         name = "wonder"
-    elif heard.kind in ("ask", "say", "kind") and not heard.who:
+    elif heard.is_talk and not heard.who:
         name = "wonder" if heard.kind == "ask" else "done"
     elif heard.kind == "ask":
         closed = "yes" if table.random.random() < SAYS_YES else "no"

@@ -18,7 +18,6 @@ from shenk_haunters.table_gm import commands, magic, parse, replies
 SURE = 2
 """The words in common after which the player is not asked."""
 
-TALK = ("ask", "say", "kind")
 _CUES = {
     "craft": r"\b(craft|make an?|forge|carve|build|fashion|brew)\b",
     "downtime": r"\b(rest|sleep|home|bed)\b",
@@ -54,7 +53,7 @@ def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
         elif attempt and _is_in_doubt(table, attempt, call.text):
             details.otherwise = Details()
             replies.fill_in(table, heard := parse.heard(table, call.text), details.otherwise)
-            details.is_talk = heard.kind in TALK
+            details.is_talk = heard.is_talk
     details.foreseen = judging.terms(attempt) if attempt else _no_roll(table, call)
     details.result = attempt.result if attempt else ""
     return structs.asdict(details.foreseen) | {
@@ -89,7 +88,7 @@ def _with_no_roll(table: Table, text: str, details: Details) -> Step:
     if offered and heard.kind not in ("question", "kind"):
         scores = {words: _likeness(table, text, words, step) for words, step in offered.items()}
         best, *rest = sorted(scores, key=lambda words: -scores[words])
-        if scores[best] >= SURE and heard.kind in TALK:
+        if scores[best] >= SURE and heard.is_talk:
             details.likely = best
         elif scores[best] >= SURE and all(scores[words] < scores[best] for words in rest):
             return offered[best]

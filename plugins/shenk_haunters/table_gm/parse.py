@@ -127,10 +127,10 @@ def heard(world: World, text: str) -> Heard:
 
 def is_harmless(world: World, text: str) -> bool:
     """Whether the words are surely no try at the obstacle."""
-    kind, who, *_ = heard(world, text)
+    kind, who, *_ = found = heard(world, text)
     is_idle = kind in ("look", "do", "fact") and not is_mundane(text)
     is_known = who and mentioned(who, [*world.all(Person), *company(world)])
-    is_aside = is_known and who not in world.one(Scene).obstacle and kind in ("ask", "say", "kind")
+    is_aside = is_known and who not in world.one(Scene).obstacle and found.is_talk
     return bool(is_idle or is_aside or kind in ("question", "wait"))
 
 
@@ -189,7 +189,7 @@ def _method(world: World, haunter: Haunter, text: str) -> str:
     alike = max(ways, key=lambda way: len(keywords(way.action) & keywords(text)), default=None)
     if alike and len(keywords(alike.action) & keywords(text)) > 1:  # it in other words
         return alike.trait
-    if heard(world, text).kind in ("kind", "say", "ask"):  # which is never rolled as violence
+    if heard(world, text).is_talk:  # which is never rolled as violence
         gentle = _able(haunter, ("mesmerizing", "talk"))
         return "origin" if gentle == NONE else gentle
     found = ((re.search(rf"\b({verbs})", fold(text)), able) for verbs, able in _METHODS.items())
