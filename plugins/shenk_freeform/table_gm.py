@@ -111,7 +111,7 @@ def frame(table: Table, question: Decision[Scene]) -> Scene:
 
 def reading(table: Table, question: Decision[Any]) -> dict[str, Any]:
     if re.search(
-        r"(?i)\b(that's a miss|it's a miss|I miss(ed)?[.!,]|I fail(ed)?\b)", question.context
+        r"(?i)\b(that's a miss|it's a miss|I (miss|fail)(ed)?([.!,]|$))", question.context
     ):
         return {"step": Step("miss", question.context), "happens": ""}
     steps = {"go": Step("shenk", question.context), "undo": Step("undo")}

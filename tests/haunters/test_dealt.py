@@ -7,7 +7,7 @@ import pytest
 
 from haunting import Haunting
 from kit import fits, slow, tables_in
-from shenk import Person, Someone
+from shenk import Illegal, Person, Someone
 from shenk_haunters import GAME
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.plots import truths
@@ -87,6 +87,9 @@ def test_an_accusation_in_the_players_own_words_is_judged():
     play.say(f"It was you, {innocent}", "yes")
     play.until("turn")
     assert play.case.cleared == [innocent.lower()]
+    for other in (innocent, "Gilgamesh"):
+        with pytest.raises(Illegal):
+            play.say(f"{foe} saw it all, so I accuse {other}")
     play.say(f"I accuse {foe}")
     play.until("turn")
     assert (play.scene.kind, play.scene.obstacle) == (cases.SHOWDOWN, foe)

@@ -7,6 +7,7 @@ import pytest
 from haunting import facing
 from kit import Play, sampled
 from shenk import Person, Present, Spotlight, Stage, facts, hear, names_in
+from shenk_freeform.scenes import Pace
 
 BRONZE = (
     "I am Enheda, a scribe in Ur, 2100 BC. My brother Amar was drowned on the word of Lugal. "
@@ -85,6 +86,15 @@ def test_a_change_offers_the_facts_that_it_touches_and_asks_how_somebody_pays():
     assert "Amar lives" in play.say("? Is Amar alive")
 
 
+def test_only_a_miss_is_taken_for_one():
+    play = bronze("freeform")
+    play.say("I fail to see why Lugal cares")
+    play.until("turn")
+    assert not play.world.one(Pace).stirred
+    play.say("I fail.")
+    assert play.world.one(Pace).stirred
+
+
 def test_the_oracle_keeps_to_its_answer():
     play = bronze("freeform")
     first = play.say("? Is Lugal at home").partition("? (")[2].splitlines()[0]
@@ -107,6 +117,8 @@ def test_the_oracle_keeps_to_its_answer():
         ("I defenestrate him", "unsure"),
         ("Lugal was my teacher", "fact"),
         ("scratch that", "undo"),
+        ("I take that last move back", "undo"),
+        ("I take my coat back", "do"),
         ("I undo my collar", "do"),
     ],
 )

@@ -26,7 +26,8 @@ _DENIED = re.compile(
 )
 _UNDO = re.compile(
     r"^\W*(\w+\W+)?(undo|redo)\W*$|\b((un|re)do (that|it|this|my last|the last|please|one)|retcon"
-    r"|scratch that|rewind (that|it|my|one)|take (that|it|(that|my) \w+( \w+)?) back"
+    r"|scratch that|rewind (that|it|my|one)"
+    r"|take (that|it|(that|my) (last \w+|move|turn|action|line)) back"
     r"|(take back|forget|ignore|cancel|strike|scrap|scratch|revert|delete) (that\W*$|that,"
     r"|that last|my last|what i|(the )?last (move|line|thing|one|turn|post|action)|i said|i did)"
     r"|(roll|go) back (one|a|to before my) (turn|move|step|last|previous)|rewind the last|mulligan"

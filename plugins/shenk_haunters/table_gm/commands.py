@@ -2,7 +2,7 @@
 
 import re
 
-from shenk import Heard, Illegal, Named, Step, World, fold, mentioned, rule_asked_about
+from shenk import Heard, Illegal, Named, Step, World, fold, mentioned, names_in, rule_asked_about
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import actions, citations, judging, savage, urge
 from shenk_haunters.rules.attempts import Attempt, aims
@@ -65,13 +65,14 @@ def blamed(world: World, text: str) -> str:
 
 
 def _suspect(world: World, text: str) -> str:
+    """The one who is named after the accusing word, or else the one who is spoken of or to."""
     case = current_case(world)
-    people = (
-        [one for one in cases.suspects(world, case) if one.id not in case.cleared] if case else []
-    )
+    people = cases.suspects(world, case) if case else []
     after = re.split(_ACCUSES, text, flags=re.I)[-1]
-    named = mentioned(after, people) or mentioned(f"{text} {parse.heard(world, text).who}", people)
-    return named[0].name if named else ""
+    is_named = after != text and names_in(f"I accuse {after}")[0]
+    about = after if is_named else f"{after} {text} {parse.heard(world, text).who}"
+    named = mentioned(about, people)[:1]
+    return named[0].name if case and named and named[0].id not in case.cleared else ""
 
 
 def _for_a_friend(world: World, text: str) -> Step | None:
