@@ -5,8 +5,10 @@ from shenk.campaign.opening import games, opened
 from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.core.amounts import Number, Spread
 from shenk.core.authored import Authored, about
+from shenk.core.cards import Card, Field, Fields, FileKind, write_card
 from shenk.core.choices import Choice, Picks
 from shenk.core.chronicle import Chronicle
+from shenk.core.complications import Effect
 from shenk.core.contests import Odds, prevail
 from shenk.core.decisions import DRAFT, GM, PLAYER, Decision, Verb
 from shenk.core.decoding import decode
@@ -25,6 +27,7 @@ from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
 from shenk.core.oracles import Fitting, Oracle, Reading
 from shenk.core.premise import ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
+from shenk.core.refereeing import Score
 from shenk.core.replying import (
     Question,
     arrival,
@@ -36,9 +39,19 @@ from shenk.core.replying import (
     rule_asked_about,
     story_row,
 )
+from shenk.core.rulings import Ruling, Secret
 from shenk.core.safety import FADE, Safety
-from shenk.core.scenes import Spotlight, next_focus, shenk
-from shenk.core.stage import Someone, Stage, called, check_living, introduce, is_dead, set_stage
+from shenk.core.scenes import Spotlight, is_absent, next_focus, shenk
+from shenk.core.stage import (
+    Someone,
+    Stage,
+    called,
+    check_living,
+    introduce,
+    is_dead,
+    scene_in_words,
+    set_stage,
+)
 from shenk.core.state import Record, World
 from shenk.core.steps import follow, which_step
 from shenk.core.story import (
@@ -72,17 +85,19 @@ from shenk.core.tracks import Track
 from shenk.saves.locations import config_folder
 
 __all__ = [
-    "DRAFT", "FADE", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Choice", "Chronicle",
-    "Command", "Decision", "Dial", "Die", "Event", "Fact", "Fitting", "Forgotten", "Form", "Game",
-    "GameMaster", "Heard", "Illegal", "Keepsake", "Knot", "Lines", "Move", "Named", "Notation",
-    "Note", "Number", "Odds", "Oracle", "Passage", "Person", "Picks", "Place", "Pool", "Premise",
-    "Present", "Question", "Reading", "Record", "Roll", "Rule", "Safety", "Seating", "ShenkError",
-    "Someone", "Spotlight", "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table",
-    "Text", "Thread", "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "arrival",
-    "ask_back", "ask_premise", "at_hand", "bar", "called", "capital", "chances", "check_living",
-    "clean", "config_folder", "decode", "facts", "fold", "follow", "games", "hear", "hookimpl",
-    "identify", "introduce", "is_dead", "keywords", "known", "listing", "mentioned", "name_to_keep",
-    "named", "named_in", "names_in", "new_id", "next_focus", "opened", "opening_row", "own_name",
-    "percent", "plural", "prevail", "recalled", "reply_to", "restates", "rule_asked_about",
-    "sentences", "set_stage", "shenk", "story_row", "typed_path", "which_step", "whole_name",
+    "DRAFT", "FADE", "GM", "NOTED", "PLAYER", "Authored", "Briefing", "Card", "Choice", "Chronicle",
+    "Command", "Decision", "Dial", "Die", "Effect", "Event", "Fact", "Field", "Fields", "FileKind",
+    "Fitting", "Forgotten", "Form", "Game", "GameMaster", "Heard", "Illegal", "Keepsake", "Knot",
+    "Lines", "Move", "Named", "Notation", "Note", "Number", "Odds", "Oracle", "Passage", "Person",
+    "Picks", "Place", "Pool", "Premise", "Present", "Question", "Reading", "Record", "Roll", "Rule",
+    "Ruling", "Safety", "Score", "Seating", "Secret", "ShenkError", "Someone", "Spotlight",
+    "Spread", "Stage", "Step", "StockRow", "Style", "Summary", "Table", "Text", "Thread",
+    "Timeline", "Track", "Turn", "Verb", "View", "World", "about", "arrival", "ask_back",
+    "ask_premise", "at_hand", "bar", "called", "capital", "chances", "check_living", "clean",
+    "config_folder", "decode", "facts", "fold", "follow", "games", "hear", "hookimpl", "identify",
+    "introduce", "is_absent", "is_dead", "keywords", "known", "listing", "mentioned",
+    "name_to_keep", "named", "named_in", "names_in", "new_id", "next_focus", "opened",
+    "opening_row", "own_name", "percent", "plural", "prevail", "recalled", "reply_to", "restates",
+    "rule_asked_about", "scene_in_words", "sentences", "set_stage", "shenk", "story_row",
+    "typed_path", "which_step", "whole_name", "write_card",
 ]  # fmt: skip

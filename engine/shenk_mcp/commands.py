@@ -9,7 +9,7 @@ from shenk.frontends.commands import commands, run_command
 LOOKING = ("why", "recap", "history", "search")
 CHANGING = (
     *("undo", "redo", "cancel", "note", "x", "lines", "veils", "oracle", "table"),
-    *("premise", "remember", "fact", "forget", "tone", "language", "length"),
+    *("premise", "ruling", "remember", "fact", "forget", "tone", "language", "length"),
 )
 
 
@@ -17,12 +17,14 @@ def run(campaign: Campaign, line: str, *, only_looking: bool) -> None:
     game = campaign.game
     names = [*(view.name for view in game.views), *LOOKING]
     if not only_looking:
-        names += [*(move.name for move in game.moves if move.help), *CHANGING]
+        names += [*(move.name for move in game.moves if move.help and not move.for_gm), *CHANGING]
     line = line.strip().removeprefix("/")
     name = "oracle" if line.startswith("?") else fold("".join(line.split()[:1])) or "help"
     if name == "help":
         rows = [[f"/{n}", one.help] for n, one in commands(campaign).items() if n in names]
         campaign.audience.show(Event("view", "Commands", rows))
+    elif name == "join" and line.split()[1:]:
+        raise Illegal("Give /join alone. Only the terminal can read a character's file.")
     elif name in names:
         run_command(campaign, f"/{line}")
     else:

@@ -7,7 +7,19 @@ from typing import Any
 
 import msgspec
 
-from shenk import Choice, Decision, Form, Illegal, Note, Picks, Safety, Text, clean, sentences
+from shenk import (
+    Authored,
+    Choice,
+    Decision,
+    Form,
+    Illegal,
+    Note,
+    Picks,
+    Safety,
+    Text,
+    clean,
+    sentences,
+)
 from shenk_llm.schemas import fields_of
 
 LONGEST_NOTE = 600
@@ -49,6 +61,9 @@ def _value(field: Decision[Any], value: Any, safety: Safety) -> Any:
     if isinstance(field, Choice) and str(value) in field.options:
         return field.accept(str(value))
     is_typed = isinstance(value, str) and value.strip() and not isinstance(field, Text)
+    if isinstance(field, Authored):  # for which only a person may give prose, or skip a check
+        is_typed = is_typed and value.lstrip().startswith(("{", "[")) and "by_person" not in value
+        value = value | {"by_person": False} if isinstance(value, dict) else value
     taken = field.read(value) if is_typed else field.accept(value)
     written = () if isinstance(field, Choice | Picks) else _texts(msgspec.to_builtins(taken))
     if any(safety.bars(sentence) for text in written for sentence in sentences(text)):

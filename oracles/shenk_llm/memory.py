@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from shenk import Event, Illegal, Style, mentioned
+from shenk import Event, Illegal, Ruling, Style, mentioned
 from shenk_llm import lore
 from shenk_llm.knowledge import Item, Knowledge
 from shenk_llm.prompting import Prompt, clip, tokens
@@ -86,6 +86,8 @@ class Memory:
     def prompt(self, known: Knowledge, template: str, cue: str, **values: Any) -> Prompt:
         """The background, what the player's words and `cue` call to mind, and then the task."""
         values |= {"game": known.game, "style": Style.of(known.world), "safety": known.safety}
+        rulings = "\n".join(known.kept(one.text) for one in reversed(known.world.all(Ruling)))
+        values["rulings"] = clip(rulings, self.budget / 10).splitlines()
         task = self.templates.render(template, **values)
         opening = self.templates.opening(advising=template == "oracle", **values)
         if template == "oracle" and not known.past:  # there is no campaign to remember

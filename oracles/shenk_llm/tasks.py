@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shenk import Decision, Turn
+from shenk import Decision, Secret, Turn
 from shenk_llm import lore, schemas
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
@@ -33,6 +33,7 @@ def authoring(
     for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
         moves, known.said = list(step.moves), step.context or ""  # it is not in the story yet
     is_question = moves and any(mark in known.said for mark in QUESTION_MARKS)
+    notes = "\n".join(known.kept(one.text) for one in reversed(known.world.all(Secret)))
     truth = "\n".join(filter(None, map(known.kept, decision.secrets)))
     return prompt(
         known,
@@ -41,7 +42,10 @@ def authoring(
         memory,
         outline=schemas.outline(decision),
         promised=known.promised,
-        secrets=lore.secrets(known, decision.brief, memory.budget / 12),
+        secrets=[
+            *lore.secrets(known, decision.brief, memory.budget / 12),
+            *clip(notes, memory.budget / 12).splitlines(),
+        ],
         truth=clip(truth, memory.most / 4).splitlines(),
         moves=moves,
         rules=_rules(known, memory) if is_question else [],
@@ -55,5 +59,5 @@ def advising(known: Knowledge, lines: Decision[Any], memory: Memory) -> Prompt:
 
 
 def _rules(known: Knowledge, memory: Memory) -> list[str]:
-    lines = "\n".join(f"{rule.name}: {rule.text}" for rule in known.game.rules)
+    lines = "\n".join(f"{rule.name}: {rule.under(known.world).text}" for rule in known.game.rules)
     return clip(lines, memory.budget / 4).splitlines()

@@ -110,7 +110,8 @@ def _choices(column: str, columns: Sequence[str], library: Library) -> list[str]
     """The few words that a column keeps to, in all the tables of its shape, if it does."""
     if len(columns) == 1:
         return []
-    rows = (row for name in library.names for table in library.tables(name) for row in table.rows)
+    tables = (table for name in library.names for table in library.tables(name))
+    rows = (row for table in tables if column not in table.optional for row in table.rows)
     values = [row.cells[column] for row in rows if row.cells.keys() >= set(columns)]
     distinct = sorted(set(values))
     closed = len(distinct) <= min(MOST_CHOICES, len(values) // 3)

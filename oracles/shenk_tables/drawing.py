@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from shenk import Premise, Record, Safety, ShenkError, StockRow, World, capital, fold, sentences
+from shenk import Premise, Record, Safety, ShenkError, StockRow, World, capital, sentences
 from shenk_tables import references
 from shenk_tables.books import RandomTable
 from shenk_tables.references import Reference
@@ -33,14 +33,15 @@ class Draw(Roll):
         super().__init__(random)
         self._shelf, self._world, self._slots, self._scope = shelf, world, dict(slots), scope
         self._situation = Situation(slots, shelf) if "situation" in slots else None
-        if self._situation and fold(slots.get("who", "\0")) not in fold(slots["situation"]):
-            self._slots |= {"who": who} if (who := self._situation.who()) else {}
+        if self._situation:
+            self._slots |= self._situation.parts
 
     def row(self, name: str) -> dict[str, str] | None:
         if name == INTRUSION:
             return {"text": self._intrusion()}
         full = self._shelf.built_in(name, self._scope)
-        if Premise.of(self._world).text and not (full and self._shelf.added_to(full)):
+        is_own_world = self._scope == "yours" or Premise.of(self._world).text
+        if is_own_world and not (full and self._shelf.added_to(full)):
             full = self._shelf.for_any_world(name) or full
         if full and (deck := self._shelf.deck(full)):
             card = self._deal(full, deck)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from shenk import PLAYER, Game, Move, Track, View, hookimpl
-from shenk_freeform import clocks, scenes, sheet, table_gm
+from shenk import PLAYER, FileKind, Game, Move, Track, View, hookimpl
+from shenk_freeform import clocks, refereeing, scenes, sheet, table_gm
 from shenk_freeform.clocks import Clock
 from shenk_freeform.sheet import Hero
 
@@ -35,7 +35,6 @@ GAME = Game(
         Move("clock", clocks.start, "Start a clock: /clock The tide turns 4"),
         Move("tick", clocks.tick, "Move a clock: /tick tide 2, or -1", clocks.meant),
         Move("trait", sheet.trait, "Write on your sheet: /trait Wits: 2. With no value, erase"),
-        Move("meet", sheet.meet, "Add to the cast: /meet Ada Quill, a ferry clerk"),
         Move("thread", sheet.thread, "Note something unfinished, or give its number to settle it"),
         Move("end", scenes.end, "End the story"),
         Move("reckoning", clocks.reckoning),
@@ -49,6 +48,9 @@ GAME = Game(
     tables=[Path(__file__).with_name("tables.md")],
     guidance="The player has a rulebook of their own, and rolls their own dice.",
     characters=lambda world: world.all(Hero),
+    scores=refereeing.scores,
+    effect=refereeing.effect,
+    files=[FileKind("character", "A sheet", sheet.load, sheet.save)],
     version=2,
     migrations={2: migrate},
 )

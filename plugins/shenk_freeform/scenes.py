@@ -31,6 +31,7 @@ from shenk import (
     check_living,
     follow,
     introduce,
+    scene_in_words,
     set_stage,
     shenk,
     which_step,
@@ -96,15 +97,20 @@ class Opening(Struct):
 def begin(table: Table, text: str) -> None:
     is_ready_made = ask_premise(table, quick=text == "quick")
     premise, hero = Premise.of(table).text, {}
-    if is_ready_made:
+    if given := table.find(Hero, "hero"):  # from a file
+        hero = {"name": given.name, "concept": given.concept}
+        premise = f"The player is {given.name}, {given.concept}. {premise}"
+    elif is_ready_made:
         asked = {"name": "Your name:", "concept": "You are:", "premise": "How things stand:"}
         fields = (Text(key, prompt, DRAFT, 500) for key, prompt in asked.items())
         hero = table.ask(Form.of("hero", "Who are you?", *fields))
         premise = "The player is {name}, {concept}. {premise}".format(**hero)
     brief = f"Begin a story. Keep all that the player says: {premise or 'they leave it to you.'}"
     opening = table.ask(Authored("opening", Opening, brief=brief, context=hero))
-    name = opening.name
-    table.add(Hero(id="hero", name=name, aliases=name.split()[:1], concept=opening.concept))
+    name = given.name if given else opening.name
+    table.add(
+        given or Hero(id="hero", name=name, aliases=name.split()[:1], concept=opening.concept)
+    )
     for fact in filter(None, opening.facts):
         table.add(Fact(subject="hero", text=fact))
     for someone in opening.people:
@@ -143,6 +149,8 @@ def next_scene(table: Table, expected: str) -> None:
             brief=brief,
             context=(expected, surprise),
             check=lambda scene: check_living(table, scene.people),
+            prompt="GM, the scene. Or give your own, as “Place: what is going on”.",
+            own_words=lambda words: Scene(*scene_in_words(table, words)),
         )
     )
     shenk(table, "hero", scene.place or "Elsewhere")

@@ -1,8 +1,21 @@
 """What the player keeps track of. The engine gives it no meaning."""
 
 import re
+from collections.abc import Sequence
 
-from shenk import Event, Illegal, Named, Person, Table, Thread, World, capital, fold, new_id
+from shenk import (
+    Card,
+    Event,
+    Illegal,
+    Named,
+    Person,
+    Table,
+    Thread,
+    World,
+    capital,
+    fold,
+    write_card,
+)
 from shenk_freeform.clocks import Clock
 
 
@@ -24,18 +37,6 @@ def trait(table: Table, text: str) -> None:
     elif not traits.pop(name, ""):
         raise Illegal("Give a name and a value: /trait Hit points: 12")
     table.say("result", f"{name}: {traits.get(name, 'erased')}")
-
-
-def meet(table: Table, text: str) -> None:
-    name, _, role = _line(text).partition(",")
-    person = introduce(table, _line(name), role.strip())
-    person.role = role.strip() or person.role
-    table.say("result", f"In the cast: {person.name}, {person.role or 'a stranger so far'}.")
-
-
-def introduce(world: World, name: str, role: str) -> Person:
-    known = next((one for one in world.all(Person) if fold(one.name) == fold(name)), None)
-    return known or world.add(Person(id=new_id(name, world.all(Person)), name=name, role=role))
 
 
 def thread(table: Table, text: str) -> None:
@@ -70,3 +71,26 @@ def _line(text: str) -> str:
     if not 0 < len(line := " ".join(text.split())) <= 500:
         raise Illegal("Write it after the command, in up to 500 characters. /help has examples.")
     return line
+
+
+def load(world: World, cards: Sequence[Card]) -> str:
+    """A name as the heading, and a line for the concept and for each trait."""
+    if world.count(Hero):
+        raise Illegal("This story has its character already.")
+    card = cards[0]
+    fields = card.fields(["concept"], ["trait"])
+    name = card.title.words() or "You"
+    hero = world.add(Hero(id="hero", name=name, aliases=name.split()[:1]))
+    hero.concept = fields.get("concept", fields.get("").text).words()
+    for field in fields.all("trait"):
+        label, _, value = map(str.strip, field.words(1010).partition(":"))
+        if not (label and value):
+            raise field.error("a trait is written as in “trait: Wits: 2”.")
+        hero.traits[label] = value
+    return name
+
+
+def save(world: World, name: str, secrets: bool) -> str:
+    hero = world.one(Hero)
+    traits = [f"{label}: {value}" for label, value in hero.traits.items()]
+    return write_card(f"# {hero.name}", {"concept": hero.concept, "trait": traits})

@@ -51,7 +51,9 @@ def hero(table: Table, question: Decision[Any]) -> dict[str, str]:
 def opening(table: Table, question: Decision[Opening]) -> Opening:
     if premise := Premise.of(table).text:
         return _own_opening(premise)
-    start = question.context or hero(table, question)
+    start = question.context
+    if "premise" not in start:
+        start = hero(table, question) | start
     if (drawn := table.one(Start).row).get("premise") == start["premise"]:
         start = drawn | start  # or else its threat and its thread belong to another story
     name, concept, premise = start["name"], start["concept"], start["premise"]

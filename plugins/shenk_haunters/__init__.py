@@ -3,9 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from shenk import Game, Move, Track, View, hookimpl
+from shenk import FileKind, Game, Move, Track, View, hookimpl
 from shenk_haunters.book import MOST_URGE
-from shenk_haunters.content import TABLES
+from shenk_haunters.content import CASES, TABLES
+from shenk_haunters.files import FOLDER, archetypes, case, characters
 from shenk_haunters.migrations import MIGRATIONS
 from shenk_haunters.rules import (
     arcs,
@@ -19,6 +20,7 @@ from shenk_haunters.rules import (
     savage,
 )
 from shenk_haunters.rules.dials import SUCCESS_ON
+from shenk_haunters.rules.tags import add_tag
 from shenk_haunters.rules.urge import feed as feed_urge
 from shenk_haunters.rules.urge import price as urge_price
 from shenk_haunters.simulation import TEMPERAMENTS, figures
@@ -29,6 +31,7 @@ from shenk_haunters.solo import (
     lines,
     overwhelm,
     questions,
+    refereeing,
     showdown,
     turns,
 )
@@ -41,7 +44,7 @@ if TYPE_CHECKING:
     import click
 
 # What a house rule may import.
-__all__ = ["SUCCESS_ON", "Case", "Haunter", "Scene", "Tag", "feed_urge", "urge_price"]
+__all__ = ["SUCCESS_ON", "Case", "Haunter", "Scene", "Tag", "add_tag", "feed_urge", "urge_price"]
 
 Action = partial(Move, dice="act")
 
@@ -92,8 +95,14 @@ GAME = Game(
         Move("downtime", downtime.call, "Rest, between cases", downtime.check),
         Move("session", arcs.new_session, "Begin a new game session"),
         Move("abandon", turns.abandon, "Give the case up", turns.check_abandon),
-        Move("join", creation.join, "Bring in a new player's Haunter", creation.check_join),
+        Move(
+            "join",
+            creation.join,
+            "Bring in a new player's Haunter, or one from a file",
+            creation.check_join,
+        ),
         Move("retire", endings.retire, "End your Haunter's story, or another's", endings.retiring),
+        Move("reveal", refereeing.reveal, "Give the players a truth, such as who", for_gm=True),
         Action("ally", acting.ally_acts),
         Move("take_over", overwhelm.take_over),
         Move("last_call", endings.last_call),
@@ -119,12 +128,22 @@ GAME = Game(
     guidance=(
         "The player is a monster who lives among people, and solves uncanny crimes. Unless their "
         "premise says otherwise, it is in a port city in the last century. Their powers feed an "
-        "Urge, which colours more of what they notice as it climbs to 15. Each case has a fixed "
+        "Urge, which colours more of what they notice as it climbs. Each case has a fixed "
         "truth, which the player works out from evidence. As narrator you are not told it: add no "
         "clue, alibi or hint of guilt, and draw no conclusion. Keep it concrete, eerie and humane."
     ),
     characters=haunters,
     others=lambda world: [*(one for one in world.all(Haunter) if one.fate), *world.all(Craft)],
+    scores=refereeing.scores,
+    effect=refereeing.effect,
+    screen=views.behind_the_screen,
+    files=[
+        FileKind(
+            "archetypes", "Archetypes of your own", archetypes.load, None, FOLDER / "archetypes.md"
+        ),
+        FileKind("case", "A case of your own", case.load, case.save, FOLDER / "case.md", CASES),
+        FileKind("character", "Haunters' sheets", characters.load, characters.save),
+    ],
     temperaments=TEMPERAMENTS,
     figures=figures,
     wins="cases won",

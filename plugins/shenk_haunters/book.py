@@ -38,6 +38,9 @@ ARCHETYPES = {
     ),
 }
 
+ABILITIES = {"canny": 3, "grotesque": 1, "savage": 2}
+"""How many keywords, Torments or circumstances each has."""
+
 MASTERIES = ("creation", "preservation", "destruction", "illusion", "manipulation")
 MATTERS = ("earth", "fire", "water", "flesh", "air", "spirit")
 

@@ -4,8 +4,8 @@ from random import Random
 from typing import Any
 
 from shenk import Decision, Turn, World
-from shenk_haunters.book import ARCHETYPES, KNACKS
-from shenk_haunters.state import Case, Haunter
+from shenk_haunters.book import KNACKS
+from shenk_haunters.state import Case, Haunter, archetypes
 
 URGENT = ("cast", "stretch", "indulge", "sense")
 
@@ -41,11 +41,11 @@ def figures(world: World) -> dict[str, list[int]]:
         "scenes a case": [case.scenes for case in closed],
         "cases won": [int(case.outcome == "won") for case in closed],
     }
-    for archetype in ARCHETYPES:
+    for archetype in archetypes(world):
         tallies = [haunter.tally for haunter in everyone if haunter.archetype == archetype]
-        for what, words in (("overcome", "times at Urge 15"), ("recovered", "recoveries")):
+        for what, words in (("overcome", "times taken over"), ("recovered", "recoveries")):
             found[f"{words}, {archetype.title()}"] = [tally.get(what, 0) for tally in tallies]
-        found[f"scenes to Urge 15, {archetype.title()}"] = [
+        found[f"scenes until taken over, {archetype.title()}"] = [
             tally["first overcome"] for tally in tallies if "first overcome" in tally
         ]
     for key, knack in KNACKS.items():

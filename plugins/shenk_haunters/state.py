@@ -1,11 +1,12 @@
 """What a campaign of Haunters keeps."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from shenk import GM, Named, Person, Record, Stage, Step, World
-from shenk_haunters.book import ORIGINS
+from shenk import GM, Named, Person, Record, Someone, Stage, Step, World
+from shenk_haunters.book import ARCHETYPES, ORIGINS
 
 MOST_PLAYERS = 6
 NAME, LINE = 80, 500
@@ -17,7 +18,7 @@ class Options(Record):
 
     collection = "options"
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
-    archetype: Literal["any", "canny", "grotesque", "savage"] = "any"
+    archetype: Annotated[str, Meta(description="Any, or one by name")] = "any"
     origin: Literal["any", "flesh", "former", "other"] = "any"
     bond: Literal["any", "affiliation", "companion", "rumor"] = "any"
     solo: bool = True
@@ -71,12 +72,30 @@ class Complication(Struct):
     rating: int
 
 
+class Archetype(Record, kw_only=True):
+    """One from a file. `powers` is the book's Archetype whose rules it plays by."""
+
+    collection = "archetypes"
+    name: str
+    about: str
+    powers: str
+    traits: list[str]
+    urge: str  # what it is called
+    abilities: list[str] = []  # to choose from, if not the book's
+    urge_for: str = ""  # a suggestion
+    lines: list[str] = []  # as the Urge lingers, intrudes and shows
+    arrays: list[list[int]] = []
+    threshold: int = 0
+    starting_urge: int = 0
+
+
 class Haunter(Actor, kw_only=True):
     """A player character. `dice` has two Monstrous Traits, `origin` and `bond`."""
 
     collection = "haunters"
     concept: str = ""
     archetype: str = ""
+    plays_as: str = ""  # if that Archetype is not the book's
     abilities: list[str] = []  # keywords, a Torment or circumstances
     urge: int = 0
     urge_is: str = ""
@@ -96,6 +115,12 @@ class Haunter(Actor, kw_only=True):
     tally: dict[str, int] = {}  # Knacks bought, and times overcome and recovered
     fate: Literal["", "epilogue", "death"] = ""
     left: int = 0  # the scene in which they met that fate
+    solved: list[str] = []  # the titles of the cases of earlier campaigns
+
+    @property
+    def powers(self) -> str:
+        """The book's Archetype whose rules they play by."""
+        return self.plays_as or self.archetype
 
     @property
     def seat(self) -> str:
@@ -122,6 +147,17 @@ class Craft(Named):
     threshold: int = 0
     maker: str = ""
     expert: bool = False
+
+
+class Newcomer(Record):
+    """A Haunter from a file, who has yet to be brought in."""
+
+    collection = "_newcomers"
+    haunter: Haunter
+    contact: Someone
+    harms: dict[str, int]
+    crafts: list[Craft]
+    fallout: list[str]
 
 
 class Tag(Record):
@@ -238,7 +274,40 @@ class Plot(Record):
     doom: str
     saved: str
     lost: str
-    cards: dict[str, dict[str, str]] = {}  # the scenes of a dealt case, by lead
+    cards: dict[str, dict[str, str]] = {}  # the scenes of a dealt case or a file's, by lead
+    hook: str = ""  # these three are kept for saving it as a file
+    goal: str = ""
+    threat: str = ""
+
+
+class Part(Struct):
+    """One of the people of a case file. If there is no name, one is drawn."""
+
+    name: str
+    pronoun: str
+    role: str
+
+
+class CaseFile(Record):
+    """A case that is waiting to be opened. Its words have slots, such as `{a}`."""
+
+    collection = "_case_files"
+    title: str
+    key: str  # if it is one of the written cases
+    people: dict[str, Part]
+    foe: str
+    threshold: int
+    story: dict[str, str]
+    clues: list[Clue]
+    scenes: dict[str, dict[str, str]]
+
+
+SLOT = re.compile(r"\{([^{}]{0,40})\}")
+
+
+def fill(text: str, names: dict[str, str]) -> str:
+    """A case file's words, with names in their slots."""
+    return SLOT.sub(lambda slot: names[slot[1]], text)
 
 
 class Found(Struct):
@@ -269,6 +338,7 @@ class Case(Record):
     scenes: int = 0
     outcome: Literal["", "won", "lost"] = ""
     dealt: bool = False
+    from_file: bool = False
 
     @property
     def has_cards(self) -> bool:
@@ -304,6 +374,21 @@ class Echo(Record):
     kind: Literal["grudge", "amends", "nemesis", "favour", "plea"]
     haunter: str = ""
     case: str = ""  # the one in which it began
+
+
+def archetypes(world: World) -> dict[str, Archetype]:
+    """The book's, and then the campaign's own."""
+    usual = {
+        key: Archetype(
+            id=key, name=key.title(), about=about, powers=key, traits=[*traits], urge=urge
+        )
+        for key, (about, traits, urge) in ARCHETYPES.items()
+    }
+    return usual | {one.id: one for one in world.all(Archetype)}
+
+
+def archetype_of(world: World, haunter: Haunter) -> Archetype:
+    return archetypes(world)[haunter.archetype]
 
 
 def haunters(world: World) -> list[Haunter]:

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, cast
 
-from shenk import Game, Move, Track, View, hookimpl
-from shenk_rats.content import TABLES
+from shenk import FileKind, Game, Move, Track, View, hookimpl
+from shenk_rats.content import SETTING_FILES, TABLES
+from shenk_rats.files import FOLDER, characters, setting
 from shenk_rats.migrations import MIGRATIONS
 from shenk_rats.rules import change, citations, contest, deaths, dials, endings, hate, stakes
 from shenk_rats.rules.dials import price
 from shenk_rats.simulation import TEMPERAMENTS, figures
-from shenk_rats.solo import turns
+from shenk_rats.solo import refereeing, turns
 from shenk_rats.state import Hatred, Ledger, Options, Rat, Situation, players
 from shenk_rats.table_gm import DRAFTS
 from shenk_rats.ui import creation, oracles, suggestions, timeline, views
@@ -33,7 +34,12 @@ GAME = Game(
         Move("eliminate", hate.eliminate, "Be rid of a beaten hatred", hate.eliminable),
         Move("as", turns.hand_over, "Act as another player's Rat", turns.named_player),
         Move("murder", stakes.attempt_murder, "Try to kill another Rat", deaths.named_victim),
-        Move("join", creation.join, "Bring in a new player's Rat", creation.check_join),
+        Move(
+            "join",
+            creation.join,
+            "Bring in a new player's Rat, or one from a file",
+            creation.check_join,
+        ),
         Move(
             "retire", endings.retire, "End this Rat's story, or a named player's", endings.retiring
         ),
@@ -74,11 +80,25 @@ GAME = Game(
     rules=citations.ALL,
     characters=players,
     others=lambda world: [*(r for r in world.all(Rat) if r.rival or r.fate), *world.all(Hatred)],
+    scores=refereeing.scores,
+    effect=refereeing.effect,
+    screen=views.behind_the_screen,
+    files=[
+        FileKind(
+            "setting",
+            "A setting of your own",
+            setting.load,
+            setting.save,
+            FOLDER / "setting.md",
+            SETTING_FILES,
+        ),
+        FileKind("character", "Rats' sheets", characters.load, characters.save),
+    ],
     temperaments=TEMPERAMENTS,
     figures=figures,
     wins="contests won",
     dials=dials.ALL,
-    settled=["setting", "players"],
+    settled=["setting", "year", "players"],
     keepsake=KEEPSAKE,
     version=3,
     migrations=MIGRATIONS,

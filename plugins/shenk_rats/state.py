@@ -14,6 +14,7 @@ from shenk import (
     Spotlight,
     World,
     about,
+    is_absent,
     is_dead,
     plural,
 )
@@ -39,6 +40,7 @@ class Options(Record):
 
     collection = "options"
     setting: Literal["modern", "medieval", "japan", "colonial", "moon", "own"] = "modern"
+    year: Annotated[int, Meta(ge=-(10**8), le=10**8, description="The present, or 0")] = 0
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
     hate: Annotated[HatredCount, Meta(description="The fewest hatreds for a new Rat")] = 5
     max_hate: Annotated[HatredCount, Meta(description="The most hatreds for a new Rat")] = 10
@@ -57,6 +59,8 @@ class Setting(Record):
     year: int = 0  # BC is negative
     era: str = ""  # what follows a year in an invented calendar
     tables: str = "own"
+    from_file: bool = False
+    about: str = ""
 
     def date(self, year: int | None = None) -> str:
         """A year as it is written there, by default the present one."""
@@ -66,6 +70,13 @@ class Setting(Record):
         if self.era:
             return f"{year} {self.era}"
         return f"{-year} BC" if year < 0 else str(year)
+
+
+class SettingTable(Record):
+    """The rows that a setting's file gave for the table of this id."""
+
+    collection = "_setting_tables"
+    rows: list[dict[str, str]] = []
 
 
 class Ledger(Record):
@@ -242,9 +253,14 @@ def living(world: World) -> list[Rat]:
 
 
 def still_there(world: World) -> list[Rat]:
-    """Those, and the murdered who may yet come back."""
+    """The living, and the murdered who may yet come back."""
     ids = {rat.id for rat in (*living(world), *world.where(Rat, waiting=True))}
     return world.where(Rat, id=ids)
+
+
+def at_the_table(world: World) -> list[Rat]:
+    """The living, without any whose player is absent."""
+    return [rat for rat in living(world) if not is_absent(world, rat.id)]
 
 
 def counted(world: World) -> list[Rat]:

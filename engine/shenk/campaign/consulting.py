@@ -12,9 +12,11 @@ from shenk.core.game import Game
 from shenk.core.notes import Note
 from shenk.core.prose import Passage
 from shenk.core.state import World
+from shenk.core.text import clean
 from shenk.saves.format import TABLES
 
 MOST_NOTES = 12
+CARRIES_ON = "The table GM carries on."
 
 
 class Audience:
@@ -35,6 +37,14 @@ class Audience:
             self._has_waited = True
             self.show(Event("aside", f"Waiting for {name}. Ctrl-C stops it."))
         yield
+
+
+class Strict(Audience):
+    """For a trial, in which a GM that fails is an error and the tables do not cover for it."""
+
+    def show(self, event: Event) -> None:
+        if event.kind == "notice" and event.text.endswith(CARRIES_ON):
+            raise ShenkError(event.text.removesuffix(CARRIES_ON).strip())
 
 
 class Aside(Audience):
@@ -74,7 +84,12 @@ def consult(
     try:
         with faults(), audience.waiting(gm.name, doing):
             value = decision.accept(gm.answer(decision, briefing))
-        return Answer(value, gm.name, notes[:MOST_NOTES]), None
+        aside = clean("".join(told)).strip()
+        if isinstance(decision, Passage) and aside.endswith(value):
+            value, aside = aside, ""
+        elif isinstance(value, str) and " ".join(aside.split()) in " ".join(value.split()):
+            aside = ""
+        return Answer(value, gm.name, notes[:MOST_NOTES], aside), None
     except ShenkError as error:
         trouble = error
     except KeyboardInterrupt:

@@ -6,13 +6,14 @@ from typing import NamedTuple, TypeVar
 
 from shenk.campaign.house import HouseRules
 from shenk.core.asking import Verdict
+from shenk.core.complications import KINDS
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal, faults
 from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.oracles import GENERAL, Fitting, Oracle, Reading
 from shenk.core.safety import Safety
-from shenk.core.state import State, apply, diff
+from shenk.core.state import State, World, apply, diff
 from shenk.core.story import Person, Thread, mentioned
 from shenk.core.table import DRAWN, Row, Table
 from shenk.core.text import capital, restates
@@ -52,10 +53,12 @@ class Diviner:
         self.game, self._house, self._state, self._random = house.game, house, state, random
         self.decks = state.get(DRAWN, {}) | state.get(CONSULTED, {})
 
+    @property
+    def world(self) -> World:
+        return self._house.world(self._state)
+
     def read(self, oracle: Oracle, situation: str, count: int = 1) -> list[Reading]:
         """So many different readings, or as many as the tables hold."""
-        if len(situation) > LONGEST_SITUATION:
-            raise Illegal(f"A situation is limited to {LONGEST_SITUATION:,} characters.")
         readings: list[Reading] = []
         for _ in range(2 * count + 20):
             reading = self._read(oracle, situation)
@@ -75,11 +78,11 @@ class Diviner:
         interruption = self.row("oracle/event")["text"] if verdict.interrupted else ""
         return Told(question, verdict, text, interruption)
 
-    def row(self, name: str, situation: str = "") -> Row:
+    def row(self, name: str, situation: str = "", **given: str) -> Row:
         """A row of any table, with the story's own people in it."""
         table = self._table()
         with faults():
-            slots = _story(table) | dict(self.game.slots(table)) | {"situation": situation}
+            slots = _story(table) | dict(self.game.slots(table)) | given | {"situation": situation}
             if named := mentioned(situation, _cast(table)):
                 slots["who"] = named[-1].short
             row = table.draw(name, slots, self.game.scope(table))
@@ -118,7 +121,11 @@ class Diviner:
 def fitting(oracle: Oracle, readings: Sequence[Reading], situation: str) -> Fitting:
     """What a GM is asked: each reading's words, line by line. The effects stay as they are."""
     lines = [line for one in readings for line in (one.text, *(row[-1] for row in one.rows))]
-    labels = [[*row[:-1]] for one in readings for row in ([one.effect, ""], *one.rows)]
+    labels = [
+        label
+        for one in readings
+        for label in ([KINDS.get(one.kind, ""), one.effect], *(row[:-1] for row in one.rows))
+    ]
 
     def check(fitted: list[str]) -> None:
         if len(fitted) != len(lines):
@@ -134,6 +141,7 @@ def fitting(oracle: Oracle, readings: Sequence[Reading], situation: str) -> Fitt
         labels,
         seat=GM,
         brief=brief,
+        improvise=all(one.kind for one in readings),
         check=check,
     )
 
@@ -141,7 +149,7 @@ def fitting(oracle: Oracle, readings: Sequence[Reading], situation: str) -> Fitt
 def fitted(readings: Sequence[Reading], lines: Sequence[str]) -> list[Reading]:
     words = iter(lines)
     return [
-        Reading(next(words), one.effect, [[*row[:-1], next(words)] for row in one.rows])
+        Reading(next(words), one.effect, [[*row[:-1], next(words)] for row in one.rows], one.kind)
         for one in readings
     ]
 

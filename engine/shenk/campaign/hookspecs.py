@@ -23,7 +23,7 @@ hookspec = pluggy.HookspecMarker("shenk")
 hookimpl = pluggy.HookimplMarker("shenk")
 
 RULE_HOOKS = (
-    *("shenk_pool", "shenk_roll", "shenk_dial", "shenk_decision"),
+    *("shenk_pool", "shenk_roll", "shenk_result", "shenk_dial", "shenk_decision"),
     *("shenk_scene", "shenk_after", "shenk_sheet", "shenk_amend"),
 )
 """Any of these makes a plugin a house rule. Each rule is handed what the one before it left."""
@@ -37,6 +37,11 @@ def shenk_pool(world: World, pool: Pool) -> Pool | None:
 @hookspec
 def shenk_roll(table: Table, pool: Pool, roll: Roll) -> Roll | None:
     """React to the dice before the game reads them. `pool` is the one that the game asked for."""
+
+
+@hookspec
+def shenk_result(table: Table, pool: Pool, roll: Roll) -> None:
+    """Act on the roll that stands, once any reroll has been made."""
 
 
 @hookspec

@@ -12,6 +12,7 @@ from shenk.campaign.hookspecs import RULE_HOOKS
 from shenk.campaign.loading import Plugin
 from shenk.campaign.migrating import migrated, version
 from shenk.campaign.plugins import Plugins, manager
+from shenk.core import refereeing
 from shenk.core.decisions import Decision
 from shenk.core.dice import Pool, Roll
 from shenk.core.errors import ShenkError, faults
@@ -54,7 +55,8 @@ class HouseRules(House):
         self._plugins = {one.name: one for one in (*others, *self.rules)}
         self._calls = {name: getattr(self.hook, name).get_hookimpls()[::-1] for name in RULE_HOOKS}
         self.replacers: list[str] = []  # the rules that have replaced one of the game's moves
-        self.game = self._amended(game)
+        amended = self._amended(game)
+        self.game = amended.plus(moves=refereeing.moves(amended))
 
     @property
     def moves(self) -> Sequence[Move]:
@@ -94,11 +96,20 @@ class HouseRules(House):
 
     def roll(self, table: Table, pool: Pool, roll: Roll) -> Roll:
         for one in self._calls["shenk_roll"] if roll.faces else ():
-            new = self._act("shenk_roll", one, table, pool=pool, roll=roll)
+            # A rule's own reroll stands only if the rule returns it.
+            results, self._calls["shenk_result"] = self._calls["shenk_result"], []
+            try:
+                new = self._act("shenk_roll", one, table, pool=pool, roll=roll)
+            finally:
+                self._calls["shenk_result"] = results
             if new not in (None, roll):
                 self._cite(table.cite, one, _became(pool.name, roll, new))
                 roll = new
         return roll
+
+    def result(self, table: Table, pool: Pool, roll: Roll) -> None:
+        for one in self._calls["shenk_result"] if roll.faces else ():
+            self._act("shenk_result", one, table, pool=pool, roll=roll)
 
     def decision(self, table: Table, decision: Decision[T]) -> Decision[T]:
         for one in self._calls["shenk_decision"]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from shenk.campaign import returns
-from shenk.campaign.consulting import Aside, Audience, consult
+from shenk.campaign.consulting import CARRIES_ON, Aside, Audience, consult
 from shenk.campaign.house import HouseRules, absences, house_of
 from shenk.campaign.migrating import migrated
 from shenk.campaign.misfits import naming_misfits
@@ -268,7 +268,7 @@ class Campaign:
                 answer, trouble = self.consult(gm, self.decision)
                 away = bool(trouble) and not isinstance(trouble, Illegal)
             news = trouble and (away or not told)
-            notice = f"{trouble} The table GM carries on." if news else ""
+            notice = f"{trouble} {CARRIES_ON}" if news else ""
             self._give(answer, notice, is_reply=is_reply)
             told |= bool(trouble)
 
@@ -296,8 +296,14 @@ class Campaign:
         events = [Event("notice", notice)] if notice else []
         given = [answer] if answer else []
 
+        accepted = self._accepted_words(answer)
+
         def seats(decision: Decision[Any], world: World) -> Answer | None:
-            return given.pop() if given else self.seats.at_once(decision, world)
+            if given:
+                return given.pop()
+            if isinstance(decision, Passage) and " ".join(decision.suggestion.split()) in accepted:
+                return Answer(decision.suggestion, TABLES)
+            return self.seats.at_once(decision, world)
 
         with naming_misfits(self.history, self._house), faults(), self.history.saving() as added:
             if jump:
@@ -328,6 +334,19 @@ class Campaign:
         new += run.shown if added or run.shown != seen else []
         for event in events + self.history.reworded(new, run.shown):
             self.audience.show(event)
+
+    def _accepted_words(self, answer: Answer | None) -> set[str]:
+        """The texts in a form that a human GM has just passed. They are not asked about again."""
+        is_form = self.decision and self.decision.kind in ("form", "authored")
+        if not (answer and is_form and answer.by == HUMAN and self.seats.skips_routine):
+            return set()
+        parts, texts = [msgspec.to_builtins(answer.value)], set()
+        for part in parts:
+            if isinstance(part, dict):
+                parts += part.values()
+            elif isinstance(part, str):
+                texts.add(" ".join(part.split()))
+        return texts
 
     def _come_back(self, events: list[Event]) -> Run:
         """Run the open move under today's rules, with every answer that it had been given."""

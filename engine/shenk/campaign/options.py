@@ -12,11 +12,14 @@ import msgspec
 from shenk.campaign.house import InForce
 from shenk.campaign.loading import Plugin, plain_name, read_text
 from shenk.campaign.plugins import Plugins
-from shenk.core.errors import Illegal
+from shenk.core import cards
+from shenk.core.cards import FileKind
+from shenk.core.errors import Illegal, faults
 from shenk.core.events import Event
+from shenk.core.files import typed_path
 from shenk.core.game import Game
 from shenk.core.luck import Luck
-from shenk.core.state import Patch, Record, State
+from shenk.core.state import Patch, Record, State, World, diff
 from shenk.core.text import fold, listing, quote
 
 USUAL = "usual"
@@ -153,7 +156,16 @@ class Amendment:
             told.append(f"{name} is off")
         options = options_of(game, {one.name: one for one in (*rules, *self.on)}.values(), state)
         records: dict[type[Record], dict[str, Any]] = {}
-        for key, given in self.settings.items():
+        settings, world = dict(self.settings), World(state)
+        for kind in game.files:
+            for key in [key for key in settings if plain_name(key) == kind.name]:
+                is_option = any(one.key == kind.name for one in options)
+                if not (is_option and kind.path(str(settings[key])) in kind.built_in):
+                    if state and kind.name in game.settled:
+                        raise Illegal(f"{key} is set when a campaign starts, and cannot change.")
+                    told.append(f"{kind.name} is {load_file(world, kind, str(settings.pop(key)))}")
+        patch += diff(world)
+        for key, given in settings.items():
             option = find(key, options, game)
             if (value := option.read(given)) == option.value:
                 continue
@@ -166,9 +178,9 @@ class Amendment:
                 in_force.dials[option.key] = value
             else:
                 in_force.dials.pop(option.key, None)
-        for kind, fields in records.items():
-            _check(kind, _fields(kind, state) | fields)
-            patch.append(_step(kind, fields))
+        for record, fields in records.items():
+            _check(record, _fields(record, state) | fields)
+            patch.append(_step(record, fields))
         if in_force != InForce.of(state):
             patch.append(_step(InForce, msgspec.to_builtins(in_force)))
         return patch, told
@@ -192,6 +204,19 @@ class Amendment:
                 self.settings |= {f"{key}.{name}": one for name, one in value.items()}
             else:
                 self.settings[key] = value
+
+
+def load_file(world: World, kind: FileKind, given: str) -> str:
+    """Copy a file, or a built-in one by its name, into the world. Returns what it was."""
+    path = kind.path(typed_path(given))
+    if kind.built_in and not os.path.lexists(path):
+        near = f" Did you mean {path}.md?" if os.path.lexists(f"{path}.md") else ""
+        raise Illegal(
+            f"There is no file at {quote(given)}, and no {kind.name} of that name.{near} "
+            f"`shenk {kind.name} list` has the names."
+        )
+    with faults():
+        return kind.load(world, cards.read(path))
 
 
 def amended(told: list[str]) -> Event:
@@ -222,7 +247,7 @@ def find(key: str, options: Sequence[Option], game: Game) -> Option:
     if len(found) > 1:
         raise Illegal(f"{quote(key)} could mean {listing((one.key for one in found), 'or')}.")
     if not found:
-        keys = [one.key for one in options]
+        keys = list(dict.fromkeys([*(one.key for one in options), *(k.name for k in game.files)]))
         near = get_close_matches(key[:80], keys, n=1, cutoff=0.8)
         hint = f"Did you mean {near[0]}?" if near else f"It has {listing(keys) or 'none'}."
         rule = " A house rule has options only while it is on." * ("." in wanted and not near)

@@ -1,12 +1,12 @@
 """The plugins within reach: installed, kept in the config folder, or given by path."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property, wraps
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import pluggy
 
@@ -30,6 +30,9 @@ def kept_folder() -> Path:
 class Plugins:
     """One that fails to load is set aside among the `broken`, and the rest go on."""
 
+    on_command_line: ClassVar[Sequence[str]] = ()
+    """What `--with` has named, so that it is there whichever command is looking."""
+
     def __init__(self, *extra: object) -> None:
         self.found: dict[str, Plugin] = {}
         self.broken: dict[str, ShenkError] = {}
@@ -40,6 +43,7 @@ class Plugins:
                 self.found[name] = loaded
             else:
                 self.broken[name] = loaded
+        self.given = [self.take(one) for one in self.on_command_line]
         for module in extra:
             self.take(module)
 

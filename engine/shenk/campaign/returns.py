@@ -175,6 +175,7 @@ _CHECKS: dict[str, Callable[[Any], None]] = {
     "shenk_roll": _roll,
     "shenk_dial": lambda value: _is(value, int, "a whole number"),
     "shenk_decision": _decision,
+    "shenk_result": _nothing,
     "shenk_scene": _nothing,
     "shenk_after": _nothing,
     "shenk_sheet": _rows,

@@ -90,6 +90,8 @@ class Run:
             entry.key, entry.value = decision.key, msgspec.to_builtins(value)
             entry.seat, entry.by, entry.shown = decision.seat, answer.by, self.shown
             entry.notes = list(answer.notes)
+            if answer.aside:
+                entry.shown = [*self.shown, Event("gm", answer.aside)]
             self._history.add(entry)
         else:
             returns.askable(decision)

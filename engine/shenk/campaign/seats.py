@@ -42,7 +42,7 @@ class Seating:
 class Briefing:
     """What a GM knows. `past` is all that this branch has shown.
 
-    `stream` shows prose as it comes; the answer must then be that prose. `note` proposes
+    `stream` shows prose as it comes, and the journal keeps it. `note` proposes
     something for the record, which is checked when the move closes.
     """
 
@@ -85,6 +85,7 @@ class Answer(NamedTuple):
     value: Any
     by: str
     notes: Sequence[Note] = ()
+    aside: str = ""  # what a GM has streamed that is not its answer
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
+from shenk.campaign.consulting import Strict
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment, find, options_of
 from shenk.campaign.plugins import Plugins
@@ -47,6 +48,8 @@ class _Simulated(Seats):
     cap: int
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
+        if decision.seat == GM and self.gm and self.gm.takes(decision):
+            return None
         if decision.seat in (DICE, GM):
             return Answer(decision.suggestion, TABLES)
         scene = world.one(Spotlight).scene
@@ -69,6 +72,7 @@ class Trial:
     rules: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     cap: int = 200
+    gm: str = TABLES
     off: bool = False  # the rules are loaded, since one may bring the game, and left off
 
 
@@ -78,6 +82,7 @@ def simulate(
     """For each of so many seeds, its outcome in each trial. Temperaments take equal shares."""
     for trial in trials:  # refuses a bad setting before any worker starts
         plugins, wanted = prepared(trial)
+        plugins.gm(Seating(gm=trial.gm))
         new_log(game := plugins.game(trial.game), seed, wanted)
     random = Random(seed)
     seeds = [random.getrandbits(48) for _ in range(count)]
@@ -124,8 +129,10 @@ def play(trial: Trial, seed: int, name: str) -> Outcome:
     plugins, wanted = prepared(trial)
     rules, cap = plugins.game(trial.game), trial.cap
     temperament = rules.temperaments.get(name, lambda decision, random: decision.suggestion)
-    seats = _Simulated(plugins.gm(Seating()), temperament=temperament, random=Random(seed), cap=cap)
+    gm = plugins.gm(Seating(gm=trial.gm))
+    seats = _Simulated(gm, temperament=temperament, random=Random(seed), cap=cap)
     campaign = Campaign(new_log(rules, seed, wanted), plugins, seats)
+    campaign.audience = Strict()
     campaign.resume()
     world = campaign.world
     scenes = world.one(Spotlight).scene

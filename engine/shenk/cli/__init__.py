@@ -2,16 +2,28 @@
 
 import errno
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 import click
 from click.core import ParameterSource
 
 from shenk.campaign.plugins import Plugins
-from shenk.cli import completing, modding, models, odds, oracles, playing, reports, simulating
+from shenk.cli import (
+    completing,
+    content,
+    modding,
+    models,
+    odds,
+    oracles,
+    playing,
+    reports,
+    simulating,
+)
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
 
@@ -38,7 +50,15 @@ class _Shenk(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name in ("odds", *_LATECOMERS) or name not in self.commands:
             self._extend()
-        return super().get_command(ctx, name)
+        command = super().get_command(ctx, name)
+        return command and _taking_with(command)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [part for word in args for part in re.split(r"(?<=^--with)=", word)]
+        given = (name for option, name in pairwise(words) if option == "--with")
+        if not ctx.resilient_parsing:  # pressing Tab runs no file
+            Plugins.on_command_line = [name for name in given if not name.lower().endswith(".toml")]
+        return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         self._extend()
@@ -51,6 +71,8 @@ class _Shenk(click.Group):
         except ShenkError as error:
             click.echo(f"Error: {clean(str(error))}", err=True)
             sys.exit(1)
+        finally:
+            Plugins.on_command_line = ()
 
     def _extend(self) -> None:
         if not self._extended:
@@ -60,6 +82,24 @@ class _Shenk(click.Group):
             plugins.sparing(lambda: plugins.hook.shenk_commands(cli=self), rules_only=False)
             for name in plugins.broken.keys() - unloaded:
                 click.echo(clean(f"{plugins.broken[name]} Its commands are left out."), err=True)
+            for game in plugins.games().values():
+                if game.name not in cast(click.Group, self.commands["odds"]).commands:
+                    cast(click.Group, self.commands["odds"]).add_command(odds.from_dice(game.name))
+                for kind in game.files:
+                    if kind.starter and kind.name not in self.commands:
+                        self.add_command(content.commands(game, kind, kind.starter))
+
+
+def _taking_with(command: click.Command) -> click.Command:
+    """A command that has no use of its own for `--with` still sees the plugin that it names."""
+    if isinstance(command, click.Group):
+        for one in command.commands.values():
+            _taking_with(one)
+    elif all("--with" not in one.opts for one in command.params):
+        option = click.Option(["--with"], multiple=True, expose_value=False, metavar="FILE.py")
+        option.help = "Load this plugin too."
+        command.params.append(option)
+    return command
 
 
 @click.group(cls=_Shenk, invoke_without_command=True)

@@ -15,11 +15,14 @@ from shenk.campaign.options import dials_of, fields_of, spelt
 from shenk.campaign.plugins import Plugins, kept_folder
 from shenk.cli.completing import RULES
 from shenk.cli.shared import display, json_option
-from shenk.core.errors import ShenkError
+from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.files import command_line
 from shenk.core.text import clean, listing, quote
 from shenk.saves.locations import write_private
+
+OWN_COMMANDS = ("new", "play", "list", "show", "oracle", "roll", "simulate", "table", "mcp")
+"""Those that a plugin cannot replace."""
 
 
 @click.group()
@@ -61,24 +64,24 @@ def new(name: str) -> None:
 @plugin.command()
 @click.argument("rule", shell_complete=RULES)
 @click.option("--game", "games", multiple=True, help="Which to play. Default: all that it is for.")
+@click.option("--gm", "gms", multiple=True, metavar="NAME", help="Default: each that it supplies.")
 @click.option("-n", "count", type=click.IntRange(1, 1000), default=5, help="Campaigns of each.")
-def check(rule: str, games: Sequence[str], count: int) -> None:
+def check(rule: str, games: Sequence[str], gms: Sequence[str], count: int) -> None:
     """Play at random with RULE, a name or a file: it must be pure, and survive undo and saving."""
-    from shenk.campaign.simulation import STUCK, Trial, play
-    from shenk.testing import assert_conforms
+    from shenk.testing.plugins import checked
 
-    plugins = Plugins()
-    one = plugins.take(rule)
-    own = [name for name in plugins.games() if plugins.maker(name) is one]
-    for game in games or own or one.games or plugins.games():
-        try:
-            assert_conforms(game, [rule], seeds=range(count))
-        except AssertionError as error:
-            raise ShenkError(str(error)) from None
-        trial = Trial(game, (rule,), cap=30)
-        if one.is_rule and any(play(trial, seed, "").stuck for seed in range(count)):
-            raise ShenkError(f"In {game}, with Enter alone, {STUCK}")
-        click.echo(clean(f"{one.name} passed in {game}."))
+    for passed in checked(rule, games, gms, count):
+        click.echo(clean(passed))
+    _check_commands(Plugins().take(rule))
+
+
+def _check_commands(one: Plugin) -> None:
+    if isinstance(one.origin, Path) and (add := getattr(one.module, "shenk_commands", None)):
+        trial = click.Group(commands=[click.Group("odds")])
+        with faults():
+            add(trial)
+        for name in (name for name in trial.commands if name in OWN_COMMANDS):
+            raise ShenkError(f"{one.name} adds the command {name}, which is shenk's. Rename it.")
 
 
 @plugin.command()

@@ -8,14 +8,19 @@ from typing import Any
 import click
 
 from shenk.campaign.house import HouseRules
+from shenk.campaign.loop import Campaign
+from shenk.campaign.odds import odds as odds_of
+from shenk.campaign.seats import Seating, Seats
 from shenk.campaign.start import new_log
-from shenk.cli.shared import gather, set_option, with_option
+from shenk.cli.shared import display, gather, set_option, with_option
 from shenk.core.errors import Fault, ShenkError, faults
 from shenk.core.files import command_line
 from shenk.core.indexes import Collection
 from shenk.core.state import R, State, World
-from shenk.core.text import listing
+from shenk.core.text import clean, listing
 from shenk.saves.history import History
+
+MOST_QUESTIONS = 100  # before the first turn
 
 
 class _NoCampaign(World):
@@ -60,6 +65,24 @@ def odds() -> None:
     """Exact odds for a game's rolls."""
 
 
+def from_dice(game: str) -> click.Command:
+    """For a game that adds no command of its own."""
+
+    @click.command(game, help="The rolls that its moves would make, at the start.")
+    @with_option
+    @set_option
+    def command(rules: Sequence[str], settings: Sequence[str]) -> None:
+        plugins, wanted = gather(rules, settings)
+        log = new_log(plugins.game(game), 0, wanted)
+        (campaign := Campaign(log, plugins, Seats(plugins.gm(Seating())))).resume()
+        for _ in range(MOST_QUESTIONS):
+            if campaign.decision and campaign.decision.kind != "turn":
+                campaign.answer(campaign.decision.suggestion)
+        display(odds_of(campaign.house, campaign.history.state))
+
+    return command
+
+
 def _under_rules(game: str, work_out: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(work_out)
     def callback(rules: Sequence[str], settings: Sequence[str], **options: Any) -> None:
@@ -81,15 +104,17 @@ def _world(game: str, rules: Sequence[str], settings: Sequence[str]) -> _NoCampa
     state = History(new_log(plugins.game(game), 0, wanted)).state
     house = HouseRules(plugins, plugins.game(game), state)
     if late := house.using("shenk_roll"):
-        raise _inexact(game, rules, f"{listing(late)} may change a roll after the dice have fallen")
+        first = f"These are the dice as they first fall, which {listing(late)} may then change."
+        click.echo(clean(f"{first} {_to_measure(game, rules)}"), err=True)
     if house.replacers:
         raise _inexact(game, rules, f"{listing(house.replacers)} replaces one of the game's moves")
     return _NoCampaign(state, house)
 
 
 def _inexact(game: str, rules: Sequence[str], reason: str) -> ShenkError:
+    return ShenkError(f"These odds cannot be exact: {reason}. {_to_measure(game, rules)}")
+
+
+def _to_measure(game: str, rules: Sequence[str]) -> str:
     given = command_line(*(word for rule in rules for word in ("--with", rule)))
-    return ShenkError(
-        f"These odds cannot be exact: {reason}. To measure it over whole campaigns: "
-        f"shenk simulate {game} {given} --compare"
-    )
+    return f"To measure it over whole campaigns: shenk simulate {game} {given} --compare"

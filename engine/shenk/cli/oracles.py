@@ -13,16 +13,16 @@ from typing import Any
 import click
 import msgspec
 
+from shenk.campaign.complications import COMPLICATION, FOLLOW_UP, OFFER, SIDE_BY_SIDE, consulted
 from shenk.campaign.consulting import Audience, consult
 from shenk.campaign.divining import (
     LONGEST_SITUATION,
     MOST_READINGS,
     Diviner,
-    fitted,
-    fitting,
     oracles_of,
 )
 from shenk.campaign.house import HouseRules, house_for_reading
+from shenk.campaign.options import Amendment
 from shenk.campaign.plugins import Plugins
 from shenk.campaign.seats import Briefing, Seating
 from shenk.campaign.start import new_log
@@ -43,7 +43,7 @@ from shenk.core.errors import ShenkError
 from shenk.core.events import Event
 from shenk.core.game import ANY_GAME, Game
 from shenk.core.notation import Notation
-from shenk.core.oracles import Oracle, Reading
+from shenk.core.oracles import Fitting, Reading
 from shenk.core.state import State
 from shenk.core.text import clean, identify, listing
 from shenk.saves import locations, log
@@ -99,21 +99,26 @@ class _Source:
 
     @contextmanager
     def diviner(self, count: int = 1) -> Iterator[Diviner]:
-        """Unless there is a seed, what has been drawn this evening is not drawn again."""
+        """Unless there is a seed, what has been drawn this evening is not drawn again.
+
+        The last complications are remembered in any case.
+        """
         diviner = Diviner(self.house, self.history.state, Random(self.seed))
-        if self.seed is not None or count > A_HAND:
-            yield diviner
-            return
         path, drawn = locations.data_folder() / "drawn.json", State()
         with suppress(OSError, ValueError):
             if time.time() - path.stat().st_mtime < EVENING:
                 drawn = msgspec.json.decode(path.read_bytes(), type=State)
-        diviner.decks |= drawn.get(self.game.name, {})
+
+        def carried(decks: dict[str, Any]) -> dict[str, Any]:
+            is_fresh = self.seed is not None or count > A_HAND
+            return {name: one for name, one in decks.items() if name == OFFER or not is_fresh}
+
+        before = drawn.get(self.game.name, {})
+        diviner.decks |= carried(before)
         yield diviner
-        with suppress(OSError):
-            locations.write_private(
-                path, msgspec.json.encode(drawn | {self.game.name: diviner.decks})
-            )
+        if (after := before | carried(diviner.decks)) != before:
+            with suppress(OSError):
+                locations.write_private(path, msgspec.json.encode(drawn | {self.game.name: after}))
 
 
 class _Oracles(click.Group):
@@ -136,7 +141,12 @@ class _Oracles(click.Group):
 def _makers() -> dict[str, list[Game]]:
     """The games that have each oracle."""
     makers: dict[str, list[Game]] = {}
-    for game in (ANY_GAME, *Plugins().games().values()):
+    plugins = Plugins()
+    given = Amendment(on=[one for one in plugins.given if one.is_rule])
+    for game in (ANY_GAME, *plugins.games().values()):
+        suiting = Amendment(on=[one for one in given.on if one.suits(game.name)])
+        if suiting.on:
+            game = HouseRules(plugins, game, History(new_log(game, 0, suiting)).state).game
         for name in oracles_of(game):
             makers.setdefault(name, []).append(game)
     return makers
@@ -173,12 +183,12 @@ def _command(name: str, games: Sequence[Game]) -> click.Command:
 
     @click.command(name, short_help=what, help=f"{what} {more}")
     @_source_options
-    @click.option("-n", "count", type=click.IntRange(1, MOST_READINGS), default=1, help="How many.")
+    @click.option("-n", "count", type=click.IntRange(1, MOST_READINGS), help="How many.")
     @playing.model_options
     @click.option("--prompt", is_flag=True, help="Print the model's prompt, to paste into a chat.")
     def command(
         words: Sequence[str],
-        count: int,
+        count: int | None,
         prompt: bool,
         as_json: bool,
         model: str | None,
@@ -190,18 +200,27 @@ def _command(name: str, games: Sequence[Game]) -> click.Command:
         source, situation = _Source(**options), _situation(words)
         if not (chosen := oracles_of(source.game).get(name)):
             raise ShenkError(f"{source.game.title} has no {name} oracle. It is for {makers}.")
-        with source.diviner(count) as diviner:
-            readings = diviner.read(chosen, situation, count)
-        if len(readings) < count:
+        number = count or (SIDE_BY_SIDE if name == COMPLICATION and not as_json else 1)
+        if name == FOLLOW_UP:
+            first, _, rest = situation.partition(" ")
+            number, situation = (int(first[:9]), rest) if first.isdecimal() else (0, situation)
+        prompts = []
+
+        def fit(question: Fitting) -> list[str]:
+            if prompt:
+                prompts.append(_prompt(source, question))
+            elif model is not None or base_url is not None:
+                return _fit(source, playing.seating_for(MODEL, model, base_url, timeout), question)
+            return question.suggestion
+
+        with source.diviner(number) as diviner:
+            readings = consulted(diviner, chosen, situation, number, fit)
+        if len(readings) < number and name != FOLLOW_UP:
             click.echo(f"The tables hold only {len(readings)} that differ.", err=True)
-        if prompt:
-            text = _prompt(source, chosen, readings, situation)
+        for text in prompts:
             click.echo(json.dumps({"prompt": text}) if as_json else clean(text))
-            return
-        if model is not None or base_url is not None:
-            seating = playing.seating_for(MODEL, model, base_url, timeout)
-            readings = _fit(source, seating, chosen, readings, situation)
-        _give(name, readings, as_json)
+        if not prompt:
+            _give(name, readings, as_json)
 
     return command
 
@@ -221,25 +240,21 @@ def _is_piped() -> bool:
     return isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty()
 
 
-def _prompt(source: _Source, oracle: Oracle, readings: list[Reading], situation: str) -> str:
+def _prompt(source: _Source, question: Fitting) -> str:
     gm = source.plugins.gm(playing.seating_for(MODEL, "any", None, None))
     assert gm
     world, past = source.house.world(source.history.state), source.history.shown()
-    briefing = Briefing(game=source.game, world=world, past=past, stream=print)
-    return gm.prompt(fitting(oracle, readings, situation), briefing)
+    return gm.prompt(question, Briefing(game=source.game, world=world, past=past, stream=print))
 
 
-def _fit(
-    source: _Source, seating: Seating, oracle: Oracle, readings: list[Reading], situation: str
-) -> list[Reading]:
+def _fit(source: _Source, seating: Seating, question: Fitting) -> list[str]:
     gm = source.plugins.gm(seating)
     assert gm
     world, past = source.house.world(source.history.state), source.history.shown()
-    question = fitting(oracle, readings, situation)
     answer, trouble = consult(gm, question, source.game, world, past, Audience())
     if trouble:
         click.echo(clean(f"{trouble} These are from the tables."), err=True)
-    return fitted(readings, answer.value)
+    return list(answer.value)
 
 
 def _give(name: str, readings: Sequence[Reading], as_json: bool) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -138,6 +139,7 @@ class Play:
         with closing(FileLog(path, new)) as log:
             taken = seats or self._seats(path, log.header.seed, is_new=False)
             campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, taken))
+            campaign.history.today = date.today().isoformat()
             locations.remember(path)
             with suppress(KeyboardInterrupt):
                 (JsonLines() if self.as_json else self.terminal).play(campaign, self.wanted)
@@ -152,7 +154,7 @@ class Play:
         rules = self.plugins.game(game)
         seed = secrets.randbits(48) if seed is None else seed
         log = new_log(rules, seed, self.wanted, quick=quick, premise=premise)
-        if self.rules:  # a plugin that fails at once should leave no file
+        if self.rules or self.settings:  # one that fails at once should leave no file
             rehearsal = Seats(self.plugins.gm(Seating()))
             Campaign(Log(log.header, log.entries), self.plugins, rehearsal).resume()
         self.wanted = Amendment()
@@ -241,6 +243,7 @@ def launch(how: Play) -> None:
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @click.option("--quick", is_flag=True, help="Roll a character and go straight to a scene.")
 @click.option("--premise", metavar="TEXT", default="", help="What your story is about.")
+@click.option("--from", "sheets", metavar="FILE", help="A character, or a group with its web.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 @with_option
 @set_option
@@ -250,11 +253,16 @@ def new(
     file: Path | None,
     quick: bool,
     premise: str,
+    sheets: str | None,
     seed: int | None,
     **options: Any,
 ) -> None:
     """Start a campaign of GAME, in FILE or in your data folder."""
-    Play(**options).start(game, file, seed, quick=quick, premise=premise)
+    how = Play(**options)
+    if sheets is not None:
+        how.settings = [*how.settings, f"character={sheets}"]
+        how.wanted.settings[how.plugins.game(game).file_kind("character").name] = sheets
+    how.start(game, file, seed, quick=quick, premise=premise)
 
 
 @click.command()

@@ -13,7 +13,7 @@ from shenk.campaign.looking import as_it_stands
 from shenk.campaign.misfits import leave_out, misfits
 from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import offering
-from shenk.cli.shared import campaign_argument, display, gather, json_option, with_option
+from shenk.cli.shared import Decorator, campaign_argument, display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.files import command_line
@@ -85,6 +85,10 @@ def _say_what_is_missing(history: History, plugins: Plugins) -> None:
         click.echo(clean(f"{lack} Give what is missing with --with FILE.py."), err=True)
 
 
+def _file_option(kind: str, help: str) -> Decorator:
+    return click.option(f"--{kind}", is_flag=False, flag_value="", metavar="[NAME]", help=help)
+
+
 @click.command()
 @campaign_argument()
 @click.option(
@@ -104,6 +108,10 @@ def _say_what_is_missing(history: History, plugins: Plugins) -> None:
     help="The dice and the arithmetic, or the story alone. Default: md has them, html hides them.",
 )
 @click.option("--secrets", is_flag=True, help="Include what the players have not found out.")
+@click.option("--recap", is_flag=True, help="A page for the players: the story so far.")
+@_file_option("character", "A sheet, or with no name the whole group's, for --from and /join.")
+@_file_option("case", "The last case, or one by its title, as a file to play again.")
+@_file_option("setting", "The campaign's setting, as a file to play again.")
 @click.option("--branch", metavar="NAME", help="Default: the one being played.")
 @click.option("--title", metavar="TEXT", help="Default: the campaign's name.")
 @with_option
@@ -117,6 +125,8 @@ def export(
     rules: Sequence[str],
     mechanics: bool | None,
     secrets: bool,
+    recap: bool,
+    **files: str | None,
 ) -> None:
     """Write a campaign out to keep or share, without changing it."""
     from shenk.journal import exports  # which no other command needs
@@ -127,8 +137,14 @@ def export(
     tip = branches.tip(history, branches.find(history, branch)) if branch else history.head
     plugins, _ = gather(rules)
     with history.visiting(tip), as_it_stands(history, plugins) as pending:
-        asked = {"mechanics": mechanics, "secrets": secrets}
-        made = exports.exported(title or path.stem, history, plugins, form, pending, **asked)
+        asked = {"mechanics": mechanics, "secrets": secrets, "recap": recap}
+        made: str | bytes
+        if wanted := [(kind, name) for kind, name in files.items() if name is not None]:
+            if wanted[1:] or recap:
+                raise ShenkError("Give only one of --recap, --character, --case and --setting.")
+            made = exports.game_file(history, plugins, *wanted[0], secrets=secrets)
+        else:
+            made = exports.exported(title or path.stem, history, plugins, form, pending, **asked)
         _say_what_is_missing(history, plugins)
     if out and str(out) != "-":
         exports.write(out, made, force=force)

@@ -8,6 +8,7 @@ import click
 from shenk.cli.shared import game_argument, gather, json_option, set_option, with_option
 from shenk.core.errors import ShenkError
 from shenk.core.text import plural
+from shenk.saves.format import HUMAN, MODEL, TABLES
 
 
 @click.command()
@@ -17,6 +18,7 @@ from shenk.core.text import plural
 @click.option("--seed", type=int, default=0, metavar="N", help="The same seed, the same result.")
 @with_option
 @set_option
+@click.option("--gm", default=TABLES, metavar="NAME", help="A plugin's GM, in place of the tables.")
 @click.option("--compare", is_flag=True, help="Play the same seeds without the rules, too.")
 @click.option("--jobs", type=click.IntRange(1), help="How many cores to use. Default: all.")
 @json_option
@@ -27,6 +29,7 @@ def simulate(
     seed: int,
     rules: tuple[str, ...],
     settings: tuple[str, ...],
+    gm: str,
     compare: bool,
     jobs: int | None,
     as_json: bool,
@@ -35,14 +38,18 @@ def simulate(
     from shenk.campaign import simulation  # multiprocessing and statistics are slow to import
     from shenk.cli import charts
 
+    if (gm := gm.lower()) in (HUMAN, MODEL):
+        raise ShenkError("A simulation takes the tables or a plugin's GM, and no person or model.")
     plugins, wanted = gather(rules, settings)
-    wins, trials = plugins.game(game).wins, [simulation.Trial(game, rules, settings, cap)]
+    wins, trials = plugins.game(game).wins, [simulation.Trial(game, rules, settings, cap, gm)]
     if compare:
         plain = simulation.Trial(game, rules, settings, cap, off=True)
-        if not wanted.on and simulation.prepared(plain)[1] == wanted:  # only --set differs
+        if (
+            not wanted.on and gm == TABLES and simulation.prepared(plain)[1] == wanted
+        ):  # only --set differs
             plain = simulation.Trial(game, rules, (), cap, off=True)
-        if not (wanted.on or wanted.settings):
-            raise ShenkError("--compare needs something to compare: give --with RULE or --set.")
+        if not (wanted.on or wanted.settings or gm != TABLES):
+            raise ShenkError("--compare needs something to compare: give --with, --set or --gm.")
         trials.insert(0, plain)
     runs = simulation.simulate(trials, count, seed, jobs or 0)
     hidden = not sys.stderr.isatty()

@@ -1,7 +1,7 @@
 """A decision whose answer is a msgspec struct: a character, a scene, a web."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,7 +17,7 @@ T = TypeVar("T")
 Schema = dict[str, Any]
 Path = tuple[str | int, ...]
 
-LONGEST = 4000
+LONGEST, PASSAGE = 4000, 80
 _KEPT = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems")
 """What every provider understands of JSON Schema. The rest is still checked here."""
 
@@ -32,7 +32,7 @@ class Authored(Decision[T]):
     """A value of the type `spec`, made up by the GM.
 
     A GM is asked only for the fields that have a description. The others need defaults, and are
-    for the table GM's own use.
+    for the table GM's own use. One called `by_person` is set if a person changes any of the rest.
     """
 
     kind = "authored"
@@ -61,7 +61,8 @@ class Authored(Decision[T]):
 
     def _edited(self, answers: dict[str, Any]) -> Any:
         schema, whole = self.schema(), [msgspec.to_builtins(self.suggestion)]
-        for path, part, old in list(_leaves(schema, whole[0], ())):
+        leaves = _leaves(schema, whole[0], ())
+        for path, part, old in sorted(leaves, key=lambda leaf: _lists_people(leaf[1])):
             new = answers[_key(path)]
             new = new == "yes" if isinstance(old, bool) else new
             if new == old or (part.get("type") == "array" and new == list(old)):
@@ -72,15 +73,24 @@ class Authored(Decision[T]):
             for step in steps:
                 holder = holder[step]
                 shape = shape["items"] if isinstance(step, int) else shape["properties"][step]
-            holder[last] = new
+            holder[last] = _people(new, holder[last]) if _lists_people(part) else new
             if isinstance(holder, dict):  # the table GM's own fields went with the old words
                 for name in holder.keys() - shape["properties"].keys():
                     del holder[name]
+                holder["by_person"] = True
+                if isinstance(old, str) and len(old) > PASSAGE:
+                    _drop_the_unmentioned(holder, shape, new)
         return whole[0]
 
     def _parse(self, text: str) -> Any:
         if not text.startswith(("{", "[")):
-            return self._edited(self.form().read(text))
+            words, fields = self.form().divide(text) if self.own_words else ("", text)
+            start = (
+                replace(self, suggestion=self.own_words(words))
+                if self.own_words and words
+                else self
+            )
+            return start._edited(start.form().read(fields))
         try:
             return msgspec.json.decode(text)
         except (msgspec.DecodeError, RecursionError) as error:
@@ -133,11 +143,35 @@ def _leaves(schema: Schema, value: Any, path: Path) -> Iterator[tuple[Path, Sche
     if isinstance(value, dict):
         for name, part in schema.get("properties", {}).items():
             yield from _leaves(part, value.get(name), (*path, name))
+    elif _lists_people(schema):
+        yield path, schema, list(map(_in_a_line, value))
     elif isinstance(value, list | tuple) and schema.get("items", {}).get("type") != "string":
         for at, item in enumerate(value):
             yield from _leaves(schema.get("items", {}), item, (*path, at))
     elif isinstance(value, str | int | list | tuple):
         yield path, schema, value
+
+
+def _lists_people(schema: Schema) -> bool:
+    return list(schema.get("items", {}).get("properties", ())) == ["name", "short", "role"]
+
+
+def _in_a_line(someone: dict[str, str]) -> str:
+    return ", ".join(filter(None, (someone["name"], someone["role"].replace(";", ","))))
+
+
+def _people(lines: list[str], drafted: list[dict[str, str]]) -> list[dict[str, str]]:
+    """From a line for each: a name, and after a comma who they are."""
+    shorts = {one["name"]: one["short"] for one in drafted}
+    split = (map(str.strip, line.partition(",")) for line in lines)
+    return [{"name": name, "short": shorts.get(name, ""), "role": role} for name, _, role in split]
+
+
+def _drop_the_unmentioned(holder: dict[str, Any], shape: Schema, passage: str) -> None:
+    """The people of a draft go with its words, unless the new words have them too."""
+    for key in (key for key, part in shape["properties"].items() if _lists_people(part)):
+        names = ((one, filter(None, (one["name"], one["short"]))) for one in holder[key])
+        holder[key] = [one for one, own in names if any(name in passage for name in own)]
 
 
 def _key(path: Path) -> str:

@@ -41,6 +41,7 @@ class Decision(ABC, Generic[T]):
     and `offered` has the rows of the player's own tables that it drew in doing so. `secrets` are
     for the GM who answers, and for nobody else. A terminal does not stop for a `routine` question:
     its suggestion stands, and the player may give another answer at the next prompt.
+    `own_words` makes a whole answer from a person's prose, where a form would keep the draft.
     """
 
     kind: ClassVar[str]
@@ -58,6 +59,7 @@ class Decision(ABC, Generic[T]):
     offered: Sequence[str] = field(default=(), kw_only=True)
     secrets: Sequence[str] = field(default=(), kw_only=True)
     routine: bool = field(default=False, kw_only=True)
+    own_words: Callable[[str], T] | None = field(default=None, kw_only=True, compare=False)
 
     def drafted(self, suggestion: Any) -> "Decision[T]":
         """This decision, with the table GM's suggestion in it."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from difflib import get_close_matches
 from fractions import Fraction
 from hashlib import blake2b
 from math import comb
@@ -105,6 +106,10 @@ class Roll:
     def __getitem__(self, meaning: str) -> int:
         """The total of one meaning over all the dice: `roll["succeed"]`."""
         faces = self.die.faces
+        known = {one for face in (*faces.values(), self.bonus) for one in face}
+        # A rule for any game may ask for a meaning that this one lacks, but not for a misspelling.
+        if meaning not in known and (near := get_close_matches(meaning, known, n=1)):
+            raise TypeError(f"no face of this {self.die.name} means {meaning}, but see {near[0]}")
         return sum(faces[n].get(meaning, 0) for n in self.faces) + self.bonus.get(meaning, 0)
 
     def plus(self, **meanings: int) -> "Roll":

@@ -1,11 +1,16 @@
 """What play shows, as plain data that any front end can draw."""
 
-from dataclasses import dataclass
-from typing import Literal
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
 from shenk.core.errors import Illegal
+
+if TYPE_CHECKING:
+    from shenk.core.house import Dial
+    from shenk.core.state import World
 
 PROSE = ("scene", "narration")
 """The kinds of event in which the GM tells the story."""
@@ -16,7 +21,7 @@ class Event(msgspec.Struct, omit_defaults=True, frozen=True):
 
     Front ends know these kinds, and draw any other as mechanics: `heading`, `scene`,
     `narration`, `player`, `shenk`, `aside`, `rule`, `warning`, `notice`, `note`, `timeline`,
-    `oracle`, `house`. One of kind `why` has no text, and is there for `/why` alone.
+    `oracle`, `house`, `set`. One of kind `why` has no text, and is there for `/why` alone.
     """
 
     kind: str
@@ -31,11 +36,22 @@ class Event(msgspec.Struct, omit_defaults=True, frozen=True):
 
 @dataclass(frozen=True)
 class Rule:
-    """A rule in one line, and whose it is. It is taught the first time it bites."""
+    """A rule in one line, and whose it is. It is taught the first time it bites.
+
+    If the text has a `dial`'s usual value in it, that follows the dial.
+    """
 
     name: str
     source: Literal["book", "ruling", "solo procedure", "house rule"]
     text: str
+    dial: "Dial | None" = None
+
+    def under(self, world: "World") -> "Rule":
+        """This rule as the dials now stand."""
+        if not self.dial:
+            return self
+        text = re.sub(rf"\b{self.dial.usual}\b", str(self.dial.read(world)), self.text, count=1)
+        return replace(self, text=text, dial=None)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.source}): {self.text}"

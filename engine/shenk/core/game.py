@@ -8,6 +8,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from shenk.core.cards import FileKind
+from shenk.core.complications import Effect
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
@@ -15,6 +17,7 @@ from shenk.core.house import Dial, Drafter
 from shenk.core.keepsake import Keepsake
 from shenk.core.moves import Move, Step, Turn
 from shenk.core.oracles import Oracle
+from shenk.core.refereeing import Score
 from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
 from shenk.core.story import Named, Person, Place
@@ -95,6 +98,14 @@ class Game:
     """The players' own, for whom no GM may act."""
     others: Callable[[World], Sequence[Named]] = lambda world: ()
     """Whatever else has a name, apart from the cast."""
+    scores: Callable[[Table, str], Sequence[Score]] = lambda table, name: ()
+    """What `/set` can change. Given a name that is none of them, it may offer a new one."""
+    effect: Callable[[World, str], Effect] = lambda world, kind: Effect()
+    """What a complication of that kind does, in the game's terms."""
+    screen: Callable[[World], Sequence[Event]] = lambda world: ()
+    """What `/screen` shows, besides the records that are marked secret."""
+    files: Sequence[FileKind] = ()
+    """The one called `character` is for `--from`, `/join FILE` and `export --character`."""
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
     figures: Figures = lambda world: {}
     """What a simulation measures at the end of a campaign: samples, by name."""
@@ -144,7 +155,15 @@ class Game:
 
     def sheet(self, world: World) -> list[Event]:
         """The characters as they stand."""
-        return [e for view in self.views if view.name == "sheet" for e in view.show(world, "")]
+        shown = (e for view in self.views if view.name == "sheet" for e in view.show(world, ""))
+        return [Event(e.kind, str(e.text), [[*map(str, row)] for row in e.rows]) for e in shown]
+
+    def file_kind(self, name: str) -> FileKind:
+        """The kind of file of this name."""
+        for kind in self.files:
+            if kind.name == name:
+                return kind
+        raise ShenkError(f"{self.title} has no file for a {name}.")
 
     def everyone(self, world: World) -> list[Named]:
         """All that prose can name and a fact can be about."""
@@ -187,9 +206,10 @@ def _choose(game: Game, table: Table) -> Step:
         if rule := game._moves[step.move].check:
             rule(table, step.text)
 
-    commands = {move.name: move.help for move in game.moves if move.help}
-    turn = _keep_clear(replace(game.turn(table), moves=commands, check=check), Safety.of(table))
-    return table.ask(turn)
+    commands = {move.name: move.help for move in game.moves if move.help and not move.for_gm}
+    gm_moves = [move.name for move in game.moves if move.for_gm]
+    turn = replace(game.turn(table), moves=commands, gm_moves=gm_moves, check=check)
+    return table.ask(_keep_clear(turn, Safety.of(table)))
 
 
 def _keep_clear(turn: Turn, safety: Safety) -> Turn:

@@ -46,6 +46,9 @@ class House:
     def roll(self, table: "Table", pool: Pool, roll: Roll) -> Roll:
         return roll
 
+    def result(self, table: "Table", pool: Pool, roll: Roll) -> None:
+        """A roll stands, after any reroll."""
+
     def decision(self, table: "Table", decision: Decision[T]) -> Decision[T]:
         return decision
 

@@ -1,6 +1,6 @@
 """Moves, and the question that stands between them: what do you do?"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,7 @@ class Move:
     With `help` it is also a slash command, and the text is what follows the name. `check`
     raises `Illegal`, with the reason, when the command cannot be made now. Moves with the same
     `dice` take their rolls from one sequence, so that undoing and trying another changes nothing.
+    One that is `for_gm` is made only by typing its command, and never by a model.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Move:
     help: str = ""
     check: Callable[[Table, str], object] | None = None
     dice: str = ""
+    for_gm: bool = False
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -48,6 +50,7 @@ class Turn(Decision[Step]):
     why: str = ""
     moves: Mapping[str, str] = field(default_factory=dict)
     ideas: Mapping[str, Step] = field(default_factory=dict)
+    gm_moves: Collection[str] = ()  # which are legal, and not on offer
 
     def suggesting(self, step: Step, words: str) -> "Turn":
         """This turn, with another step for Enter, under those words."""
@@ -75,7 +78,7 @@ class Turn(Decision[Step]):
     def _validate(self, value: Any) -> Step:
         step = Step(ACT, value) if isinstance(value, str) else msgspec.convert(value, Step)
         step = Step(step.move, typed(step.text))
-        if step.move != ACT and step.move not in self.moves:
+        if step.move not in (ACT, *self.moves, *self.gm_moves):
             raise Illegal(f"{quote(step.move)} is not a move.")
         if step == Step(ACT, ""):
             raise Illegal("That is empty.")

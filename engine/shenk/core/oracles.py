@@ -11,11 +11,15 @@ from shenk.core.table import Table
 
 
 class Reading(msgspec.Struct, frozen=True):
-    """What an oracle gives. `effect` is in the game's terms, and `rows` is a grid under it."""
+    """What an oracle gives. `effect` is in the game's terms, and `rows` is a grid under it.
+
+    A complication has a `kind`.
+    """
 
     text: str
     effect: str = ""
     rows: list[list[str]] = []
+    kind: str = ""
 
     def __str__(self) -> str:
         lines = [self.text, *(": ".join(filter(None, row)) for row in self.event().rows)]
@@ -45,7 +49,8 @@ class Fitting(Lines):
 
 
 GENERAL = (
-    Oracle("complication", "A turn of events that makes things worse or stranger"),
+    Oracle("complication", "Turns of events, of different kinds, that make things worse"),
+    Oracle("follow-up", "What one of the last complications leads to, by its number"),
     Oracle("scene", "Somewhere, somebody, and something happening"),
     Oracle("person", "Somebody with a manner, a want and a secret"),
     Oracle("place", "Somewhere to be"),

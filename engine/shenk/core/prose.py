@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Literal
 
@@ -142,7 +143,23 @@ class Form(Decision[dict[str, Any]]):
         return not self.parts() and not self.verbs
 
     def _parse(self, text: str) -> dict[str, Any]:
-        """Fields in order with `;` between, or by name: `win: I am heard`."""
+        if not self.own_words:
+            return self._parse_fields(text)
+        words, named = self.divide(text)
+        with suppress(Illegal):
+            if not words or self.parts()[0].kind == "choice":
+                return self._parse_fields(text)
+        own = self.own_words(words) if words else {}
+        return own | (self.drafted(own)._parse_fields(named) if named else {})
+
+    def divide(self, text: str) -> tuple[str, str]:
+        """The prose that the text starts with, and the fields that it goes on to name."""
+        keys = "|".join(re.escape(one.key) for one in self.parts())
+        first = re.search(rf"(?i)(?:^|[;\n]\s*)(?=(?:{keys}) ?:)", text)
+        return (text[: first.start()], text[first.end() :]) if first else (text, "")
+
+    def _parse_fields(self, text: str) -> dict[str, Any]:
+        """In order with `;` between, or by name: `win: I am heard`."""
         fields = {field.key: field for field in self.parts()}
         answers = {}
         for at, part in enumerate(_split(text)):

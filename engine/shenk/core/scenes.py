@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from shenk.core.state import Record, World
+from shenk.core.state import Record, Singleton, World
 from shenk.core.table import Table
 
 REMEMBERED = 40
@@ -19,11 +19,24 @@ class Spotlight(Record):
     last_cutaway: int = 0
 
 
+class Absent(Singleton):
+    """The characters whose players are away."""
+
+    collection = "absent"
+    ids: list[str] = []
+
+
+def is_absent(world: World, id: str) -> bool:
+    """Whether the GM has said that this character's player is away."""
+    return id in Absent.of(world).ids
+
+
 def next_focus(
     world: World, players: Sequence[str], others: Sequence[str] = (), every: int = 4
 ) -> str:
     """Whoever has waited longest. Every few scenes, or with no player left, one of `others`."""
     light = world.one(Spotlight)
+    players = [id for id in players if not is_absent(world, id)] or players
     cut_away = others and (not players or light.scene + 1 - light.last_cutaway >= every)
     return min(others if cut_away else players, key=lambda id: light.last_scene.get(id, 0))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import shorten
 from typing import Annotated
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from shenk.core.authored import about
 from shenk.core.errors import Illegal
 from shenk.core.state import Singleton, World
 from shenk.core.story import Fact, Named, Person, named_in, new_id
-from shenk.core.text import fold
+from shenk.core.text import capital, fold, sentences
 
 END = "end"
 """The aspect of a fact that says its subject is dead or destroyed."""
@@ -61,6 +62,15 @@ def check_living(world: World, people: Iterable[Someone], *kinds: type[Named]) -
     for someone in people:
         if (known := called(world, someone.name, *kinds)) and is_dead(world, known.id):
             raise Illegal(f"{known.name} is dead, and cannot be there.")
+
+
+def scene_in_words(world: World, words: str) -> tuple[str, list[Someone], str]:
+    """The place, the people and the situation, from a GM's “Place: what is going on”."""
+    place, _, situation = map(str.strip, words.partition(":"))
+    if not situation or len(place) > 80:
+        place, situation = shorten(sentences(words)[0], 60, placeholder="…").rstrip("."), words
+    there = (one for one in named_in(world, words, Person) if not is_dead(world, one.id))
+    return place, [Someone(one.name) for one in there][:8], capital(situation)
 
 
 def set_stage(world: World, place: str, people: Iterable[Someone], *kinds: type[Named]) -> Stage:

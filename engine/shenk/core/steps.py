@@ -34,7 +34,8 @@ def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn
 
     House rules' moves are among them. One that cannot be made now is listed with the reason.
     """
-    moves = {m.name: m for m in table.house.moves if m.help and m.name not in leave_out}
+    offered = (move for move in table.house.moves if move.help and not move.for_gm)
+    moves = {move.name: move for move in offered if move.name not in leave_out}
 
     def check(step: Step) -> None:
         if step.move == ASIDE and not step.text:

@@ -130,15 +130,25 @@ class Table(World):
         choice = Choice(key, prompt, "yes" if suggestion else "no", YES_NO, seat=seat)
         return self.ask(choice) == "yes"
 
-    def roll(self, key: str, pool: Pool, label: str) -> Roll:
-        """Roll a pool. `label` tells someone with physical dice whose they are."""
+    def roll(self, key: str, pool: Pool, label: str, *, stands: bool = True) -> Roll:
+        """Roll a pool. `label` tells someone with physical dice whose they are.
+
+        If it may yet be rolled again, give `stands=False`, and call `let_stand` for the last.
+        """
         ruled = self.house.pool(self, pool, self.cite)
         throws = going = [[face] for face in self._throw(key, ruled, label)]
         while going := [throw for throw in going if ruled.die.goes_on(throw)]:
             again = self._throw(f"{key}!", replace(ruled, count=len(going)), f"{label}, exploding")
             for throw, face in zip(going, again, strict=True):
                 throw.append(face)
-        return self.house.roll(self, pool, ruled.fall(throws))
+        roll = self.house.roll(self, pool, ruled.fall(throws))
+        if stands:
+            self.let_stand(pool, roll)
+        return roll
+
+    def let_stand(self, pool: Pool, roll: Roll) -> None:
+        """Tell the house rules that this is the roll that counts."""
+        self.house.result(self, pool, roll)
 
     def _throw(self, key: str, pool: Pool, label: str) -> list[int]:
         self._rolls[key] += 1
@@ -173,6 +183,7 @@ class Table(World):
         if " " in kind and not (text or rows):
             raise TypeError('say takes a kind and then the text, as in say("result", "It rains.")')
         cells = [list(map(str, row)) for row in rows]
+        rules = [rule.under(self) for rule in rules]
         reasons = [why] if isinstance(why, str) else why
         event = Event(str(kind), str(text), cells, [*map(str, [*reasons, *rules])])
         self._host.show(event if kind == "rule" else Safety.of(self).screened(event))
@@ -189,7 +200,7 @@ class Table(World):
         for rule in rules:
             if rule.name not in taught:
                 taught.append(rule.name)
-                self.say("rule", str(rule))
+                self.say("rule", str(rule.under(self)))
 
     def narrate(
         self,

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise
@@ -75,9 +75,19 @@ def capital(text: str) -> str:
 
 
 def bar(value: int, most: int) -> str:
-    """Ten cells. It is full only at `most`, and empty only at 0. Plain mode leaves it out."""
+    """Ten cells. It is full only at `most`, and empty only at 0."""
     filled = 10 if value >= most else min(9, -(-10 * value // most))
     return BAR[0] * filled + BAR[1] * (10 - filled)
+
+
+def without_bars(row: Sequence[str]) -> list[str]:
+    """For plain text. A bar is put in words, unless the row has a number that says the same."""
+    has_number = any(sign.isdigit() for cell in row for sign in cell)
+
+    def words(found: re.Match[str]) -> str:
+        return "" if has_number else f"{found[0].count(BAR[0])}/10 full"
+
+    return [re.sub(f"[{BAR}]{{10}}", words, cell) for cell in row]
 
 
 def plural(count: int, one: str, many: str = "") -> str:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from shenk.campaign import branches, returns, revising
 from shenk.campaign.loop import Campaign
-from shenk.core import corrections
+from shenk.campaign.options import Amendment
+from shenk.core import corrections, rulings
 from shenk.core.decisions import typed
 from shenk.core.errors import Fault, Illegal, ShenkError, faults
 from shenk.core.events import Event
@@ -15,7 +16,7 @@ from shenk.core.game import Command, View
 from shenk.core.moves import Move
 from shenk.core.naming import DETAIL
 from shenk.core.text import fold, identify
-from shenk.frontends import branching, exporting, oracles, rules, seating
+from shenk.frontends import branching, exporting, oracles, refereeing, rules, seating
 from shenk.journal.recap import recap
 
 BARE = ("help", "quit", "undo", "redo")
@@ -35,6 +36,8 @@ _ORACLES = {
     "oracle": Slash("A complication, a person and more. ? asks yes or no", oracles.oracle),
     "roll": Slash("Roll any dice: /roll 2d6+1", oracles.roll),
     "table": Slash("Roll on a table, by name", oracles.table),
+    "take": Slash("Tell one of the last complications, and apply its effect", oracles.take),
+    "odds": Slash("The chances of this game's dice", oracles.odds),
 }
 _JOURNAL = {
     "history": Slash("List the scenes, or read one again by its number", branching.history),
@@ -47,7 +50,7 @@ _JOURNAL = {
         "Roll the last dice again. The journal says so",
         lambda campaign, _: branches.reroll(campaign),
     ),
-    "export": Slash("Write the story out: md, html, lonelog or json", exporting.export),
+    "export": Slash("Write the story out: md, html, lonelog, json or a recap", exporting.export),
 }
 
 
@@ -61,7 +64,7 @@ def commands(campaign: Campaign) -> dict[str, Slash]:
 def _playing(campaign: Campaign) -> dict[str, Slash]:
     game = campaign.game
     return {
-        **{move.name: Slash(move.help, partial(_move, move)) for move in game.moves if move.help},
+        **_moves(move for move in game.moves if move.help and not move.for_gm),
         **{view.name: Slash(view.help, partial(_view, view)) for view in game.views},
         "why": Slash("The arithmetic and rules behind the last result", _why),
         "recap": Slash("What has happened, what is open, and this scene again", _recap),
@@ -74,6 +77,10 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
     }
 
 
+def _moves(moves: Iterable[Move]) -> dict[str, Slash]:
+    return {move.name: Slash(move.help, partial(_move, move)) for move in moves}
+
+
 def _handling(campaign: Campaign) -> dict[str, Slash]:
     def slashed(commands: Iterable[Command]) -> dict[str, Slash]:
         return {one.name: Slash(one.help, partial(_command, one)) for one in commands}
@@ -82,6 +89,10 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
         added = campaign.house.hook.shenk_slash_commands(gm=campaign.seats.gm, game=campaign.game)
     return {
         "rules": Slash("Turn house rules on and off, and set options", rules.rules),
+        "gm": Slash("Narrate, as the GM, at any prompt", refereeing.narrate),
+        **_moves(move for move in campaign.game.moves if move.for_gm),
+        "screen": Slash("Everything that the GM knows", refereeing.screen),
+        **slashed(rulings.commands()),
         "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
         "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
         "veto": Slash("Reject the GM's last passage", revising.veto),
@@ -151,6 +162,9 @@ def _move(move: Move, campaign: Campaign, text: str) -> None:
         campaign.answer(campaign.decision.suggestion)
     if campaign.decision and campaign.decision.kind != "turn":
         raise Illegal(f"/{move.name} must wait until this question is answered, or /cancel.")
+    if move.name == "join" and text and any(one.name == "character" for one in campaign.game.files):
+        campaign.amend(Amendment(settings={"character": text}))  # since no move may read a file
+        text = ""
     campaign.answer({"move": move.name, "text": text})
 
 

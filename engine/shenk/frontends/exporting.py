@@ -27,9 +27,19 @@ def export(campaign: Campaign, text: str) -> list[Event]:
     path = campaign.history.log.path
     name, out = path.stem if path else campaign.game.name, Path(given)
     format = format or exports.format_for(out)
-    pending = campaign.unanswered
+    history, plugins, pending = campaign.history, campaign.plugins, campaign.unanswered
     with campaign.as_it_stands():
-        made = exports.exported(name, campaign.history, campaign.plugins, format, pending, **asked)
+        made: str | bytes
+        if any(kind.name == format for kind in campaign.game.files):
+            secrets = asked.get("secrets", False)
+            made = exports.game_file(history, plugins, format, "", secrets=secrets)
+            name, format = f"{name}-{format}", "md"
+        elif format == "recap":
+            format = exports.format_for(out)
+            made = exports.exported(name, history, plugins, format, pending, recap=True, **asked)
+            name += "-recap"
+        else:
+            made = exports.exported(name, history, plugins, format, pending, **asked)
     if not given or os.path.isdir(out):  # noqa: PTH112
         out /= name + exports.suffix_for(format)
     elif not out.suffix and not out.is_char_device():
@@ -55,7 +65,14 @@ def _understood(text: str) -> tuple[str, str, dict[str, bool]]:
         text = f"{text[: extra.start()]} {text[extra.end() :]}".strip()
     first, _, rest = text.removeprefix("--format ").partition(" ")
     is_path = bool(re.search(r"\.\w+[\"']?$", text))
-    is_format = first.lower() in (*SUFFIXES, "markdown") or (first.isalnum() and not is_path)
+    is_format = first.lower() in (
+        *SUFFIXES,
+        "markdown",
+        "recap",
+        "character",
+        "case",
+        "setting",
+    ) or (first.isalnum() and not is_path)
     given = typed_path((rest if is_format else text).strip().removeprefix("-o "))
     unclear = asked.get("secrets") and given and not (is_path or os.path.isdir(given))  # noqa: PTH112
     if given.startswith("-") or unclear or (not is_path and "secret" in given.lower()):

@@ -1,17 +1,30 @@
-"""`?`, `/oracle`, `/table` and `/roll` in play. Each goes into the journal, and answers nothing."""
+"""`?`, `/oracle`, `/take`, `/table`, `/roll` and `/odds` in play."""
 
 import re
 from random import Random
 
-from shenk.campaign.divining import CONSULTED, Diviner, fitted, fitting, oracles_of
+from shenk.campaign.complications import (
+    COMPLICATION,
+    FOLLOW_UP,
+    SIDE_BY_SIDE,
+    chosen,
+    consulted,
+    last_offer,
+    remember,
+)
+from shenk.campaign.divining import CONSULTED, Diviner, oracles_of
 from shenk.campaign.loop import Campaign
+from shenk.campaign.odds import odds as odds_of
 from shenk.core.asking import ODDS, split_odds
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
+from shenk.core.moves import Step
 from shenk.core.notation import Notation
 from shenk.core.notes import bearing_on
+from shenk.core.oracles import Fitting
 from shenk.core.table import DRAWN
 from shenk.core.text import capital, fold, identify, listing, restates
+from shenk.frontends.refereeing import narrate
 
 MOST_IN_PLAY = 10
 DICE = re.compile(r"(?i)[\d\s+-]*d\s*(\d|%|f\b)")
@@ -56,24 +69,57 @@ def oracle(campaign: Campaign, text: str) -> list[Event]:
     """`/oracle complication 3 they bribe the porter`. A model is troubled only if words follow."""
     if not (found := re.fullmatch(r"(?s)(\S+)\s*(?:(?:-n ?)?(\d\d?)\b)?\s*(.*)", text)):
         return _help(campaign)
-    oracles, situation = oracles_of(campaign.game), found[3].strip('"')
+    oracles, words = oracles_of(campaign.game), found[3].strip('"')
     try:
         name = identify(found[1], {name: name for name in ("ask", *oracles)})
     except Illegal as error:
         raise Illegal(f"{error} /oracle alone lists them.") from None
     if name == "ask":
         return ask(campaign, text[found.end(1) :].strip())
-    if not 0 < (count := int(found[2] or 1)) <= MOST_IN_PLAY:
+    if found[2] and not 0 < int(found[2]) <= MOST_IN_PLAY:
         raise Illegal(f"Ask for 1 to {MOST_IN_PLAY} at a time.")
-    diviner = _diviner(campaign)
-    readings = diviner.read(oracles[name], situation or _last_said(campaign), count)
-    question, gm = fitting(oracles[name], readings, situation), campaign.seats.gm
-    if situation and gm and gm.takes(question):
+    gm, diviner = campaign.seats.gm, _diviner(campaign)
+    number = int(found[2] or (SIDE_BY_SIDE if name == COMPLICATION and not gm else 0))
+
+    def fit(question: Fitting) -> list[str]:
+        if not ((words or name == FOLLOW_UP) and gm and gm.takes(question)):
+            return question.suggestion
         answer, trouble = campaign.consult(gm, question)
-        readings = fitted(readings, answer.value)
         if trouble:
             campaign.audience.show(Event("notice", f"{trouble} These are from the tables."))
-    return _journal(campaign, [reading.event() for reading in readings], diviner)
+        return list(answer.value)
+
+    situation = words if words or name == FOLLOW_UP else _last_said(campaign)
+    readings = consulted(diviner, oracles[name], situation, number, fit)
+    events = [reading.event() for reading in readings]
+    if name not in (COMPLICATION, FOLLOW_UP):
+        return _journal(campaign, events, diviner, is_private=not gm)
+    if readings[1:]:
+        events = [Event(e.kind, f"{n}. {e.text}", e.rows) for n, e in enumerate(events, 1)]
+    which = " N" if readings[1:] else ""
+    how = Event("aside", f"/take{which} makes it so, and /oracle follow-up{which} goes on from it.")
+    return [*_journal(campaign, events, diviner, is_private=not gm or bool(which)), how]
+
+
+def take(campaign: Campaign, text: str) -> None:
+    """Tell one of the complications last offered, and apply its effect."""
+    offer = last_offer(diviner := _diviner(campaign))
+    if text and not text.isdecimal():
+        raise Illegal("Give its number: /take 2")
+    one = chosen(offer, int(text[:9] or 0))
+    if one.sets and not (campaign.decision and campaign.decision.kind == "turn"):
+        raise Illegal("/take must wait until this question is answered. /gm narrates at any time.")
+    for event in narrate(campaign, one.text):
+        campaign.audience.show(event)
+    offer.taken = offer.complications.index(one) + 1
+    remember(diviner, offer)
+    _journal(campaign, [], diviner, is_private=True)
+    if one.sets:
+        campaign.answer(Step("set", one.sets))
+
+
+def odds(campaign: Campaign, text: str) -> list[Event]:
+    return odds_of(campaign.house, campaign.history.state)
 
 
 def table(campaign: Campaign, text: str) -> list[Event]:
@@ -83,7 +129,12 @@ def table(campaign: Campaign, text: str) -> list[Event]:
     row = dict(diviner.row(text))
     result = row.pop("text" if "text" in row else next(iter(row)))
     rows = [[column, words] for column, words in row.items() if words]
-    return _journal(campaign, [Event("oracle", f"{text}: {result}", rows)], diviner)
+    return _journal(
+        campaign,
+        [Event("oracle", f"{text}: {result}", rows)],
+        diviner,
+        is_private=not campaign.seats.gm,
+    )
 
 
 def roll(campaign: Campaign, text: str) -> list[Event]:
@@ -106,7 +157,10 @@ def _chance(campaign: Campaign) -> Random:
 
 
 def _diviner(campaign: Campaign) -> Diviner:
-    return Diviner(campaign.house, campaign.history.state, _chance(campaign))
+    history, chance = campaign.history, _chance(campaign)
+    if not campaign.seats.gm:  # whose readings are not in the journal, and so are not counted
+        chance.seed(f"{chance.random()}/{len(history.log.entries)}")
+    return Diviner(campaign.house, history.state, chance)
 
 
 def _last_said(campaign: Campaign) -> str:
@@ -116,13 +170,19 @@ def _last_said(campaign: Campaign) -> str:
 
 
 def _journal(
-    campaign: Campaign, events: list[Event], diviner: Diviner | None = None
+    campaign: Campaign,
+    events: list[Event],
+    diviner: Diviner | None = None,
+    *,
+    is_private: bool = False,
 ) -> list[Event]:
+    """Ideas that a GM may never use are `is_private`, and stay out of the story."""
     state, decks = campaign.history.state, diviner.decks if diviner else {}
     before = state.get(DRAWN, {}) | state.get(CONSULTED, {})
     if dealt := [(name, deck) for name, deck in decks.items() if deck != before.get(name)]:
         campaign.history.save_setting([(CONSULTED, name, deck) for name, deck in dealt])
-    campaign.write(shown=events)
+    if not is_private:
+        campaign.write(shown=events)
     return events
 
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -21,7 +21,7 @@ from shenk.campaign.options import Amendment
 from shenk.campaign.revising import last_passage
 from shenk.core.authored import Authored
 from shenk.core.choices import Choice
-from shenk.core.decisions import Decision
+from shenk.core.decisions import Decision, typed
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.prose import SKIP, Form, Lines, Text
@@ -34,6 +34,23 @@ from shenk.saves.format import HUMAN, TABLES
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
 RECALLED = 500  # lines of the save, for the Up key
 KEYS = "Tab: edit it · Alt-Enter: new line · Ctrl-C: cancel · Ctrl-D: leave"
+
+
+class _Prose(Exception):
+    """What was typed at a form's menu is the whole answer."""
+
+
+@dataclass(frozen=True)
+class _Fields(Choice):
+    """A form's menu. If it `takes_prose`, several words stand for themselves."""
+
+    takes_prose: bool = False
+
+    def read(self, text: str) -> str:
+        return typed(text) if self.takes_prose and len(text.split()) > 1 else super().read(text)
+
+    def _spell(self, value: str) -> str:
+        return self.options.get(value, value)
 
 
 class Repl(Terminal, Completer):
@@ -98,6 +115,8 @@ class Repl(Terminal, Completer):
                 return self._gather_form(decision, decision)
             if isinstance(decision, Authored):
                 return self._gather_authored(decision, decision)
+        except _Prose as prose:
+            return decision.read(str(prose))
         except KeyboardInterrupt:
             self.screen.show(Event("notice", "Starting that answer again."))
             return None
@@ -131,9 +150,12 @@ class Repl(Terminal, Completer):
         answers, fields = dict(form.suggestion), {field.key: field for field in form.parts()}
         while True:
             shown = {key: f"{f.prompt} {f.spell(answers[key])}" for key, f in fields.items()}
-            menu = Choice("field", form.prompt, "keep", {"keep": "Keep all of this", **shown})
+            options = {"keep": "Keep all of this", **shown}
+            menu = _Fields("field", form.prompt, "keep", options, takes_prose=bool(whole.own_words))
             super().pose(menu)
-            if (key := self._part(whole, menu)) not in fields:
+            if (key := self._part(whole, menu)) not in options and key is not None:
+                raise _Prose(key)
+            if key not in fields:
                 return None if key is None else answers
             field = replace(fields[key], suggestion=answers[key])
             if isinstance(field, Authored):

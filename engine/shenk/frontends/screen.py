@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 
 from shenk.campaign.consulting import Audience
 from shenk.core.events import PROSE, Event
-from shenk.core.text import BAR, clean
+from shenk.core.text import BAR, clean, without_bars
 
 LEADS = {
     "warning": "! ",
@@ -61,7 +61,7 @@ class PlainScreen(Screen):
     def _draw(self, event: Event) -> None:
         lines = [event.text]
         for row in event.rows:
-            head, *rest = [cell for cell in row if cell.strip(f"·─{BAR}")] or [""]
+            head, *rest = [cell for cell in without_bars(row) if cell.strip(f"·─{BAR}")] or [""]
             lines.append(f"{head}: {', '.join(rest)}" if rest else head)
         gap = "\n" if event.kind in ("heading", *PROSE) else ""
         print(gap + spoken("\n".join(filter(None, lines))), flush=True)

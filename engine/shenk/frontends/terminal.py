@@ -15,6 +15,7 @@ from shenk.core.safety import Safety
 from shenk.core.text import clean
 from shenk.frontends.commands import Quit, is_command, run_command, told
 from shenk.frontends.reading import piped_line
+from shenk.frontends.refereeing import WELCOME
 from shenk.frontends.screen import PlainScreen, Screen, spoken
 from shenk.journal.recap import recap
 
@@ -37,6 +38,8 @@ class Terminal:
         for event in campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)):
             self.screen.show(event)
         self.screen.live = True
+        if not campaign.seats.gm:
+            self.screen.show(Event("aside", WELCOME))
         campaign.open(wanted)
         posed = None
         while True:

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from shenk.campaign import returns
 from shenk.campaign.house import HouseRules
+from shenk.core import rulings
 from shenk.core.events import Event
 from shenk.core.keepsake import Knot
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
 from shenk.core.state import State, Still, apply
-from shenk.core.story import Fact, Person, Place, Thread
-from shenk.core.text import clean, keywords
-from shenk.journal.scenes import Scene, scenes
+from shenk.core.story import Person, Place, Thread
+from shenk.core.text import clean, keywords, without_bars
+from shenk.journal.scenes import Scene, in_words, scenes
 from shenk.saves.history import History
 
 GAUGES = dict[str, dict[str, int]]
@@ -47,10 +48,17 @@ class Book:
         self.name, self.game, self.secrets = name, house.game, secrets
         self.world, self._house, self._history = Still(history.state, house), house, history
         self.safety = safety = Safety.of(self.world)
-        self.scenes = [
+        screened = [
             one._replace(title=safety.mask(one.title), events=[*map(safety.screened, one.events)])
             for one in scenes(history, list(pending))
         ]
+        self.scenes = self._abridged(screened)
+        for before, scene in pairwise(self.scenes):
+            if scene.day and scene.day != before.day:
+                scene.events.insert(0, Event("date", f"Played on {in_words(scene.day)}."))
+
+    def _abridged(self, scenes: list[Scene]) -> list[Scene]:
+        return scenes
 
     @property
     def title(self) -> str:
@@ -90,7 +98,7 @@ class Book:
         return [(title, [one for _, one in run]) for title, run in groupby(titled, lambda p: p[0])]
 
     @property
-    def pages(self) -> dict[str, Sequence[Event]]:
+    def pages(self) -> dict[str, list[Event]]:
         """Those that follow the story."""
         world, begun = self.world, len(self.scenes) > 1
         people = [[one.name, one.role] for one in world.all(Person) if not one.secret]
@@ -103,20 +111,11 @@ class Book:
             "The sheet": returns.events(self.game.sheet, self.game.sheet(world) if begun else []),
             **{title: returns.events(appendix, events) for title, events in added.items()},
             "The cast": [Event("view", title, rows) for title, rows in cast.items() if rows],
-            "Secrets": [Event("view", "", rows) for rows in [self._secrets()] if rows],
+            "Rulings": [Event("view", "", one.rows) for one in rulings.rulings(world)],
+            "Secrets": rulings.secrets(self.game, world) if self.secrets else [],
         }
         screened = self.safety.screened
         return {title: list(map(screened, events)) for title, events in pages.items() if events}
-
-    def _secrets(self) -> list[list[str]]:
-        if not self.secrets:
-            return []
-        world = self.world
-        return [
-            *([one.aspect.title() or "·", one.text] for one in world.all(Fact) if one.secret),
-            *([one.name, one.role] for one in world.all(Person) if one.secret),
-            *(["Unfinished", one.text] for one in world.all(Thread) if one.secret),
-        ]
 
     def _titles(self) -> Iterator[str]:
         titles = self._replayed[1]
@@ -161,8 +160,8 @@ def one_line(text: str) -> str:
 
 
 def cells(row: Sequence[str]) -> list[str]:
-    """Those with something to say: no blanks, bullets or bars."""
-    said = [one_line(cell) for cell in row if not re.fullmatch(r"[\s·─█░]*", cell)]
+    """Those with something to say: no blanks or bullets, and a bar only if it has no number."""
+    said = [one_line(cell) for cell in without_bars(row) if not re.fullmatch(r"[\s·─█░]*", cell)]
     if said[1:] and (limit := re.match(r"of \d+\b:? ?", said[1])):  # as in `7`, a bar, `of 10`
         said[:2] = f"{said[0]} {limit[0].rstrip(': ')}", said[1][limit.end() :]
     return list(filter(None, said))

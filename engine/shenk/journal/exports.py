@@ -19,6 +19,7 @@ from shenk.journal.book import Book
 from shenk.journal.lonelog import lonelog
 from shenk.journal.markdown import markdown
 from shenk.journal.page import page
+from shenk.journal.previously import Previously
 from shenk.journal.recap import summary
 from shenk.saves import log
 from shenk.saves.history import History
@@ -50,10 +51,15 @@ def exported(
     *,
     mechanics: bool = False,
     secrets: bool = False,
+    recap: bool = False,
 ) -> str | bytes:
     """It needs only the file, so a campaign whose game or rules are gone still exports."""
     house = plugins.sparing(lambda: house_of(history, plugins))
-    if format not in ("md", "markdown", "json"):  # a plugin's html or lonelog comes first
+    if recap and (secrets or format not in ("md", "markdown", "html")):
+        raise ShenkError("A recap is md or html, and has no secrets.")
+    if (
+        format not in ("md", "markdown", "json") and not recap
+    ):  # a plugin's html or lonelog comes first
         with faults():
             world, events = house.world(history.state), history.shown(pending)
             chronicle = Chronicle(name=name, game=house.game, world=world, events=events)
@@ -70,9 +76,19 @@ def exported(
         raise ShenkError(
             f"There is no format called {quote(format)}. Try md, html, lonelog or json."
         )
+    book = Previously if recap else Book
     return plugins.sparing(
-        lambda: writer(Book(name, house_of(history, plugins), history, pending, secrets=secrets))
+        lambda: writer(book(name, house_of(history, plugins), history, pending, secrets=secrets))
     )
+
+
+def game_file(history: History, plugins: Plugins, kind: str, name: str, *, secrets: bool) -> str:
+    """A character, a case or the like, as a file that another campaign can be given."""
+    house = plugins.sparing(lambda: house_of(history, plugins))
+    if not (save := house.game.file_kind(kind).save):
+        raise ShenkError(f"{house.game.title} cannot save a {kind}.")
+    with faults():
+        return save(house.world(history.state), name, secrets).rstrip() + "\n"
 
 
 def write(path: Path, made: str | bytes, *, force: bool = False) -> None:

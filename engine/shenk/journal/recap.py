@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from textwrap import shorten
 from typing import Any
 
 from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
 from shenk.core.events import PROSE, Event
+from shenk.core.game import Game
 from shenk.core.notes import Summary
+from shenk.core.rulings import rulings
 from shenk.core.safety import Safety
 from shenk.core.scenes import Spotlight
 from shenk.core.stage import Stage
@@ -17,9 +20,11 @@ from shenk.core.story import Thread
 from shenk.core.style import Premise
 from shenk.core.table import Flow
 from shenk.core.text import listing
+from shenk.journal.scenes import in_words
 from shenk.saves.history import History
 
 EARLIER, GIST = 6, 200  # how many scenes are summed up, and in how many characters
+LONGEST_SITTING = 1000  # lines, that are searched for its date
 PASSING = ("rule", "shenk", "noted", "notice")
 
 
@@ -45,8 +50,14 @@ def recap(
             return [heading, *story]
         happened = _happened(world, history.last_scenes(1 + EARLIER, pending)[: -len(scene)])
         sheets = house.game.sheet(world)
-        whole = [heading, *happened, *sheets, *_open(world, sheets), *story, *_where(house, world)]
+        whole = [heading, *_last_played(history), *happened, *sheets, *_open(world, sheets)]
+        whole += [*rulings(world), *story, *where(house.game, world)]
         return list(map(Safety.of(world).screened, whole))
+
+
+def _last_played(history: History) -> list[Event]:
+    days = (entry.day for entry in islice(history.backwards(), LONGEST_SITTING) if entry.day)
+    return [Event("aside", f"Last played on {in_words(day)}.") for day in islice(days, 1)]
 
 
 def _happened(world: World, events: Sequence[Event]) -> list[Event]:
@@ -70,9 +81,9 @@ def _open(world: World, sheets: Sequence[Event]) -> list[Event]:
     return [Event("view", "What is open", rows)] if rows else []
 
 
-def _where(house: HouseRules, world: World) -> list[Event]:
+def where(game: Game, world: World) -> list[Event]:
     stage = Stage.of(world)
-    there = listing(one.name for one in house.game.everyone(world) if one.id in stage.present)
+    there = listing(one.name for one in game.everyone(world) if one.id in stage.present)
     where = f"Where we are: {stage.place}{', with ' if there else ''}{there}."
     return [Event("aside", where)] if stage.place else []
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from typing import NamedTuple
 
 from shenk.core.events import PROSE, Event
@@ -14,30 +16,33 @@ PASSING = ("rule", "shenk", "why")
 
 
 class Scene(NamedTuple):
-    """What comes before the first heading is scene 0. `line` is the one that holds the heading."""
+    """What comes before the first heading is scene 0. `line` is the one with the heading."""
 
     number: int
     title: str
     events: list[Event]
     line: int
+    day: str = ""  # of the sitting in which it was played, if that is known
 
 
 def is_story(event: Event) -> bool:
     """Stakes count unless they are odds, an aside if it is a list, and a reroll is owned up to."""
     if event.kind == "stakes":
         return "%" not in event.text
-    return event.kind in (*STORY, "reroll") or (event.kind == "aside" and bool(event.rows))
+    return event.kind in (*STORY, "reroll", "set", "gm", "date") or (
+        event.kind == "aside" and bool(event.rows)
+    )
 
 
 def scenes(history: History, pending: list[Event] | None = None) -> list[Scene]:
     """A heading with no number, such as an epilogue's, has that of the scene before it."""
-    lines = iter([*_headed(history)])
+    lines = iter(_headed(history))
     found = [Scene(0, "", [], 0)]
     for event in history.shown(pending or []):
         if event.kind == "heading":
             numbered = re.match(r"Scene (\d{1,9})\b", event.text)
             number = int(numbered[1]) if numbered else found[-1].number
-            found.append(Scene(number, event.text, [], next(lines, history.head)))
+            found.append(Scene(number, event.text, [], *next(lines, (history.head, ""))))
         elif str(event) and event.kind not in PASSING and not _is_hint(event):
             found[-1].events.append(event)
     return found
@@ -50,9 +55,24 @@ def opening(history: History, scene: Scene) -> int:
     return first.parent if first else history.head
 
 
-def _headed(history: History) -> Iterator[int]:
+def in_words(day: str) -> str:
+    """`2026-12-29` as 29 December 2026."""
+    with suppress(ValueError):
+        return f"{date.fromisoformat(day):%d %B %Y}".lstrip("0")
+    return ""
+
+
+def _headed(history: History) -> list[tuple[int, str]]:
+    """The line of each heading, and the date. A scene is dated by its first answer."""
+    found, day, is_answered = list[tuple[int, str]](), "", True
     for entry in map(history.line, history.branch):
-        yield from (entry.id for event in entry.shown if event.kind == "heading")
+        day = entry.day or day
+        if entry.by == HUMAN and not is_answered:
+            found[-1], is_answered = (found[-1][0], day), True
+        for _ in (event for event in entry.shown if event.kind == "heading"):
+            found.append((entry.id, day))
+            is_answered = False
+    return found
 
 
 def _is_hint(event: Event) -> bool:

@@ -52,6 +52,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
     vetoes: int = 0  # the line whose notes are not to be taken
     lasting: Patch | None = None  # settings, which hold on every branch
     amends: Patch | None = None  # rules, options or a migration, for the open move to run under
+    day: str = ""  # the date, on the first line that a person gave in a sitting
     replayed: bool = False  # written as a move was started again, so that redo still works
 
     @property

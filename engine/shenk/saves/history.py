@@ -34,6 +34,8 @@ class History:
         self.counts = Counter[str]()  # of the events on it, by kind
         self.undone: list[int] = []  # the heads that redo returns to, latest last
         self.replaying = False  # whether the lines being added only repeat what was played
+        self.today = ""  # the date of a sitting, if it is to be written down
+        self._dated = 0  # the line that has it
         self._rewordings: list[tuple[int, str]] = []
         self._inverses = deque[Inverse](maxlen=REACH)  # for its last lines
         self._shown: list[list[Event]] = []  # for its first lines, once they have been asked for
@@ -99,6 +101,8 @@ class History:
     def add(self, entry: Entry) -> None:
         """Add a line, inside `saving`."""
         entry.replayed = self.replaying
+        if entry.by == HUMAN and self.today and not self.holds(self._dated):
+            entry.day, self._dated = self.today, entry.id
         self._unsaved.append(entry)
         self._go(self._follow(entry, self.head))
 

@@ -1,7 +1,8 @@
 """Random play of a whole game, and the promises that it must keep."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from io import StringIO
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -9,11 +10,13 @@ from typing import Any
 
 import msgspec
 
+from shenk.campaign.consulting import Strict
 from shenk.campaign.loop import Campaign
 from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.state import World
 from shenk.core.text import quote
+from shenk.frontends.screen import PlainScreen
 from shenk.journal.exports import exported
 from shenk.saves.format import HUMAN
 from shenk.saves.log import FileLog, Log, read
@@ -70,7 +73,9 @@ def assert_conforms(
         with _reporting(game, seed):
             play = Play(game, rules, seed=seed, **how)
             seen = _twins(play, seed, steps, words, watch)
-            for format in ("md", "json"):  # which between them read all of a keepsake
+            for event in play.events:
+                Strict().show(event)
+            for format in ("md", "html", "lonelog", "json"):
                 exported(game, play._campaign.history, play._campaign.plugins, format)
             _undo_all(play, seen)
 
@@ -130,11 +135,15 @@ def _undo_all(play: Play, seen: list[object]) -> None:
 
 
 def _look_around(play: Play) -> None:
-    """Every view works, and so do the status line and the figures."""
+    """Every view can be drawn, and so can the recap, the status line and the figures."""
     campaign = play._campaign
-    for view in campaign.game.views:
+    start = len(play.events)
+    for name in (*(view.name for view in campaign.game.views), "recap", "screen yes"):
         with suppress(Illegal):
-            play.say(f"/{view.name}")
+            play.say(f"/{name}")
+    with faults(), redirect_stdout(StringIO()):
+        for event in play.events[start:]:
+            PlainScreen().show(event)
     with faults():
         campaign.game.status(play.world)
         campaign.game.figures(play.world)

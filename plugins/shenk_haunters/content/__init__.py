@@ -4,3 +4,4 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 TABLES = sorted(FOLDER.rglob("*.md"))
+CASES = [path for path in TABLES if path.parent.name == "cases"]

@@ -12,7 +12,7 @@ Shares = list[tuple[Tag, int]]
 def check_standing(world: World) -> None:
     haunter = actor(world)
     if haunter.id not in world.one(Scene).present:
-        rule = citations.URGE if urge.overcome(world, haunter) else citations.TAKEN_OUT
+        rule = citations.URGE.under(world) if urge.overcome(world, haunter) else citations.TAKEN_OUT
         raise rule.forbids(f"{haunter.short} is out of this scene.")
 
 
@@ -75,7 +75,7 @@ def end_turn(world: World, roller: Actor, helper: Actor | None = None) -> None:
 def _makes_opening(attempt: Attempt) -> bool:
     """A free turn makes none, or two Grotesques could trade them for ever."""
     roller = attempt.actor
-    if not isinstance(roller, Haunter) or roller.archetype != "grotesque":
+    if not isinstance(roller, Haunter) or roller.powers != "grotesque":
         return False
     torment = tags.advantage(attempt.world, roller.id, TORMENTS[roller.abilities[0]].tag)
     return torment in attempt.bearing() and not attempt.world.one(Scene).shield

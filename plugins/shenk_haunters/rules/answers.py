@@ -59,6 +59,7 @@ class Details(Struct):
     idea: Annotated[
         str, about("a short, obvious “I …” to do next, which solves nothing", max_length=LINE)
     ] = ""
+    by_person: bool = False  # who may tell whatever they like
     foreseen: Terms | None = None  # the roll whose odds the player was shown
     result: str = ""  # what comes of that roll
     looks: bool = False  # they take the closer look that the scene's card has
@@ -114,6 +115,7 @@ class SceneSpec(Struct):
     idea: Annotated[
         str, about("a short, obvious “I …” to do first, which solves nothing", max_length=LINE)
     ] = ""
+    by_person: bool = False
     card: dict[str, str] = {}  # as docs/cases.md has it
     circumstances: list[str] = []
     cutaway: str = ""  # which is told before it
@@ -167,7 +169,7 @@ class Solution(Struct, kw_only=True):
     """The rest of a case."""
 
     story: Annotated[str, about("what really happened, and the false trail, in 100 words")] = ""
-    suspects: Annotated[list[Suspect], about("the same four", min_length=3, max_length=5)]
+    suspects: Annotated[list[Suspect], about("the same four", min_length=1, max_length=5)]
     what: Annotated[Truth, about("what is really going on")]
     who: Annotated[Truth, about("who is behind it")]
     where: Annotated[Truth, about("where the foe can be faced")]
@@ -188,7 +190,7 @@ class Solution(Struct, kw_only=True):
     saved: Annotated[str, about("a sentence that is true however it is stopped", min_length=1)]
     lost: Annotated[str, about("one that is true however it is lost", min_length=1)]
     leads: list[str] = []  # in the order in which to suggest them
-    cards: dict[str, dict[str, str]] = {}  # if it is dealt: its scenes, by lead
+    cards: dict[str, dict[str, str]] = {}  # unless it is authored: its scenes, by lead
 
 
 class CaseSpec(Solution, kw_only=True):
@@ -200,6 +202,7 @@ class CaseSpec(Solution, kw_only=True):
     hook: Annotated[str, about("what everybody says so far", min_length=1)]
     scene: Annotated[SceneSpec, about("the first")]
     key: str = ""  # in the tables, which have a card for each of its scenes
+    from_file: bool = False
     looks: list[ClueSpec] = []  # what a closer look finds in each of those scenes
 
 
@@ -249,7 +252,7 @@ class MonsterSpec(Struct, kw_only=True):
     name: Annotated[str, about("as the player gave it", min_length=1, max_length=NAME)]
     short: Annotated[str, about("what they are called for short", max_length=NAME)]
     concept: Annotated[str, about("what they are, in a phrase", min_length=1, max_length=LINE)]
-    archetype: Annotated[Literal["canny", "grotesque", "savage"], about("whichever fits")]
+    archetype: Annotated[str, about("whichever fits, such as canny")]
     traits: Annotated[list[str], about("two of that Archetype's, the better first", max_length=2)]
     abilities: Annotated[list[str], about("as that Archetype has them", max_length=3)]
     urge: Annotated[

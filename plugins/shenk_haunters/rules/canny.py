@@ -17,7 +17,7 @@ def held(haunter: Haunter, group: tuple[str, ...]) -> list[str]:
 
 def spells(caster: Actor) -> dict[str, str]:
     """What they can roll in place of a Trait, such as `illusion of fire`, with labels."""
-    if not (isinstance(caster, Haunter) and caster.archetype == "canny"):
+    if not (isinstance(caster, Haunter) and caster.powers == "canny"):
         return {}
     pairs = ((a, b) for a in held(caster, MASTERIES) for b in held(caster, MATTERS))
     return {f"{a} of {b}": f"Magic: {a.title()} of {b.title()}" for a, b in pairs}
@@ -28,7 +28,7 @@ def is_spell(attempt: Attempt) -> bool:
 
 
 def check(world: World, text: str = "") -> None:
-    if (haunter := actor(world)).archetype != "canny":
+    if (haunter := actor(world)).powers != "canny":
         raise citations.KEYWORDS.forbids(f"{haunter.short} is not Canny.")
     actions.check_standing(world)
 

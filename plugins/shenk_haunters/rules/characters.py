@@ -1,37 +1,72 @@
 """What a legal Haunter is, and bringing one into the game."""
 
-from shenk import Illegal, Person, Table, World, called, fold, introduce, listing, new_id
+from shenk import (
+    Fact,
+    Illegal,
+    Person,
+    Someone,
+    Table,
+    World,
+    called,
+    fold,
+    introduce,
+    listing,
+    new_id,
+)
 from shenk_haunters import book
-from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS
-from shenk_haunters.rules import citations
+from shenk_haunters.book import BONDS, KNACKS
+from shenk_haunters.rules import citations, tags, urge
 from shenk_haunters.rules.answers import MonsterSpec
-from shenk_haunters.state import NAMED, Arc, Complication, Haunter, Options
+from shenk_haunters.state import (
+    NAMED,
+    Arc,
+    Archetype,
+    Complication,
+    Haunter,
+    Newcomer,
+    Options,
+    archetypes,
+)
 
-_TRAITS = " ".join(
-    f"A {key} ({kind.about}) has the Traits {listing(kind.traits)}."
-    for key, kind in ARCHETYPES.items()
-)
-CHOICES = (
-    f"{_TRAITS} A canny's abilities are three keywords from these two lists, and at least one from "
-    f"each. Masteries: {listing(book.MASTERIES)}. Matters: {listing(book.MATTERS)}. A grotesque's "
-    f"is one Torment: {listing(book.TORMENTS, 'or')}. A savage's are two places, fears or triggers "
-    f"that rouse them, in a few words each. The Knacks are {listing(KNACKS)}."
-)
-"""What a GM is told of the book's lists."""
+
+def choices(world: World) -> str:
+    """What a GM is told of the lists."""
+    kinds = []
+    for key, kind in archetypes(world).items():
+        kinds.append(f"A {key} ({kind.about}) has the Traits {listing(kind.traits)}.")
+        if kind.powers != key or kind.abilities:
+            among = f", from among {listing(kind.abilities)}" if kind.abilities else ""
+            kinds.append(f"Its abilities are as a {kind.powers}'s{among}.")
+    if (wanted := fold(world.one(Options).archetype)) != "any":
+        kinds.append(f"This one is a {wanted}.")
+    return (
+        f"{' '.join(kinds)} A canny's abilities are three keywords from these two lists, and at "
+        f"least one from each. Masteries: {listing(book.MASTERIES)}. Matters: "
+        f"{listing(book.MATTERS)}. A grotesque's is one Torment: {listing(book.TORMENTS, 'or')}. "
+        "A savage's are two places, fears or triggers that rouse them, in a few words each. The "
+        f"Knacks are {listing(KNACKS)}."
+    )
+
+
+def check_archetype(world: World, name: str) -> Archetype:
+    kinds = archetypes(world)
+    if fold(name) not in kinds:
+        raise Illegal(f"The archetype is {listing(kinds, 'or')}, and not “{name[:80]}”.")
+    return kinds[fold(name)]
 
 
 def check(world: World, spec: MonsterSpec) -> None:
-    allowed = ARCHETYPES[spec.archetype].traits
-    if len(set(map(fold, spec.traits)) & set(allowed)) != 2:
-        raise citations.TRAITS.forbids(f"Those of a {spec.archetype} are {listing(allowed)}.")
+    kind = check_archetype(world, spec.archetype)
+    if len(set(map(fold, spec.traits)) & set(kind.traits)) != 2:
+        raise citations.TRAITS.forbids(f"Those of a {kind.id} are {listing(kind.traits)}.")
     abilities = set(map(fold, spec.abilities))
-    if spec.archetype == "canny":
+    if kind.powers == "canny":
         if len(abilities & {*book.MASTERIES, *book.MATTERS}) != 3:
             raise citations.KEYWORDS.forbids("Those are not three keywords.")
         check_keywords(list(abilities))
-    elif spec.archetype == "grotesque" and not abilities & set(book.TORMENTS):
+    elif kind.powers == "grotesque" and not abilities & set(book.TORMENTS):
         raise citations.TORMENT.forbids(f"It is {listing(book.TORMENTS, 'or')}.")
-    elif spec.archetype == "savage" and len(abilities - {""}) != 2:
+    elif kind.powers == "savage" and len(abilities - {""}) != 2:
         raise citations.CIRCUMSTANCES.forbids("Name two.")
     if len({one.kind for one in spec.complications}) < len(spec.complications):
         raise citations.COMPLICATION_CHOICE.forbids("Those are of one type.")
@@ -57,16 +92,21 @@ def check_rating(rating: int) -> None:
 
 def made(world: World, spec: MonsterSpec) -> Haunter:
     """A Haunter who is not yet in the game."""
-    abilities = spec.abilities if spec.archetype == "savage" else list(map(fold, spec.abilities))
-    if spec.archetype == "grotesque":
+    kind = check_archetype(world, spec.archetype)
+    abilities = spec.abilities if kind.powers == "savage" else list(map(fold, spec.abilities))
+    if kind.powers == "grotesque":
         abilities = [one for one in abilities if one in book.TORMENTS][:1]
     knacks = dict.fromkeys([*(key for key in map(fold, spec.knacks) if key in KNACKS), *KNACKS])
-    urges = {f"urge {at}": text for at, text in zip(book.URGE_BANDS, spec.urges, strict=False)}
+    urges = {
+        f"urge {at}": text for at, text in zip(book.URGE_BANDS, spec.urges, strict=False) if text
+    }
     return Haunter(
         name=spec.name,
         aliases=[spec.short or spec.name],
         concept=spec.concept,
-        archetype=spec.archetype,
+        archetype=kind.id,
+        plays_as=kind.powers if kind.powers != kind.id else "",
+        urge=kind.starting_urge,
         dice=dict(zip([*map(fold, spec.traits), "origin", "bond"], spec.dice, strict=True)),
         abilities=list(filter(None, abilities)),
         urge_is=spec.urge,
@@ -79,12 +119,30 @@ def made(world: World, spec: MonsterSpec) -> Haunter:
         knacks=list(knacks)[: BONDS[spec.bond].knacks],
         complications={one.kind: Complication(one.name, one.rating) for one in spec.complications},
         colour=spec.crafts | urges,
-        threshold=world.one(Options).threshold,
+        threshold=kind.threshold or world.one(Options).threshold,
     )
 
 
 def enrol(table: Table, spec: MonsterSpec) -> Haunter:
-    haunter = made(table, spec)
+    return _add(table, made(table, spec), spec.contact)
+
+
+def bring_in(table: Table, new: Newcomer) -> Haunter:
+    """One from a file, with all that they have earned and suffered."""
+    table.remove(new)
+    haunter = _add(table, new.haunter, new.contact)
+    haunter.urge = min(haunter.urge, urge.limit(table, haunter) - 1)
+    for name, strength in new.harms.items():
+        tags.shift(table, tags.harm(table, haunter, name), strength)
+    for craft in new.crafts:
+        craft.id, craft.maker = new_id(craft.name, table, *NAMED), haunter.id
+        table.add(craft)
+    for text in new.fallout:
+        table.add(Fact(subject=haunter.id, text=text))
+    return haunter
+
+
+def _add(table: Table, haunter: Haunter, contact: Someone) -> Haunter:
     haunter.id = new_id(haunter.short, table, *NAMED)
-    haunter.contact = introduce(table, spec.contact).id
+    haunter.contact = introduce(table, contact).id
     return table.add(haunter)

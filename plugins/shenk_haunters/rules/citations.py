@@ -1,6 +1,7 @@
 """Each rule in a line: for teaching it, for `/why`, and for saying why something is refused."""
 
 from shenk import Rule
+from shenk_haunters.rules.dials import SUCCESS_ON, URGE_LIMIT
 
 TRAITS = Rule("Monstrous Traits", "book", "You have two, from the four of your Archetype.")
 KEYWORDS = Rule(
@@ -24,8 +25,9 @@ ARRAYS = Rule("Trait dice", "ruling", "The four dice of one array go to your fou
 ROLL = Rule(
     "The roll",
     "book",
-    "Roll your most relevant Trait. It always works: cleanly on 5 or more, and at a cost on 1 to "
-    "4, unless you then choose to fail, for 1 XP.",
+    "Roll your most relevant Trait. It always works: cleanly on 5 or more, and at a cost on "
+    "less, unless you then choose to fail, for 1 XP.",
+    SUCCESS_ON,
 )
 FALLBACK = Rule("No Trait", "book", "With no relevant Trait you can still roll a d4.")
 STEPS = Rule(
@@ -85,8 +87,9 @@ URGE = Rule(
     "book",
     "It lingers from 1, intrudes from 5 and shows from 10. At 15 it takes over. Nothing lowers it "
     "but going through with that.",
+    URGE_LIMIT,
 )
-NO_ESCAPE = Rule("Urge 15", "ruling", "Its scene is played to the end.")
+NO_ESCAPE = Rule("The Urge's scene", "ruling", "Its scene is played to the end.")
 TEMPTATION = Rule(
     "Temptation",
     "solo procedure",
@@ -97,7 +100,7 @@ SLIPPING = Rule(
     "Slipping", "solo procedure", "From Urge 10, holding it in hinders you; if not, your Bond pays."
 )
 FALLOUT = Rule(
-    "Fallout", "solo procedure", "Urge 15 does lasting harm, to your Bond or to the case."
+    "Fallout", "solo procedure", "Giving in to it does lasting harm, to your Bond or to the case."
 )
 MAGIC = Rule(
     "Magic",

@@ -10,6 +10,7 @@ from shenk_haunters.rules import citations, dice, tags, urge
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.rules.telling import Cue, Part
 from shenk_haunters.state import (
+    LINE,
     NAME,
     Actor,
     Ally,
@@ -41,6 +42,7 @@ class Cost:
     kind: str
     name: str  # of the Tag
     on: Actor  # the roller, or an ally
+    prose: str  # if a GM or a house rule has given it
     amount: int
     working: str
 
@@ -91,7 +93,7 @@ class Cost:
 
     def pay(self, table: Table, *, failed: bool) -> list[Part]:
         """Returns what there is to tell of it."""
-        named = self.attempt.details.cost
+        named = self.prose or self.attempt.details.cost
         told = [Cue(brief="The price:"), named or self._cue(table, self.payer(failed=failed))]
         for tag, points in self.shifts(failed=failed):
             tags.shift(table, tag, points)
@@ -105,7 +107,7 @@ class Cost:
     @property
     def _tormented(self) -> Haunter | None:
         roller = self.attempt.actor
-        if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+        if isinstance(roller, Haunter) and roller.powers == "grotesque":
             return None if urge.overcome(self.attempt.world, roller) else roller
         return None
 
@@ -193,16 +195,17 @@ def propose(table: Table, attempt: Attempt) -> Cost:
         Choice("kind", "What sort?", kind, kinds),
         Text("tag", "Which Tag, unless it is the threat?", name, NAME),
         Choice("on", "Who takes any harm?", (_ally_named(attempt) or attempt.actor).id, names),
+        Text("prose", "How it is told, unless by the tables:", "", LINE, optional=True),
     )
 
     def check(answer: dict[str, str]) -> None:
         if answer["kind"] != "threat" and _undoes(attempt, answer["tag"]):
             raise citations.NO_UNDOING.forbids("Name another.")
 
-    kind, name, on = table.ask(
+    kind, name, on, prose = table.ask(
         Form.of("cost", "GM, the cost.", *fields, seat=GM, check=check)
     ).values()
-    cost, sides = partial(Cost, attempt, kind, name, here[on]), foe_die(table)
+    cost, sides = partial(Cost, attempt, kind, name, here[on], prose), foe_die(table)
     if not table.one(Options).foe_dice:
         draft = DELAY if kind == "threat" else sides // 2
         amount = table.ask(Number("amount", "GM, how much?", draft, 1, 25, seat=GM))
@@ -223,7 +226,7 @@ def warning(attempt: Attempt) -> str:
             risks.append("could Take you Out")
     elif threat and tags.full(threat, DELAY):
         risks.append("could lose the case")
-    if isinstance(roller, Haunter) and roller.archetype == "grotesque":
+    if isinstance(roller, Haunter) and roller.powers == "grotesque":
         paid = structs.replace(roller, urge=urge.after(world, roller, attempt.urge))
         if urge.crosses(world, paid, 1):
             risks.append(f"means {urge.price(world, paid, 1)}")

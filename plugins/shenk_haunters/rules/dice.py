@@ -32,10 +32,14 @@ def roll(table: Table, name: str, sides: int, who: str, label: str) -> Roll:
     return table.roll(name, Pool(1, d(sides), name, who), label)
 
 
+def trait(sides: int, who: str) -> Pool:
+    return Pool(1, d(sides), "trait", who)
+
+
 def odds(world: World, sides: int, who: str) -> dict[str, Fraction]:
     """For somebody's roll of a Trait."""
     clean, bands = SUCCESS_ON.read(world, who), dict.fromkeys(BANDS, Fraction())
-    pool = world.pool(Pool(1, d(sides), "trait", who))
+    pool = world.pool(trait(sides, who))
     for points, chance in chances(pool, score=itemgetter("points")).items():
         bands[BANDS[(points >= clean) + (points >= STRONG)]] += chance
     return bands

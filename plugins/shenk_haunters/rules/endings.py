@@ -30,7 +30,7 @@ def epilogue(table: Table, haunter: Haunter) -> None:
         if wish := table.ask(Text("last_word", prompt, "", optional=True, seat=haunter.id)):
             table.say("player", f"{haunter.short}: {wish}")
     table.say("heading", f"Epilogue · {haunter.name}")
-    monster = Cue(f"epilogue/{haunter.archetype}", f"What becomes of {haunter.short}.", haunter)
+    monster = Cue(f"epilogue/{haunter.powers}", f"What becomes of {haunter.short}.", haunter)
     bond = Cue(f"epilogue/{haunter.bond}", "And of their people. The story ends here.", haunter)
     tell(table, "epilogue", monster, bond)
     haunter.fate = "epilogue"

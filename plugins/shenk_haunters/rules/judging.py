@@ -5,7 +5,20 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from shenk import DRAFT, GM, Authored, Choice, Decision, Form, Number, Picks, Table, Text, World
+from shenk import (
+    DRAFT,
+    GM,
+    Authored,
+    Choice,
+    Decision,
+    Form,
+    Number,
+    Picks,
+    Step,
+    Table,
+    Text,
+    World,
+)
 from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules import actions, canny, citations, rolls, tags
 from shenk_haunters.rules.answers import Details, Terms
@@ -41,7 +54,7 @@ def ask(
 
     form = Form.of(
         "roll",
-        "The roll.",
+        "The roll. Or say what happens, with no roll." if call.move == "act" else "The roll.",
         *_fields(table, call),
         *more,
         Authored(
@@ -52,10 +65,15 @@ def ask(
         secrets=secrets,
         improvise=True,
         context=call,
+        own_words=_no_roll if call.move == "act" else None,
         check=legal,
         preview=lambda answer: foresee(agreed(table, call.roller, answer)),
     )
     return table.ask(form)
+
+
+def _no_roll(words: str) -> Answer:
+    return {"trait": NO_ROLL, "line": Step("story"), "details": Details(words, by_person=True)}
 
 
 def amend(table: Table, call: Call, attempt: Attempt) -> Attempt | None:
@@ -124,7 +142,7 @@ def _fields(world: World, call: Call) -> list[Decision[Any]]:
             DRAFT,
             _traits(world, call),
             brief="the most relevant to what they do",
-            rule=citations.ROLL,
+            rule=citations.ROLL.under(world),
         ),
         Choice(
             "aim",

@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from shenk import Illegal, Table, World, named
+from shenk import Illegal, Table, World, is_absent, named
 from shenk_haunters.rules import citations
 from shenk_haunters.state import Actor, Ally, Haunter, Scene, actor, company, haunters
 
 A = TypeVar("A", bound=Actor)
+
+
+def excuse_the_absent(world: World) -> None:
+    """If that leaves nobody in the scene, the others step in."""
+    scene, here = (
+        world.one(Scene),
+        [one.id for one in haunters(world) if not is_absent(world, one.id)],
+    )
+    if here and any(is_absent(world, id) for id in (scene.actor, *scene.present)):
+        scene.present = [id for id in scene.present if id in here] or here
+        scene.actor = scene.actor if scene.actor in scene.present else scene.present[0]
 
 
 def pass_the_turn(table: Table) -> None:

@@ -32,8 +32,8 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     """Roll, and pay what it costs. What the points do is for the caller to apply."""
     roller, sides = attempt.actor, attempt.sides
     told: list[Part] = [_show_working(table, attempt)]
-    again, why = "", [f"{attempt}."]
-    fell = dice.roll(table, "trait", sides, roller.id, attempt.label)
+    again, why, pool = "", [f"{attempt}."], dice.trait(sides, roller.id)
+    fell = table.roll("trait", pool, attempt.label, stands=False)
     reroll, cost = _reroll_price(table, attempt), None
     while True:
         points = max(1, fell["points"])  # 0 is kept for a Failure
@@ -56,8 +56,10 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
         if answer != "reroll" or not isinstance(roller, Haunter):
             break
         told.append(urge.gain(table, roller, reroll or 0))
-        fell, reroll = dice.roll(table, "trait", sides, roller.id, attempt.label), None
+        fell, reroll = table.roll("trait", pool, attempt.label, stands=False), None
         again, why = " on the reroll", [f"{attempt}, rerolled.", str(citations.REROLL)]
+    if answer != "fail":
+        table.let_stand(pool, fell)
     if cost and not clean:
         told[:0] = cost.pay(table, failed=answer == "fail")
     if answer == "fail" and isinstance(roller, Haunter):
@@ -69,7 +71,7 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
 def heightened(world: World, haunter: Haunter) -> bool:
     """Whether a Savage is in their circumstances."""
     here = world.one(Scene).circumstances
-    return haunter.archetype == "savage" and any(one in here for one in haunter.abilities)
+    return haunter.powers == "savage" and any(one in here for one in haunter.abilities)
 
 
 def _show_working(table: Table, attempt: Attempt) -> str:

@@ -17,7 +17,7 @@ def circumstances(haunter: Haunter) -> dict[str, str]:
 
 
 def check_savage(world: World, text: str) -> None:
-    if (haunter := actor(world)).archetype != "savage":
+    if (haunter := actor(world)).powers != "savage":
         raise citations.CIRCUMSTANCES.forbids(f"{haunter.short} is not Savage.")
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from shenk import Table, World, bar, fold, listing
+from shenk_haunters.book import MONSTROUS
 from shenk_haunters.rules.dice import band
 from shenk_haunters.state import NAMED, Actor, Craft, Haunter, Options, Scene, Tag, haunters
 
@@ -36,6 +37,31 @@ def hindrance(world: World, on: str, name: str, **more: Any) -> Tag:
 
 def advantage(world: World, on: str, name: str, helps: Sequence[str] = (ALL,), **more: Any) -> Tag:
     return draft(world, on, name, "help", helps=list(helps), **more)
+
+
+def add_tag(
+    table: Table,
+    name: str,
+    strength: int,
+    *,
+    on: str = SCENE,
+    helps: Sequence[str] = (),
+    hinders: Sequence[str] = (),
+    lasts: Literal["scene", "downtime", "on"] = "scene",
+) -> Tag:
+    """Put a Tag in play and show it, or add to the one of that name.
+
+    `on` is somebody's id. `helps` and `hinders` are Traits, or `all`. With neither, it hinders all.
+    """
+    if isinstance(helps, str) or isinstance(hinders, str):
+        raise TypeError('helps and hinders are lists, such as ["deadly"]')
+    for trait in {*helps, *hinders} - set(traits := (*MONSTROUS, "origin", "bond", ALL)):
+        raise TypeError(f"a Tag bears on {listing(traits, 'or')}, and not on {trait}")
+    bears = {"helps": list(helps), "hinders": list(hinders or ([] if helps else [ALL]))}
+    tag = draft(table, on, name, "help" if helps else "scene", lasts=lasts, **bears)
+    with shown(table):
+        shift(table, tag, strength)
+    return tag
 
 
 def strain(world: World, haunter: Haunter) -> Tag:

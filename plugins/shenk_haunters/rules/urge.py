@@ -1,11 +1,11 @@
 """The Urge, from 1 to 14: gaining it, being warned, and being tempted."""
 
 from shenk import Choice, Table, World
-from shenk_haunters.book import ARCHETYPES, MOST_URGE, URGE_BANDS
+from shenk_haunters.book import MOST_URGE, URGE_BANDS
 from shenk_haunters.rules import citations
 from shenk_haunters.rules.dials import URGE_GAINED, URGE_LIMIT
 from shenk_haunters.rules.telling import PARAGRAPH
-from shenk_haunters.state import Haunter, Options, Scene, actor
+from shenk_haunters.state import Haunter, Options, Scene, actor, archetype_of
 
 TEMPTED = 2
 
@@ -39,7 +39,7 @@ def price(world: World, haunter: Haunter, points: int) -> str:
     """`Urge 8 → 10, where it shows!`"""
     then = after(world, haunter, points)
     start = band(world, haunter, then)
-    whose = "it" if start < MOST_URGE else f"the {ARCHETYPES[haunter.archetype].urge}"
+    whose = "it" if start < MOST_URGE else f"the {archetype_of(world, haunter).urge}"
     whose = "the need for Solace" if whose == "the Solace" else whose
     warning = f", where {whose} {URGE_BANDS[start]}" if crosses(world, haunter, points) else ""
     return f"Urge {haunter.urge} → {then}{warning}"
@@ -64,7 +64,7 @@ def gain(table: Table, haunter: Haunter, points: int) -> str:
         URGE_GAINED.apply(table, haunter.id, points)
         table.teach(citations.URGE)
     haunter.urge = then
-    if points and haunter.archetype == "grotesque" and crosses(table, haunter, 1):
+    if points and haunter.powers == "grotesque" and crosses(table, haunter, 1):
         # Any roll can bring it, so the warning cannot wait for a choice.
         table.say("aside", f"One more cost, {haunter.short}, means {price(table, haunter, 1)}.")
     own = haunter.colour.pop(f"urge {band(table, haunter)}", "") if crossed else ""

@@ -24,6 +24,8 @@ def ask(table: Table, call: Call, brief: str, *more: Decision[Any]) -> Answer:
         shown = [details.happens, details.finish, details.cost, details.remark, details.idea]
         if line and line.move == "aside":
             shown = [line.text]
+        if details.by_person:
+            shown = []
         if not line or line.move in ("story", "act", "aside", "stretch", "indulge"):
             clues.screen(table, shown, details.clues, answer.get("concludes", ()))
 

@@ -28,6 +28,7 @@ QUESTIONS = {
     "next": "What is their next move?",
 }
 SHOWDOWN = "showdown"
+PREVENTED = "This was prevented: "
 CLUE = 5
 FOREWARNED = 4
 
@@ -57,6 +58,11 @@ def known(world: World, case: Case) -> dict[str, str]:
 
 def hidden(world: World, case: Case) -> dict[str, str]:
     return {fact.aspect: fact.text for fact in facts(world, case.id) if fact.secret}
+
+
+def has_scene(world: World, case: Case, lead: str) -> bool:
+    """Whether the scene is written already, so that no author need make it up."""
+    return lead in world.get(Plot, case.id).cards if case.from_file else case.has_cards
 
 
 def unfound(world: World, case: Case) -> dict[int, Clue]:
@@ -144,7 +150,7 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     case.outcome = "won" if won else "lost"
     if won:  # or the GM would be told that it is still to come
         (plan,) = table.where(Fact, subject=case.id, aspect="next", until=None)
-        plan.text = f"This was prevented: {plan.text}"
+        plan.text = PREVENTED + plan.text
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
     truths = [[truth.title(), text] for truth, text in known(table, case).items()]

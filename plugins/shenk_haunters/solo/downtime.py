@@ -29,7 +29,7 @@ def check(world: World, text: str) -> None:
     if world.one(Ledger).case or scene.open:
         raise citations.DOWNTIME.forbids("There is unfinished business.")
     if any(urge.overcome(world, one) for one in haunters(world)):
-        raise citations.URGE.forbids("There is no rest while the Urge has taken over.")
+        raise citations.URGE.under(world).forbids("There is no rest while the Urge has taken over.")
     if scene.kind == "downtime" or (world.one(Options).solo and not is_due(world)):
         raise citations.DOWNTIME.forbids("You have had it.")
 

@@ -45,6 +45,7 @@ def ways_on(world: World, case: Case) -> list[str]:
     """The leads, and the showdown once the foe can be found or nothing else is left."""
     known, goal = cases.known(world, case), world.get(Tag, tags.GOAL)
     can_be_found = "who" in known or "where" in known or tags.full(goal) or not case.leads
+    can_be_found |= not world.one(Options).solo  # where the GM says when
     return [*case.leads, SHOWDOWN] if can_be_found else list(case.leads)
 
 
@@ -61,6 +62,8 @@ def suggested(world: World, case: Case) -> str:
 
 def delay(world: World, case: Case, lead: str) -> int:
     """Going straight for the foe is in time, once. Anything else adds to the threat."""
+    if not world.one(Options).solo:
+        return 0
     return 0 if lead == SHOWDOWN and not case.faced else world.one(Options).threat_growth
 
 
@@ -85,7 +88,7 @@ def follow(table: Table, case: Case, focus: Haunter, lead: str, words: str) -> N
 
 def _go(table: Table, case: Case, purpose: Purpose) -> None:
     plot, lead, focus = table.get(Plot, case.id), purpose.topic, purpose.focus
-    if move := cases.next_move(table, case):
+    if move := cases.next_move(table, case) if table.one(Options).solo else "":
         case.moves += 1
         purpose = purpose._replace(foe_moved=True)
     strikes = bool(move) and case.moves == len(plot.moves)
@@ -102,7 +105,8 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
             " The foe strikes here and now, unseen, and that is the obstacle. Make it an answer to "
             f"something that the player has done or said, starting from this: {move}"
         )
-    spec = scenes.ask(table, purpose, "" if case.has_cards and lead and not back else brief)
+    is_written = lead and not back and cases.has_scene(table, case, lead)
+    spec = scenes.ask(table, purpose, "" if is_written else brief)
     if spec.card or not spec.situation:  # or else the author has put it in the scene
         tell(table, "foe's move", move, leads_on=True)
     if strikes:
@@ -119,8 +123,11 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
 
 
 def _topic(case: Case, lead: str, obstacle: str) -> str:
-    """The truth that the obstacle guards. A lead with none is used up by going there."""
-    if not obstacle:
+    """The truth that the obstacle guards. A lead with none is used up by going there.
+
+    That of a case file stays open until its truth is found, since there may be no other clue.
+    """
+    if not (obstacle or (case.from_file and case.key)):
         case.leads = [one for one in case.leads if one != lead]
     return lead if obstacle else ""
 
@@ -130,7 +137,7 @@ def _coming_back(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haun
     kinds = ("nemesis", "amends", "grudge", "plea")
     waiting = (pair for kind in kinds for pair in threads.waiting(table, kind))
     due = [(thread, echo) for thread, echo in waiting if echo.case != case.id]
-    if case.interrupted or case.scenes < RETURNS_AFTER or not due:
+    if case.interrupted or not table.one(Options).solo or case.scenes < RETURNS_AFTER or not due:
         return None
     case.interrupted, (thread, echo) = True, due[0]
     focus = table.find(Haunter, echo.haunter) or focus

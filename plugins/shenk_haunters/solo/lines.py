@@ -116,7 +116,7 @@ def _out_of_place(world: World, haunter: Haunter) -> set[str]:
     case, party = current_case(world), haunters(world)
     unwanted = {
         "roll tag cast join session": True,
-        "stretch sense heighten": haunter.archetype != "savage",
+        "stretch sense heighten": haunter.powers != "savage",
         "arc": all(step.move != "arc" for step in world.one(Script).moves.values()),
         "aid": len(company(world)) < 2,
         "interfere as": len(party) < 2,

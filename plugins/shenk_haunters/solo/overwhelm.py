@@ -1,14 +1,13 @@
 """Urge 15: Obsession, Solace or Thirst takes over."""
 
 from shenk import DRAFT, Authored, Choice, Spotlight, Table, called, introduce
-from shenk_haunters.book import ARCHETYPES
 from shenk_haunters.rules import citations, tags
 from shenk_haunters.rules.answers import Fallout
 from shenk_haunters.rules.dials import URGE_LIMIT
 from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import cases, scenes, threads
 from shenk_haunters.solo.scenes import Purpose
-from shenk_haunters.state import Haunter, Options, Scene, Script, Tag, current_case
+from shenk_haunters.state import Haunter, Options, Scene, Script, Tag, archetype_of, current_case
 
 STRAIN, NEGLECT = 5, 3
 
@@ -21,12 +20,12 @@ def take_over(table: Table, id: str) -> None:
     haunter.count("overcome")
     haunter.tally.setdefault("first overcome", table.one(Spotlight).scene)
     URGE_LIMIT.apply(table, id)
-    name = ARCHETYPES[haunter.archetype].urge
+    name = archetype_of(table, haunter).urge
     table.say(
         "warning", f"{haunter.short} is at Urge {haunter.urge}: {name}.", rules=[citations.URGE]
     )
     brief = f"In four sentences: {name} takes {haunter.short} over, and they drop everything."
-    tell(table, "Urge", Cue(f"break/{haunter.archetype}", brief, haunter))
+    tell(table, "Urge", Cue(f"break/{haunter.powers}", brief, haunter))
     table.one(Script).idea = ""
     scene.present = [other for other in scene.present if other != id]
     if scene.kind == cases.SHOWDOWN and scene.open and (case := current_case(table)):
@@ -36,7 +35,7 @@ def take_over(table: Table, id: str) -> None:
 
 def give_in(table: Table, haunter: Haunter, words: str) -> None:
     """The player says who pays, and then plays it out."""
-    name = ARCHETYPES[haunter.archetype].urge
+    name = archetype_of(table, haunter).urge
     brief = (
         f"{haunter.short}'s {name}, {haunter.urge_is}, has taken over. Give two ways that it can "
         "go. Each result is the lasting harm that it does, as one sentence in the third person. "

@@ -37,6 +37,7 @@ from shenk_haunters.state import (
     LINE,
     NAMED,
     Case,
+    CaseFile,
     Clue,
     Culprit,
     Haunter,
@@ -61,11 +62,15 @@ class Wanted(NamedTuple):
     names: str = ""
     suspects: Sequence[Someone] = ()
     culprit: str = ""
+    file: CaseFile | None = None
 
 
 def ask(table: Table, focus: Haunter, words: str) -> CaseSpec:
     """An author's opening cannot give the culprit away, since that is drawn once it is written."""
     wanted = Wanted(focus)
+    for file in table.all(CaseFile)[:1]:  # which was checked as it was read
+        table.remove(file)
+        return table.ask(Authored("case", CaseSpec, context=Wanted(focus, file=file), routine=True))
     if Premise.of(table).text:
         brief, sound = _opening_brief(table, words), partial(_check_opening, table)
         mystery = table.ask(Authored("mystery", Mystery, brief=brief, check=sound))
@@ -202,7 +207,8 @@ def lock(table: Table, spec: CaseSpec) -> Case:
         title=spec.title,
         key=spec.key,
         people=dict(zip("abcde", ids.values(), strict=False)),
-        dealt=bool(spec.cards),
+        dealt=bool(spec.cards) and not spec.from_file,
+        from_file=spec.from_file,
         roles={ids[one.name]: one.role for one in spec.suspects},
         mask=spec.mask,
         leads=spec.leads or list(QUESTIONS),
@@ -210,7 +216,12 @@ def lock(table: Table, spec: CaseSpec) -> Case:
     )
     table.add(case)
     table.add(Culprit(id=case.id, person=ids[culprit.name]))
-    table.add(plot(spec, case.id, ids)).moves = [masked(spec.first_move), masked(spec.second_move)]
+    stored = table.add(plot(spec, case.id, ids))
+    stored.moves = [masked(spec.first_move), masked(spec.second_move)]
+    for clue in (clue for clue in stored.clues if spec.from_file and not clue.where):
+        clue.text = (
+            clue.text if clue.shows == "who" else masked(clue.text)
+        )  # it is the truth itself
     if (safety := Safety.of(table)).any:
         table.add(KeptOut(id=case.id, topics=[*safety.lines, *safety.veils]))
     for name, truth in truths(spec).items():
@@ -233,7 +244,7 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
     culprit = _culprit(spec)
     innocent = [one for one in spec.suspects if one.secret and one is not culprit]
     # A dealt culprit has a harmless secret too, or the lack of one would tell.
-    hiding = spec.suspects if spec.cards else innocent
+    hiding = [one for one in spec.suspects if one.secret] if spec.cards else innocent
     found += (Clue(one.name, one.secret, suspect=people[one.name]) for one in hiding)
     return Plot(
         id=id,
@@ -249,4 +260,7 @@ def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
         saved=spec.saved,
         lost=spec.lost,
         cards=spec.cards,
+        hook=spec.hook,
+        goal=spec.goal,
+        threat=spec.threat,
     )

@@ -12,7 +12,9 @@ from shenk import (
     ask_back,
     capital,
     check_living,
+    is_absent,
     listing,
+    scene_in_words,
     set_stage,
     shenk,
 )
@@ -56,7 +58,7 @@ def ask(table: Table, purpose: Purpose, brief: str) -> SceneSpec:
     """With no `brief`, the table GM's scene stands."""
 
     def check(spec: SceneSpec) -> None:
-        if not spec.card and purpose.kind != "showdown":
+        if not (spec.card or spec.by_person) and purpose.kind != "showdown":
             check_living(table, spec.people)
             clues.screen(table, [spec.place, spec.situation, spec.idea], spec.clues)
 
@@ -71,7 +73,16 @@ def ask(table: Table, purpose: Purpose, brief: str) -> SceneSpec:
         )
     secrets = clues.secrets(table)
     return table.ask(
-        Authored("frame", SceneSpec, brief=brief, secrets=secrets, context=purpose, check=check)
+        Authored(
+            "frame",
+            SceneSpec,
+            prompt="GM, the scene. Or give your own, as “Place: what is going on”.",
+            brief=brief,
+            secrets=secrets,
+            context=purpose,
+            check=check,
+            own_words=lambda words: SceneSpec(*scene_in_words(table, words), by_person=True),
+        )
     )
 
 
@@ -82,7 +93,7 @@ def cut_to(table: Table, purpose: Purpose, title: str) -> Scene:
     heading = title if len(party) == 1 else f"{focus.short} · {title}"
     shenk(table, focus.id, heading, aloud=not purpose.words)  # their own words have ended it
     others = (one for one in party if one is not focus and not urge.overcome(table, one))
-    present = [focus, *others]
+    present = [focus, *(one for one in others if not is_absent(table, one.id))]
     scene = Scene(id=Scene.collection, kind=purpose.kind, topic=purpose.topic, actor=focus.id)
     scene.place, scene.present = title, [haunter.id for haunter in present]
     table.add(Script(id=Script.collection))
@@ -90,7 +101,7 @@ def cut_to(table: Table, purpose: Purpose, title: str) -> Scene:
     if case := current_case(table):
         case.scenes += 1
     for haunter in present:
-        if haunter.archetype == "grotesque":
+        if haunter.powers == "grotesque":
             torment = TORMENTS[haunter.abilities[0]]
             tags.shift(table, tags.advantage(table, haunter.id, *torment), TORMENT)
     return table.add(scene)
@@ -105,7 +116,7 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int], headway: int = 
     scene.nature, scene.harm = spec.card.get("kind", "person"), spec.obstacle and spec.harm
     scene.circumstances = list(spec.circumstances)
     if spec.roused:
-        scene.circumstances += (one.abilities[0] for one in party if one.archetype == "savage")
+        scene.circumstances += (one.abilities[0] for one in party if one.powers == "savage")
     here = set_stage(table, spec.place, spec.people, Haunter)
     here.present = [id for id in here.present if table.find(Person, id)]
     if scene.kind == "clue" and len(party) == 1 and party[0].contact in here.present:
@@ -205,5 +216,5 @@ def _slip(table: Table, haunter: Haunter) -> None:
             tags.shift(table, held, HOLDING)
         else:
             brief = f"In three sentences: {haunter.short} has taken their Urge out on {friend}."
-            tell(table, "slip", Cue(f"slip/{haunter.archetype}", brief, haunter))
+            tell(table, "slip", Cue(f"slip/{haunter.powers}", brief, haunter))
             threads.strain_bond(table, haunter, SLIP)

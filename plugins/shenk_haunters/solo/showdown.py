@@ -16,7 +16,7 @@ WRONGED = 3
 def check_accuse(world: World, text: str) -> tuple[Case, Person]:
     urge.check_composed(world)
     if urge.overcome(world, actor(world)):
-        raise citations.URGE.forbids("The Urge must have its scene first.")
+        raise citations.URGE.under(world).forbids("The Urge must have its scene first.")
     if not (case := current_case(world)):
         raise Illegal("There is no case, so there is nobody to accuse.")
     if (scene := world.one(Scene)).kind == SHOWDOWN and scene.open:
@@ -77,7 +77,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         "done, made or promised, and leave how to win to them."
     )
     purpose = Purpose(SHOWDOWN, focus, words=words)
-    spec = scenes.ask(table, purpose, "" if case.has_cards else brief)
+    spec = scenes.ask(table, purpose, "" if cases.has_scene(table, case, SHOWDOWN) else brief)
     spec.obstacle, spec.harm = spec.obstacle or foe.short, spec.harm or plot.strike
     spec.threshold = plot.threshold
     scenes.cut_to(table, purpose, spec.place).wavering = "why" in known
@@ -123,7 +123,7 @@ def finish(table: Table, case: Case) -> None:
         choice = table.ask(question)
     if "won" in card:
         speak(table, haunter, options.get(choice, ""))
-        tell(table, "ending", spared if choice == "mercy" else card["won"])
+        tell(table, "ending", spared if spared and choice == "mercy" else card["won"])
     else:
         prompt = "It is over. How does it end?"
         words = table.ask(Text("last_word", prompt, options[choice or "mercy"], seat=haunter.id))

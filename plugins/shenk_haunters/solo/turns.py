@@ -5,7 +5,16 @@ from shenk_haunters.rules import citations, party, urge
 from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import cases, downtime, leads, outcomes, overwhelm, scenes
 from shenk_haunters.solo.scenes import Purpose
-from shenk_haunters.state import Haunter, Options, Scene, Script, actor, current_case, haunters
+from shenk_haunters.state import (
+    CaseFile,
+    Haunter,
+    Options,
+    Scene,
+    Script,
+    actor,
+    current_case,
+    haunters,
+)
 
 
 def go_on(table: Table) -> None:
@@ -14,6 +23,7 @@ def go_on(table: Table) -> None:
     elif not table.one(Scene).kind:
         table.then("shenk")
     else:
+        party.excuse_the_absent(table)
         party.pass_the_turn(table)
 
 
@@ -53,7 +63,7 @@ def shenk(table: Table, text: str) -> None:
     focus = table.get(Haunter, next_focus(table, [haunter.id for haunter in party]))
     if overcome := next((one for one in party if urge.overcome(table, one)), None):
         overwhelm.give_in(table, overcome, words)
-    elif not table.one(Options).solo:
+    elif not (table.one(Options).solo or case or table.count(CaseFile)):
         purpose = Purpose("trouble", focus, words=words)
         spec = scenes.ask(table, purpose, "Open the next scene, which follows from the story.")
         scenes.cut_to(table, purpose, spec.place)
@@ -61,9 +71,10 @@ def shenk(table: Table, text: str) -> None:
     elif case:
         if not goes_own_way:
             lead = lead if lead in leads.ways_on(table, case) else leads.suggested(table, case)
-            speak(table, actor(table), case.lines.get(lead, ""))
+            if text or table.one(Options).solo:
+                speak(table, actor(table), case.lines.get(lead, ""))
         leads.follow(table, case, focus, lead, words)
-    elif downtime.is_due(table):
+    elif downtime.is_due(table) and table.one(Options).solo:
         downtime.begin(table, focus, words)
     else:
         leads.open_case(table, focus, words)

@@ -20,7 +20,7 @@ from shenk_haunters.rules.telling import PARAGRAPH
 from shenk_haunters.solo.cases import QUESTIONS
 from shenk_haunters.solo.plots import SUSPECTS, Wanted
 from shenk_haunters.state import LINE, NAMED, Case, Culprit, Haunter, Options
-from shenk_haunters.table_gm import dealing, scenes
+from shenk_haunters.table_gm import case_files, dealing, scenes
 from shenk_haunters.table_gm.draw import Card, byname, draw, line, newcomer
 
 WRITTEN = 20
@@ -36,11 +36,11 @@ def mystery(table: Table, question: Decision[Mystery]) -> Mystery:
 
 def case(table: Table, question: Decision[CaseSpec]) -> CaseSpec:
     wanted: Wanted = question.context
-    are_spent = len(table.values(Case, "key") - {""}) >= WRITTEN
-    if Premise.of(table).text or table.one(Options).cases == "dealt" or are_spent:
+    if wanted.file:
+        return case_files.case(table, wanted.file)
+    is_dealt = Premise.of(table).text or table.one(Options).cases == "dealt"
+    if is_dealt or not (spec := _written(table)):
         spec = dealing.deal(table, _suspects(table, wanted), wanted.trouble, wanted.culprit)
-    else:
-        spec = _written(table)
     spec.hook = line(table, f"referral/{wanted.focus.bond}", wanted.focus) + PARAGRAPH + spec.hook
     scenes.colour(table, spec.scene, "clue", wanted.focus)
     return spec
@@ -67,8 +67,13 @@ def _suspects(table: Table, wanted: Wanted) -> list[Someone]:
     return people[:SUSPECTS]
 
 
-def _written(table: Table) -> CaseSpec:
-    card, people = draw(table, "case"), dict[str, Someone]()
+def _written(table: Table) -> CaseSpec | None:
+    """One that none of them has met, in this campaign or an earlier one."""
+    met = table.values(Case, "title") | table.values(Haunter, "solved")
+    cards = (draw(table, "case") for _ in range(WRITTEN))
+    if not (card := next((one for one in cards if one["text"] not in met), None)):
+        return None
+    people: dict[str, Someone] = {}
     for slot in "abc":
         pronoun, _, role = card[slot].partition(", ")
         people[slot] = newcomer(table, role, pronoun, [one.short for one in people.values()])

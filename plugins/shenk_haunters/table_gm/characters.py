@@ -3,16 +3,19 @@
 from typing import Any
 
 from shenk import Decision, Table
-from shenk_haunters.book import ARCHETYPES, BONDS, ORIGINS
+from shenk_haunters.book import BONDS, ORIGINS
 from shenk_haunters.rules.answers import AllySpec, MonsterSpec, Opening
+from shenk_haunters.state import archetypes
 from shenk_haunters.table_gm import premise
 from shenk_haunters.table_gm.draw import byname, draw
 
-KINDS: dict[str, Any] = {"archetype": ARCHETYPES, "origin": ORIGINS, "bond": BONDS}
+
+def kinds(table: Table) -> dict[str, Any]:
+    return {"archetype": archetypes(table), "origin": ORIGINS, "bond": BONDS}
 
 
 def kind(table: Table, question: Decision[Any]) -> dict[str, str]:
-    return {key: table.random.choice(list(options)) for key, options in KINDS.items()}
+    return {key: table.random.choice(list(options)) for key, options in kinds(table).items()}
 
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:

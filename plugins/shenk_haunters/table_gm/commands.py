@@ -26,7 +26,9 @@ def read(world: World, text: str) -> tuple[Step, Attempt | None]:
     """A line, as another move or as a roll. Raises `Illegal` if it asks for what is forbidden."""
     haunter, is_offered = actor(world), world.one(Script).way("act", text)
     heard = Heard("risk") if is_offered else parse.heard(world, text)
-    if not is_offered and (rule := rule_asked_about(text, citations.OFTEN_ASKED, TERMS)):
+    if not is_offered and (
+        rule := rule_asked_about(text, [one.under(world) for one in citations.OFTEN_ASKED], TERMS)
+    ):
         return Step("aside", str(rule)), None
     if heard.kind == "undo":
         return Step("undo"), None
@@ -134,7 +136,7 @@ def check_tag(world: World, text: str) -> None:
     if not 0 < len(text) <= NAME:
         raise Illegal(f"Name the Tag, in up to {NAME} characters: /tag High Ground")
     if text.lower() == "urge":
-        raise citations.URGE.forbids("No roll can move it.")
+        raise citations.URGE.under(world).forbids("No roll can move it.")
     actions.check(_tagging(world, text))
 
 

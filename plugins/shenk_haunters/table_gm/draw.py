@@ -18,7 +18,9 @@ def draw(table: Table, name: str, haunter: Haunter | None = None, /, **slots: st
             "origin": haunter.origin_is,
             "contact": contact(table, haunter).short,
         }
-    return table.draw(name, known | slots)
+    # An Archetype from a file has the powers of one of the book's, and none of its words.
+    is_own = haunter and haunter.plays_as in name.split("/")
+    return table.draw(name, known | slots, "yours" if is_own else "")
 
 
 def line(table: Table, name: str, haunter: Haunter | None = None, /, **slots: str) -> str:
@@ -54,11 +56,15 @@ def newcomer(table: Table, role: str, pronoun: str = "", taken: Collection[str] 
     """`taken` has the short names of others who are not in the story yet."""
     if Premise.of(table).text:
         return Someone(name := byname(table, taken), name, role)
+    return from_the_list(table, role, pronoun, taken)
+
+
+def from_the_list(table: Table, role: str, pronoun: str, taken: Collection[str]) -> Someone:
+    """With a given name and a surname that nobody has."""
     pronoun = pronoun or table.random.choice(["she", "he"])
     for _ in range(12):
         row = draw(table, f"name/{pronoun}")
         if row["short"] not in taken and is_free(table, row["name"], row["short"]):
             return Someone(row["name"], row["short"], role)
-    given, other = row["name"].split()[0], draw(table, f"name/{pronoun}")["short"]
-    surname = f"{row['short']}-{other}"  # a story with more people than names
+    given, surname = row["name"].split()[0], byname(table, taken)  # more people than names
     return Someone(f"{given} {surname}", surname, role)

@@ -31,7 +31,7 @@ _WORDS = {
 
 def is_spell(world: World, haunter: Haunter, text: str) -> bool:
     is_idle = parse.heard(world, text).kind in ("question", "wait")
-    if haunter.archetype != "canny" or world.one(Script).way("act", text) or is_idle:
+    if haunter.powers != "canny" or world.one(Script).way("act", text) or is_idle:
         return False
     own = "|".join(_WORDS[keyword] for keyword in haunter.abilities)
     implied = re.search(rf"\b({own})", fold(text)) and not parse.is_mundane(text)

@@ -155,7 +155,7 @@ def check(world: World, haunter: Haunter, text: str) -> None:
     """Refuse words that reach for what the rules do not give."""
     said = fold(text)
     if re.search(r"\b(lower|reduce|remove|heal|clear|reset) (my |the )?urge\b", said):
-        raise citations.URGE.forbids("No roll can do that.")
+        raise citations.URGE.under(world).forbids("No roll can do that.")
     if re.match(r"i (patch|bandage|heal) (up )?myself( up)?\W*$", said) and not tags.worst(
         world, haunter.id
     ):

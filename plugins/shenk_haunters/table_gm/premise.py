@@ -4,15 +4,16 @@ import re
 from typing import Literal, NamedTuple
 
 from shenk import Premise, Someone, Table, fold, names_in, own_name, sentences
-from shenk_haunters.book import ARCHETYPES, ARRAYS, KNACKS, TORMENTS
+from shenk_haunters.book import ARRAYS, KNACKS, TORMENTS
 from shenk_haunters.rules.answers import SHORT, ArcSpec, ComplicationSpec, MonsterSpec, Opening
-from shenk_haunters.state import LINE, NAME, Options
+from shenk_haunters.state import LINE, NAME, Archetype, Options, archetypes
 from shenk_haunters.table_gm.draw import byname
+from shenk_haunters.table_gm.sheet import some_abilities
 
 
 class Kind(NamedTuple):
     words: str
-    archetype: Literal["canny", "grotesque", "savage"]
+    archetype: str
     traits: str
     abilities: str
     urge: str
@@ -62,13 +63,21 @@ def opening(table: Table, name: str = "") -> Opening:
     return Opening(spec, people=others, facts=facts[:8], guessed=True)
 
 
+def _from_a_file(table: Table, kind: Archetype) -> Kind:
+    traits, abilities = " ".join(kind.traits[:2]), ",".join(some_abilities(table, kind))
+    urge = kind.urge_for or "what was taken from you"
+    return Kind(re.escape(kind.id), kind.id, traits, abilities, urge, "former", "Iron")
+
+
 def monster(table: Table, name: str, concept: str = "", dear: Someone | None = None) -> MonsterSpec:
     options, told = table.one(Options), fold(concept or Premise.of(table).text)
-    allowed = [key for key in ARCHETYPES if options.archetype in ("any", key)]
+    own = {one.id: _from_a_file(table, one) for one in table.all(Archetype)}
+    allowed = [key for key in archetypes(table) if fold(options.archetype) in ("any", key)]
+    kinds = (*own.values(), *(one for one in KINDS if one.archetype not in own))
     named = (
-        one for one in KINDS if one.archetype in allowed and re.search(rf"\b({one.words})", told)
+        one for one in kinds if one.archetype in allowed and re.search(rf"\b({one.words})", told)
     )
-    kind = next(named, None) or UNKNOWN[table.random.choice(allowed)]
+    kind = next(named, None) or (UNKNOWN | own)[table.random.choice(allowed)]
     dear = dear or Someone(byname(table, [name]), role="who knows what you are")
     return MonsterSpec(
         name=name[:NAME],
@@ -89,5 +98,5 @@ def monster(table: Table, name: str, concept: str = "", dear: Someone | None = N
         contact=dear,
         knacks=table.random.sample(list(KNACKS), 4),
         complications=[ComplicationSpec("bane", kind.bane, 3)],
-        dice=list(table.random.choice(ARRAYS)),
+        dice=list(table.random.choice(archetypes(table)[kind.archetype].arrays or ARRAYS)),
     )

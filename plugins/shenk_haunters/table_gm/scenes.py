@@ -16,17 +16,27 @@ from shenk import (
     arrival,
     capital,
     hear,
+    is_dead,
     mentioned,
     named_in,
 )
 from shenk_haunters.book import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
 from shenk_haunters.rules import tags, urge
-from shenk_haunters.rules.answers import SHORT, Alternative, Details, Dilemma, Fallout, SceneSpec
+from shenk_haunters.rules.answers import (
+    SHORT,
+    Alternative,
+    Details,
+    Dilemma,
+    Fallout,
+    Finding,
+    SceneSpec,
+)
 from shenk_haunters.rules.telling import PARAGRAPH, joined
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.overwhelm import NEGLECT
 from shenk_haunters.solo.scenes import Purpose
 from shenk_haunters.state import (
+    LINE,
     Case,
     Echo,
     Haunter,
@@ -59,6 +69,11 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
     people = named_in(table, card["frame"], Person)
     spec = from_card(card, [Someone(one.name, one.short, one.role) for one in people])
     spec.situation, spec.cutaway = joined([wake, PARAGRAPH, spec.situation]), cutaway
+    if not spec.obstacle and (case := current_case(table)):  # so nothing guards its clue
+        left = cases.unfound(table, case).items()
+        spec.clues = [
+            Finding(n, clue.text[:LINE]) for n, clue in left if clue.shows == purpose.topic
+        ][:1]
     colour(table, spec, purpose.kind, purpose.focus)
     return spec
 
@@ -117,11 +132,13 @@ def _card(table: Table, purpose: Purpose) -> Card | None:
     if not (name := "showdown" if purpose.kind == "showdown" else purpose.topic):
         return None
     dealt = table.get(Plot, case.id).cards.get(name)
-    card = dealt or (_page if case.key else _plain_card)(table, case, name)
+    is_written = case.key and not case.from_file
+    card = dealt or (_page if is_written else _plain_card)(table, case, name)
     if name != "showdown" and Safety.of(table).fade(card["frame"]) != card["frame"]:
         card = draw(table, "trouble", focus)  # the clue lies elsewhere, then
     visit = f"{case.id}/{name}/{card['text']}"
-    if table.find(Visited, visit) or (name == "what" and case.has_cards):
+    is_the_first = name == "what" and cases.has_scene(table, case, name)
+    if card["obstacle"] and (table.find(Visited, visit) or is_the_first):
         return {**card, "frame": line(table, "again", obstacle=card["obstacle"])}
     table.add(Visited(id=visit))
     return card
@@ -138,15 +155,28 @@ def _plain_card(table: Table, case: Case, name: str) -> Card:
     if name == "showdown":
         foe = cases.foe(table, case)
         card = {"text": "The showdown", "obstacle": foe.short, "kind": "person", "threshold": "15"}
-        return card | {"progress": "Stopped", "frame": f"{foe.name} is waiting for you."}
+        where = cases.known(table, case).get("where", "")
+        return card | {
+            "progress": "Stopped",
+            "frame": f"{where} {foe.name} is waiting for you.".strip(),
+        }
     left = (clue for clue in cases.unfound(table, case).values() if clue.shows == name)
-    card = {"text": case.title, "obstacle": "the search", "kind": "thing", "threshold": "10"}
-    if clue := next(left, None):
+    clue, people = next(left, None), cases.suspects(table, case)
+    living = [one for one in people if not is_dead(table, one.id)]
+    # The culprit may be asked like anybody else, but would not own up.
+    asked = [one for one in living if name != "who" or one is not cases.foe(table, case)]
+    if clue and clue.where:
+        asked = mentioned(clue.where, living)
+    elif name not in ("who", "why", "next"):
+        asked = []
+    if asked:
+        who = table.random.choice(asked).short
+        card = {**draw(table, "lead/person", suspect=who), "obstacle": who, "kind": "person"}
+    else:
+        card = {**draw(table, "lead/thing"), "kind": "thing"}
+    if clue and clue.where:
         card |= {"text": clue.where, "won": clue.text}
-    return card | {
-        "progress": "Uncovered",
-        "frame": "There is something here, and it is well hidden.",
-    }
+    return card | {"threshold": "10", "clue": clue.text if clue else ""}
 
 
 def _last_outcome(table: Table) -> str:
@@ -163,12 +193,12 @@ def colour(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
     if kind == "urge" or not table.one(Options).solo:
         return
     party, told, band = haunters(table), [], urge.band(table, focus)
-    chance = COMES_ALONG[focus.bond] + 0.25 * (focus.archetype == "grotesque")
+    chance = COMES_ALONG[focus.bond] + 0.25 * (focus.powers == "grotesque")
     willing = len(party) == 1 and tags.strain(table, focus).strength < 5
     if willing and kind == "clue" and table.random.random() < chance:
         spec.people = [*spec.people[:7], Someone(contact(table, focus).name)]
         told.append(line(table, f"along/{focus.bond}", focus))
-    for savage in (haunter for haunter in party if haunter.archetype == "savage"):
+    for savage in (haunter for haunter in party if haunter.powers == "savage"):
         movable = [one for one in savage.abilities if one not in TERRITORIES]
         is_roused = set(savage.abilities) & set(spec.circumstances)
         if movable and not is_roused and table.random.random() < ROUSES:
@@ -176,7 +206,7 @@ def colour(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
             name = one if one in CIRCUMSTANCES else "own"
             told.append(line(table, f"circumstance/{name}", tag=one))
     if band not in (0, MOST_URGE) and table.random.random() <= 0.4 + band * 0.06:
-        told.append(line(table, f"urge/{focus.archetype}/{band}", focus))
+        told.append(line(table, f"urge/{focus.powers}/{band}", focus))
     spec.situation = joined([spec.situation, PARAGRAPH, *told, table.draw("intrusion")["text"]])
     chance = 0.3 + 0.05 * [0, *URGE_BANDS].index(band)
     if focus.complications and kind != "showdown" and table.random.random() <= chance:
@@ -192,7 +222,7 @@ def giving_in(table: Table, question: Decision[Fallout]) -> Fallout:
 
 
 def _urge_card(table: Table, haunter: Haunter, price: str, victim: Someone) -> Card:
-    name = f"urge/{haunter.archetype}/{price}"
+    name = f"urge/{haunter.powers}/{price}"
     return draw(table, name, haunter, stranger=victim.name, person=victim.short)
 
 

@@ -19,11 +19,11 @@ from shenk import (
     fold,
 )
 from shenk_haunters import book
-from shenk_haunters.book import ARCHETYPES, ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
+from shenk_haunters.book import ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
 from shenk_haunters.rules import arcs, characters, citations
 from shenk_haunters.rules.answers import ArcSpec, ComplicationSpec, MonsterSpec
-from shenk_haunters.state import LINE, NAME, Complication, Haunter, Options
-from shenk_haunters.table_gm.draw import Card, draw, is_free, items
+from shenk_haunters.state import LINE, NAME, Archetype, Complication, Haunter, Options, archetypes
+from shenk_haunters.table_gm.draw import Card, draw, from_the_list, is_free, items
 
 T = TypeVar("T")
 URGES = {
@@ -48,13 +48,18 @@ class Sheet:
         self.asked: list[Decision[Any]] = []
         self.answers: dict[str, list[Any]] = {}
         options = self.table.one(Options)
-        kinds = {key: f"The {key.title()}: {kind.about}" for key, kind in ARCHETYPES.items()}
-        archetype = self._choose("archetype", "Which Archetype?", options.archetype, kinds)
+        kinds = archetypes(self.table)
+        labels = {key: f"The {kind.name}: {kind.about}" for key, kind in kinds.items()}
+        archetype = self._choose("archetype", "Which Archetype?", fold(options.archetype), labels)
+        kind = self._kind = kinds[archetype]
         origins = {key: f"{origin.name}: {origin.about}" for key, origin in ORIGINS.items()}
         origin = self._choose("origin", "Which Origin?", options.origin, origins)
-        self._card = self._unused(f"monster/{archetype}/{origin}", "text")
-        traits, abilities = self._traits(archetype), self._abilities(archetype)
-        urge = self._text("urge", URGES[archetype])
+        if self.table.find(Archetype, archetype):
+            self._card = self._card_for(kind)
+        else:
+            self._card = self._unused(f"monster/{archetype}/{origin}", "text")
+        traits, abilities = self._traits(), self._abilities(kind.powers)
+        urge = self._text("urge", URGES.get(archetype, f"What is your {kind.urge} for?"))
         origin_is = self._text("origin", f"What is your {ORIGINS[origin].trait}?")
         skills = items(self._card["skills"])
         if origin_is != self._card["origin"]:
@@ -80,7 +85,7 @@ class Sheet:
             name=haunter.name,
             short=haunter.short,
             concept=haunter.concept,
-            archetype=archetype,  # type: ignore[arg-type]
+            archetype=archetype,
             traits=traits,
             abilities=abilities,
             urge=urge,
@@ -130,16 +135,34 @@ class Sheet:
             "short": other["short"],
         }
 
-    def _traits(self, archetype: str) -> list[str]:
-        options, draft = _titles(ARCHETYPES[archetype].traits), items(self._card["traits"])
+    def _card_for(self, kind: Archetype) -> Card:
+        """In place of a ready-made monster, for an Archetype from a file."""
+        someone = from_the_list(self.table, "", "", ())
+        return {
+            "text": someone.name,
+            "short": someone.name.split()[0],
+            "concept": f"a {kind.name}, {kind.about}"[:LINE],
+            "traits": ", ".join(self.table.random.sample(kind.traits, 2)),
+            "abilities": ", ".join(some_abilities(self.table, kind)),
+            "urge": kind.urge_for or "what was taken from you",
+            "origin": "the life that you have led",
+            "skills": "talk, streets",
+            "bane": "Iron",
+            "flaw": "Single-Minded",
+            **dict(zip(("urge 1", "urge 5", "urge 10"), kind.lines, strict=True)),
+        }
+
+    def _traits(self) -> list[str]:
+        options, draft = _titles(self._kind.traits), items(self._card["traits"])
         prompt = "Which two Monstrous Traits?"
         return self._ask(Picks("traits", prompt, draft, options, 2, 2, rule=citations.TRAITS))
 
     def _abilities(self, archetype: str) -> list[str]:
-        draft = items(self._card["abilities"])
+        draft, own = items(self._card["abilities"]), self._kind.abilities
         if archetype == "canny":
             options = {word: f"{word.title()} (a Mastery)" for word in book.MASTERIES}
             options |= {word: f"{word.title()} (a Matter)" for word in book.MATTERS}
+            options = {word: label for word, label in options.items() if word in (own or options)}
             prompt = "Which three keywords does your magic have?"
             return self._ask(
                 Picks(
@@ -155,23 +178,25 @@ class Sheet:
             )
         if archetype == "grotesque":
             options = {key: f"The {key.title()}: {one.tag}-5" for key, one in book.TORMENTS.items()}
+            options = {key: label for key, label in options.items() if key in (own or options)}
             return [
                 self._ask(
                     Choice("torment", "Which Torment?", draft[0], options, rule=citations.TORMENT)
                 )
             ]
         prompt = "In which two circumstances are you most dangerous?"
+        options = {one: one for one in own} or book.CIRCUMSTANCES
         question = Picks(
-            "circumstances", prompt, draft, book.CIRCUMSTANCES, 2, 2, rule=citations.CIRCUMSTANCES
+            "circumstances", prompt, draft, options, 2, 2, rule=citations.CIRCUMSTANCES
         )
         if not isinstance(chosen := self._ask(question.or_else(own="write your own")), Verb):
             return chosen
         prompt, draft = (
             "Two Territories, Threats or Triggers:",
-            [book.CIRCUMSTANCES[c] for c in draft],
+            [options[c] for c in draft],
         )
-        own = Lines("own_circumstances", prompt, draft, 2, NAME, rule=citations.CIRCUMSTANCES)
-        while len(set(written := self._ask(own))) != 2:
+        typed = Lines("own_circumstances", prompt, draft, 2, NAME, rule=citations.CIRCUMSTANCES)
+        while len(set(written := self._ask(typed))) != 2:
             self.table.say("warning", str(citations.CIRCUMSTANCES))
         known = {fold(label): key for key, label in book.CIRCUMSTANCES.items()}
         return [known.get(fold(one), one) for one in written]
@@ -187,7 +212,7 @@ class Sheet:
             name = self._ask(
                 Text("contact", "Which one person stands for it?", card["contact"], NAME)
             )
-            self.contact = Someone(name, _short(name), f"who stands for {haunter.bond_is}")
+            self.contact = Someone(name, short_name(name), f"who stands for {haunter.bond_is}")
         count = BONDS[haunter.bond].knacks
         options = {key: "{}, {} XP: {}".format(*knack) for key, knack in KNACKS.items()}
         cheap = self.table.random.choice([key for key, knack in KNACKS.items() if knack.price == 5])
@@ -221,7 +246,9 @@ class Sheet:
             taken[kind] = Complication(name, self._ask(question))
 
     def _dice(self, monstrous: list[str]) -> None:
-        arrays = {" ".join(f"d{die}" for die in array): array for array in ARRAYS}
+        arrays = {
+            " ".join(f"d{die}" for die in array): array for array in self._kind.arrays or ARRAYS
+        }
         draft = self.table.random.choice(list(arrays))
         options = {name: name for name in arrays}
         left = list(
@@ -238,18 +265,31 @@ class Sheet:
 
     def _name(self) -> None:
         def check(name: str) -> None:
-            if name != card["text"] and not is_free(self.table, name, _short(name)):
-                raise Illegal(f"Someone already goes by {_short(name)}. Choose a name apart.")
+            if name != card["text"] and not is_free(self.table, name, short_name(name)):
+                raise Illegal(f"Someone already goes by {short_name(name)}. Choose a name apart.")
 
         haunter, card = self._haunter, self._card
         haunter.name = self._ask(
             Text("name", "What are you called?", card["text"], NAME, check=check)
         )
-        haunter.aliases = [card["short"] if haunter.name == card["text"] else _short(haunter.name)]
+        haunter.aliases = [
+            card["short"] if haunter.name == card["text"] else short_name(haunter.name)
+        ]
         haunter.concept = self._text("concept", "And what are you, in a line?")
         if (haunter.concept, haunter.urge_is) == (card["concept"], card["urge"]):
             fields = ("craft", "relic", "urge 1", "urge 5", "urge 10")
-            haunter.colour = {field: card[field] for field in fields}
+            haunter.colour = {field: card[field] for field in fields if field in card}
+
+
+def some_abilities(table: Table, kind: Archetype) -> list[str]:
+    """A legal choice, at random."""
+    lists = {"canny": [*book.MASTERIES, *book.MATTERS], "grotesque": list(book.TORMENTS)}
+    among = kind.abilities or lists.get(kind.powers, list(book.CIRCUMSTANCES))
+    shuffled = table.random.sample(among, len(among))
+    if kind.powers == "canny":  # which needs one of each
+        groups = (book.MASTERIES, book.MATTERS)
+        shuffled[:0] = (next(one for one in shuffled if one in group) for group in groups)
+    return list(dict.fromkeys(shuffled))[: book.ABILITIES[kind.powers]]
 
 
 def _titles(keys: Iterable[str]) -> dict[str, str]:
@@ -262,6 +302,6 @@ _TITLES = (
 )
 
 
-def _short(name: str) -> str:
+def short_name(name: str) -> str:
     first = name.split()[0]
     return name if fold(first).strip(".") in _TITLES else first.rstrip(",")

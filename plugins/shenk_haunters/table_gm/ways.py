@@ -55,13 +55,13 @@ def _by_urge(table: Table, haunter: Haunter, plain: list[Way]) -> list[Way]:
     """What more could be had, at a price."""
     ways = []
     monstrous = [one.trait for one in plain if one.trait in MONSTROUS]
-    if haunter.archetype == "canny":
+    if haunter.powers == "canny":
         ways.append(magic.offer(table, haunter))
     if heightened(table, haunter) and not monstrous:
         ways.append(_general(table, haunter, commands.best_monstrous(haunter), "stretch"))
     if monstrous and urge.is_tempted(table, haunter):
         trait = max(monstrous, key=lambda trait: Attempt(table, haunter, trait).sides)
-        ways.append(way(line(table, f"tempt/{haunter.archetype}", haunter), trait, "indulge"))
+        ways.append(way(line(table, f"tempt/{haunter.powers}", haunter), trait, "indulge"))
     return ways
 
 

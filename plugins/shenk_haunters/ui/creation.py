@@ -12,14 +12,28 @@ from shenk import (
     Text,
     World,
     ask_premise,
+    fold,
     introduce,
     own_name,
+    sentences,
 )
 from shenk_haunters.rules import characters
 from shenk_haunters.rules.answers import MonsterSpec, Opening
-from shenk_haunters.state import MOST_PLAYERS, NAME, Haunter, Options, Scene, haunters
+from shenk_haunters.state import (
+    MOST_PLAYERS,
+    NAME,
+    SLOT,
+    CaseFile,
+    Haunter,
+    Newcomer,
+    Options,
+    Scene,
+    contact,
+    haunters,
+)
 from shenk_haunters.table_gm.premise import opening as from_premise
 from shenk_haunters.table_gm.sheet import Sheet
+from shenk_haunters.ui import views
 from shenk_haunters.ui.describing import describe, show
 
 STARTS = {
@@ -36,8 +50,17 @@ def begin(table: Table, text: str) -> None:
         "You are a monster, living at the edge of a city of people. When something worse comes for "
         "them, they come to you. But your powers feed an Urge, and it will have its night.",
     )
+    if fold(options.archetype) != "any":
+        characters.check_archetype(table, options.archetype)
+    has_premise = bool(Premise.of(table).text)
+    for file in (file for file in table.all(CaseFile) if not (file.key or has_premise)):
+        table.one(Premise).text = _world_of(file)  # so that nothing of the port city comes in
     own = {"build": "make a monster step by step", "describe": "a monster in a sentence"}
-    verb = ask_premise(table, quick=bool(text), **own)
+    verb = "" if _bring_in(table) else ask_premise(table, quick=bool(text), **own)
+    is_for_a_case = bool(Premise.of(table).text and table.count(CaseFile) and not has_premise)
+    if is_for_a_case and not (text or verb or haunters(table)):
+        start = table.ask(Choice("start", "How will the Haunters be made?", "quick", STARTS))
+        verb = start if start in own else ""
     if verb == "build":
         prompt = "How many players share this keyboard?"
         options.players = table.ask(Number("players", prompt, options.players, 1, MOST_PLAYERS))
@@ -46,7 +69,7 @@ def begin(table: Table, text: str) -> None:
             options.solo = table.confirm("solo", prompt, seat=PLAYER)
     if verb in own:
         _enrol(table, verb)
-    elif Premise.of(table).text:
+    elif Premise.of(table).text and not (is_for_a_case or haunters(table)):
         _open(table, quick=bool(text))
     elif verb:
         _audition(table)
@@ -55,13 +78,28 @@ def begin(table: Table, text: str) -> None:
     table.say("aside", "/sheet, /case and /help work at any prompt.")
 
 
+def _world_of(file: CaseFile) -> str:
+    """As much of the hook as has nobody's name in it, unless the file says."""
+    told = (one.strip() for one in sentences(file.story["hook"]) if not SLOT.search(one))
+    return SLOT.sub("somebody", file.story.get("world", "")) or " ".join(told) or file.title
+
+
+def _bring_in(table: Table) -> list[Haunter]:
+    """Those who have come from a file."""
+    brought = [characters.bring_in(table, one) for one in table.all(Newcomer)]
+    for haunter in brought:
+        event = views.character(table, haunter, contact(table, haunter).name)
+        table.say(event.kind, event.text, event.rows)
+    return brought
+
+
 def _open(table: Table, *, quick: bool) -> None:
     """Make the monster and its world from the premise."""
     premise = table.one(Premise)
     brief = (
         "Begin a campaign from the player's premise. Keep every person, name and grief as they "
         "gave it, and invent the rest to belong with it. Say nothing yet of any mystery, and leave "
-        f"the record empty. {characters.CHOICES}\n{premise.text}"
+        f"the record empty. {characters.choices(table)}\n{premise.text}"
     )
     opening = table.ask(
         Authored(
@@ -88,12 +126,14 @@ def check_join(world: World, text: str) -> None:
 
 
 def join(table: Table, text: str) -> None:
-    start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
-    haunter, scene = _enrol(table, start), table.one(Scene)
-    if len(haunters(table)) == 1:
-        scene.actor = haunter.id
+    if not (new := _bring_in(table)):
+        start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
+        new = [_enrol(table, start)]
+    if len(haunters(table)) == len(new):
+        table.one(Scene).actor = new[0].id
         table.then("shenk")
-    else:
+        return
+    for haunter in new:
         table.say("aside", f"{haunter.short} comes in at the next scene.")
 
 
@@ -102,7 +142,7 @@ def _enrol(table: Table, start: str) -> Haunter:
         return characters.enrol(table, describe(table))
     if start == "build" or not Premise.of(table).text:
         return characters.enrol(table, show(table, Sheet(table, start == "build").spec))
-    brief = f"Make another player's monster, who belongs in this story. {characters.CHOICES}"
+    brief = f"Make another player's monster, who belongs in this story. {characters.choices(table)}"
     question = Authored(
         "monster", MonsterSpec, brief=brief, check=lambda spec: characters.check(table, spec)
     )

@@ -6,7 +6,7 @@ from shenk import DRAFT, GM, Choice, Form, Table, Text
 from shenk_haunters.rules import characters
 from shenk_haunters.rules.answers import MonsterSpec
 from shenk_haunters.state import LINE, NAME
-from shenk_haunters.table_gm.characters import KINDS
+from shenk_haunters.table_gm.characters import kinds
 from shenk_haunters.table_gm.sheet import Sheet
 from shenk_haunters.ui import views
 
@@ -42,7 +42,7 @@ def describe(table: Table) -> MonsterSpec:
             {name: option.about for name, option in options.items()},
             brief="whichever fits best",
         )
-        for key, options in KINDS.items()
+        for key, options in kinds(table).items()
     ]
     chosen = table.ask(
         Form.of("kind", "GM, the kind of monster.", *fields, seat=GM, brief=brief, improvise=True)

@@ -1,9 +1,19 @@
 """This game's own oracles, and what a campaign puts into the general ones."""
 
 from shenk import Oracle, Person, Reading, Table, World, capital
-from shenk_haunters.book import ARCHETYPES, MOST_URGE
+from shenk_haunters.rules.characters import check_archetype
+from shenk_haunters.rules.dials import URGE_LIMIT
 from shenk_haunters.solo import cases
-from shenk_haunters.state import Culprit, Haunter, Options, Scene, contact, current_case, haunters
+from shenk_haunters.state import (
+    Culprit,
+    Haunter,
+    Options,
+    Scene,
+    archetypes,
+    contact,
+    current_case,
+    haunters,
+)
 from shenk_haunters.table_gm.draw import Card, newcomer
 
 
@@ -29,15 +39,21 @@ def scene(table: Table, situation: str) -> Reading:
 def urge(table: Table, situation: str) -> Reading:
     """For the Archetype that is named, or else the Haunter's own."""
     haunter, words = _focus(table), situation.lower()
-    named = (key for key, kind in ARCHETYPES.items() if key in words or kind.urge.lower() in words)
+    kinds = archetypes(table)
+    named = (key for key, kind in kinds.items() if key in words or kind.urge.lower() in words)
     archetype = next(named, haunter.archetype if haunter else table.one(Options).archetype)
-    if archetype == "any":
-        archetype = table.random.choice(list(ARCHETYPES))
+    kind = check_archetype(
+        table, table.random.choice(list(kinds)) if archetype == "any" else archetype
+    )
     given = slots(table) | ({"name": haunter.short} if haunter else {})
     victim = newcomer(table, "")
     given |= {"stranger": victim.name, "person": victim.short}
-    card = table.draw(f"urge/{archetype}/{table.random.choice(['bond', 'case'])}", given)
-    why = ["Urge", f"{ARCHETYPES[archetype].urge}, for a {archetype.title()} at {MOST_URGE}."]
+    card = table.draw(
+        f"urge/{kind.powers}/{table.random.choice(['bond', 'case'])}",
+        given,
+        "" if kind.id == kind.powers else "yours",
+    )
+    why = ["Urge", f"{kind.urge}, for a {kind.name} at {URGE_LIMIT.read(table)}."]
     return _staged(card, why, ["Fallout", card["fallout"]])
 
 
@@ -65,5 +81,5 @@ ORACLES = [
     Oracle("scene", "An obstacle, with its Threshold and Tags", scene),
     Oracle("cost", "The price of a roll of 1 to 4"),
     Oracle("case", "A whole case in brief: its hook, suspects and truth", case),
-    Oracle("urge", "The scene that is played at Urge 15", urge),
+    Oracle("urge", "The scene that is played when the Urge takes over", urge),
 ]

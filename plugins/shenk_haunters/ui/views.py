@@ -30,6 +30,7 @@ from shenk_haunters.state import (
     Plot,
     Scene,
     Tag,
+    archetype_of,
     company,
     contact,
     current_case,
@@ -75,6 +76,8 @@ def sheet(world: World, text: str) -> list[Event]:
 
 def character(world: World, haunter: Haunter, friend: str) -> Event:
     arc, bond, most = haunter.arc, BONDS[haunter.bond], urge.limit(world, haunter)
+    kind = archetype_of(world, haunter)
+    wants = URGES.get(kind.id, f"{kind.urge}, for")
     through = "" if friend.split()[0] in haunter.bond_is else f", through {friend}"
     about = {"origin": haunter.origin_is, "bond": f"{haunter.bond_is}{through}"}
     rows = [
@@ -83,7 +86,7 @@ def character(world: World, haunter: Haunter, friend: str) -> Event:
     ]
     rows += [
         _abilities(haunter),
-        ["Urge", f"{haunter.urge} of {most}: {URGES[haunter.archetype]} {haunter.urge_is}"],
+        ["Urge", f"{haunter.urge} of {most}: {wants} {haunter.urge_is}"],
         ["Arc", arc.title],
         *(
             ["", f"2 XP{' (earned)' * (n in arc.earned)}: {capital(t)}"]
@@ -92,20 +95,20 @@ def character(world: World, haunter: Haunter, friend: str) -> Event:
         ["", f"6 XP: {arc.conclusion}"],
         ["Knacks", ", ".join(_knack(world, haunter, key) for key in haunter.knacks)],
         *(
-            [kind.title(), f"{c.name}, rated {c.rating}"]
-            for kind, c in haunter.complications.items()
+            [sort.title(), f"{c.name}, rated {c.rating}"]
+            for sort, c in haunter.complications.items()
         ),
         ["XP", str(haunter.xp)],
     ]
-    kinds = f"{haunter.archetype.title()} · {ORIGINS[haunter.origin].name} · {bond.name}"
+    kinds = f"{kind.name} · {ORIGINS[haunter.origin].name} · {bond.name}"
     fate = f" ({FATES[haunter.fate]})" if haunter.fate else ""
     return Event("view", f"{haunter.name}, {haunter.concept}{fate}\n{kinds}", rows)
 
 
 def _abilities(haunter: Haunter) -> list[str]:
-    if haunter.archetype == "canny":
+    if haunter.powers == "canny":
         return ["Magic", listing(map(str.title, haunter.abilities))]
-    if haunter.archetype == "grotesque":
+    if haunter.powers == "grotesque":
         torment = TORMENTS[haunter.abilities[0]]
         return ["Torment", f"{torment.tag}-5, for {listing(map(haunter.label, torment.helps))}"]
     return ["Roused by", "; ".join(savage.circumstances(haunter).values())]
@@ -161,6 +164,27 @@ def case_file(world: World, text: str) -> list[Event]:
     ]
 
 
+def behind_the_screen(world: World) -> list[Event]:
+    """The open case, as the GM knows it."""
+    if not (case := current_case(world)):
+        return []
+    plot, hidden = world.get(Plot, case.id), cases.hidden(world, case)
+    every = cases.known(world, case) | hidden
+    rows = [["Culprit", f"{cases.foe(world, case).name}, Threshold {plot.threshold}"]]
+    rows += [[f"{t.title()}{'' if t in hidden else ' (found)'}", every[t]] for t in cases.QUESTIONS]
+    plans = zip(("First move", "Second move", "Doom"), [*plot.moves, plot.doom], strict=False)
+    rows += [["Story", plot.story], *map(list, plans), *(["Signs", one] for one in plot.signs)]
+    left = [
+        [clue.shows.title() or "Also", f"{clue.where}: {clue.text}"]
+        for clue in cases.unfound(world, case).values()
+        if clue.where
+    ]
+    return [
+        Event("view", f"{case.title}, in full", [row for row in rows if row[1]]),
+        *([Event("view", "Clues still to find", left)] if left else []),
+    ]
+
+
 def _clues(world: World, case: Case) -> list[Event]:
     seen = ((one.where, world.find(Fact, one.fact)) for one in case.found)
     kept = ((where, fact.text) for where, fact in seen if fact and known(world, [fact]))
@@ -187,7 +211,7 @@ def _record(world: World, case: Case) -> str:
 def people(world: World, text: str) -> list[Event]:
     rows = [[person.name, person.role] for person in world.all(Person)]
     rows += [[place.name, place.about] for place in world.all(Place)]
-    threads = [["·", thread.text] for thread in world.all(Thread) if thread.open]
+    threads = [["·", thread.text] for thread in world.where(Thread, open=True, secret=False)]
     return [Event("view", "People", rows), *[Event("view", "Unfinished", threads)] * bool(threads)]
 
 

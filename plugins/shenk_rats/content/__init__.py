@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-TABLES = sorted(Path(__file__).parent.rglob("*.md"))
+FOLDER = Path(__file__).parent
+TABLES = sorted(FOLDER.rglob("*.md"))
 SETTINGS = {
     "modern": ("The present day", 2026),
     "medieval": ("Dark ages Europe", 1010),
@@ -11,3 +12,8 @@ SETTINGS = {
     "moon": ("The first colony on the Moon", 2140),
     "own": ("A setting of your own", 2026),
 }
+SETTING_FILES = [FOLDER / "settings" / f"{name}.md" for name in SETTINGS]
+WHERES = ("office", "street", "gathering", "work", "quiet", "gate")
+"""The sorts of place that a setting has a table for."""
+WORDS = ("role", "home", "official", "guards", "paper", "money", "authority", "vehicle")
+"""Its tables of a word or a phrase."""

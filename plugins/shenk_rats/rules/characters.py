@@ -87,6 +87,10 @@ def enrol(table: Table, spec: RatSpec, *, rival: bool = False) -> Rat:
     table.add(rat)
     table.one(Ledger).challenge += CHALLENGE_PER_HATE.apply(table) * len(hatreds)
     for hatred, one in zip(hatreds, spec.hatreds, strict=True):
+        if shared := hatred_called(table, hatred.name):
+            rat.hatreds.append(shared.id)
+            _add_fact(table, rat, rat.id, "life", one.reason)
+            continue
         hatred.id, hatred.rat = new_id(hatred.name, table, *NAMED), rat.id
         rat.hatreds.append(table.add(hatred).id)
         texts = {"reason": one.reason, "standing": one.standing, "hold": one.hold}

@@ -1,6 +1,7 @@
 """Each rule in a line, for teaching it and for `/why`."""
 
 from shenk import Rule
+from shenk_rats.rules.dials import CHALLENGE_PER_HATE, SUCCEEDS_ON
 
 POINT_BUY = Rule(
     "Traits",
@@ -16,6 +17,7 @@ CHALLENGE = Rule(
     "Challenge Points",
     "book",
     "The GM bids from a pool too: 5 for each hatred of yours, and of every other Rat's.",
+    CHALLENGE_PER_HATE,
 )
 RIVALS = Rule(
     "Rivals",
@@ -35,6 +37,7 @@ BIDS = Rule(
     "book",
     "Each point is a d12: a2 p1 bids two of Ability and one of Profession. 7 or more Succeeds; "
     "5 to 8 loses the point; 1 or 12 gains one.",
+    SUCCEEDS_ON,
 )
 JUDGE = Rule(
     "What applies",
@@ -93,6 +96,7 @@ HATE_DICE = Rule(
     "Hate dice",
     "book",
     "7 or more Succeeds; 5 to 8 costs a point of Love; 1 or 12 earns a Change Point.",
+    SUCCEEDS_ON,
 )
 LETTING_GO = Rule(
     "Letting go", "book", "Giving up one hatred for good cancels all of a roll's Love loss."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from shenk import Number, Odds, Table, percent, plural, prevail
+from shenk import Number, Odds, Table, is_absent, percent, plural, prevail
 from shenk_rats.rules import citations
 from shenk_rats.rules.dials import WRATH_GAINED
 from shenk_rats.rules.dice import change_ruin, foreseen, odds_against
@@ -22,7 +22,7 @@ class Interference:
     def fight(self, targets: list[Rat]) -> tuple[Rat | None, int]:
         """Whose claims stand, and how many they have."""
         self._roll(self.rat, self.rat.hate)
-        for target in targets:
+        for target in (one for one in targets if not is_absent(self.table, one.id)):
             if not target.rival:
                 self.table.teach(citations.INTERFERENCE)
             self._roll(target, self._dice(target, max(self.succeeds.values()), "lets it pass"))

@@ -21,6 +21,7 @@ from shenk import (
     Timeline,
     Verb,
     called,
+    fold,
     set_stage,
 )
 from shenk_rats import grammar
@@ -60,6 +61,7 @@ class Reshaping:
         self.reach = Reach(table, [self.intent.hatred, *struck], felt_by)
         self.loose: dict[str, Fact] = {}
         self.picks: list[str] = []
+        self.drafted: list[str] = []  # the tables' own picks
         self.succeeds = 0
         self._captions: dict[str, str] = {}  # these two by the new fact's id
         self._hows: dict[str, str] = {}
@@ -73,7 +75,7 @@ class Reshaping:
         if self._love_is_loose:
             options[LOVE] = f"{self.rat.short}'s Love itself"
         # The tables and a person pick the facts and then word them. A model does both at once.
-        prompt = f"GM, change up to {succeeds} of these. Each Succeed left over adds a new fact."
+        prompt = f"GM, change up to {succeeds} of these. The rest add new facts, or go unspent."
         picking = Picks("ripples", prompt, DRAFT, options, 0, succeeds, seat=GM, context=self)
         self.picks = table.ask(picking)
         answers = table.ask(self._form())
@@ -92,6 +94,11 @@ class Reshaping:
         """Those whose Profession the GM may change."""
         kept = self.rat if "profession" in self.claims.nailed else None
         return [] if self.claims.free else [rat for rat in living(self.table) if rat is not kept]
+
+    @property
+    def spends_all(self) -> bool:
+        """A GM who has picked for themselves is offered no more than that."""
+        return set(self.picks) == set(self.drafted)
 
     @property
     def _love_is_loose(self) -> bool:
@@ -119,9 +126,23 @@ class Reshaping:
         brief = f"where {self.felt_by.short} is left"
         fields.append(Authored("arrival", Arrival, prompt="The arrival:", brief=brief))
         shared: dict[str, Any] = {"brief": self._brief(), "check": self._check, "context": self}
+        prompt = "GM, the new present. Or give each new fact, with ; between, or none."
         return Form.of(
-            "reshape", "GM, the new present.", *fields, seat=GM, improvise=True, **shared
+            "reshape", prompt, *fields, own_words=self._in_words, seat=GM, improvise=True, **shared
         )
+
+    def _in_words(self, words: str) -> dict[str, Any]:
+        """The first facts take the place of those that were picked, in order. No more changes."""
+        said = [one.strip() for one in words.split(";")]
+        picks = [id for id in self.picks if id != LOVE] + [""] * len(said)
+        ripples = [
+            Ripple(was=id, now=now)
+            for id, now in zip(picks, said, strict=False)
+            if fold(now).strip(".") not in ("", "-", "none", "nothing")
+        ]
+        kept = {f"profession-{rat.id}": rat.trade for rat in self.employable()}
+        kept |= {LOVE: ""} if self._love_is_loose else {}
+        return {"follows": [], "ripples": ripples, "arrival": Arrival(), **kept}
 
     def _check(self, answers: dict[str, Any]) -> None:
         if len(answers["ripples"]) + bool(answers.get(LOVE)) > self.succeeds:

@@ -1,6 +1,7 @@
 """Framing a scene for a player's Rat."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from shenk import (
     Authored,
@@ -18,6 +19,7 @@ from shenk import (
     introduce,
     listing,
     mentioned,
+    scene_in_words,
     set_stage,
     shenk,
 )
@@ -40,12 +42,24 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
     """`wish` is where the player has said that they go."""
 
     def check(scene: Scene) -> None:
+        scene.hatreds = [_id_of(table, rat, one) for one in scene.hatreds]
         check_ids(scene.hatreds, rat.hatreds, f"{rat.short}'s hatreds")
         check_ids(scene.others, [one.id for one in living(table) if one is not rat], "the Rats")
         check_living(table, scene.people, Rat, Hatred)
 
     brief = _brief(table, rat, wish)
-    scene = table.ask(Authored("frame", Scene, brief=brief, context=(rat, wish), check=check))
+    prompt = f"GM, {rat.short}'s scene. Or give your own, as “Place: what is going on”."
+    scene = table.ask(
+        Authored(
+            "frame",
+            Scene,
+            prompt=prompt,
+            brief=brief,
+            context=(rat, wish),
+            check=check,
+            own_words=partial(_in_words, table, rat),
+        )
+    )
     if table.one(Spotlight).scene:
         table.teach(citations.SHENK)
     shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
@@ -60,6 +74,20 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
     ask_back(table, scene.question, rat.id)
     if not rat.changed:
         table.teach(citations.FIRST_TIME)
+
+
+def _id_of(world: World, rat: Rat, hatred: str) -> str:
+    """A GM may give its name."""
+    named = [] if hatred in rat.hatreds else mentioned(hatred, hatreds_of(world, rat))
+    return named[0].id if named else hatred
+
+
+def _in_words(world: World, rat: Rat, words: str) -> Scene:
+    """The hatreds that the GM names are the scene's, or else the longest neglected."""
+    place, people, situation = scene_in_words(world, words)
+    held = sorted(hatreds_of(world, rat), key=lambda hatred: hatred.last_scene)
+    hatreds = [one.id for one in mentioned(words, held) or held[:1]]
+    return Scene(title=place, place=place, people=people, hatreds=hatreds, situation=situation)
 
 
 def check_ids(given: Iterable[str], allowed: Iterable[str], what: str) -> None:

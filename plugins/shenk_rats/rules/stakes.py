@@ -32,6 +32,7 @@ from shenk_rats.state import (
     Situation,
     Stakes,
     actor,
+    at_the_table,
     earliest,
     living,
     players,
@@ -162,9 +163,20 @@ def _ask(
     details = Authored("details", Details, prompt="The particulars:", brief="for a roll")
     fields = [*_fields(table, optional=True), details, *more]
     shared: dict[str, Any] = {"brief": brief, "check": check, "context": (text, is_roll)}
-    return dict(
-        table.ask(Form.of("stakes", "The stakes.", *fields, seat=GM, improvise=True, **shared))
-    )
+    if not is_roll:
+        shared["own_words"] = _no_roll
+    prompt = "The stakes." if is_roll else "The stakes. Or say what happens, with no roll."
+    return dict(table.ask(Form.of("stakes", prompt, *fields, seat=GM, improvise=True, **shared)))
+
+
+def _no_roll(words: str) -> dict[str, Any]:
+    blank = {"win": "", "lose": "", "against": [], "gives_up": [], "remark": "", "idea": ""}
+    return blank | {
+        "step": Step("story"),
+        "difficulty": "none",
+        "happens": words,
+        "details": Details(),
+    }
 
 
 def _stakes(answer: dict[str, Any]) -> Stakes:
@@ -179,7 +191,7 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
     rat = actor(table)
     held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
     pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
-    others = {other.id: other.name for other in living(table) if other is not rat}
+    others = {other.id: other.name for other in at_the_table(table) if other is not rat}
     hard = "none unless it is a roll that the GM opposes; hard or worse if a hatred itself resists"
     return [
         Choice("difficulty", "How hard is the GM's opposition?", DRAFT, DIFFICULTIES, brief=hard),

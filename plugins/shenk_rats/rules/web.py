@@ -79,7 +79,7 @@ def weave(table: Table, rats: list[Rat], rivals: int) -> list[Rat]:
     def check(web: Web) -> None:
         if len(web.rivals) != rivals:
             raise Illegal(f"That is {len(web.rivals)} rivals, and {rivals} are wanted.")
-        _add(trial := table.scratch(), web)
+        add(trial := table.scratch(), web)
         new = [trial.get(Hatred, id) for rat in living(trial) for id in rat.hatreds]
         if faults := [f"{one.name} {why}" for one in new if (why := fault(trial, one))]:
             raise Illegal(f"{'; '.join(faults)}.")
@@ -96,10 +96,11 @@ def weave(table: Table, rats: list[Rat], rivals: int) -> list[Rat]:
         f"player's if there are several. Links that are there already count. The hatreds:\n{held}"
     )
     question = Authored("weave", Web, brief=brief, context=(rats, rivals), check=check)
-    return _add(table, table.ask(question))
+    return add(table, table.ask(question))
 
 
-def _add(table: Table, web: Web) -> list[Rat]:
+def add(table: Table, web: Web) -> list[Rat]:
+    """Returns the rivals."""
     rivals = []
     for spec in web.rivals:
         characters.check(table, spec, rival=True)

@@ -2,11 +2,21 @@
 
 from contextlib import suppress
 
-from shenk import PLAYER, Illegal, Spotlight, Table, World, named, next_focus
+from shenk import PLAYER, Illegal, Spotlight, Table, World, is_absent, named, next_focus
 from shenk_rats.rules import citations
 from shenk_rats.rules.scenes import NEAR_THE_END, frame
 from shenk_rats.solo.rivals import cut_away, replace_rivals
-from shenk_rats.state import Ledger, Options, Rat, Situation, actor, is_authored, living, players
+from shenk_rats.state import (
+    Ledger,
+    Options,
+    Rat,
+    Situation,
+    actor,
+    at_the_table,
+    is_authored,
+    living,
+    players,
+)
 
 SCENES_A_SESSION = 5
 CUT_AWAY_EVERY, AT_THE_LATEST = 4, 7  # scenes: a rival waits a little for a player with a plan
@@ -55,10 +65,13 @@ def go_on(table: Table) -> None:
         table.end(max(table.where(Rat, rival=False), key=lambda rat: rat.left).fate)
     elif actor(table).fate:
         table.then("shenk")
+    elif is_absent(table, actor(table).id):
+        for rat in [one for one in at_the_table(table) if not one.rival][:1]:
+            hand_over(table, rat.name)
 
 
 def named_player(world: World, text: str) -> Rat:
-    return named(text, players(world))
+    return named(text, [rat for rat in at_the_table(world) if not rat.rival])
 
 
 def _player_meant(world: World, text: str) -> Rat | None:

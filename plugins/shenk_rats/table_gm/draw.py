@@ -1,19 +1,38 @@
 """Drawing from the tables, for the scene in play."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from shenk import Person, Table, new_id
+from shenk import Person, Safety, Table, new_id
+from shenk_rats.content import SETTINGS, WHERES, WORDS
 from shenk_rats.names import NAMED, given_name, is_taken
-from shenk_rats.state import Rat, Setting, Situation
+from shenk_rats.state import Rat, Setting, SettingTable, Situation
+
+Row = Mapping[str, str]
+USED_ONCE = ("name", "hatred")
+"""The tables whose rows from a file are used up, and then give way to the built-in ones."""
 
 
-def draw(table: Table, name: str, rat: Rat | None = None, /, **slots: str) -> Mapping[str, str]:
+def draw(table: Table, name: str, rat: Rat | None = None, /, **slots: str) -> Row:
     """A row in the third person, with the scene's people and place in its slots."""
     scene = table.one(Situation)
     known = {"foe": scene.foe, "ally": scene.ally, "place": scene.place}
     if rat:
         known |= {"rat": rat.short, "love": rat.loves}
+    if table.count(SettingTable):
+        is_place = name.removeprefix("place/") in WHERES
+        own = name not in USED_ONCE and own_row(table, name)
+        if own := own or (is_place and own_row(table, "place")):
+            return own
+        known |= {word: row["text"] for word in WORDS if (row := own_row(table, word))}
     return table.draw(name, known | slots, table.one(Setting).tables)
+
+
+def own_row(table: Table, name: str, fits: Callable[[Row], bool] = bool) -> Row | None:
+    """One from the setting's file, if it has any that fits and is not barred."""
+    given, safety = table.find(SettingTable, name), Safety.of(table)
+    rows = [row for row in given.rows if fits(row)] if given else []
+    rows = [row for row in rows if not any(map(safety.bars, row.values()))]
+    return table.random.choice(rows) if rows else None
 
 
 def line(table: Table, name: str, rat: Rat | None = None, **slots: str) -> str:
@@ -34,12 +53,18 @@ def _home_is(rat: Rat) -> str:
     return f"{rat.short}'s home is "
 
 
-def unused_name(table: Table) -> Mapping[str, str]:
+def unused_name(table: Table) -> Row:
     """A `name` and a `short` that nobody in the story has."""
-    for _ in range(12):
-        row = draw(table, "name")
-        if not is_taken(table, row["name"], row["short"], given_name(row["name"])):
-            return row
+
+    def is_free(row: Row) -> bool:
+        return not is_taken(table, row["name"], row["short"], given_name(row["name"]))
+
+    if own := own_row(table, "name", is_free):
+        return own
+    for names in ("name", *(f"{setting}/name" for setting in reversed(SETTINGS))):
+        for _ in range(12):
+            if is_free(row := draw(table, names)):
+                return row
     name = f"{given_name(row['name'])}-{sum(map(table.count, NAMED))}"  # more people than names
     return {"name": name, "short": name}
 

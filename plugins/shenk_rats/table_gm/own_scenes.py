@@ -19,7 +19,7 @@ from shenk import (
 from shenk_rats import grammar
 from shenk_rats.names import people
 from shenk_rats.rules.answers import Scene
-from shenk_rats.state import Hatred, Obstacle, Rat, kind_of, living
+from shenk_rats.state import Hatred, Obstacle, Rat, at_the_table, kind_of
 from shenk_rats.table_gm.draw import draw
 from shenk_rats.table_gm.premise import unexplained
 
@@ -63,12 +63,12 @@ def next_scene(table: Table, rat: Rat, hatred: Hatred, *, first: bool) -> Scene:
         scene = _scene(rat, hatred, *opening_row(table, "scene", friend.short))
         scene.people = [Someone(friend.name)]
         return scene
-    has_rival = kind == "rival" and len(living(table)) > 1
+    has_rival = kind == "rival" and len(at_the_table(table)) > 1
     return trouble(table, rat, hatred, kind if kind == "love" or has_rival else "hatred")
 
 
 def trouble(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
-    others = [one for one in living(table) if one is not rat]
+    others = [one for one in at_the_table(table) if one is not rat]
     rivals = [table.random.choice(others)] if kind == "rival" else []
     foe = rivals[0].short if rivals else foe_for(table, hatred)
     cause = f"what {foe} stands for" if foe == hatred.short else hatred.name

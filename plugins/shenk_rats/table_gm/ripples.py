@@ -50,7 +50,8 @@ def picks(table: Table, question: Picks) -> list[str]:
         # A blank keeps the Succeed back for something new.
         reserved.append(table.random.choice(["", "", *(id for id in home if id not in reserved)]))
     first = [fact.id for fact in loose if fact.id not in reserved][: succeeds - len(reserved)]
-    return [*first, *filter(None, reserved)]
+    reshaping.drafted = [*first, *filter(None, reserved)]
+    return reshaping.drafted
 
 
 def reshape(table: Table, question: Decision[Any]) -> dict[str, Any]:
@@ -62,12 +63,17 @@ def reshape(table: Table, question: Decision[Any]) -> dict[str, Any]:
         return {"follows": [], "ripples": price, "arrival": arrival, LOVE: "", **trades}
     rows, felt_by = Ripples(table, reshaping.reach), reshaping.felt_by
     ripples = [rows.instead_of(reshaping.loose[id]) for id in reshaping.picks if id != LOVE]
-    ripples += [rows.twist() for _ in range(reshaping.succeeds - len(reshaping.picks))]
+    if reshaping.spends_all:
+        ripples += [rows.twist() for _ in range(reshaping.succeeds - len(reshaping.picks))]
     renamed = {}
     if LOVE in reshaping.picks:
         renamed[LOVE] = {**draw(table, LOVE), "how": rows.explain("beloved", reshaping.rat)}
     chance = 0.3 if felt_by is reshaping.rat else 0.15
-    if felt_by in reshaping.employable() and table.random.random() < chance:
+    if (
+        reshaping.spends_all
+        and felt_by in reshaping.employable()
+        and table.random.random() < chance
+    ):
         row = {**draw(table, "profession"), "how": rows.explain("profession", felt_by)}
         renamed[f"profession-{felt_by.id}"] = row
     names = {LOVE: "", **trades} | {key: row["text"] for key, row in renamed.items()}

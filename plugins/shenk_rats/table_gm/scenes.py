@@ -21,7 +21,16 @@ from shenk import (
 from shenk_rats import grammar
 from shenk_rats.rules import feuds, web
 from shenk_rats.rules.answers import Scene
-from shenk_rats.state import Echoed, Hatred, Obstacle, Rat, Sequel, Situation, kind_of, living
+from shenk_rats.state import (
+    Echoed,
+    Hatred,
+    Obstacle,
+    Rat,
+    Sequel,
+    Situation,
+    at_the_table,
+    kind_of,
+)
 from shenk_rats.table_gm import own_scenes, sequels
 from shenk_rats.table_gm.draw import draw, home_in, line, newcomer
 from shenk_rats.table_gm.premise import MORE_HATREDS
@@ -198,7 +207,7 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
 def situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
     """Fresh trouble: from the hatred, for the Love, or with another Rat."""
     scene = table.one(Situation)
-    others = [other for other in living(table) if other is not rat]
+    others = [other for other in at_the_table(table) if other is not rat]
     name, slots = kind_of(table, hatred), {}
     match 0 if first else table.random.randint(1, 8):
         case 1:

@@ -14,7 +14,7 @@ from shenk_rats.rules import characters, citations
 from shenk_rats.rules.answers import HatredSpec, RatSpec
 from shenk_rats.rules.characters import COSTS, POINTS_PER_HATE, RIVAL_HATE
 from shenk_rats.state import FACT, KINDS, NAME, Hatred, Options, Rat, Setting
-from shenk_rats.table_gm.draw import draw, line, new_home, unused_name
+from shenk_rats.table_gm.draw import draw, line, new_home, own_row, unused_name
 
 T = TypeVar("T")
 
@@ -136,7 +136,9 @@ class Sheet:
                     self._add_hatred(self._write_hatred(name, guess_kind(name)))
 
     def _check_hatred(self, name: str) -> None:
-        if self._taken(grammar.as_theirs(self.rat, name)):
+        """One that another Rat has is shared with them."""
+        name = fold(grammar.as_theirs(self.rat, name))
+        if any(fold(hatred.name) == name for hatred, _ in self.hatreds):
             raise Illegal("That is in the web already. Name something else.")
 
     def _taken(self, name: str) -> bool:
@@ -145,6 +147,9 @@ class Sheet:
 
     def _roll_hatred(self) -> Mapping[str, str]:
         """A hated person first, then a spread of kinds."""
+        if own := own_row(self.table, "hatred", lambda row: not self._taken(row["name"])):
+            own = {key: text.replace("{rat}", self.rat.short) for key, text in own.items()}
+            return self._stock(own["name"], own["kind"]) | own
         kinds = Counter(hatred.kind for hatred, _ in self.hatreds)
         for _ in range(40):
             row = draw(self.table, "hatred", self.rat)

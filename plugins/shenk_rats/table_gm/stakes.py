@@ -27,7 +27,18 @@ from shenk_rats import grammar
 from shenk_rats.names import love_of, people
 from shenk_rats.rules import change, citations, deaths, hate
 from shenk_rats.rules.scenes import hatreds_of
-from shenk_rats.state import FACT, Details, Hatred, Obstacle, Rat, Situation, Stakes, actor, living
+from shenk_rats.state import (
+    FACT,
+    Details,
+    Hatred,
+    Obstacle,
+    Rat,
+    Situation,
+    Stakes,
+    actor,
+    at_the_table,
+    living,
+)
 from shenk_rats.table_gm import parse
 from shenk_rats.table_gm.draw import draw, line
 
@@ -84,7 +95,7 @@ def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
     try:
         if heard.kind == "undo":
             return {"step": Step("undo")}
-        if rule := rule_asked_about(text, citations.ALL, TERMS):
+        if rule := rule_asked_about(text, [one.under(table) for one in citations.ALL], TERMS):
             return {"step": Step("aside", str(rule))}
         if heard.kind != "question" and parse.is_time_travel(text):
             change.check(table, text)
@@ -141,7 +152,7 @@ def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
 
 def _propose(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
     scene = table.one(Situation)
-    others = [other for other in living(table) if other is not rat]
+    others = [other for other in at_the_table(table) if other is not rat]
     if victim := parse.ended(text, others):
         murder = deaths.murder_stakes(victim)
         return msgspec.structs.replace(murder, details=Details(victim=victim.id))

@@ -17,11 +17,13 @@ from shenk import (
     World,
     ask_premise,
     introduce,
+    listing,
 )
 from shenk_rats.content import SETTINGS
-from shenk_rats.rules import characters, citations, web
+from shenk_rats.rules import characters, citations, newcomers, web
 from shenk_rats.rules.answers import FARTHEST, Opening, RatSpec
 from shenk_rats.rules.characters import enrol
+from shenk_rats.rules.newcomers import Newcomers
 from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.solo.rivals import announce
 from shenk_rats.state import (
@@ -34,7 +36,9 @@ from shenk_rats.state import (
     Options,
     Rat,
     Setting,
+    SettingTable,
     is_authored,
+    living,
     players,
 )
 from shenk_rats.table_gm import premise
@@ -67,11 +71,14 @@ def begin(table: Table, text: str) -> None:
         "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
     settle_in(table, options.setting)
+    if table.find(Newcomers, Newcomers.collection):
+        _begin_from_a_file(table)
+        return
     own = {"build": "make a Rat step by step", "describe": "a Rat in a sentence, and a setting"}
     verb = ask_premise(table, quick=bool(text), **own)
     start = verb if verb in own else "quick"
     chosen = bool(verb)
-    if start != "quick":
+    if start != "quick" and not table.one(Setting).from_file:
         _choose_setting(table)
     if guided := start == "build":
         prompt = "How many players share this keyboard?"
@@ -93,8 +100,30 @@ def begin(table: Table, text: str) -> None:
     table.then("shenk")
 
 
+def _begin_from_a_file(table: Table) -> None:
+    """The sheets are given, so of an opening only the world is wanted."""
+    options, waiting = table.one(Options), table.one(Newcomers).rats
+    if Premise.of(table).text:
+        given = "; ".join(f"{one.spec.name}, who loves {one.spec.love}" for one in waiting)
+        _settle(table, _opening(table, f"The players have made their Rats already: {given}."))
+    _bring_in(table, options.rivals if options.solo else 0)
+    options.players = len(players(table))
+    table.then("shenk")
+
+
+def _bring_in(table: Table, rivals: int) -> None:
+    """A web from the file gains only such links as the rivals and the book need."""
+    rats, has_web = newcomers.bring_in(table)
+    if rivals or not has_web or len(living(table)) > len(rats):
+        rats += web.weave(table, [] if has_web else rats, rivals)
+    _introduce(table, rats)
+
+
 def join(table: Table, text: str) -> None:
     """A new player's Rat enters the same web."""
+    if table.find(Newcomers, Newcomers.collection):
+        _bring_in(table, 0)
+        return
     start = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS))
     _join_web(table, [_new_rat(table, start)], 0, start)
 
@@ -106,8 +135,10 @@ def check_join(world: World, text: str) -> None:
 
 def settle_in(table: Table, name: str) -> None:
     setting = table.one(Setting)
-    table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
-    setting.name, setting.year = SETTINGS[name]
+    if not setting.from_file:
+        table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
+        setting.name, setting.year = SETTINGS[name]
+    setting.year = table.one(Options).year or setting.year
 
 
 def _choose_setting(table: Table) -> None:
@@ -124,16 +155,23 @@ def _choose_setting(table: Table) -> None:
         setting.tables = table.ask(Choice("like", prompt, "own", names | {"own": "No one period"}))
 
 
-def _opening(table: Table) -> Opening:
+def _opening(table: Table, more: str = "") -> Opening:
     """A ready-made setting is a premise like another."""
     setting = table.one(Setting)
-    words = Premise.of(table).text or f"{setting.name}, {setting.date()}. The rest is up to you."
+    words = Premise.of(table).text or "The rest is up to you."
+    if setting.from_file or table.one(Options).year or not Premise.of(table).text:
+        where = f"{setting.name}, " if setting.from_file or not Premise.of(table).text else ""
+        names = (
+            row["name"] for one in table.all(SettingTable) for row in one.rows[:8] if "name" in row
+        )
+        known = f"It has {listed}." if (listed := listing(names)) else ""
+        words = " ".join(filter(None, [f"{where}{setting.date()}.", setting.about, known, words]))
     brief = (
         "Begin a campaign from the player's premise. Keep every person, name, date and grief as "
         "they gave it, and invent the rest to belong with it. The Rat must be old enough to reach "
         f"what they would undo. {characters.hatreds_wanted(table)} Write facts in the third "
         f"person, and roles so that no change to the past could make them untrue. Leave the "
-        f"record empty.\n{words}"
+        f"record empty.\n{words} {more}"
     )
 
     def check(opening: Opening) -> None:
@@ -159,15 +197,19 @@ def _confirmed(table: Table, *, quick: bool) -> Opening:
     return premise.opening(table, wished)
 
 
-def _open(table: Table, opening: Opening) -> Rat:
+def _settle(table: Table, opening: Opening) -> None:
     setting = table.one(Setting)
-    if Premise.of(table).text:
-        setting.name, setting.year, setting.era = opening.setting, opening.year, opening.era
-        setting.tables = "own"
+    if Premise.of(table).text and not setting.from_file:
+        setting.name, setting.era, setting.tables = opening.setting, opening.era, "own"
+        setting.year = table.one(Options).year or opening.year
     if opening.title:
         told = table.one(Premise)
         told.title, told.language = opening.title, opening.language
         table.say("view", opening.title)
+
+
+def _open(table: Table, opening: Opening) -> Rat:
+    _settle(table, opening)
     rat = enrol(table, opening.rat)
     for someone in opening.people:
         introduce(table, someone, Rat, Hatred)
@@ -178,6 +220,8 @@ def _open(table: Table, opening: Opening) -> Rat:
 def _audition(table: Table) -> Opening:
     """Make Rats until the player likes one."""
     answers = {"go": "Begin", "another": "Another Rat", "setting": "Change the setting"}
+    if table.one(Setting).from_file:
+        del answers["setting"]
     while True:
         opening = _opening(table)
         _show(table, *characters.unsaved(table, opening.rat))
@@ -234,6 +278,10 @@ def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int 
     if start != "quick":
         table.teach(citations.WEB)
         edit_web(table, settled=before)
+    _introduce(table, rats, seen)
+
+
+def _introduce(table: Table, rats: list[Rat], seen: int = 0) -> None:
     for rat in rats[seen:]:
         if not rat.rival:
             _show(table, rat, hatreds_of(table, rat))

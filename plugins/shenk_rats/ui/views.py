@@ -21,6 +21,7 @@ from shenk_rats.grammar import told
 from shenk_rats.rules import feuds, web
 from shenk_rats.rules.dials import price
 from shenk_rats.rules.dice import MOST_DICE, bid_odds, change_ruin
+from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.solo.rivals import in_brief
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players
 
@@ -61,6 +62,12 @@ def sheet(world: World, text: str) -> list[Event]:
         *(Event("aside", f"Another Rat: {in_brief(world, r)}") for r in others if not r.fate),
         Event("aside", f"{footer}The GM has {world.one(Ledger).challenge} Challenge Points."),
     ]
+
+
+def behind_the_screen(world: World) -> list[Event]:
+    """The rivals' sheets."""
+    rivals = world.where(Rat, rival=True, fate="")
+    return [e for rat in rivals for e in character(world, rat, hatreds_of(world, rat))]
 
 
 def on_the_sheet(world: World) -> list[Rat]:

@@ -1,0 +1,95 @@
+"""Complications for a situation: several kinds side by side, and a follow-up to one of them."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from shenk.campaign.divining import LONGEST_SITUATION, Diviner, fitted, fitting
+from shenk.core.complications import KINDS, Complication, Effect, Offer
+from shenk.core.errors import Illegal, faults
+from shenk.core.oracles import Fitting, Oracle, Reading
+from shenk.core.text import capital
+
+OFFER = "last offer"
+COMPLICATION, FOLLOW_UP = "complication", "follow-up"
+SIDE_BY_SIDE = 3
+
+
+def consulted(
+    diviner: Diviner, oracle: Oracle, words: str, number: int, fit: Callable[[Fitting], list[str]]
+) -> list[Reading]:
+    """Any oracle's readings, in the words that `fit` gives them. Complications are remembered.
+
+    `number` is how many, or for a follow-up which complication. It may be 0.
+    """
+    if len(words) > LONGEST_SITUATION:
+        raise Illegal(f"A situation is limited to {LONGEST_SITUATION:,} characters.")
+    if oracle.read or oracle.name not in (COMPLICATION, FOLLOW_UP):
+        readings = diviner.read(oracle, words, number or 1)
+        return fitted(readings, fit(fitting(oracle, readings, words)))
+    if oracle.name == FOLLOW_UP:
+        offer, words = _follow_up(diviner, number, words)
+    else:
+        offer = _offer(diviner, words, number or 1)
+    readings = [Reading(one.text, one.effect, kind=one.kind) for one in offer.complications]
+    lines = fit(fitting(oracle, readings, words))
+    for one, line in zip(offer.complications, lines, strict=True):
+        if one.text != line:  # what would have followed from the row does not follow from this
+            one.text, one.then = line, ""
+    remember(diviner, offer)
+    return fitted(readings, lines)
+
+
+def last_offer(diviner: Diviner) -> Offer:
+    try:
+        return msgspec.convert(diviner.decks[OFFER], Offer)
+    except (KeyError, msgspec.ValidationError):
+        raise Illegal("There has been no complication yet. Ask the oracle for one.") from None
+
+
+def remember(diviner: Diviner, offer: Offer) -> None:
+    diviner.decks[OFFER] = msgspec.to_builtins(offer)
+
+
+def chosen(offer: Offer, number: int) -> Complication:
+    """With no number, the one that was taken, or the only one."""
+    count = len(offer.complications)
+    number = number or offer.taken or int(count == 1)
+    if not 0 < number <= count:
+        raise Illegal(f"Say which of the last complications, by its number from 1 to {count}.")
+    return offer.complications[number - 1]
+
+
+def _offer(diviner: Diviner, situation: str, count: int) -> Offer:
+    """No kind comes twice until each has come once."""
+    found: list[Complication] = []
+    for _ in range(2 * count + 20):
+        kinds = [one.kind for one in found[len(found) - len(found) % len(KINDS) :]]
+        row = diviner.row(f"oracle/{COMPLICATION}", situation, offered=" ".join(kinds))
+        kind, text = row.get("kind", ""), capital(row["text"])
+        effect = Effect(row["effect"]) if row.get("effect") else _effect(diviner, kind)
+        if all(text != one.text for one in found):
+            found.append(Complication(text, kind, *effect, capital(row.get("then", ""))))
+        if len(found) == count:
+            break
+    return Offer(id=OFFER, situation=situation, complications=found)
+
+
+def _follow_up(diviner: Diviner, number: int, since: str) -> tuple[Offer, str]:
+    """What one of the last complications leads to, and the story so far for a model.
+
+    With words for what has happened `since`, it is a new complication among the same people.
+    """
+    last = last_offer(diviner)
+    before = chosen(last, number)
+    situation = f"{since.rstrip('.')}. {last.situation}"[:2000] if since else last.situation
+    story = f"{last.situation}\nThen this happened: {before.text}\nWhat follows from it? {since}"
+    if since or not before.then:
+        return _offer(diviner, situation, 1), story
+    worse = Complication(before.then, before.kind, *_effect(diviner, before.kind))
+    return Offer(id=OFFER, situation=situation, complications=[worse]), story
+
+
+def _effect(diviner: Diviner, kind: str) -> Effect:
+    with faults():
+        return diviner.game.effect(diviner.world, kind) if kind in KINDS else Effect()

@@ -1,0 +1,67 @@
+"""The odds of a game that gives none of its own, from the dice that its moves would roll."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import methodcaller
+from random import Random
+
+from shenk.campaign.divining import Diviner
+from shenk.campaign.house import HouseRules
+from shenk.core.dice import Pool, Roll, chances, percent
+from shenk.core.errors import ShenkError, faults
+from shenk.core.events import Event
+from shenk.core.moves import ACT, Step
+from shenk.core.state import State
+from shenk.core.steps import TakeBack
+from shenk.core.table import Table
+
+MOST_DICE = 100  # in a pool whose chances are listed
+
+
+class _Trial(Table):
+    """A table that is thrown away, and lists what was rolled at it."""
+
+    rolled: list[tuple[str, Pool]]
+
+    def roll(self, key: str, pool: Pool, label: str, *, stands: bool = True) -> Roll:
+        self.rolled.append((label, self.pool(pool)))
+        return super().roll(key, pool, label, stands=stands)
+
+
+def odds(house: HouseRules, state: State) -> list[Event]:
+    rolls = {f"{label.rstrip('.:')}: {pool}": pool for label, pool in _rolls(house, state)}
+    events = [
+        Event("view", title, list(_rows(pool)))
+        for title, pool in rolls.items()
+        if 0 < pool.count <= MOST_DICE
+    ]
+    return events or [Event("view", "As things stand, no move of this game rolls any dice.")]
+
+
+def _rolls(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
+    def trial() -> _Trial:
+        table = _Trial(state, 0, Diviner(house, state, Random(0)), house)
+        table.rolled = []
+        return table
+
+    game, words = house.game, "I try."
+    commands = [move.name for move in game.moves if move.help and not move.for_gm]
+    steps = [Step(ACT, words), *(Step(name, text) for name in commands for text in ("", words))]
+    with suppress(ShenkError), faults():
+        steps.insert(0, game.turn(trial()).suggestion)
+    for step in steps:
+        table = trial()
+        with suppress(ShenkError, TakeBack), faults():
+            move = game.move(step.move)
+            if move.check:
+                move.check(table, step.text)
+            move.play(table, step.text)
+        yield from table.rolled
+
+
+def _rows(pool: Pool) -> Iterator[list[str]]:
+    for meaning in dict.fromkeys(one for face in pool.die.faces.values() for one in face):
+        totals = chances(pool, score=methodcaller("get", meaning, 0))
+        for total, chance in totals.items():
+            at_least = sum((p for n, p in totals.items() if n > total), chance)
+            yield [f"{total} {meaning}", percent(chance), f"{percent(at_least)} for that or more"]

@@ -1,0 +1,58 @@
+"""The story so far, cut down to a page for the players to read before they next meet."""
+
+from itertools import groupby
+from textwrap import shorten
+
+from shenk.core.events import PROSE, Event
+from shenk.core.notes import Summary
+from shenk.journal.book import Book
+from shenk.journal.recap import where
+from shenk.journal.scenes import Scene, in_words
+
+GIST = 400  # characters, of a passage
+LATEST = 12  # the most scenes that are retold
+
+
+class Previously(Book):
+    """The last session's scenes are retold, and earlier ones only named."""
+
+    @property
+    def title(self) -> str:
+        return f"Previously, in {self.name}"
+
+    def _abridged(self, scenes: list[Scene]) -> list[Scene]:
+        played = scenes[1:]
+        latest = [one for one in played if one.day == played[-1].day][-LATEST:]
+        rows = [
+            [in_words(day) or "Earlier", "; ".join(one.title.partition(" · ")[2] for one in run)]
+            for day, run in groupby(played[: len(played) - len(latest)], lambda one: one.day)
+        ]
+        earlier = Scene(0, "", [Event("view", "Earlier", rows)] if rows else [], 0)
+        retold = [one._replace(events=self._gist(one)) for one in latest]
+        for last in retold[-1:]:
+            last.events.extend(Event("view", one.text) for one in where(self.game, self.world))
+        return [earlier, *retold]
+
+    def _gist(self, scene: Scene) -> list[Event]:
+        """The author's summary, or else how it opened and ended. What was settled stays whole."""
+        passages = [event for event in scene.events if event.kind in PROSE]
+        kept = [
+            Event(event.kind, shorten(event.text, GIST, placeholder="…"))
+            if event.kind in PROSE
+            else event
+            for event in scene.events
+            if event in passages[:1] + passages[-2:] or event.kind in ("truth", "timeline")
+        ]
+        if summary := self.world.find(Summary, str(scene.number)):
+            told = self.safety.screened(Event("narration", summary.text))
+            return [told, *(event for event in kept if event.kind not in PROSE)]
+        return kept
+
+    @property
+    def chapters(self) -> list[tuple[str, list[Scene]]]:
+        return [("Last time", self.scenes[1:])] if self.scenes[1:] else []
+
+    @property
+    def pages(self) -> dict[str, list[Event]]:
+        wanted = ("The sheet", "The cast", "Rulings")
+        return {title: events for title, events in super().pages.items() if title in wanted}

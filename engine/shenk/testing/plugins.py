@@ -1,0 +1,80 @@
+"""What `shenk plugin check` does: whatever play would, under each GM that the plugin supplies."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from shenk.campaign.loading import Plugin
+from shenk.campaign.plugins import Plugins, kept_folder
+from shenk.campaign.seats import GameMaster, Seating
+from shenk.campaign.simulation import STUCK, Trial, play
+from shenk.core.errors import ShenkError, faults
+from shenk.core.text import listing
+from shenk.saves.format import MODEL, TABLES
+from shenk.testing.checks import assert_conforms
+from shenk.testing.playing import Play
+
+RESERVED = ("oracle", "table", "undo", "redo", "rules", "help", "quit")
+"""Slash commands that a player must not lose. A game's own /roll gives way to plain dice."""
+
+
+def checked(rule: str, games: Sequence[str], gms: Sequence[str], count: int) -> Iterator[str]:
+    """A line for each game that it has passed in. A failure is a `ShenkError`."""
+    with _without_added_tables():
+        plugins = Plugins()
+        one, rules = plugins.take(rule), (*Plugins.on_command_line, rule)
+        own = [name for name in plugins.games() if plugins.maker(name) is one]
+        for game in games or own or one.games or plugins.games():
+            for gm in gms or [TABLES, *_gms(one, plugins)]:
+                try:
+                    assert_conforms(game, rules, seeds=range(count), gm=gm)
+                except AssertionError as error:
+                    raise ShenkError(str(error)) from None
+                trial = Trial(game, rules, cap=30, gm=gm)
+                if one.is_rule and any(play(trial, seed, "").stuck for seed in range(count)):
+                    raise ShenkError(f"In {game}, with Enter alone, {STUCK}")
+                _check_names(one, Play(game, rules, gm=gm))
+                yield f"{one.name} passed in {game}{'' if gm == TABLES else f', as the GM {gm}'}."
+
+
+def _gms(one: Plugin, plugins: Plugins) -> list[str]:
+    """The names that it answers to, going by its own and by those of its classes."""
+    if "shenk_gm" not in one.hooks or one.name in (TABLES, MODEL):
+        return []
+    classes = (kind for kind in vars(one.module).values() if isinstance(kind, type))
+    names = [getattr(kind, "name", "") for kind in classes if issubclass(kind, GameMaster)]
+    with faults():
+        found = [
+            name
+            for name in dict.fromkeys(filter(None, [*names, one.name]))
+            if name not in (TABLES, MODEL) and plugins.hook.shenk_gm(seating=Seating(gm=name))
+        ]
+    if not found:
+        raise ShenkError(f"{one.name} supplies a GM. Give its name with --gm, to have it checked.")
+    return found
+
+
+def _check_names(one: Plugin, play: Play) -> None:
+    campaign = play._campaign
+    game = campaign.game
+    with faults():
+        added = campaign.house.hook.shenk_slash_commands(gm=campaign.seats.gm, game=game)
+    others = [*(view.name for view in game.views), *(c.name for some in added for c in some)]
+    taken = [move.name for move in game.moves if move.help and move.name in RESERVED]
+    if taken := taken + [name for name in others if name in (*RESERVED, "roll")]:
+        names = listing(f"/{name}" for name in taken)
+        raise ShenkError(f"With {one.name}, shenk's own {names} cannot be reached. Rename yours.")
+
+
+@contextmanager
+def _without_added_tables() -> Iterator[None]:
+    """They are no part of the plugin. The kept plugins stay, since it may be one or need one."""
+    with TemporaryDirectory() as folder:
+        if os.path.isdir(kept := kept_folder()):  # noqa: PTH112 (it never raises)
+            shutil.copytree(kept, Path(folder, kept.name))
+        with patch.dict(os.environ, SHENK_HOME=folder):
+            yield

@@ -1,0 +1,104 @@
+"""Archetypes as a file, with a heading for each: docs/characters.md has the format."""
+
+import re
+from collections.abc import Sequence
+
+from shenk import Card, Field, Fields, Illegal, World, fold, listing, write_card
+from shenk_haunters import book
+from shenk_haunters.rules import characters, dice
+from shenk_haunters.state import NAME, Archetype, archetypes
+
+LINES = ("urge 1", "urge 5", "urge 10")
+FIELDS = (
+    "powers",
+    "about",
+    "traits",
+    "abilities",
+    "urge",
+    "urge for",
+    "threshold",
+    "starting urge",
+)
+
+
+def load(world: World, cards: Sequence[Card]) -> str:
+    found = [read(world, card) for card in cards if any(":" in line.text for line in card.lines)]
+    if not found:
+        raise cards[0].title.error("there is no Archetype. One is a heading, with fields under it.")
+    return listing(one.name for one in found)
+
+
+def read(world: World, card: Card) -> Archetype:
+    """One with the name of the book's takes its place, and keeps whatever it leaves out."""
+    fields = card.fields([*FIELDS, *LINES], ["dice"])
+    name = re.sub(r"(?i)^(archetype:? )?(the )?", "", card.title.words(NAME))
+    if not re.search(r"\w", name) or fold(name) == "any":
+        raise card.title.error("an Archetype needs a name of its own.")
+    powers = (
+        fold(name) if fold(name) in book.ARCHETYPES else fields["powers"].one_of(book.ARCHETYPES)
+    )
+    like = archetypes(World({}))[powers]
+    traits = [one.one_of(book.MONSTROUS) for one in fields.get("traits").items()] or like.traits
+    if len(set(traits)) < 2:
+        raise fields["traits"].error("an Archetype has at least two Monstrous Traits.")
+    return world.add(
+        Archetype(
+            id=fold(name),
+            name=name,
+            about=fields.get("about", fields.get("", like.about).text).words(),
+            powers=powers,
+            traits=list(dict.fromkeys(traits)),
+            abilities=_abilities(fields, powers),
+            urge=fields.get("urge", like.urge).words(NAME),
+            urge_for=fields.get("urge for").words(),
+            lines=[fields.get(line).words() for line in LINES],
+            arrays=list(map(_array, fields.all("dice"))),
+            threshold=fields["threshold"].number(10, 50) if "threshold" in fields else 0,
+            starting_urge=fields.get("starting urge", 0).number(0, 4),
+        )
+    )
+
+
+def write(kind: Archetype) -> str:
+    fields = {
+        "powers": kind.powers,
+        "about": kind.about,
+        "traits": ", ".join(kind.traits),
+        "abilities": ", ".join(kind.abilities),
+        "urge": kind.urge,
+    }
+    return write_card(f"## Archetype: {kind.name}", fields)
+
+
+def _abilities(fields: Fields, powers: str) -> list[str]:
+    """Those that a Haunter of this Archetype chooses among."""
+    if "abilities" not in fields:
+        return []
+    field = fields["abilities"]
+    lists = {"canny": (*book.MASTERIES, *book.MATTERS), "grotesque": tuple(book.TORMENTS)}
+    chosen = [
+        one.one_of(lists[powers]) if powers in lists else one.words(NAME) for one in field.items()
+    ]
+    chosen = list({fold(one): one for one in chosen}.values())
+    if len(chosen) < (least := book.ABILITIES[powers]):
+        raise field.error(f"a Haunter with the {powers}'s powers needs {least} to choose from.")
+    try:
+        if powers == "canny":
+            characters.check_keywords(chosen)
+    except Illegal as error:
+        raise field.error(str(error)) from None
+    return chosen
+
+
+def die(field: Field) -> int:
+    try:
+        return dice.parse(field.text)
+    except Illegal as error:
+        raise field.error(str(error)) from None
+
+
+def _array(field: Field) -> list[int]:
+    sides = [die(field.with_text(one)) for one in re.split(r"[\s,;]+", field.text.strip(",;"))]
+    if len(sides) != 4:
+        raise field.error("a Haunter has four dice, as in d12 d10 d8 d8.")
+    return sides
