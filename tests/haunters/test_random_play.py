@@ -101,7 +101,7 @@ def test_simulated_campaigns_meet_their_urges_buy_every_knack_and_win_most_cases
     assert 0.55 <= figures["cases won"]["mean"] <= 0.85
     for archetype in map(str.title, ARCHETYPES):
         overcome, recovered = (
-            figures[f"{n}, {archetype}"] for n in ("times at Urge 15", "recoveries")
+            figures[f"{n}, {archetype}"] for n in ("times taken over", "recoveries")
         )
         assert overcome == recovered and overcome["median"] >= 1
     assert all(figures[f"{knack.name} bought"]["mean"] > 0 for knack in KNACKS.values())

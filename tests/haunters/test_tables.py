@@ -13,7 +13,7 @@ from shenk_haunters.table_gm.draw import items
 
 TABLES = tables_in(*GAME.tables)
 CASES = {card["key"]: card for card in TABLES["case"]}
-SCENES = [(name, card) for name, cards in TABLES.items() for card in cards if "obstacle" in card]
+SCENES = [(name, card) for name, cards in TABLES.items() for card in cards if "threshold" in card]
 
 
 def slots(*texts):

@@ -86,7 +86,7 @@ def test_urge_fifteen_is_a_scene_that_must_be_won_to_reset_it(archetype, price):
     assert ARCHETYPES[archetype].urge in play.say(price)
     assert f"urge/{archetype}/{price}" in play.campaign.history.state["_drawn"]
     for escape in ("/shenk", "I leave", "/abandon"):
-        assert "Urge 15 (ruling)" in play.refused(escape)
+        assert "The Urge's scene (ruling)" in play.refused(escape)
     assert play.haunter.urge == 15
     see_through(play)
     assert play.haunter.urge == 0

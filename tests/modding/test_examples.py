@@ -26,7 +26,7 @@ def write_files(page):
     """Each block whose first line names a file."""
     names = []
     for language, text in blocks(page):
-        if language != "console":
+        if language not in ("console", "sh"):
             names.append(re.match(r"(?:#|<!--) (\S+)", text)[1])
             Path(names[-1]).write_text(text, "utf-8")
     return names
@@ -48,6 +48,7 @@ def type_in(command):
         slow("house-rules.md", ()),
         ("hooks.md", ()),
         ("games.md", ()),
+        ("characters.md", ()),
     ],
 )
 def test_each_command_prints_what_the_page_says(page, left_out):
@@ -88,7 +89,8 @@ def test_the_references_rules_conform_all_at_once(game, rules, steps):
 def test_the_references_rules_do_what_they_say():
     write_files("hooks.md")
     play = Play("haunters", ["fumbles.py"], dice={"trait": [1]}, answers={"accept": "no"})
-    assert "Urge 0 → 1" in play.say("1")
+    shown = play.say("1") + play.until("turn")
+    assert "Urge 0 → 1" in shown and "Rattled-5" in shown
 
     mercy = Choice(
         "mercy", "", "mercy", {"mercy": "", "end": ""}, seat=play.world.all(Haunter)[0].id

@@ -74,7 +74,7 @@ MID_MOVE = {
     "def shenk_pool(pool): return replace(pool, count=-1)": "not from 0 to 1,000",
     "def shenk_pool(pool): return replace(pool, die=pool.die.rerolling(99))": "number of faces",
     "def shenk_pool(world): world.one(Spotlight).scene += 1": "may only read",
-    "def shenk_dial(name): return 1.5 if name == 'succeeds_on' else None": "not a whole number",
+    "def shenk_dial(name): return 1.5 if name.startswith('wrath') else None": "not a whole number",
 }
 
 

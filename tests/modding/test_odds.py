@@ -90,7 +90,6 @@ def test_play_shows_the_odds_under_the_rule(write):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("def shenk_roll(roll): return roll", "after the dice have fallen"),
         ("def shenk_pool(world): world.one(Spotlight)", "depends on the campaign"),
         ("def shenk_dial(world): world.all(Fact)", "depends on the campaign"),
         ("def shenk_amend(game): return game.plus(moves=[Move('resolve', print)])", "replaces"),
@@ -102,6 +101,13 @@ def test_odds_that_cannot_be_exact_are_not_given(write, source, reason):
     assert (result.returncode, result.stdout) == (1, "")
     assert "cannot be exact: mine" in result.stderr
     assert reason in result.stderr
+
+
+def test_under_a_rule_that_acts_after_the_roll_the_odds_are_of_the_first_fall(write):
+    asked = ("odds", "rats", "--dice", 2, "--gm", 2, "--json")
+    result = shenk(*asked, "--with", write("@hookimpl\ndef shenk_roll(roll): return roll"))
+    assert (result.returncode, result.stdout) == (0, shenk(*asked).stdout)
+    assert "as they first fall, which mine may then change" in result.stderr
 
 
 def test_a_bonus_counts_in_the_odds_and_in_play(write):

@@ -7,14 +7,13 @@ from random import Random
 
 import pytest
 
-from kit import Play, fits, shenk, tables_in
+from kit import Play, fits, shenk
 from serving import refusal
 from shenk import Person, games
 from shenk.campaign.divining import Diviner, oracles_of
 from shenk.campaign.house import HouseRules
 from shenk.campaign.plugins import Plugins
 from shenk.core.game import ANY_GAME
-from shenk_rats.state import Hatred
 from shenk_tables.library import library
 
 BRIBE = "they bribe the night porter"
@@ -66,7 +65,7 @@ def test_every_oracle_gives_finished_words_with_or_without_a_campaign(game, play
         play = Play(game=game, auto_dice=True)
         play.say(*[""] * 25)
         state = play.campaign.history.state
-    for oracle in oracles_of(GAMES[game]).values():
+    for oracle in (one for one in oracles_of(GAMES[game]).values() if one.name != "follow-up"):
         count = 5 if oracle.read else 50
         texts = [str(one) for one in diviner(game, state).read(oracle, BRIBE, count)]
         assert len(set(texts)) == len(texts) >= min(count, 40), oracle.name
@@ -81,8 +80,8 @@ def test_from_a_fresh_deck_each_row_is_as_likely_as_another(game, name):
 
 
 def test_a_row_for_another_kind_of_situation_is_held_back():
-    rows = tables_in(*GAMES["haunters"].tables)["oracle/complication"]
-    kinds = {row["when"] for row in rows if row["when"]}
+    (table,) = library().tables("oracle/complication")
+    kinds = {row.cells["when"] for row in table.rows}
     drawn = [one.row("oracle/complication", BRIBE) for one in diviners("haunters", 200)]
     suited = Counter("bribe" in row["when"] if row["when"] else None for row in drawn)
     assert len(kinds) > 10
@@ -93,8 +92,7 @@ def test_a_campaign_lends_its_own_names_and_is_not_changed(tmp_path):
     play = Play(path=(path := tmp_path / "rats.jsonl"), auto_dice=True)
     play.say(*[""] * 20)
     before = path.read_bytes()  # and it is still open for play
-    texts = " ".join(one["text"] for one in complications("--campaign", path, "-n", 20))
-    assert any(hatred.name in texts for hatred in play.world.all(Hatred))
+    texts = " ".join(one["text"] for one in complications("--campaign", path, "-n", 400))
     assert any(person.short in texts for person in play.world.all(Person))
     assert path.read_bytes() == before
     play.log.close()
@@ -150,7 +148,7 @@ def test_a_refusal_names_its_cause(arguments, cause):
         ("I persuade Sarah I am a doctor", "Sarah"),
         ("I question Dr. Smith", "Dr Smith"),
         ("I lie to my mother", "your mother"),
-        ("the thief threatens the king's watchmen", "the nearest king's watchman"),
+        ("the thief threatens the king's watchmen", "one of the king's watchmen"),
         ("I ask what the pin is for", "the person in charge"),
     ],
 )

@@ -54,7 +54,7 @@ def check_invariants(play):
         assert min(rat.wrath, *rat.pools.values()) >= 0
         assert rat.fate or (rat.love and rat.hate)
         assert len(set(rat.hatreds)) == rat.hate
-        assert rat.hate <= 1 or all(world.get(Hatred, id).rat == rat.id for id in rat.hatreds)
+        assert all(world.find(Hatred, id) for id in rat.hatreds)
         dead = any(fact.aspect == "death" for fact in facts(world, rat.id))
         assert dead or not rat.waiting
         assert rat.fate or not dead

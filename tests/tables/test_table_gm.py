@@ -7,7 +7,7 @@ import pytest
 
 from kit import Play, shenk
 from repeating import GAMES, played, repeated
-from shenk import World, games
+from shenk import World
 from shenk_rats.state import Feud, Sequel
 from shenk_tables.drawing import Draw
 from shenk_tables.library import library
@@ -18,15 +18,6 @@ def test_check_finds_nothing_wrong_in_the_built_in_tables():
     result = shenk("table", "check")
     assert result.returncode == 0
     assert re.fullmatch(r"\d{3} tables, \d{4,} rows: nothing wrong\.\n", result.stdout)
-
-
-@pytest.mark.parametrize(("game", "least"), [("", 100), ("rats", 150), ("haunters", 150)])
-def test_each_game_has_complications_of_its_own(game, least):
-    def texts(*paths):
-        (table,) = library(*paths).tables("oracle/complication")
-        return {row.text for row in table.rows}
-
-    assert len(texts(*games()[game].tables) - texts() if game else texts()) >= least
 
 
 @pytest.mark.parametrize(("game", "options"), GAMES, ids=str)

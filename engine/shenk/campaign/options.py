@@ -210,11 +210,9 @@ def load_file(world: World, kind: FileKind, given: str) -> str:
     """Copy a file, or a built-in one by its name, into the world. Returns what it was."""
     path = kind.path(typed_path(given))
     if kind.built_in and not os.path.lexists(path):
-        near = f" Did you mean {path}.md?" if os.path.lexists(f"{path}.md") else ""
-        raise Illegal(
-            f"There is no file at {quote(given)}, and no {kind.name} of that name.{near} "
-            f"`shenk {kind.name} list` has the names."
-        )
+        hint = f"It is a file, or {listing((one.stem for one in kind.built_in), 'or')}."
+        hint = f"Did you mean {path}.md?" if os.path.lexists(f"{path}.md") else hint
+        raise Illegal(f"There is no {kind.name} {quote(given)}. {hint}")
     with faults():
         return kind.load(world, cards.read(path))
 

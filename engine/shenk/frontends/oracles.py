@@ -98,7 +98,7 @@ def oracle(campaign: Campaign, text: str) -> list[Event]:
         events = [Event(e.kind, f"{n}. {e.text}", e.rows) for n, e in enumerate(events, 1)]
     which = " N" if readings[1:] else ""
     how = Event("aside", f"/take{which} makes it so, and /oracle follow-up{which} goes on from it.")
-    return [*_journal(campaign, events, diviner, is_private=not gm or bool(which)), how]
+    return [*_journal(campaign, events, diviner, is_private=not gm), how]
 
 
 def take(campaign: Campaign, text: str) -> None:
