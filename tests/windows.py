@@ -9,14 +9,14 @@ from kit import SHENK
 
 
 class Window:
-    def __init__(self, *arguments, columns=80):
+    def __init__(self, *arguments, columns=80, program=SHENK):
         import pexpect
         import pyte
 
         environment = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.child = pexpect.spawn(
-            SHENK[0],
-            [*SHENK[1:], *map(str, arguments)],
+            program[0],
+            [*program[1:], *map(str, arguments)],
             dimensions=(200, columns),
             env=environment | {"TERM": "xterm-256color", "PYTHONUTF8": "1"},
             encoding="utf-8",
@@ -28,6 +28,11 @@ class Window:
     @property
     def text(self):
         return " ".join(" ".join(self.screen.display).split())
+
+    def paste(self, text):
+        """A terminal marks a paste only while the program has asked it to."""
+        is_marked = 2004 << 5 in self.screen.mode
+        self.child.send(f"\x1b[200~{text}\x1b[201~" if is_marked else text)
 
     def press(self, keys, *, see, prompt=True):
         """Type, then wait for some text, with the prompt waiting under it."""

@@ -3,13 +3,17 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from random import Random
 
 import msgspec
 
 from shenk import (
     Event,
     Illegal,
+    Notation,
     Record,
     World,
     fold,
@@ -45,18 +49,27 @@ class DroppedLore(Lore):
 
 def constant(known: Knowledge) -> list[str]:
     """What goes in every prompt, the most wanted last."""
-    entries = [entry for entry in _entries(known.world) if entry.constant]
+    entries = [entry for entry in _entries(known.world) if entry.constant and entry.chance >= 100]
     return [piece for entry in reversed(entries) for piece in _pieces(known, entry)]
 
 
 def called_up(known: Knowledge, task: str, cue: Cue) -> list[str]:
     """The entries whose keys have come up, then any without keys that share the player's words."""
-    if not (entries := [entry for entry in _entries(known.world) if not entry.constant]):
+    every = _entries(known.world)
+    entries = [
+        one for one in every if not (one.constant and one.chance >= 100) and _comes(known, one)
+    ]
+    if not entries:
         return []
-    said, text = fold(known.said), _scanned(known, task)
-    keyed = [entry for entry in entries if _triggered(entry, text)]
+    said, text = known.said, _scanned(known, task)
+    keyed = [entry for entry in entries if entry.constant or _triggered(entry, text)]
     keyed.sort(key=lambda entry: not _triggered(entry, said))
-    loose = (Item(piece) for entry in entries if not entry.keys for piece in _pieces(known, entry))
+    loose = (
+        Item(piece)
+        for entry in entries
+        if not (entry.keys or entry.constant)
+        for piece in _pieces(known, entry)
+    )
     pieces = [piece for entry in keyed for piece in _pieces(known, entry)]
     return [*pieces, *(item.text for item in cue.ranked(loose)[:2])]
 
@@ -68,7 +81,8 @@ def secrets(known: Knowledge, task: str, room: float) -> list[str]:
     found = [
         f"{entry.title}: {words}".removeprefix(": ")
         for entry in entries
-        if (entry.constant or not entry.keys or _triggered(entry, text)) and _is_clear(known, entry)
+        if entry.constant or not entry.keys or _triggered(entry, text)
+        if _is_clear(known, entry) and _comes(known, entry)
         for callout in _SECRET.findall(without_comments(entry.text))
         if (
             words := known.kept(
@@ -84,7 +98,7 @@ def command(world: World, text: str) -> list[Event]:
     if not text:
         rows = [[book.id, _size(book.entries)] for book in books.values()]
         how = (
-            "/lore FILE adds Markdown notes, a SillyTavern lorebook or a character card. "
+            "/lore FILE adds Markdown notes, a lorebook or a character card. "
             "/lore show NAME lists its entries, and /lore drop NAME takes it away."
         )
         return [Event("view", "Lore" if rows else "There is no lore.", rows), Event("aside", how)]
@@ -121,7 +135,34 @@ def _add(world: World, path: Path, books: Mapping[str, Lore]) -> list[Event]:
 
 def _scanned(known: Knowledge, task: str) -> str:
     lately = [line for line in map(known.line, known.past[-20:]) if line][-SCANNED:]
-    return fold(" ".join([*lately, known.said, task]))
+    return " ".join([*lately, known.said, task])
+
+
+def _comes(known: Knowledge, entry: Entry) -> bool:
+    """By its chance, which is drawn once for each point in the story."""
+    return (
+        entry.chance >= 100
+        or Random(f"{len(known.past)}/{entry.text}").random() * 100 < entry.chance
+    )
+
+
+def _expanded(text: str) -> str:
+    """A card's macros of chance. Each gives the same every time, so that the lore stays true."""
+
+    def value(macro: re.Match[str]) -> str:
+        name, given, random = macro[1].lower(), macro[2].lstrip(": "), Random(text + macro[0])
+        if name == "reverse":
+            return given[::-1]
+        if name == "roll":
+            with suppress(Illegal):
+                return str(
+                    Notation(f"d{given}" if given.isdecimal() else given).throw(random).total
+                )
+            return macro[0]
+        choices = given.split("::") if "::" in given else re.split(r"(?<!\\),", given)
+        return random.choice(choices).replace(r"\,", ",").strip()
+
+    return re.sub(r"(?i)\{\{(random|pick|roll|reverse)([: ][^{}]{0,5000})\}\}", value, text)
 
 
 def _is_clear(known: Knowledge, entry: Entry) -> bool:
@@ -138,7 +179,7 @@ def _pieces(known: Knowledge, entry: Entry) -> list[str]:
     """An entry in parts, so that one too long for the budget is not left out whole."""
     public = _SECRET.sub("", without_comments(entry.text)) if _is_clear(known, entry) else ""
     player = known.characters[0].short if known.characters else "the player"
-    text = known.kept(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, public))
+    text = known.kept(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, _expanded(public)))
     pieces = [""]
     for sentence in sentences(text):
         if pieces[-1] and tokens(pieces[-1] + sentence) > PIECE_TOKENS:
@@ -148,11 +189,16 @@ def _pieces(known: Knowledge, entry: Entry) -> list[str]:
     return [lead + " ".join(piece.split()) for piece in pieces if piece.strip()]
 
 
+_folded = lru_cache(maxsize=4)(fold)
+
+
 def _triggered(entry: Entry, text: str) -> bool:
+    text = text if entry.keeps_case else _folded(text)
+
     def found(key: str) -> bool:
-        key = fold(key)
-        whole = rf"(?<![a-z0-9]){re.escape(key)}(e?s)?(?![a-z0-9])"
-        return key in text and bool(re.search(whole, text))
+        key = key if entry.keeps_case else fold(key)
+        whole = rf"(?<![A-Za-z0-9]){re.escape(key)}(e?s)?(?![A-Za-z0-9])"
+        return key in text and (entry.within_words or bool(re.search(whole, text)))
 
     if not any(map(found, entry.keys)):
         return False
@@ -167,6 +213,8 @@ def _size(entries: list[Entry]) -> str:
 
 
 def _when(entry: Entry) -> str:
+    if entry.chance < 100:
+        return f"{entry.chance:g}% of the time, {_when(msgspec.structs.replace(entry, chance=100))}"
     if entry.constant or not entry.keys:
         return "always" if entry.constant else "when its words come up"
     return (

@@ -1,21 +1,26 @@
-"""Reading lore: Markdown notes, SillyTavern lorebooks and character cards, known by content."""
+"""Reading lore: Markdown notes, lorebooks and character cards, known by content."""
 
 import base64
 import json
 import re
 import struct
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from shenk import Illegal, clean, decode, plural
+from shenk import Illegal, clean, decode, listing, plural
 
 LARGEST_FILE = 20_000_000  # a card is mostly picture
 MOST_TEXT = 2_000_000
 PNG = b"\x89PNG\r\n\x1a\n"
 LOGIC = {"0": "any", "1": "not all", "2": "none", "3": "all"}
-_CHARACTER = re.compile(r"(?i)\{\{char\}\}|<bot>")
+_CHARACTER = re.compile(r"(?i)\{\{char\}\}|<bot>|<char>")
+CONTENT = ("content", "text", "entry")
+"""What an entry's words are called by SillyTavern and cards, by NovelAI, and by Agnai."""
+DECORATORS = ("activate", "dont_activate", "additional_keys", "exclude_keys")
+_DECORATOR = re.compile(r"(?m)^@@(@?)(\w{1,40}) *(.*)\n?")
 CARD_FIELDS = ("description", "personality", "scenario")
 
 
@@ -29,6 +34,9 @@ class Entry(msgspec.Struct, omit_defaults=True):
     needs: str = "any"
     constant: bool = False
     order: float = 100
+    chance: float = 100  # per cent, each time that it is called up
+    keeps_case: bool = False
+    within_words: bool = False  # a key may be part of a longer word
 
 
 def read(path: Path) -> tuple[list[Entry], list[str]]:
@@ -44,14 +52,18 @@ def read(path: Path) -> tuple[list[Entry], list[str]]:
     if path.suffix.lower() == ".json" or re.match(r'\{\s*"|\[\s*\{', text):
         entries = _tavern(_json(text, path), path, remarks)
     else:
-        entries = _notes(without_comments(clean(text)))
+        entries = _notes(without_comments(clean(text)), path.stem)
     _check_size(sum(len(entry.text) for entry in entries), path)
     return entries, remarks
 
 
 def without_comments(text: str) -> str:
     """Obsidian's, HTML's and SillyTavern's. One that is never closed runs to the end."""
-    return re.sub(r"(?s)%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|\{\{//.*?(?:\}\}|\Z)", "", text)
+    return re.sub(
+        r"(?si)%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|\{\{(?://|comment:|hidden_key:).*?(?:\}\}|\Z)",
+        "",
+        text,
+    )
 
 
 def _check_size(characters: int, path: Path) -> None:
@@ -98,54 +110,101 @@ def _tavern(data: Any, path: Path, remarks: list[str]) -> list[Entry]:
         raise Illegal(f"{path.name} has neither a lorebook's entries nor a card's description.")
     listed = book.get("entries")
     rows = list(map(_fields, listed if isinstance(listed, list) else _fields(listed).values()))
-    used = [row for row in rows if not _yes(row.get("disable")) and _yes(row.get("enabled", True))]
-    entries = [Entry(name, described, _aliases(name))] * bool(name and described)
+    if rows and not any(field in row for row in rows for field in CONTENT):
+        raise Illegal(
+            f"{path.name} is a book of a kind that is not known. SillyTavern's, NovelAI's and "
+            "Agnai's can be read, and so can character cards."
+        )
+    rows = [_fields(row.get("extensions")) | row for row in rows]
+    used = [row for row in rows if _is_on(row)]
+    nickname = _words(card.get("nickname")) if name else ""
+    keys = [*_aliases(name), *filter(None, [nickname])]
+    entries = [Entry(name, described, keys)] * bool(name and described)
     entries += [entry for entry in map(_entry, used) if entry.text]
-    who = name or "the narrator"
+    who = nickname or name or "the narrator"
     _check_size(len(who) * sum(len(_CHARACTER.findall(entry.text)) for entry in entries), path)
     for entry in entries:
         entry.text = _CHARACTER.sub(lambda _: who, entry.text)
     patterns = sum(key.startswith("/") for entry in entries for key in entry.keys + entry.also)
     counts = {
         "Left out, being switched off": len(rows) - len(used),
-        "Left out, being empty": sum(not _words(row.get("content")) for row in used),
+        "Left out, being empty": sum(not _entry(row).text for row in used),
     }
     remarks += [f"{why}: {plural(n, 'entry', 'entries')}." for why, n in counts.items() if n]
+    unused = {name for row in used for name in _decorators(row)} - set(DECORATORS)
+    remarks += [f"These decorators have no effect: {listing(sorted(unused))}."] * bool(unused)
     remarks += [f"Regular expressions are not run: {plural(patterns, 'key')}."] * bool(patterns)
     return entries
 
 
+def _first(row: dict[str, Any], *names: str) -> Any:
+    """Each kind of book has its own name for a field."""
+    return next((row[name] for name in names if row.get(name) not in (None, "")), None)
+
+
+def _number(value: Any, otherwise: float) -> float:
+    return float(value) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", str(value)) else otherwise
+
+
+def _decorators(row: dict[str, Any]) -> dict[str, str]:
+    """The lines such as `@@activate` in a V3 entry. One with three signs is only a fallback."""
+    found = _DECORATOR.findall(_words(_first(row, *CONTENT)))
+    return {name: value for fallback, name, value in found if not fallback}
+
+
+def _is_on(row: dict[str, Any]) -> bool:
+    decorators = _decorators(row)
+    is_barred = "dont_activate" in decorators and "activate" not in decorators
+    return _yes(row.get("enabled", True)) and not (_yes(row.get("disable")) or is_barred)
+
+
 def _entry(row: dict[str, Any]) -> Entry:
-    keys = _keys(row.get("key", row.get("keys")))
-    logic = str(row.get("selectiveLogic", _fields(row.get("extensions")).get("selectiveLogic")))
-    also = _keys(row.get("keysecondary", row.get("secondary_keys")))
-    order = str(row.get("order", row.get("insertion_order")))
+    keys, decorators = _keys(_first(row, "key", "keys", "keywords")), _decorators(row)
+    also = (
+        _keys(_first(row, "keysecondary", "secondary_keys")) if _yes(row.get("selective")) else []
+    )
+    needs = LOGIC.get(str(row.get("selectiveLogic")).removesuffix(".0"), "any")
+    for decorator, logic in (("additional_keys", "any"), ("exclude_keys", "none")):
+        if decorator in decorators and not also:
+            also, needs = _keys(decorators[decorator]), logic
+    has_chance = _yes(row.get("useProbability", True))
     return Entry(
-        title=(_words(row.get("comment") or row.get("name")) or "".join(keys[:1]))[:80],
-        text=_words(row.get("content")),
+        title=(_words(_first(row, "comment", "name", "displayName")) or "".join(keys[:1]))[:80],
+        text=_DECORATOR.sub("", _words(_first(row, *CONTENT))).strip(),
         keys=keys,
-        also=also if _yes(row.get("selective", True)) else [],
-        needs=LOGIC.get(logic.removesuffix(".0"), "any"),
-        constant=_yes(row.get("constant")),
-        order=float(order) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", order) else 100,
+        also=also,
+        needs=needs,
+        constant=_yes(_first(row, "constant", "forceActivation")) or "activate" in decorators,
+        order=_number(_first(row, "order", "insertion_order", "priority"), 100),
+        chance=_number(row.get("probability"), 100) if has_chance else 100,
+        keeps_case=_yes(_first(row, "caseSensitive", "case_sensitive")),
+        within_words=_first(row, "matchWholeWords", "match_whole_words") is False,
     )
 
 
-def _notes(text: str) -> list[Entry]:
-    """An entry for each heading, called up by that heading and by a line `Keys: a, b`."""
+def _notes(text: str, name: str) -> list[Entry]:
+    """An entry for each heading, called up by it, by those over it and by a line `Keys: a, b`.
+
+    The note's `name` stands over them all, if no one heading does.
+    """
     front = re.match(r"(?s)---\n(.*?)\n---(\n|\Z)", text)
     text = re.sub(r"(?m)^(\S.*)\n(?:={3,}|-{3,}) *$", r"# \1", text[front.end() if front else 0 :])
-    opening, *sections = re.split(r"(?m)^ {0,9}#{1,6}[ \xa0](.+)$", text)
+    opening, *sections = re.split(r"(?m)^ {0,9}(#{1,6})[ \xa0](.+)$", text)
     entries = [
         Entry("", part.strip()) for part in re.split(r"\n[^\S\n]*\n", opening) if part.strip()
     ]
-    for heading, body in zip(sections[::2], sections[1::2], strict=True):
+    over = {0: [] if "#" in sections[::3] else [name]}  # keys, by the level of their heading
+    for marks, heading, body in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
         title = heading.strip(" \xa0#*_:")[:80]
         listed = re.search(r"(?im)^[^\w\n]{0,9}(?:keys|aliases)\W{0,9}:\W{0,9}?(\w.*)$", body)
         keys = _keys(listed[1]) if listed else []
+        over = {level: names for level, names in over.items() if level < len(marks)}
         if body := (body.replace(listed[0], "") if listed else body).strip():
-            always = "always" in map(str.lower, keys)
-            entries.append(Entry(title, body, [*_aliases(title), *keys], constant=always))
+            always, inherited = "always" in map(str.lower, keys), chain(*over.values())
+            entries.append(
+                Entry(title, body, [*_aliases(title), *keys, *inherited], constant=always)
+            )
+        over[len(marks)] = [*_aliases(title)[:1], *keys]
     return entries
 
 

@@ -18,6 +18,9 @@ class Row(Struct, array_like=True):
     high: int
     cells: dict[str, str]
     then: list[str] = []
+    then_dice: str = ""  # in place of those tables' own
+    distinct: bool = False  # no row of theirs may come up twice
+    is_plain: bool = False  # its words call for nothing, whatever they say
 
     @property
     def column(self) -> str:

@@ -1,6 +1,7 @@
 """What is wrong with a file's tables: gaps, overlaps, dead references and loops."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from shenk import Notation, listing
@@ -48,7 +49,9 @@ def _coverage(table: RandomTable) -> Iterator[Problem]:
                 continue
         if start > covered:
             yield Problem(row.line, _gap(totals[covered], totals[start - 1], dice))
-        elif start < covered:
+        elif start < covered and not (
+            table.stacks and (row.low, row.high) == (furthest.low, furthest.high)
+        ):
             shared = span(totals[start], totals[min(covered, end) - 1])
             drawn = "Both rows are drawn" if table.stacks else "The first row is used"
             yield Problem(row.line, f"an overlap at {shared} with line {furthest.line}. {drawn}.")
@@ -73,6 +76,7 @@ def _loops(tables: list[RandomTable]) -> Iterator[Problem]:
                     yield row, target
 
     depths: dict[str, int] = {}  # of the tables that are done with
+    sizes: dict[str, int] = {}  # and the most tables that a roll on each runs through
     for root in tables:
         if all(map(references.rolls_again, root.rows)):
             yield Problem(root.rows[0].line, "a loop: every row says to roll again.")
@@ -85,6 +89,18 @@ def _loops(tables: list[RandomTable]) -> Iterator[Problem]:
                 depths[path.popitem()[0]] = depth = 1 + max(below, default=0)
                 if depth == rolling.DEEPEST + 1:
                     yield Problem(row.line, f"its references nest past the limit of {depth - 1}.")
+                by_line: Counter[int] = Counter()
+                for one, inner in links(table):
+                    by_line[one.line] += sizes.get(inner.name, 1)
+                line, most = by_line.most_common(1)[0] if by_line else (0, 0)
+                sizes[table.name] = 1 + most
+                if most >= rolling.MOST_ROLLS and all(
+                    sizes.get(t.name, 1) <= rolling.MOST_ROLLS for _, t in links(table)
+                ):
+                    yield Problem(
+                        line,
+                        f"it can roll on more than the limit of {rolling.MOST_ROLLS:,} tables.",
+                    )
             elif target.name in path:
                 names = list(path)
                 yield Problem(row.line, _loop(names[names.index(target.name) :]))

@@ -42,8 +42,8 @@ def _reach(game: str | None, campaign: Path | None) -> Iterator[Reach]:
 def table() -> None:
     """Random tables, yours and the built-in ones.
 
-    FILE is plain text, Markdown, CSV, TSV, or Datasworn or Foundry JSON. The name of a table that
-    is built in or has been added will do as well.
+    FILE is plain text, Markdown, CSV, TSV, Perchance lists, or Datasworn or Foundry JSON.
+    The name of a table that is built in or has been added will do as well.
     """
 
 
@@ -218,6 +218,7 @@ def _listed(table: RandomTable) -> str:
 def _rolled(cells: dict[str, str], trail: Sequence[str]) -> str:
     text = result(cells)
     more = [f"  {column}: {words}" for column, words in cells.items() if words not in ("", text)]
+    more = [line for line in more if line.strip() not in text]
     return "\n".join([text + f"  ({'; '.join(trail[:8])})" * bool(trail), *more])
 
 

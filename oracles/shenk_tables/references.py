@@ -8,14 +8,20 @@ from typing import Literal, NamedTuple
 from shenk import Illegal, Notation, fold
 from shenk_tables.books import RandomTable, Row
 
-_DICE = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?(?: ?[-+−x×*] ?\d{1,5}(?:,\d{3})*(?![\w%]))?"
+_SOME = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?"
+_NUMBER = r"\d{1,5}(?:,\d{3})*(?![\w%])"
+_SUM = rf"{_SOME}(?: ?[-+−] ?(?:{_SOME}|{_NUMBER})){{0,3}}"
+_DICE = rf"(?:\({_SUM}\)(?= ?[x×*/] ?\d)|{_SUM})(?: ?[x×*/] ?{_NUMBER})?"
+_STATISTIC = re.compile(r"(?i)(?:\broll(?:s|ing)?(?: an?)?|\b(?:damage|dmg|hd|hit dice):?) $")
+_HARMS = r"(?i) ?(?:damage|dmg|slashing|piercing|bludgeoning|hd|hit di)"
 _TIMES = {"once": 1, "again": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
 _CLAUSE = r"(?:^|(?<=[.;:,(!?] )|(?<=[(\[])|(?<=\band )|(?<=\bthen ))"
 _COUNT = r"once|twice|thrice|again|(?:two|three|four|[2-9]) (?:more )?times|[2-9]x"
 _HERE = r"(?: more| again)?(?: on (?:this|the same) (?:table|list))?"
 _LETTER = r"[\w'’ /&-]"
 _NAME = (
-    rf"(?:the )?(?:(?P<table>{_LETTER}{{1,60}}?) table\b|(?P<proper>(?-i:[A-Z]){_LETTER}{{,60}}))"
+    r"(?:the |(?!an? |the ))(?!(?:tables?|appropriate|relevant|following|next)\b)"
+    rf"(?:(?P<table>{_LETTER}{{1,60}}?) table\b|(?P<proper>(?-i:[A-Z]){_LETTER}{{,60}}))"
 )
 _PART = re.compile(
     r"(?<!\{)\{(?P<slot>\w[\w /+-]{0,80})\}"
@@ -28,7 +34,7 @@ _PART = re.compile(
     rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
 _NO_MERE_SLOT = re.compile(r"\[|d[\d%F]|(?i:roll)")
-_SCHEME = re.compile(r"#|(?:datasworn:)?oracle_rollable:|(?:id|datasworn):.*oracle")
+_SCHEME = re.compile(r"#|(?:datasworn:)?[\w.]*oracle_rollable:|id:[^/]+/oracles/")
 
 
 class Reference(NamedTuple):
@@ -39,6 +45,7 @@ class Reference(NamedTuple):
     label: str
     times: int = 1
     sure: bool = True
+    column: str = ""  # if it is not the table's result that is wanted
 
 
 @lru_cache(maxsize=20_000)
@@ -59,7 +66,10 @@ def parts(text: str) -> tuple[str | Reference, ...]:
 def references(row: Row) -> list[Reference]:
     """All that a row calls for. What a package lists beside the text is not counted twice."""
     found = [
-        one for text in row.cells.values() for one in parts(text) if isinstance(one, Reference)
+        one
+        for text in ([] if row.is_plain else row.cells.values())
+        for one in parts(text)
+        if isinstance(one, Reference)
     ]
     return found + besides(row)
 
@@ -104,12 +114,15 @@ def _found(text: str) -> Iterator[re.Match[str]]:
 
 
 def _reference(part: re.Match[str]) -> str | Reference:
+    if part["dice"] and _is_a_statistic(part):
+        return part["dice"]
     if dice := _dice(part["dice"] or part["slot"] or part["wiki"] or ""):
         return Reference("dice", dice, part["dice"] or dice)
     if part["slot"]:
         return Reference("slot", part["slot"], part[0])
     if part["wiki"]:
-        return Reference("table", part["wiki"], part["alias"] or part["wiki"].split("#")[-1])
+        target, _, column = part["wiki"].partition("::")
+        return Reference("table", target, part["alias"] or target.split("#")[-1], column=column)
     if part["url"]:
         sure = bool(_SCHEME.match(part["url"]))
         elsewhere = ":" in part["url"] and not sure  # a web page, or a rule
@@ -128,8 +141,23 @@ def _reference(part: re.Match[str]) -> str | Reference:
     return part["dice"] or ""
 
 
+def _is_a_statistic(part: re.Match[str]) -> bool:
+    """As in `Boathook (d8)`, `d6 damage` or `roll 1d6`, but not `Wolves (2d6)` or `2d6 damage`."""
+    before, after = (
+        part.string[max(0, part.start() - 80) : part.start()],
+        part.string[part.end() :][:20],
+    )
+    is_bare, is_harm = part[0].startswith("d"), re.match(_HARMS, after)
+    if bracket := re.search(r"(\w?)[*_]* ?\(([^()]*)$", before):
+        is_alone = not bracket[2] and after[:1] in "),"
+        return bool(
+            is_harm or (is_bare and after[:1] in "),") or (is_alone and bracket[1] not in ("s", ""))
+        )
+    return bool(_STATISTIC.search(before) or (is_bare and is_harm))
+
+
 def _dice(text: str) -> str:
-    if not re.match(r"\d*d[\d%F]", text):
+    if not re.match(r"\(?\d*d[\d%F]", text):
         return ""
     try:
         return str(Notation(text.replace(",", "")))

@@ -6,7 +6,7 @@ from random import Random
 
 from shenk import Illegal, Notation, capital
 from shenk_tables import references
-from shenk_tables.books import RandomTable, Row
+from shenk_tables.books import RESULTS, RandomTable, Row
 from shenk_tables.references import Reference
 from shenk_tables.shelf import Siblings
 
@@ -21,13 +21,17 @@ class Roll:
     def __init__(self, random: Random) -> None:
         self.random, self.trail = random, list[str]()
         self._depth = self._rolls = 0
+        self._callers: list[tuple[Row, set[int]]] = []  # each row being filled, and what it has had
 
     def on(self, table: RandomTable, siblings: Siblings, *, again: bool = False) -> dict[str, str]:
         """When rolling `again`, a row that would have it roll yet again is passed over."""
         rows = [row for row in table.rows if not (again and references.rolls_again(row))]
         if not rows:
             raise Illegal(f"Every row of {table.name} says to roll again.")
-        dice = Notation(table.dice)
+        caller, had = self._callers[-1] if self._callers else (None, set())
+        if caller and caller.distinct:
+            rows = [row for row in rows if id(row) not in had] or rows
+        dice = Notation((caller and caller.then_dice) or table.dice)
         for _ in range(REROLLS):  # a total that falls in a gap is rolled again
             total = dice.throw(self.random).total
             if hits := [row for row in rows if row.low <= total <= row.high]:
@@ -36,6 +40,7 @@ class Roll:
             total = (hits := [self.random.choice(rows)])[0].low
         self.trail.append(f"{table.name}, {dice}: {total}")
         hits = hits if table.stacks else hits[:1]
+        had.update(map(id, hits))
         filled = [self.fill(row, row.cells, table, siblings) for row in hits]
         return {column: _joined(one.get(column, "") for one in filled) for column in filled[0]}
 
@@ -47,14 +52,19 @@ class Roll:
             raise Illegal(
                 f"{table.name}, line {row.line}: the roll has run through more than "
                 f"{f'{DEEPEST} levels of' if self._depth > DEEPEST else f'{MOST_ROLLS:,}'} tables. "
-                "`shenk table check` finds loops."
+                "`shenk table check` names the row that leads there."
             )
-        filled = {column: self._words(text, table, siblings) for column, text in cells.items()}
+        self._callers.append((row, set()))
+        filled = {
+            column: references.shown(text) if row.is_plain else self._words(text, table, siblings)
+            for column, text in cells.items()
+        }
         if row.then and (
             more := _joined(self.follow(one, table, siblings) for one in references.besides(row))
         ):
             column = row.column if row.column in filled else next(iter(filled))
             filled[column] = f"{filled[column].rstrip('.')}: {more}"
+        self._callers.pop()
         self._depth -= 1
         return filled
 
@@ -70,7 +80,7 @@ class Roll:
         rolls = (
             self.on(target, siblings or {}, again=one.kind == "again") for _ in range(one.times)
         )
-        return _joined(map(result, rolls))
+        return _joined(cells.get(one.column) or result(cells) for cells in rolls)
 
     def _words(self, text: str, table: RandomTable, siblings: Siblings | None) -> str:
         """One pass, so that braces in what a player typed are never read as slots."""
@@ -105,7 +115,11 @@ def sibling(one: Reference, siblings: Siblings | None) -> RandomTable | None:
 
 
 def result(cells: dict[str, str]) -> str:
-    return Row(0, 0, 0, cells).text
+    """A bare number says nothing without its column's name, and nor does an empty cell."""
+    row = Row(0, 0, 0, cells)
+    if len(cells) == 1 or row.column.lower() in RESULTS or re.search(r"[^\W\d]", row.text):
+        return row.text
+    return ", ".join(f"{column}: {text}" for column, text in cells.items() if text)
 
 
 def _joined(texts: Iterable[str]) -> str:

@@ -34,6 +34,16 @@ FUDGE = icepool.Die([-1, 0, 1])
         ("2d4!", 2 @ d(4).explode(depth=12)),
         ("d6e6", d(6).explode(depth=12)),
         ("d6e1", d(6).explode([1], depth=12)),
+        ("2d6ro1", 2 @ d(6).reroll([1], depth=1)),
+        ("2d6ro<3", 2 @ d(6).reroll([1, 2], depth=1)),
+        ("d6rr1", d(6).reroll([1], depth="inf")),
+        ("d6r<2", d(6).reroll([1, 2], depth="inf")),
+        ("2d6mi3", 2 @ d(6).clip(3, 6)),
+        ("d8ma5", d(8).clip(1, 5)),
+        ("d6!>5", d(6).explode([5, 6], depth=20)),
+        ("(2d6+3)*5", (2 @ d(6) + 3) * 5),
+        ("2d6/2", (2 @ d(6)) // 2),
+        ("ceil(d6/2)", (d(6) + 1) // 2),
         ("d8 − d4", d(8) - d(4)),
         ("2d6 × 10 – 5", 10 * (2 @ d(6)) - 5),
     ],
@@ -94,3 +104,24 @@ def test_the_command_shows_its_working():
     assert (len(rolled["faces"]), rolled["total"]) == (3, sum(rolled["faces"]) - 1)
     plain = shenk("roll", "4d6kh3-1", "--seed", 1).stdout
     assert plain == f"4d6kh3-1: {rolled['working']} = {rolled['total']}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "dice", "more"),
+    [
+        ("2d6 for the door", "2d6", {"label": "for the door"}),
+        ("d20+3 # d20 check", "d20+3", {"label": "d20 check"}),
+        ("1d20+2 adv", "2d20kh1+2", {}),
+    ],
+)
+def test_a_roll_may_have_a_label_or_advantage(typed, dice, more):
+    told = json.loads(shenk("roll", *typed.split(), "--json").stdout)
+    assert (told["dice"], {key: told[key] for key in told.keys() & {"label", "against"}}) == (
+        dice,
+        more,
+    )
+
+
+def test_dice_after_vs_are_rolled_too():
+    told = json.loads(shenk("roll", "1d6+2 vs 2d10 strike", "--json").stdout)
+    assert ([len(one["faces"]) for one in told["against"]], told["label"]) == ([2], "strike")

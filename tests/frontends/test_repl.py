@@ -1,11 +1,12 @@
 """The REPL, in a real terminal."""
 
 import json
+import shlex
 import sys
 
 import pytest
 
-from kit import shenk
+from kit import SHENK, shenk
 from windows import Window
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -196,3 +197,32 @@ def test_the_records_new_lines_are_by_the_cursor_until_the_next_answer(window, s
     game.press("Is it late" + ENTER, see="+ The ferry leaks.")
     game.press("/fact ferry" + ENTER, see="1 fact")
     assert ("+ The ferry" in game.text, "+ marks" in game.text) == (False, False)
+
+
+def test_lines_pasted_while_a_model_speaks_wait_as_one_answer(window, server):
+    def slow(request):
+        yield "Snow falls on the quay, and on the long grey barge under the bridge. The"
+        server.release.wait(60)
+        yield " end."
+
+    opened = quick(window, columns=50)
+    scene = {"place": "The quay", "people": [], "hatreds": ["karaoke"], "situation": "Snow."}
+    server.reply = lambda asked: json.dumps({"answer": scene}) if asked.is_author else slow(asked)
+    opened.press(f"/model stub {server.url}{ENTER}", see="The GM is model stub")
+    opened.press(f"/shenk{ENTER}", see="Ctrl-C stops it", prompt=False)
+    opened.press("", see="Snow falls", prompt=False)
+    calls = len(server.requests)
+    opened.paste("I wave.\rI shout.\rI swim.")
+    server.release.set()
+    opened.press("", see="I swim.")
+    assert "› I wave. I shout. I swim." in opened.text
+    assert len(server.requests) == calls
+
+
+def test_ctrl_z_gives_the_shell_back_and_fg_resumes():
+    shell = Window(program=["bash", "--norc", "-i"])
+    shell.press(f"{shlex.join(SHENK)} new rats --quick --seed 1{ENTER}", see="What do you do")
+    shell.press("I wait\x1a", see="Stopped", prompt=False)
+    shell.press(f"fg{ENTER}", see="-m shenk new rats", prompt=False)
+    shell.press(" here", see="› I wait here")
+    shell.child.close(force=True)

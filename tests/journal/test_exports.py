@@ -247,3 +247,12 @@ def test_a_keepsake_of_the_wrong_shape_is_laid_at_its_line(keepsake, tmp_path):
         ("plugin", "check"),
     ):
         assert "heist.py, line 12: it returned" in shenk(*command, game).stderr
+
+
+@pytest.mark.parametrize("game", ["freeform", "rats", "haunters"])
+def test_lonelog_has_every_game_s_characters_and_clocks(game, tmp_path):
+    clock = "/clock Flood 4\n\n/tick Flood 2\n" if game == "freeform" else ""
+    shenk("new", game, tmp_path / "a", "--quick", "--seed", 1, input=clock)
+    written = shenk("export", tmp_path / "a", "--format", "lonelog").stdout
+    assert "[PC:" in written
+    assert ("[Clock:Flood 2/4]" in written) == bool(clock)

@@ -122,7 +122,7 @@ def test_lore_that_does_not_fit_is_cut_at_a_sentence_and_context_says_so(server,
         (b"", "holds no lore"),
         (b'{"entries":\n {"0": }}', "line 2"),
         (b'{"rows": []}', "neither"),
-        (b'{"entries": [7, null, {"key": 3}]}', "holds no lore"),
+        (b'{"entries": [7, null, {"key": 3}]}', "kind that is not known"),
         (b'{"a":' * 50_000, "too deeply"),
         (PNG + b"\xff" * 30, "no character card"),
         (bytes(range(256)) * 9, "Save it as UTF-8"),
@@ -191,3 +191,59 @@ def test_a_card_that_would_swell_past_the_limit_is_refused_before_it_does(tmp_pa
     (tmp_path / "card.json").write_text(json.dumps(card))
     with pytest.raises(Illegal, match="over the limit"):
         Play().say(f"/lore {tmp_path / 'card.json'}")
+
+
+def lore(server, tmp_path, book, name="b.json"):
+    (tmp_path / name).write_text(book if isinstance(book, str) else json.dumps(book))
+    play = server.seat()
+    play.say(f"/lore {tmp_path / name}")
+    return play
+
+
+@pytest.mark.parametrize(
+    ("settings", "words", "is_sent"),
+    [
+        ({}, "I hail the ferry", True),
+        ({"probability": 0}, "I hail the Ferry", False),
+        ({"probability": 0, "useProbability": False}, "I hail the Ferry", True),
+        ({"extensions": {"probability": 0}}, "I hail the Ferry", False),
+        ({"caseSensitive": True}, "I hail the ferry", False),
+        ({"case_sensitive": True}, "I hail the Ferry", True),
+        ({"matchWholeWords": True}, "I hail the ferryman", False),
+        ({"matchWholeWords": False}, "I hail the ferryman", True),
+        ({"secondary_keys": ["dusk"]}, "I hail the ferry", True),
+        ({"secondary_keys": ["dusk"], "selective": True}, "I hail the ferry", False),
+        ({"content": "@@activate\nZanzibar leaks."}, "I wait", True),
+        ({"content": "@@exclude_keys hail\nZanzibar leaks."}, "I hail the ferry", False),
+    ],
+)
+def test_an_entry_s_switches_decide_whether_it_is_sent(server, tmp_path, settings, words, is_sent):
+    entry = {"keys": ["Ferry"], "content": "Zanzibar leaks."} | settings
+    sent = sent_for(server, lore(server, tmp_path, {"entries": [entry]}), words)
+    assert ("Zanzibar" in sent, "@@" in sent) == (is_sent, False)
+
+
+def test_a_card_s_macros_are_filled_in(server, tmp_path):
+    said = "<char> keeps {{roll:d1}} {{random:eel,eel}}.{{// private}}"
+    card = {
+        "spec": "chara_card_v3",
+        "data": {"name": "Oda Wren", "nickname": "Dot", "description": said},
+    }
+    assert (
+        "Dot keeps 1 eel.\n" in sent_for(server, lore(server, tmp_path, card), "I find Dot") + "\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [{"keys": ["ferry"], "text": "It leaks."}, {"keywords": ["ferry"], "entry": "It leaks."}],
+)
+def test_novelai_s_and_agnai_s_books_are_read(tmp_path, entry):
+    (tmp_path / "b").write_text(json.dumps({"entries": [entry]}))
+    assert [(one.keys, one.text) for one in read(tmp_path / "b")[0]] == [(["ferry"], "It leaks.")]
+
+
+def test_a_note_s_name_calls_up_its_sections(server, tmp_path):
+    play = lore(server, tmp_path, "## History\nZanzibar built it.\n", "Tide Office.md")
+    assert "Zanzibar" not in sent_for(server, play, "I wait")
+    assert "Zanzibar" in sent_for(server, play, "I go to the Tide Office")

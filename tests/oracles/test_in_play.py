@@ -1,8 +1,10 @@
 """The oracles at any prompt."""
 
+import json
+
 import pytest
 
-from kit import Play, at_bid
+from kit import Play, at_bid, shenk
 from shenk import Command, Event, ShenkError, hookimpl
 
 LINES = ("? likely: is it locked?", "/oracle complication 2 I bribe the porter", "/roll 2d6+1")
@@ -71,3 +73,21 @@ def test_a_plugins_command_of_the_same_name_comes_first():
     play = Play(plugins=[Mine()])
     assert play.say("/roll 2d6", "/oracle twist") == "Mine: 2d6\nMine: twist"
     assert "(even)" in play.say("? is it?")
+
+
+def test_real_dice_are_asked_for_by_every_roll(tmp_path):
+    (tmp_path / "sky.txt").write_text("d4 Sky\nfog\nrain\n1d6 crows\nsun\n")
+    lines = ["/roll 2d6ro1+1", "1 4", "6", "? is it locked?", "20", "3", "5"]
+    lines += [f"/tables add {tmp_path / 'sky.txt'}", "/table sky", "3", "5"]
+    new = ("new", "rats", "--quick", "--seed", 1, "--dice", "ask")
+    shown = shenk(*new, input="\n".join(lines)).stdout
+    assert "[(1) 6 4] + 1 = 11" in shown
+    assert "Is it locked? (even) No." in shown
+    assert "5 crows" in shown
+
+
+def test_a_program_is_asked_for_real_dice_with_an_id_of_their_own():
+    new = ("new", "rats", "--quick", "--seed", 1, "--dice", "ask", "--json")
+    id = json.loads(shenk(*new).stdout.splitlines()[-1])["id"]
+    sent = [{"id": id, "text": "/roll 2d6"}, {"id": f"{id}/dice", "answer": [2, 5]}]
+    assert "[2 5] = 7" in shenk(*new, input="\n".join(map(json.dumps, sent))).stdout

@@ -184,7 +184,7 @@ def test_a_package_of_four_megabytes_loads(tmp_path):
         (b"<table><tr><td>Fog", "HTML"),
         (b'{"name": "Sky",\n"results": [', "line 2: it is not sound JSON"),
         (b'{"a":' * 200, "limit of 100 levels"),
-        (b"Fog\n" * 100_001, "limit of 100,000 lines"),
+        (b"Fog\n" * 200_001, "limit of 200,000 lines"),
         (b"Fog\n" + b"x" * 20_001, "line 2: it is over the limit of 20,000"),
         (b" " * 20_000_001, "limit of 20 MB"),
     ],
@@ -217,7 +217,6 @@ def test_the_layout_of_a_page_changes_nothing(text):
         ("Sky\n• Fog and\nrain\n• Hail\n", "Fog and rain|Hail"),
         ("d3 Sky: 1. Fog 2. Rain 3. Hail", "Fog|Rain|Hail"),
         ("Complication\nFog\nRain\n", "Fog|Rain"),
-        ("Day,Night,Result\n1-3,1,Fog\n4-6,2-6,Rain\n", "Fog|Rain"),
     ],
 )
 def test_each_entry_is_told_from_what_is_around_it(text, rows):

@@ -17,6 +17,7 @@ from shenk.core.state import State, World, apply, diff
 from shenk.core.story import Person, Thread, mentioned
 from shenk.core.table import DRAWN, Row, Table
 from shenk.core.text import capital, restates
+from shenk.core.throwing import RealDice
 
 T = TypeVar("T")
 
@@ -101,9 +102,11 @@ class Diviner:
         return Reading(fade(reading.text), fade(reading.effect), rows)
 
     def _table(self) -> Table:
-        return Table(
-            self._state | {DRAWN: self.decks}, self._random.getrandbits(64), self, self._house
-        )
+        state = self._state | {DRAWN: self.decks}
+        table = Table(state, self._random.getrandbits(64), self, self._house)
+        if isinstance(self._random, RealDice):
+            table.random = self._random
+        return table
 
     def _keep_decks(self, table: Table) -> None:
         apply({DRAWN: self.decks}, [step for step in diff(table) if step[0] == DRAWN])

@@ -65,6 +65,8 @@ class Campaign:
         self.audience = Audience()
         # A yes or a no, with its suggestion, from whoever is at the keyboard.
         self.confirm: Callable[[str, bool], bool] = lambda prompt, suggestion: False
+        # An answer to a question that is no part of a move, such as how some real dice fell.
+        self.choose: Callable[[Decision[Any]], Any] = lambda decision: decision.suggestion
         self.plugins = plugins
         self._house = house_of(self.history, plugins)
         self._run = self._new_run(seats.at_once)

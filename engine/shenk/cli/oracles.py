@@ -42,10 +42,10 @@ from shenk.core.decoding import decode
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
 from shenk.core.game import ANY_GAME, Game
-from shenk.core.notation import Notation
+from shenk.core.notation import typed_rolls
 from shenk.core.oracles import Fitting, Reading
 from shenk.core.state import State
-from shenk.core.text import clean, identify, listing
+from shenk.core.text import capital, clean, identify, listing
 from shenk.saves import locations, log
 from shenk.saves.format import MODEL
 from shenk.saves.history import History
@@ -274,8 +274,13 @@ def _give(name: str, readings: Sequence[Reading], as_json: bool) -> None:
 @seed_option
 @json_option
 def roll(expression: Sequence[str], seed: int | None, as_json: bool) -> None:
-    """Roll dice: 2d6+1, d%, d66, 4dF, 4d6kh3, 3d6!"""
-    notation = Notation(" ".join(expression))
-    thrown = notation.throw(Random(seed))
-    fields = {"dice": str(notation), **thrown._asdict()}
-    click.echo(json.dumps(fields) if as_json else notation.told(thrown))
+    """Roll dice: 2d6+1, d%, d66, 4dF, 4d6kh3, 3d6!, 2d6ro1, (2d6+3)/2, 1d6+2 vs 2d10 LABEL"""
+    (rolls, label), random = typed_rolls(" ".join(expression)), Random(seed)
+    thrown = [(one, one.throw(random)) for one in rolls]
+    if as_json:
+        first, *against = ({"dice": str(one), **fell._asdict()} for one, fell in thrown)
+        more = {"against": against, "label": label}
+        click.echo(json.dumps(first | {key: value for key, value in more.items() if value}))
+    else:
+        told = " vs ".join(one.told(fell) for one, fell in thrown)
+        click.echo(clean(f"{capital(label)}: {told}" if label else told))

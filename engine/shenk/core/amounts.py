@@ -130,7 +130,7 @@ class Faces(_Numeric[list[int]]):
 
     def _parse(self, text: str) -> list[int]:
         faces = re.findall(r"[^\s,;]+", fold(text))
-        if not all(face.isdecimal() and len(face) < 9 for face in faces):
+        if not all(re.fullmatch(r"[-+]?\d{1,8}", face) for face in faces):
             raise Illegal(f"{quote(text)} is not a list of numbers.")
         return list(map(int, faces))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shenk.core.errors import Illegal
 from shenk.core.text import fold, identify, listing
+from shenk.core.throwing import fall
 
 ODDS = {
     "almost certain": 19,
@@ -34,7 +35,8 @@ class Verdict(NamedTuple):
 
     @classmethod
     def roll(cls, odds: str, random: Random) -> "Verdict":
-        return cls(odds, (random.randint(1, 20), random.randint(1, 6), random.randint(1, 12)))
+        answer, shade, event = (fall(random, f"d{n}", range(1, n + 1), 1)[0] for n in (20, 6, 12))
+        return cls(odds, (answer, shade, event))
 
     @property
     def answer(self) -> str:

@@ -1,108 +1,138 @@
-"""Dice as people write them: `2d6+1`, `d%`, `d66`, `4dF`, `4d6kh3`, `3d6!`."""
+"""Dice as people write them: `2d6+1`, `d%`, `d66`, `4dF`, `4d6kh3`, `3d6!`, `(2d6ro1+3)/2`."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from fractions import Fraction
 from itertools import product
-from math import prod
-from operator import add, mul
+from math import ceil, floor, trunc
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from shenk.core.errors import Illegal
 from shenk.core.text import quote
+from shenk.core.throwing import DICE, MOST_DICE, Dice, Thrown
 
-MOST_DICE, LARGEST, LONGEST = 1000, 1_000_000, 200
-MOST_EXPLOSIONS = 100  # of one die
+LARGEST, LONGEST = 1_000_000, 200
 MOST_PAIRS = 250_000  # past this, every total between the least and the most is taken as possible
 
-_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–—−", "-") | dict.fromkeys("x×", "*"))
-_DICE = re.compile(
-    r"(?P<count>\d*)d(?P<sides>\d+|%|f)(?P<digits>(?:;1?d\d+){0,2})"
-    r"(?P<explode>!|e\d+)?(?:(?P<sort>k[hl]?|[dp][hl])(?P<some>\d*))?(?P<late>!|e\d+)?"
-)
-_NAMED: dict[str, Sequence[int]] = {"%": range(1, 101), "00": range(1, 101), "f": range(-1, 2)}
+_SIGNS = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–—−", "-") | {"×": "*", "÷": "/"})
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": Fraction,
+    "//": operator.floordiv,
+}
+_ROUNDINGS: dict[str, Callable[[Any], Any]] = {
+    "": lambda value: value,
+    "floor": floor,
+    "ceil": ceil,
+    "round": lambda value: floor(value + Fraction(1, 2)),
+}
+_TOKEN = re.compile(rf"{DICE.pattern}|\d+|//|[-+*/)]|(?:floor|ceil|round)?\(")
+_LABEL = re.compile(r" ?#|(?<=\S) (?=[^\W\d_]{2,}(?:\W|$))")
+_EDGE = re.compile(r"(?i) (adv|dis)(?:advantage|antage)?\b")
 
 
-class Thrown(NamedTuple):
-    """`faces` are the dice that count. In `working`, a dropped die is in round brackets."""
+class _Number(NamedTuple):
+    value: int
 
-    total: int
-    faces: list[int]
-    working: str
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def throw(self, random: Random) -> Thrown:
+        return Thrown(self.value, [], str(self))
+
+    def totals(self) -> Sequence[Any]:
+        return [self.value]
 
 
 @dataclass(frozen=True)
-class _Dice:
-    written: str
-    count: int
-    faces: Sequence[int]
-    explodes: int | None = None
-    sort: str = ""  # kh, kl, dh or dl
-    some: int = 0
+class _Sum:
+    """Two parts, and an operator between them. With no `left`, the right one is negated."""
+
+    left: "_Part | None"
+    sign: str
+    right: "_Part"
+
+    def __str__(self) -> str:
+        return f"{self.left or ''}{self.sign}{self.right}"
 
     def throw(self, random: Random) -> Thrown:
-        fallen = []
-        for _ in range(self.count):
-            for _ in range(1 + MOST_EXPLOSIONS):
-                fallen.append(random.choice(self.faces))
-                if fallen[-1] != self.explodes:
-                    break
-        ranked = sorted(range(len(fallen)), key=fallen.__getitem__, reverse="h" in self.sort)
-        kept = set(ranked[: self.some] if "k" in self.sort else ranked[self.some :])
-        marked = (f"{face}{'!' * (face == self.explodes)}" for face in fallen)
-        shown = " ".join(face if at in kept else f"({face})" for at, face in enumerate(marked))
-        faces = [face for at, face in enumerate(fallen) if at in kept]
-        return Thrown(sum(faces), faces, f"[{shown}]")
+        left = self.left.throw(random) if self.left else Thrown(0, [], "")
+        right = self.right.throw(random)
+        working = f"{left.working} {self.sign.replace('*', '×')} {right.working}".strip()
+        total = _OPERATORS[self.sign](left.total, right.total)
+        return Thrown(total, left.faces + right.faces, working)
 
-    def totals(self) -> Sequence[int]:
-        counted = self.some if "k" in self.sort else self.count - self.some
-        if isinstance(self.faces, range):
-            return range(counted * self.faces[0], counted * self.faces[-1] + 1)
-        return reduce(partial(_combined, add), [self.faces] * counted)
+    def totals(self) -> Sequence[Any]:
+        how, a, b = (
+            _OPERATORS[self.sign],
+            self.left.totals() if self.left else [0],
+            self.right.totals(),
+        )
+        # Slicing, since `len` cannot measure a very long range.
+        if len(a[:MOST_PAIRS]) * len(b[:MOST_PAIRS]) >= MOST_PAIRS:
+            ends = [how(x, y) for x in (a[0], a[-1]) for y in (b[0], b[-1])]
+            return range(floor(min(ends)), ceil(max(ends)) + 1)
+        return sorted({how(x, y) for x, y in product(a, b)})
+
+
+@dataclass(frozen=True)
+class _Brackets:
+    rounding: str
+    inner: "_Part"
+
+    def __str__(self) -> str:
+        return f"{self.rounding}({self.inner})"
+
+    def throw(self, random: Random) -> Thrown:
+        total, faces, working = self.inner.throw(random)
+        return Thrown(_ROUNDINGS[self.rounding](total), faces, f"{self.rounding}({working})")
+
+    def totals(self) -> Sequence[Any]:
+        return _rounded(self.inner.totals(), _ROUNDINGS[self.rounding])
+
+
+_Part = Dice | _Number | _Sum | _Brackets
 
 
 class Notation:
-    """Dice and numbers, added, taken away and multiplied. Anything else is `Illegal`."""
+    """Dice and numbers, with arithmetic and brackets. Anything else is `Illegal`.
+
+    A fraction in the total is dropped.
+    """
 
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST:
             raise Illegal(f"That is {len(text):,} characters of dice, and the limit is {LONGEST}.")
         spaced = unicodedata.normalize("NFKC", text).lower().translate(_SIGNS)
+        spaced = re.sub(r"\[[^\d\[\]][^\[\]]*\]", " ", spaced)  # a remark, as in 1d6[fire]
         if re.search(r"\d\s+\d", spaced):
             raise Illegal(f"{quote(text)} has two numbers with only a space between them.")
-        signed = re.sub(r"^(?![+-])", "+", re.sub(r"[\s\u200b]", "", spaced).replace("+-", "-"))
-        self._terms = [
-            (sign, [_factor(factor, text) for factor in term.split("*")])
-            for sign, term in re.findall(r"([+-])([^+-]*)", signed)
-        ]
-        dice = [one for _, factors in self._terms for one in factors if isinstance(one, _Dice)]
-        if not dice:
+        self._text, self._rest = text, re.sub(r"[\s\u200b]", "", spaced).replace("x", "*")
+        if any(int(number) > LARGEST for number in re.findall(r"\d+", self._rest)):
+            raise Illegal(f"{quote(text)} has a number over the limit of {LARGEST:,}.")
+        self._rest = self._rest.replace("+-", "-").removeprefix("+")
+        self._dice: list[Dice] = []
+        self._root = self._parse(("+", "-"))
+        if self._rest:
+            raise self._unreadable()
+        if not self._dice:
             raise Illegal(f"{quote(text)} has no dice in it. Try 2d6+1.")
-        if sum(one.count for one in dice) > MOST_DICE:
+        if sum(one.count for one in self._dice) > MOST_DICE:
             raise Illegal(f"{quote(text)} is over the limit of {MOST_DICE:,} dice.")
-        self.explodes = any(one.explodes is not None for one in dice)
+        self.explodes = any(one.explodes for one in self._dice)
 
     def __str__(self) -> str:
-        def written(factor: int | _Dice) -> str:
-            return factor.written if isinstance(factor, _Dice) else str(factor)
-
-        terms = (sign + "*".join(map(written, factors)) for sign, factors in self._terms)
-        return "".join(terms).removeprefix("+")
+        return str(self._root)
 
     def throw(self, random: Random) -> Thrown:
-        total, faces, working = 0, [], ""
-        for sign, factors in self._terms:
-            thrown = [
-                one.throw(random) if isinstance(one, _Dice) else Thrown(one, [], str(one))
-                for one in factors
-            ]
-            total += int(f"{sign}1") * prod(one.total for one in thrown)
-            faces += [face for one in thrown for face in one.faces]
-            working += f" {sign} {' × '.join(one.working for one in thrown)}"
-        return Thrown(total, faces, working.removeprefix(" + ").strip())
+        thrown = self._root.throw(random)
+        return thrown._replace(total=trunc(thrown.total))
 
     def told(self, thrown: Thrown) -> str:
         """`2d6+1: [3 4] + 1 = 8`."""
@@ -110,54 +140,76 @@ class Notation:
 
     def totals(self) -> Sequence[int]:
         """What it can come to without exploding, in order."""
-        terms = []
-        for sign, factors in self._terms:
-            values = [one.totals() if isinstance(one, _Dice) else [one] for one in factors]
-            terms.append(reduce(partial(_combined, mul), values + [[-1]] * (sign == "-")))
-        return reduce(partial(_combined, add), terms)
+        return _rounded(self._root.totals(), trunc)
 
+    def _parse(self, signs: Sequence[str]) -> _Part:
+        """Parts with these signs between them. Each binds more tightly than they do."""
+        is_sum = "+" in signs
 
-def _factor(text: str, whole: str) -> int | _Dice:
-    if any(int(number) > LARGEST for number in re.findall(r"\d+", text)):
-        raise Illegal(f"{quote(whole)} has a number over the limit of {LARGEST:,}.")
-    if text.isdecimal():
-        return int(text)
-    if not (found := _DICE.fullmatch(text)) or (found["explode"] and found["late"]):
-        where = f" at {quote(text)}" if text and text != whole else ""
-        raise Illegal(
-            f"{quote(whole)} cannot be read as dice{where}. Try 2d6+1, d%, d66, 4dF, 4d6kh3 or 3d6!"
+        def operand() -> _Part:
+            return self._parse(("*", "/", "//")) if is_sum else self._atom()
+
+        part = _Sum(None, "-", operand()) if is_sum and self._take(("-",)) else operand()
+        while sign := self._take(signs):
+            part = _Sum(part, sign, right := operand())
+            if "/" in sign and (divisors := right.totals())[0] <= 0 <= divisors[-1]:
+                raise Illegal(f"{quote(self._text)} could divide by nothing.")
+        return part
+
+    def _atom(self) -> _Part:
+        if not (token := _TOKEN.match(self._rest)) or token[0] in (*_OPERATORS, ")"):
+            raise self._unreadable()
+        self._rest = self._rest[token.end() :]
+        if token[0].isdecimal():
+            return _Number(int(token[0]))
+        if not token[0].endswith("("):
+            self._dice.append(Dice(token[0], self._text))
+            return self._dice[-1]
+        inner = self._parse(("+", "-"))
+        if not self._take((")",)):
+            raise self._unreadable()
+        return _Brackets(token[0][:-1], inner)
+
+    def _take(self, signs: Sequence[str]) -> str:
+        if not (token := _TOKEN.match(self._rest)) or token[0] not in signs:
+            return ""
+        self._rest = self._rest[token.end() :]
+        return token[0]
+
+    def _unreadable(self) -> Illegal:
+        where = f" at {quote(self._rest)}" if 0 < len(self._rest) < len(self._text) else ""
+        return Illegal(
+            f"{quote(self._text)} cannot be read as dice{where}. "
+            "Try 2d6+1, d%, d66, 4dF, 4d6kh3, 3d6!, 2d6ro1 or (2d6+3)/2"
         )
-    count, sides = int(found["count"] or 1), found["sides"]
-    digits = [int(digit) for digit in re.findall(r"d(\d+)", found["digits"])]
-    if sides in ("66", "666"):
-        sides, digits = "6", [6] * (len(sides) - 1)
-    faces = _NAMED.get(sides) or range(1, int(sides) + 1)
-    if not (count and faces and all(digits)):
-        raise Illegal(f"{quote(whole)} needs at least one die, with at least one side.")
-    if digits and len(faces) * prod(digits) > MOST_DICE:
-        raise Illegal(f"{quote(whole)} is over the limit of {MOST_DICE:,} faces read as digits.")
-    for digit in digits:
-        place = 10 ** len(str(digit))
-        faces = [face * place + unit for face in faces for unit in range(1, digit + 1)]
 
-    explodes = None
-    if on := found["explode"] or found["late"]:
-        explodes = faces[-1] if on == "!" else int(on[1:])
-        if explodes not in faces or len(faces) == 1:
+
+def typed_rolls(text: str) -> tuple[list[Notation], str]:
+    """What follows `roll`: dice, perhaps others after `vs` or a comma, and then a label."""
+    if edge := _EDGE.search(text):
+        text = _EDGE.sub("", text, count=1)
+        keep = "kh1" if edge[1].lower() == "adv" else "kl1"
+        text, found = re.subn(r"(?i)(?<![\w])1?d20\b", f"2d20{keep}", text, count=1)
+        if not found:
+            raise Illegal(f"{edge[0].strip()} needs a single d20. For other dice, write 2d6{keep}.")
+    refusal = None
+    # The longest start that is dice, since `4d6 kh3` has a space before letters too.
+    for end in (len(text), *reversed([one.start() for one in _LABEL.finditer(text[:LONGEST])])):
+        try:
+            rolls = [
+                *map(Notation, re.split(r"(?i) (?:vs\.?|versus|against) |, (?=\d*d)", text[:end]))
+            ]
+        except Illegal as error:
+            refusal = error
+            continue
+        label = text[end:].strip(" #")
+        if re.search(r"(?i)(?<!\w)\d*d\d", label) and not text[end:].lstrip().startswith("#"):
             raise Illegal(
-                f"{quote(whole)} would explode {'always' if explodes in faces else 'never'}."
+                f"The label {quote(label)} has dice in it. Put vs before them, or # first."
             )
-    sort = {"k": "kh"}.get(found["sort"], found["sort"] or "").replace("p", "d")
-    some = int(found["some"] or 1) if sort else 0
-    if not 0 < (some if "k" in sort else count - some) <= count:
-        raise Illegal(f"{quote(whole)} must keep from 1 to {count} of its dice.")
-    written = re.sub(r"^1(?=d)", "", text.replace(";1d", ";d")).replace("d6;d6", "d66")
-    return _Dice(written.replace("df", "dF"), count, faces, explodes, sort, some)
+        return rolls, label
+    raise refusal or Illegal("There are no dice.")
 
 
-def _combined(how: Callable[[int, int], int], a: Sequence[int], b: Sequence[int]) -> Sequence[int]:
-    ends = [how(x, y) for x in (a[0], a[-1]) for y in (b[0], b[-1])]
-    # Slicing, since `len` cannot measure a very long range.
-    if len(a[:MOST_PAIRS]) * len(b[:MOST_PAIRS]) >= MOST_PAIRS:
-        return range(min(ends), max(ends) + 1)
-    return sorted({how(x, y) for x, y in product(a, b)})
+def _rounded(totals: Sequence[Any], how: Callable[[Any], Any]) -> Sequence[Any]:
+    return totals if isinstance(totals, range) else sorted(set(map(how, totals)))

@@ -1,5 +1,6 @@
 """One table of slash commands drives dispatch, help and completion in every front end."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
@@ -114,12 +115,18 @@ def told(error: ShenkError) -> str:
 
 
 def is_command(text: str) -> bool:
-    return text.lstrip().startswith(("/", "?")) or text.strip().lower() in BARE
+    return _narrowed(text).startswith(("/", "?")) or text.strip().lower() in BARE
+
+
+def _narrowed(text: str) -> str:
+    """A Chinese or Japanese keyboard gives a full-width slash or question mark."""
+    text = text.lstrip()
+    return unicodedata.normalize("NFKC", text[:1]) + text[1:]
 
 
 def run_command(campaign: Campaign, text: str) -> None:
     events: Sequence[Event]
-    if (line := typed(text).removeprefix("/")).startswith("?"):
+    if (line := _narrowed(typed(text)).removeprefix("/")).startswith("?"):
         events = oracles.ask(campaign, line[1:].strip())
     else:
         name, *words = line.split(maxsplit=1) or ["help"]

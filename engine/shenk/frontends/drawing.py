@@ -1,7 +1,6 @@
 """Events laid out for a terminal. Nothing here reads markup, so text stays text."""
 
 import os
-import re
 import shutil
 import sys
 import threading
@@ -10,11 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle, takewhile, zip_longest
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
 
 from shenk.core.events import PROSE, Event
 from shenk.core.text import clean
 from shenk.frontends.screen import Screen
+from shenk.frontends.wrapping import wrap
 
 WIDEST = 100
 # Only bold, dim and the terminal's own palette, so that light and dark themes both work.
@@ -146,7 +146,7 @@ class RichScreen(Screen):
         while sum(widths) + 2 * (len(widths) - 1) + indent > self.width:
             widths[widths.index(max(widths))] -= 1
         for row in rows:
-            cells = map(_wrap, row, widths)
+            cells = map(wrap, row, widths)
             for parts in zip_longest(*cells, fillvalue=""):
                 line = " " * indent + "  ".join(map(set_cell_size, parts, widths))
                 self._print(line, style or ROW_STYLES.get(row[0], ""))
@@ -163,29 +163,18 @@ class RichScreen(Screen):
         if first:
             self.gap()
         *paragraphs, rest = (self._line + text).split("\n")
-        *full, self._line = _wrap(rest, self.width)
-        for line in [*(line for one in paragraphs for line in _wrap(one, self.width)), *full]:
+        *full, self._line = wrap(rest, self.width)
+        for line in [*(line for one in paragraphs for line in wrap(one, self.width)), *full]:
             self._print(line)
         self._last = "narration"
 
 
-def _wrap(text: str, width: int) -> list[str]:
-    """By the cells that it takes. The last line keeps its trailing space, as more may follow."""
-    lines = []
-    for paragraph in text.expandtabs().split("\n"):
-        lines.append("")
-        for word in re.findall(r"\s*\S+\s*", paragraph):
-            if cell_len(lines[-1] + word.rstrip()) <= width:
-                lines[-1] += word
-            else:
-                lines[len(lines) - (not lines[-1]) :] = chop_cells(word.rstrip(), width)
-                lines[-1] += word[len(word.rstrip()) :]
-    return lines
-
-
 @contextmanager
 def _no_echo() -> Iterator[None]:
-    """Keys that are typed ahead would push the spinner out of its place. They still count."""
+    """Keys that are typed ahead would push the spinner out of its place. They still count.
+
+    The terminal is asked to mark a paste, so that its lines reach the next prompt as one answer.
+    """
     if sys.platform == "win32" or not sys.stdin.isatty():
         yield
         return
@@ -194,7 +183,10 @@ def _no_echo() -> Iterator[None]:
     before, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
     quiet[3] &= ~termios.ECHO
     termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    marks = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     try:
+        print("\x1b[?2004h" if marks else "", end="", flush=True)
         yield
     finally:
+        print("\x1b[?2004l" if marks else "", end="", flush=True)
         termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

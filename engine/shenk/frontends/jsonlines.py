@@ -1,6 +1,7 @@
 """Play by JSON lines, for programs. docs/scripting.md is the protocol."""
 
 import json
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -9,6 +10,7 @@ from shenk.campaign.consulting import Audience
 from shenk.campaign.loop import Campaign
 from shenk.campaign.options import Amendment
 from shenk.campaign.understanding import answer_typed
+from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
@@ -25,7 +27,7 @@ class Input(msgspec.Struct):
 
 class JsonLines(Audience):
     def play(self, campaign: Campaign, wanted: Amendment) -> None:
-        campaign.audience = self
+        campaign.audience, campaign.choose = self, partial(self._choose, campaign)
         self._recap(campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)))
         campaign.open(wanted)
         self._pose(campaign)
@@ -59,13 +61,25 @@ class JsonLines(Audience):
         if not (decision := campaign.decision):
             _write({"type": "end", "ending": campaign.world.one(Flow).ending})
             return
-        hints = {"hint": decision.hint(), "preview": decision.foresee(decision.suggestion)}
-        _write(
-            {"type": "decision", "id": str(campaign.history.head), **decision.describe(), **hints}
+        _ask(decision, str(campaign.history.head))
+
+    def _choose(self, campaign: Campaign, decision: Decision[Any]) -> Any:
+        """A command's own question, such as for real dice. A wrong answer ends the command."""
+        _ask(decision, id := f"{campaign.history.head}/{decision.key}")
+        given = _read(piped_line(), id)
+        return (
+            decision.accept(given.answer)
+            if given.text is msgspec.UNSET
+            else decision.read(given.text)
         )
 
 
-def _take(campaign: Campaign, line: str) -> None:
+def _ask(decision: Decision[Any], id: str) -> None:
+    hints = {"hint": decision.hint(), "preview": decision.foresee(decision.suggestion)}
+    _write({"type": "decision", "id": id, **decision.describe(), **hints})
+
+
+def _read(line: str, id: str | None) -> Input:
     try:
         given = msgspec.convert(json.loads(line.removeprefix("\ufeff")), Input)
     except (ValueError, RecursionError) as error:
@@ -74,9 +88,13 @@ def _take(campaign: Campaign, line: str) -> None:
         ) from None
     if (given.text is msgspec.UNSET) == (given.answer is msgspec.UNSET):
         raise Illegal('Send either "text" or "answer".')
-    decision, id = campaign.decision, str(campaign.history.head)
-    if decision and str(given.id) != id:
+    if id and str(given.id) != id:
         raise Illegal(f'That input is stale or has no id. The open decision has "id": "{id}".')
+    return given
+
+
+def _take(campaign: Campaign, line: str) -> None:
+    given = _read(line, str(campaign.history.head) if campaign.decision else None)
     if given.text is msgspec.UNSET:
         campaign.answer(given.answer)
     elif is_command(given.text):

@@ -1,6 +1,8 @@
 """`?`, `/oracle`, `/take`, `/table`, `/roll` and `/odds` in play."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from shenk.campaign.complications import (
@@ -15,20 +17,24 @@ from shenk.campaign.complications import (
 from shenk.campaign.divining import CONSULTED, Diviner, oracles_of
 from shenk.campaign.loop import Campaign
 from shenk.campaign.odds import odds as odds_of
+from shenk.core.amounts import Faces
 from shenk.core.asking import ODDS, split_odds
-from shenk.core.errors import Illegal, ShenkError
+from shenk.core.decisions import DICE as SEAT
+from shenk.core.dice import Die, Pool
+from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.moves import Step
-from shenk.core.notation import Notation
+from shenk.core.notation import typed_rolls
 from shenk.core.notes import bearing_on
 from shenk.core.oracles import Fitting
 from shenk.core.table import DRAWN
 from shenk.core.text import capital, fold, identify, listing, restates
+from shenk.core.throwing import RealDice
 from shenk.frontends.refereeing import narrate
 
 MOST_IN_PLAY = 10
-DICE = re.compile(r"(?i)[\d\s+-]*d\s*(\d|%|f\b)")
-LABELLED = re.compile(r"(?P<dice>.{1,200}?) (?:# ?|(?=[^\W\d_]{2,}(?: |$)))(?P<label>.+)")
+MOST_SIDES = 1000  # of a die that anybody is asked to roll
+DICE = re.compile(r"(?i)(floor|ceil|round)?[(\d\s+-]*d\s*(\d|%|f\b)")
 
 
 def ask(campaign: Campaign, text: str) -> list[Event]:
@@ -43,7 +49,7 @@ def ask(campaign: Campaign, text: str) -> list[Event]:
     if before := _answered(campaign, question):
         return [Event("oracle", f"As before. {before.text}")]
     diviner, first = (
-        _diviner(campaign),
+        _diviner(campaign, may_be_real=True),
         [Event("aside", f"On the record: {fact.text}")] if fact else [],
     )
     return first + _journal(campaign, [diviner.ask(question, odds).event()], diviner)
@@ -125,9 +131,11 @@ def odds(campaign: Campaign, text: str) -> list[Event]:
 def table(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         raise Illegal("Name the table after the command. /tables lists your own.")
-    diviner = _diviner(campaign)
+    diviner = _diviner(campaign, may_be_real=True)
     row = dict(diviner.row(text))
-    result = row.pop("text" if "text" in row else next(iter(row)))
+    column = "text" if "text" in row else next((one for one in row if row[one]), next(iter(row)))
+    result = row.pop(column)
+    result = f"{column}: {result}" if row and result.isdecimal() else result
     rows = [[column, words] for column, words in row.items() if words]
     return _journal(
         campaign,
@@ -140,27 +148,41 @@ def table(campaign: Campaign, text: str) -> list[Event]:
 def roll(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         raise Illegal("Write the dice after the command: /roll 2d6+1")
-    try:
-        notation, label = Notation(text), ""
-    except ShenkError:
-        if not (labelled := LABELLED.fullmatch(text)):
-            raise
-        notation, label = Notation(labelled["dice"]), f"{capital(labelled['label'])}: "
-    told = notation.told(notation.throw(_chance(campaign)))
-    return _journal(campaign, [Event("oracle", label + told)])
+    rolls, label = typed_rolls(text)
+    chance = _chance(campaign, may_be_real=True)
+    told = " vs ".join(one.told(one.throw(chance)) for one in rolls)
+    return _journal(campaign, [Event("oracle", f"{capital(label)}: {told}" if label else told)])
 
 
-def _chance(campaign: Campaign) -> Random:
+def _chance(campaign: Campaign, *, may_be_real: bool = False) -> Random:
     """Undoing and asking again gives the same dice, as it does for the game's own."""
     history = campaign.history
-    return Random(f"{history.log.header.seed}/oracle/{history.counts['oracle']}")
-
-
-def _diviner(campaign: Campaign) -> Diviner:
-    history, chance = campaign.history, _chance(campaign)
+    seed = f"{history.log.header.seed}/oracle/{history.counts['oracle']}"
     if not campaign.seats.gm:  # whose readings are not in the journal, and so are not counted
-        chance.seed(f"{chance.random()}/{len(history.log.entries)}")
-    return Diviner(campaign.house, history.state, chance)
+        seed += f"/{len(history.log.entries)}"
+    if not (may_be_real and campaign.seats.physical_dice):
+        return Random(seed)
+    dice = RealDice(seed)
+    dice.ask = partial(_ask_for_faces, campaign)
+    return dice
+
+
+def _ask_for_faces(
+    campaign: Campaign, name: str, faces: Sequence[int], own: list[int]
+) -> list[int]:
+    if len(faces) > MOST_SIDES:
+        return own
+    pool = Pool(len(own), Die(name, {face: {} for face in faces}))
+    try:
+        return list(campaign.choose(Faces("dice", f"Roll {len(own)}{name}.", own, pool, seat=SEAT)))
+    except EOFError:
+        raise Illegal("Nothing was rolled.") from None
+
+
+def _diviner(campaign: Campaign, *, may_be_real: bool = False) -> Diviner:
+    return Diviner(
+        campaign.house, campaign.history.state, _chance(campaign, may_be_real=may_be_real)
+    )
 
 
 def _last_said(campaign: Campaign) -> str:

@@ -29,6 +29,7 @@ from shenk.core.text import clean
 from shenk.frontends.commands import commands, is_command
 from shenk.frontends.drawing import RichScreen
 from shenk.frontends.terminal import Terminal, guidance
+from shenk.frontends.wrapping import wrap
 from shenk.saves.format import HUMAN, TABLES
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
@@ -72,6 +73,7 @@ class Repl(Terminal, Completer):
             bottom_toolbar=self._status,
             prompt_continuation="  ",
             erase_when_done=True,
+            enable_suspend=True,
             style=STYLE,
         )
 
@@ -212,9 +214,12 @@ class Repl(Terminal, Completer):
                     *[KEYS] * (not self._told_keys),
                 ]
         wrapped = [
-            row
-            for line in map(clean, [*self._noted, *lines])
-            for row in textwrap.wrap(line, self.screen.width - 2, subsequent_indent=_hanging(line))
+            (indent if at else "") + row.rstrip()
+            for line in filter(None, map(clean, [*self._noted, *lines]))
+            for indent in [_hanging(line)]
+            for at, row in enumerate(
+                wrap(" ".join(line.splitlines()), self.screen.width - 2 - len(indent))
+            )
         ]
         return [
             *(("class:hint", f"  {row}\n") for row in wrapped),

@@ -2,12 +2,12 @@
 
 import shutil
 import sys
-import textwrap
 from abc import ABC, abstractmethod
 
 from shenk.campaign.consulting import Audience
 from shenk.core.events import PROSE, Event
 from shenk.core.text import BAR, clean, without_bars
+from shenk.frontends.wrapping import wrap
 
 LEADS = {
     "warning": "! ",
@@ -77,4 +77,4 @@ def spoken(text: str) -> str:
     if not sys.stdout.isatty():
         return text
     width = max(20, shutil.get_terminal_size().columns - 1)
-    return "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+    return "\n".join(map(str.rstrip, wrap(text, width)))

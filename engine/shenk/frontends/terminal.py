@@ -34,6 +34,7 @@ class Terminal:
 
     def play(self, campaign: Campaign, wanted: Amendment) -> None:
         self.campaign, campaign.audience, campaign.confirm = campaign, self.screen, self.confirm
+        campaign.choose = self.choose
         self.screen.live = False
         for event in campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)):
             self.screen.show(event)
@@ -61,7 +62,7 @@ class Terminal:
         except EOFError:
             return False
 
-    def choose(self, decision: Decision[str]) -> str:
+    def choose(self, decision: Decision[T]) -> T:
         """Ask something that no campaign records."""
         if decision.forced():
             return decision.suggestion

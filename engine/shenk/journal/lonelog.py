@@ -7,6 +7,7 @@ from itertools import groupby
 
 from shenk.core.events import PROSE, Event
 from shenk.core.story import Person, Place, Thread, named_in
+from shenk.core.text import BAR
 from shenk.journal.book import Book, cells, lines, one_line
 from shenk.journal.markdown import escaped
 from shenk.journal.scenes import Scene
@@ -71,18 +72,19 @@ def _notation(event: Event) -> Iterator[str]:
         forms |= dict.fromkeys(("truth", "timeline", "reshape", "tags"), "=> {}")
         yield forms.get(event.kind, "(note: {})").format(text)
     for source, row in zip(event.rows, rows, strict=False):
-        if event.kind == "tags" and (track := _track(source)):
+        if track := _track(source):
             yield track
         elif row:
             yield f"=> {row[0]}{': ' * bool(row[1:])}{', '.join(row[1:])}"
 
 
 def _track(row: list[str]) -> str:
-    """A row with a bar, such as `Cornered-7`, `███░`, `of 10`."""
-    found = re.fullmatch(r"(.+)-(\d+) of (\d+)( the threat)?.*", " ".join(cells(row)))
-    if not found:
+    """A row with a bar, such as `Cornered-7`, `███░`, `of 10`, or `Flood`, `██░░`, `2 of 4`."""
+    found = re.fullmatch(r"(.+)([- ])(\d+)(?: of |/)(\d+)(.*)", " ".join(cells(row)))
+    if not (found and any(sign in cell for cell in row for sign in BAR)):
         return ""
-    return f"[{'Clock' if found[4] else 'Track'}:{_name(found[1])} {found[2]}/{found[3]}]"
+    is_clock = found[2] == " " or found[5].startswith(" the threat")
+    return f"[{'Clock' if is_clock else 'Track'}:{_name(found[1])} {found[3]}/{found[4]}]"
 
 
 class _Tags:
@@ -108,10 +110,24 @@ class _Tags:
 
     def at_the_end(self) -> list[str]:
         threads = (one for one in self._book.world.all(Thread) if not one.secret)
+        book = self._book
+        sheets = book.pages.get("The sheet", [])
+        unplotted = [
+            one.name for one in book.game.characters(book.world) if one.name not in book.readings
+        ]
+        if sheets and not (book.readings or unplotted):  # a game that does not list its characters
+            unplotted = [one_line(sheets[0].text) or "You"]
         return [
+            *(_tag("PC", name, *_traits(name, sheets)) for name in unplotted),
+            *filter(None, (_track(row) for sheet in sheets for row in sheet.rows)),
             *map(_introduced, self._unmet.values()),
             *(_tag("Thread", one.text, "Open" if one.open else "Closed") for one in threads),
         ]
+
+
+def _traits(name: str, sheets: list[Event]) -> list[str]:
+    own = next((sheet.rows for sheet in sheets if name in sheet.text), [])
+    return [" ".join(cells(row)) for row in own]
 
 
 def _introduced(one: Person | Place) -> str:

@@ -9,7 +9,7 @@ from shenk_tables.books import Book, Problem, RandomTable, Report
 from shenk_tables.formats import grids, markdown, plain
 
 LARGEST_FILE = 20_000_000
-MOST_LINES = 100_000  # JSON spends many on each row, and is held to its size alone
+MOST_LINES = 200_000  # JSON spends many on each row, and is held to its size alone
 LONGEST_LINE = 20_000
 NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet, a word processor's file or a zip",
@@ -58,7 +58,7 @@ def parse(text: str, name: str) -> Book:
 
 
 def _tables(text: str, report: Report) -> list[RandomTable]:
-    from shenk_tables.formats import packages  # which no built-in table needs
+    from shenk_tables.formats import packages, perchance  # which no built-in table needs
 
     text = re.sub(r"(?m)^ *```.{0,20}$", "", text)  # as it is when copied from a chat
     if packages.is_json(uncommented := re.sub(r"(?m)^[ \t]*//.*", "", text)):
@@ -70,6 +70,8 @@ def _tables(text: str, report: Report) -> list[RandomTable]:
     lines = list(enumerate(text.rstrip().split("\n"), 1))
     if number := next((n for n, line in lines if len(line) > LONGEST_LINE), 0):
         raise Illegal(f"line {number}: it is over the limit of {LONGEST_LINE:,} characters.")
+    if perchance.is_perchance(text):
+        return perchance.read(text, report)
     if markdown.is_markdown(text):
         return markdown.read(text, report)
     found = grids.delimited(text, [], report)

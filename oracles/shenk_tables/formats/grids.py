@@ -19,6 +19,7 @@ from shenk_tables.formats.cells import (
     WEIGHTS,
     described,
     dice_in,
+    is_heading,
     label,
     tidy,
 )
@@ -27,6 +28,7 @@ from shenk_tables.formats.numbering import Entry
 
 SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
 _SUMS = ("total", "totals", "sum", "grand total")  # a spreadsheet's last row
+_DASH = re.compile(r"[-–—]{1,3}")
 _NUMBER = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)? ?%?")
 
 
@@ -55,6 +57,11 @@ def read(
     """With `headed` the top row is known to be a header. `glue` rejoins a cell cut by mistake."""
     if not (filled := [row for row in grid if any(row[1])]):
         return []
+    may_weigh = not headed  # on a page, a column of numbers with no heading is a price or the like
+    if headed and not any(grid[0][1]):  # Markdown needs a header, so people leave it blank
+        grid, headed = filled, False
+        if not any(any(cells[1:]) for _, cells in grid) and not is_heading(grid[0][1][0]):
+            return plain.listed([(n, cells[0]) for n, cells in grid], titles, report)
     if len(parts := layouts.apart(filled)) > 1:
         return [table for part in parts for table in read(part, [part[0][1][1]], report)]
     if (turned := layouts.upright(filled)) is not filled:
@@ -63,26 +70,33 @@ def read(
     if len(used) == 1 and not headed:
         return plain.read([(n, "".join(cells)) for n, cells in grid], titles, report)
     rows = [(n, [cells[at] for at in used if at < len(cells)]) for n, cells in grid]
-    top, (rest, header) = rows[0][1] if rows else [], _headed(rows, headed)
-    headless = not any(top) and headed
+    rest, header = _headed(rows, headed)
     rows = [(n, cells) for n, cells in rows if any(cells)]
     start = len(rows) - len(rest)
-    above = rows[: max(0, start - (bool(header) and not headless))]
+    above = rows[: max(0, start - bool(header))]
     titles = [*titles, *(" ".join(filter(None, cells)) for _, cells in above)]
     width = len(header) or min((len(cells) for _, cells in rest if len(cells) > 1), default=1)
     rest = [(n, _fitted(cells, width, glue)) for n, cells in rest if cells != header]
     header, rest = _stacked(header or [""] * width, rest)
 
-    marks, weight = _jobs(header, rest, report)
+    marks, weight = _jobs(header, rest, report, may_weigh=may_weigh)
+    rolls = [at for at, cell in enumerate(header) if cell and _is_whole_die(_column(rest, at))]
+    if len(rolls) > 1 and len(marks) == 1 and marks[0] in rolls and len(rolls) < len(header):
+        return [
+            table for at in rolls for table in _by_column(titles, header, rest, at, rolls, report)
+        ]
+    # A dash for its numbers marks a row that cannot come up.
+    rest = [row for row in rest if not (marks and _DASH.fullmatch(row[1][marks[0]]))]
     spare = [at for at, cell in enumerate(header) if label(cell) in ("", "id", "index")]
     spare = [at for at in spare if marks + weight and _counts(_column(rest, at))]
-    texts = [at for at in range(len(header)) if at not in (*marks, *weight, *spare)]
+    texts = sorted(set(range(len(header))).difference(marks, weight, spare))
     texts.sort(key=lambda at: bool(marks) and _is_numbers(_column(rest, at)))  # words first
     names = [
         header[at].removesuffix("?") or (f"column {at + 1}" if n else "text")
         for n, at in enumerate(texts)
     ]
-    names = [name + f" {n + 1}" * (name in names[:n]) for n, name in enumerate(names)]
+    firsts = {name: n for n, name in reversed([*enumerate(names)])}
+    names = [name if firsts[name] == n else f"{name} {n + 1}" for n, name in enumerate(names)]
     entries = []
     for number, cells in rest if texts else ():
         worded = dict(zip(names, (cells[at] for at in texts), strict=True))
@@ -97,6 +111,29 @@ def read(
     for table in tables:
         table.optional = [header[at][:-1] for at in texts if header[at].endswith("?")]
     return tables
+
+
+def _by_column(
+    titles: Sequence[str], header: list[str], rows: Grid, at: int, rolls: list[int], report: Report
+) -> list[RandomTable]:
+    """Where several columns have numbers for the same results, the table of one of them."""
+    kept = [at, *(one for one in range(len(header)) if one not in rolls)]
+    own = [(n, [cells[one] for one in kept]) for n, cells in rows if cells[at]]
+    dice, name = dice_in(header[at])
+    top = rows[0][0], [dice or "Roll", *(header[one] for one in kept[1:])]
+    tables = read([top, *own], titles, report, headed=True)
+    for table in tables:
+        table.name = ": ".join(filter(None, (table.name, name or dice)))
+    return tables
+
+
+def _is_whole_die(column: Sequence[str]) -> bool:
+    """Whether it has every total from 1 once, with a range among them."""
+    spans = _spans(column)
+    is_whole = (
+        spans[1:] and spans[0][0] == 1 and all(layouts.follows(*pair) for pair in pairwise(spans))
+    )
+    return bool(is_whole) and any(low < high for low, high in spans)
 
 
 def _split(text: str, delimiter: str, *, forgiving: bool = True) -> Grid:
@@ -160,13 +197,19 @@ def _fitted(cells: list[str], width: int, glue: str) -> list[str]:
 def _stacked(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
     """A book prints a long table in pairs of columns, side by side."""
     numbers = [_is_numbers(_column(rows, at)) for at in range(len(header))]
-    if len(header) < 4 or numbers != [True, False] * (len(header) // 2) or len(set(header)) > 2:
+    if (
+        len(header) < 4
+        or numbers != [True, False] * (len(header) // 2)
+        or len(set(header) - {""}) > 2
+    ):
         return header, rows
     pairs = ((n, cells[at : at + 2]) for at in range(0, len(header), 2) for n, cells in rows)
     return header[:2], [(n, cells) for n, cells in pairs if any(cells)]
 
 
-def _jobs(header: list[str], rows: Grid, report: Report) -> tuple[list[int], list[int]]:
+def _jobs(
+    header: list[str], rows: Grid, report: Report, *, may_weigh: bool
+) -> tuple[list[int], list[int]]:
     """The columns that hold a row's numbers, and the one that holds its weight."""
     labels = list(map(label, header))
     columns = [_column(rows, at) for at in range(len(header))]
@@ -183,9 +226,11 @@ def _jobs(header: list[str], rows: Grid, report: Report) -> tuple[list[int], lis
         if b == a + 1 and b not in weight and _are_ends(columns[a], columns[b]):
             return [a, b], weight
     loose = [at for at in numeric if at not in weight and (not at or labels[at] in ("", *ROLLS))]
+    if not may_weigh:
+        loose = [at for at in loose if labels[at] in ROLLS or _runs_on(columns[at])]
     loose += [at for at in numeric if at not in weight and _runs_on(columns[at], ranged=True)]
     loose.sort(key=lambda at: (not _runs_on(columns[at], ranged=True), labels[at] not in ROLLS))
-    if not any(header) and not weight:
+    if may_weigh and not any(header) and not weight:
         weight = [at for at in numeric if not _rises(columns[at]) and _is_weights(columns[at])][:1]
         if weight and weight != loose[:1] and not _counts(columns[loose[0]]):
             weight = []
@@ -200,7 +245,7 @@ def _jobs(header: list[str], rows: Grid, report: Report) -> tuple[list[int], lis
 
 
 def _column(rows: Grid, at: int) -> list[str]:
-    return [cells[at] for _, cells in rows[:SAMPLE] if cells[at]]
+    return [cells[at] for _, cells in rows[:SAMPLE] if cells[at] and not _DASH.fullmatch(cells[at])]
 
 
 def _is_numbers(column: Sequence[str]) -> bool:

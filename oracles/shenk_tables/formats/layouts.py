@@ -37,7 +37,9 @@ def upright(grid: Grid) -> Grid:
     if faces == [_FACES, _FACES] and all(len(cells) == 7 for _, cells in rows):
         return [(n, [cells[0] + face, cells[int(face)]]) for n, cells in rows for face in _FACES]
     if len(rows) == 1 and 2 < len(header) == len(rows[0][1]) and all(map(ranges.spans, header[1:])):
-        return [(top, list(pair)) for pair in zip(header, rows[0][1], strict=True)]
+        spans = [ranges.spans(cell, 2)[0] for cell in header[1:]]
+        if all(follows(a, b) for a, b in pairwise(spans)):
+            return [(top, list(pair)) for pair in zip(header, rows[0][1], strict=True)]
     return grid
 
 

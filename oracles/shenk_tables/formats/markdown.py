@@ -1,6 +1,7 @@
 """Markdown: pipe tables, lists and cards, each named by the heading or the label over it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,11 +11,16 @@ from shenk_tables.formats import grids, numbering, plain
 from shenk_tables.formats.cells import dice_in, tidy
 from shenk_tables.formats.layouts import Line
 from shenk_tables.formats.numbering import Entry
+from shenk_tables.references import index, key
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-–—=|:+ ]{3,}")
 _ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
 _FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
+_ANCHOR = re.compile(r"\[([^\[\]]{1,200})\]\(#([^()\s]{1,300})\)")
+_ROLLER = re.compile(r"`dice: ?(?:(\d\d?)d)?\[\[([^\[\]]{1,200})\]\](?:\\?\|([^`]{1,80}))?`")
+"""Obsidian's dice roller, with how many times, the table, and one of its columns."""
+_ROLL = re.compile(r"(?i)\broll")
 _WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
 _UNREAD = re.compile(
@@ -41,12 +47,18 @@ class Section:
         listing = any(
             _ITEM.match(text) or "|" in text[:1] or _UNDERLINE.fullmatch(text) for text in written
         )
-        return self.level == 3 and not listing and all(map(_FIELD.fullmatch, written[:1]))
+        fields = [bool(_FIELD.fullmatch(text)) for text in written]
+        return (
+            self.level == 3
+            and not listing
+            and all(fields[:1])
+            and 3 * fields.count(False) < max(1, len(fields))
+        )
 
 
 def is_markdown(text: str) -> bool:
     """In plain text, `###` starts a description, so that alone is not enough."""
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [line.strip().lstrip("> ") for line in text.split("\n")]
     headings = [len(found[1]) for line in lines if (found := _HEADING.fullmatch(line))]
     listed = len(headings) > 1 and any(map(_ITEM.match, lines)) and lines[0].startswith("#")
     piped = any(map(_UNDERLINE.fullmatch, lines)) or any(re.fullmatch(r"\|.*\|", x) for x in lines)
@@ -89,19 +101,44 @@ def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
             tables += cut
         elif written and (alone or dice_in(section.title)[0] or plain.is_numbered(written)):
             tables += plain.read(section.lines, [section.title], report)
-    return sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
+    tables = sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
+    if "^" in text or "](#" in text:
+        _link(tables, text, first)
+    return tables
+
+
+def _link(tables: list[RandomTable], text: str, first: int) -> None:
+    """Give each table the block id under it. A link to anything else on the page is words."""
+    starts = [table.rows[0].line for table in tables]
+    for number, line in enumerate(text.split("\n"), first):
+        if (id := re.fullmatch(r"[> ]*\^([\w-]+)\s*", line)) and (
+            at := bisect_right(starts, number)
+        ):
+            tables[at - 1].ids.append(id[1])
+            tables[at - 1].name = tables[at - 1].name or id[1]
+    named = index(tables)
+    for row in (row for table in tables for row in table.rows):
+        for column, cell in row.cells.items():
+            row.cells[column] = _ANCHOR.sub(
+                lambda link: link[0] if key(link[2]) in named else link[1], cell
+            )
 
 
 def _sections(text: str, first: int) -> list[Section]:
-    """An indented line carries on the one above."""
+    """An indented line carries on the one above. An indented list is a table that it rolls on."""
     sections = [Section(0, "", first)]
     text = _UNREAD.sub(lambda unread: "\n" * unread[0].count("\n"), text)
-    indent = 0
+    indent, inner = 0, list[Section]()
+    open_lists: list[tuple[int, Section]] = []  # those within an item, each with its indent
     for number, line in enumerate(text.split("\n"), first):
-        lines, text = sections[-1].lines, _unmarked(line)
+        text, depth = _unmarked(line), len(line) - len(line.lstrip())
+        while open_lists and text and depth < open_lists[-1][0]:
+            open_lists.pop()
+            indent = open_lists[-1][0] if open_lists else depth
+        lines = (open_lists[-1][1] if open_lists else sections[-1]).lines
         above = lines[-1][1] if lines else ""
         sections[-1].verbatim += [line] * (not _HEADING.fullmatch(text))
-        nested = len(line) - len(line.lstrip()) > indent and _WRAP.match(line)
+        nested = depth > indent and _WRAP.match(line)
         if found := _HEADING.fullmatch(text):
             sections.append(Section(len(found[1]), found[2].rstrip("# "), number))
         elif (
@@ -111,24 +148,38 @@ def _sections(text: str, first: int) -> list[Section]:
             and "|" not in above
         ):
             sections.append(Section(1 + (text[0] == "-"), lines.pop()[1], number))
+        elif nested and _ITEM.match(text) and _ITEM.match(above):
+            title = f"{above.split(maxsplit=1)[1].rstrip(':')[:60]}, line {lines[-1][0]}"
+            lines[-1] = lines[-1][0], f"{above.rstrip(':')}: [[{key(title)}|…]]"
+            inner.append(Section(6, title, number, [(number, text)]))
+            open_lists.append((indent := depth, inner[-1]))
         elif above and nested and not _UNDERLINE.fullmatch(text) and "|" not in above:
             lines[-1] = lines[-1][0], f"{above} {text}"
         else:
             lines.append((number, text))
-            indent = len(line) - len(line.lstrip())
-    return sections
+            indent = depth
+    return sections + inner
 
 
 def _unmarked(line: str) -> str:
     """Without bold, line breaks, quotation marks or the block ids that Obsidian adds."""
     text = tidy(line)
     if re.search(r"[*_<>^&`]", text):
+        text = _ROLLER.sub(_rolled, text)
         text = re.sub(r"`dice: ?(\d*d\d[^`]{0,20})`(?!$)", r"\1", text)
+        text = re.sub(r"^(?:> ?)+\[![\w-]+\][-+]? *", "", text)  # a callout's title
         text = re.sub(
             r"(\*\*|__)(?=\S)(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
         )
         text = re.sub(r"(?i) ?(<br ?/?>|&nbsp;) ?", " ", text).replace("&amp;", "&")
     return text.strip()
+
+
+def _rolled(roller: re.Match[str]) -> str:
+    target = "#".join(re.split(r"#?\^", roller[2]))
+    return "; ".join(
+        [f"[[{target}{f'::{roller[3].strip()}' if roller[3] else ''}]]"] * int(roller[1] or 1)
+    )
 
 
 def _blocks(section: Section, report: Report) -> Iterator[RandomTable]:
@@ -147,9 +198,11 @@ def _blocks(section: Section, report: Report) -> Iterator[RandomTable]:
         if kind == "grid":
             yield from _grids(lines, titles, report)
             taken = True
+        elif (dice := dice_in(last)[0]) and "," in last and not _ROLL.search(last):
+            continue  # a creature's statistics
         elif names and taken:
             titles = [last]
-        elif dice := dice_in(last)[0]:
+        elif dice and (len(last) < 25 or _ROLL.search(last)):
             titles = [titles[0], dice]
     yield from plain.listed(items, titles, report)
 

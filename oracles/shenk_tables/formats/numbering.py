@@ -129,7 +129,7 @@ def _inferred(ends: set[int]) -> str:
             return "d" + "6" * digits
     if 1 < least <= 6 and most % least == 0 and most // least in USUAL_SIDES:
         return f"{least}d{most // least}"
-    return _plain_die(most) if least > 0 else f"d{most - least + 1}{least - 1}"
+    return from_to(min(1, least), most)
 
 
 def _counted(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> RandomTable:
@@ -141,11 +141,13 @@ def _counted(titles: Sequence[str], entries: Sequence[Entry], report: Report) ->
     if not 0 < (whole := sum(shares)) <= MOST_WEIGHT:
         raise Illegal(f"line {entries[0].line}: weights must come to 1 to {MOST_WEIGHT:,} parts.")
     totals: Sequence[int] = range(1, whole + 1)
-    stated, dice = dice, _plain_die(whole)
+    stated, dice = dice, from_to(1, whole)
     with suppress(Illegal):
         possible = Notation(stated).totals()[: MOST_WEIGHT + 1]
-        if len(possible) == whole or (len(possible) > whole and set(shares) == {1}):
+        if len(possible) == whole or (len(possible) > whole > 1 and set(shares) == {1}):
             totals, dice = possible, stated
+        elif whole == 1:  # one line under “Sword (d6)” is no table on that die
+            name = titles[0] if titles else name
         elif set(shares) == {1}:
             report(entries[len(possible)].line, f"{whole} rows outrun {stated}, so {dice} is used.")
     rows = [
@@ -158,9 +160,10 @@ def _counted(titles: Sequence[str], entries: Sequence[Entry], report: Report) ->
     return table
 
 
-def _plain_die(sides: int) -> str:
-    """A die with so many sides. `d66` would mean something else."""
-    return f"d0{sides}" if sides in (66, 666) else f"d{sides}"
+def from_to(low: int, high: int) -> str:
+    """One die that gives just these totals. `d66` would mean something else."""
+    sides = high - low + 1
+    return f"d{'0' if sides in (66, 666) else ''}{sides}{low - 1:+}".removesuffix("+0")
 
 
 def _weight(entry: Entry, report: Report) -> Fraction:

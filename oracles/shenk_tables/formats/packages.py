@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from shenk import Illegal
+from shenk import Illegal, Notation
 from shenk_tables.books import RandomTable, Report, Row
 from shenk_tables.formats import numbering
 from shenk_tables.formats.cells import tidy
@@ -15,7 +15,15 @@ from shenk_tables.formats.numbering import Entry
 
 DEEPEST = 100
 _TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]\n]')
-_PATH_WORDS = ("oracles", "contents", "collections")
+NOTHING = "Nothing"
+_PATH_WORDS = ("oracles", "contents", "collections", "options", "table")
+_OWN_ROWS = ("rows", "results", "options")
+"""The lists that are their object's own table, and so take its name and its dice."""
+_TEMPLATE = re.compile(r"\{\{\w+[>:](?:[\w.]+:)?([^{}]*?([^{}/.]+))\}\}")
+_INLINE_ROLL = re.compile(
+    r"\[\[(?:/[a-z]{1,10} )?(?P<dice>\(?\d*d\d[\dd+*/() khl-]{0,60})(?P<unit>[^\[\]#]{0,9}?)"
+    r" ?(?:#[^\[\]]{0,200})?\]\](?:\{(?P<label>[^{}]{0,200})\})?"
+)
 
 
 class Object(dict[str, Any]):
@@ -83,33 +91,48 @@ def _values(text: str) -> Iterator[Any]:
 def _walk(
     value: Any, path: list[str], within: str, report: Report
 ) -> Iterator[tuple[RandomTable, str]]:
-    """Each table at any depth, with the name of the collection that it is in."""
-    if isinstance(value, Object) and (rows := value.objects("rows") or value.objects("results")):
-        if table := _table(value, rows, path, report):
+    """Each table at any depth, with the name of the collection that it is in.
+
+    Any list whose objects have totals is one, as a truth's options or a site's dangers are.
+    """
+    if isinstance(value, list):
+        for at, inner in enumerate(value):
+            yield from _walk(inner, [*path, str(at)], within, report)
+    if not isinstance(value, Object):
+        return
+    name = value.words("name")
+    for key, inner in value.items():
+        rows = value.objects(key) if isinstance(inner, list) else []
+        is_ranged = any("range" in row or "roll" in row or "min" in row for row in rows)
+        if (
+            rows
+            and (key in _OWN_ROWS[:2] or is_ranged)
+            and (table := _table(value, key, path, report))
+        ):
+            if key not in _OWN_ROWS:
+                table.name, table.ids = f"{name or within} {key}", []
+            elif not name:  # it belongs to a row of another
+                table.name = f"{within} {path[-1]}".strip() if within else table.name
             yield table, within
-    elif isinstance(value, Object):
-        for key, inner in value.items():
-            keyed = [*path, key] if key not in _PATH_WORDS else path
-            yield from _walk(inner, keyed, value.words("name") or within, report)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _walk(inner, path, within, report)
+        keyed = [*path, key] if key not in _PATH_WORDS else path
+        yield from _walk(inner, keyed, name or within, report)
 
 
-def _table(
-    table: Object, rows: list[Object], path: list[str], report: Report
-) -> RandomTable | None:
-    foundry = "results" in table
-    worded = [(row, _foundry(row) if foundry else _datasworn(row, table)) for row in rows]
+def _table(table: Object, key: str, path: list[str], report: Report) -> RandomTable | None:
+    rows, id = table.objects(key), table.words("_id", "id")
+    foundry = key == "results" or any("range" in row for row in rows)
+    worded = [(row, _foundry(row, id) if foundry else _datasworn(row, table)) for row in rows]
     if foundry and not any(row.get("range") for row in rows):
         entries = [Entry(row.line, cells, weight=row.words("weight")) for row, cells in worded]
         (found,) = numbering.tables([], entries, report)
     elif ranged := [
-        Row(row.line, *span, cells, _then(row, cells, report))
-        for row, cells in worded
-        if (span := _span(row, report))
+        _row(row, span, cells, report) for row, cells in worded if (span := _span(row, report))
     ]:
-        found = numbering.ranged([], ranged, report, table.words("dice", "formula"))
+        dice = table.words("dice", "formula")
+        if key not in _OWN_ROWS:  # which may be only a part of a d100, and is rolled within that
+            low, high = min(row.low for row in ranged), max(row.high for row in ranged)
+            dice = numbering.from_to(low, high)
+        found = numbering.ranged([], ranged, report, dice)
     else:
         return None
     credits = (
@@ -117,7 +140,7 @@ def _table(
     )
     found.name, found.stacks = table.words("name") or "".join(path[-1:]), foundry
     found.about = " ".join([_unmarked(table.words("summary", "description")), *credits]).strip()
-    found.ids = list(filter(None, [table.words("_id", "id"), "/".join(path) * (not foundry)]))
+    found.ids = list(filter(None, [id, id.partition(":")[2], "" if foundry else "/".join(path)]))
     return found
 
 
@@ -138,34 +161,56 @@ def _span(row: Object, report: Report) -> tuple[int, int] | None:
 def _datasworn(row: Object, table: Object) -> dict[str, str]:
     labels = next(iter(table.objects("column_labels")), Object())
     template = next((one.words("text") for one in row.objects("template")), "")
-    linked = re.sub(
-        r"\{\{\w+[>:](?:\w+:)?([^{}]*?([^{}/]+))\}\}", r"[\2](oracle_rollable:\1)", template
-    )
-    more = {
-        labels.words(key) or key: row.words(key) for key in ("text2", "text3") if row.words(key)
+    creature = re.split("[/.]", row.words("npc"))[-1].replace("_", " ").capitalize()
+    keys = [key for key in ("text", "result", "name", "summary", "description") if row.words(key)]
+    texts = {"text": template or row.words(*keys) or creature or NOTHING}
+    texts |= {
+        labels.words(key) or key: row.words(key)
+        for key in ("text2", "text3", *keys[1:], "quest_starter")
     }
-    return {"text": re.sub(r"__(.+?)__", r"\1", linked or row.words("text", "result"))} | more
+    return {
+        column: re.sub(r"__(.+?)__", r"\1", _TEMPLATE.sub(r"[\2](oracle_rollable:\1)", text))
+        for column, text in texts.items()
+        if text
+    }
 
 
-def _then(row: Object, cells: dict[str, str], report: Report) -> list[str]:
-    """What `oracle_rolls` asks for, less what the text already links to."""
-    then = []
-    for roll in row.objects("oracle_rolls"):
+def _row(row: Object, span: tuple[int, int], cells: dict[str, str], report: Report) -> Row:
+    """With what `oracle_rolls` asks for, less what the text already links to."""
+    made, rolls = Row(row.line, *span, cells), row.objects("oracle_rolls")
+    automatic = [roll for roll in rolls if roll.get("auto") is not False]
+    made.is_plain = bool(rolls) and not (automatic or "template" in row)
+    for roll in automatic:
         oracle, times = roll.words("oracle"), roll.words("number_of_rolls") or "1"
         if not re.fullmatch(r"\d\d?", times):
             report(row.line, "number_of_rolls must be a whole number under 100, and is read as 1.")
             times = "1"
         linked = bool(oracle) and f":{oracle.rpartition(':')[2]})" in cells["text"]
-        then += [oracle] * (int(times) - linked)
-    return then
+        made.then += [oracle] * (int(times) - linked)
+        made.distinct = roll.words("duplicates") in ("", "reroll")
+        try:
+            made.then_dice = roll.words("dice") and str(Notation(roll.words("dice")))
+        except Illegal as error:
+            report(row.line, f"{error} The other table's own dice are used.")
+    return made
 
 
-def _foundry(row: Object) -> dict[str, str]:
+def _foundry(row: Object, table: str) -> dict[str, str]:
+    """A result that is a table draws on that once, whatever its description says."""
     name, more = (_unmarked(row.words(*keys)) for keys in (("text", "name"), ("description",)))
     if "RollTable" in row.words("documentUuid", "documentCollection", "collection"):
         id = row.words("documentUuid", "documentId", "resultId").rpartition(".")[2]
-        name = f"@RollTable[{id or name}]{{{name or id}}}"
-    return {"text": ": ".join(dict.fromkeys(filter(None, (name, more))))}
+        name = "Roll again" if id and id == table else f"@RollTable[{id or name}]{{{name or id}}}"
+        more = "" if id == table or re.search(r"(?i)\broll", more) else more
+    text = ": ".join(dict.fromkeys(filter(None, (name, more))))
+    return {"text": _INLINE_ROLL.sub(_inline_roll, text) or NOTHING}
+
+
+def _inline_roll(roll: re.Match[str]) -> str:
+    """A label that has the dice in it says all."""
+    if re.search(r"\dd\d", label := roll["label"] or ""):
+        return label
+    return f"[[{roll['dice'].strip()}]]{roll['unit']}{f' ({label})' if label else ''}"
 
 
 class _Words(HTMLParser):

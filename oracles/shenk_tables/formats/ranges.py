@@ -78,6 +78,8 @@ def _undated(text: str) -> list[Span]:
     if text.isdecimal() and int(text) in _SERIALS:
         text = str(date(1899, 12, 30) + timedelta(int(text)))
     text = re.sub(r"[ t]0?0:00(:00)?$", "", text)
+    if re.fullmatch(r"[\d\s,-]*,[\d\s,-]*|.* / .*", text):  # a list, or two figures
+        return []
     text = _MONTH.sub(lambda month: f" {month.lastindex} ", text).strip()
     if not re.fullmatch(r"\d+(?:[-/., ]+\d+){1,2}", text) or re.fullmatch(r"\d+[-,.]\d+", text):
         return []
