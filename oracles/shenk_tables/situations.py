@@ -1,7 +1,7 @@
 """What can be told, with no model, from the words in which a GM describes a situation."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -128,6 +128,20 @@ class Situation:
     @cached_property
     def _cue(self) -> tuple[int, set[str]]:
         """The place and kinds of the first, which is most often the verb. The longest is taken."""
+        found = list(self._cues_in_turn())
+        doing = (cue for cue in found if not self._may_be_a_noun(cue[0]))
+        return next(doing, found[0] if found else (len(self._words), set()))
+
+    def _may_be_a_noun(self, at: int) -> bool:
+        """As in "wagon train" and "for opening day", where a verb elsewhere says more."""
+        word, before = self._word(at), self._word(at - 1)
+        if word.endswith("ing"):
+            return before in ("for", "of") and self._carries_on(at + 1, "")
+        is_bare = not word.endswith(("s", "ed"))
+        is_after_a_noun = self._carries_on(at - 1, "") and self._typed[at - 1].islower()
+        return bool(at) and is_bare and is_after_a_noun and not re.fullmatch(_WE, before)
+
+    def _cues_in_turn(self) -> Iterator[tuple[int, set[str]]]:
         at = 0
         while at < len(self._words):
             before = self._word(at - 1)
@@ -138,9 +152,8 @@ class Situation:
             tails = ("-".join(["", *self._words[at + 1 : at + size]]) for size in (3, 2, 1))
             kinds = next(filter(None, (self._cued(at, tail) for tail in tails)), None)
             if kinds and not {before, self._word(at - 2)} & {"not", "without", "avoid"}:
-                return at, kinds
+                yield at, kinds
             at += 1
-        return at, set()
 
     @cached_property
     def _target(self) -> int:

@@ -304,3 +304,14 @@ def test_join_takes_a_file_once(game, kind, name):
     with pytest.raises(Illegal, match="goes by"):
         play.say(f"/join {game}.md")
     play.say(*[""] * 20)
+
+
+def test_rats_who_share_a_hatred_keep_their_own_reasons_and_dates():
+    text = Path("rats.md").read_text().replace("Gerald Pike: Pike had", "Pike - Pike had")
+    Path("rats.md").write_text(text)
+    shenk("new", "rats", "c.jsonl", "--from", "rats.md", "--seed", 1, "--set", "solo=off")
+    shown = shenk("play", "c.jsonl", input="/sheet Dev\n/timeline\n").stdout
+    saved = shenk("export", "c.jsonl", "--character", "Dev").stdout
+    assert "Gerald Pike (person): Pike had Dev's shop" in saved and "depot" not in saved
+    assert "Pike had Dev's shop" in shown.partition("/sheet Dev")[2].partition("/timeline")[0]
+    assert re.findall(r"(?m)^(\d{4})\b", shown.partition("/timeline")[2]) == ["2011"]

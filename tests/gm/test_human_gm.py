@@ -286,3 +286,97 @@ def test_every_effect_can_be_applied(game, players):
         assert ("The GM sets" in play.say(f"/take {number}")) == has_one
         play.until("turn")
     assert any(effects)
+
+
+KITCHEN = "The kitchen: a dog has the slipper; obstacle: the dog; threshold: 5"
+
+
+@pytest.mark.parametrize("answer", ["", "yes"])
+def test_the_gms_own_scene_gives_a_truth_only_if_they_say_so(answer):
+    play = at_the_table("haunters", case="nets.md")
+    play.say("/shenk where", KITCHEN)
+    assert "Where will I find them?" in play.decision.prompt
+    play.say(answer)
+    play.until("turn")
+    play.say("/set progress 5")
+    play.until("turn")
+    assert ("loft" in " ".join(play.texts("truth"))) == bool(answer)
+    assert ("where" in current_case(play.world).leads) != bool(answer)
+    assert (play.world.get(Tag, "goal").strength > 1) == bool(answer)
+    assert play.texts("player") == []
+
+
+def test_a_case_keeps_its_world_its_threshold_and_the_gms_notes():
+    more = "threshold: 20\nstory: Play her kind.\nb secret: He forges wills.\n"
+    more += "who clue: the old photograph => She is in it.\n"
+    Path("own.md").write_text(Path("nets.md").read_text().replace("goal:", f"{more}goal:"))
+    play = at_the_table("haunters", path=Path("c.jsonl"), case="own.md")
+    assert "A fishing village in winter" in play.texts("premise")[0]
+    assert "A clue: She is in it." in play.say("/reveal photograph")
+    play.say("/shenk showdown")
+    play.until("frame")
+    assert play.decision.suggestion.threshold == 20
+    play.say("The loft: She is waiting; threshold: 17")
+    play.until("turn")
+    play.say("/set progress 17")
+    play.until("turn")
+    assert current_case(play.world) is None
+    shown = [play.say("/case"), play.say("/fact")]
+    play.log.close()
+    assert not any("her kind" in text or "forges" in text for text in shown + exports("c.jsonl"))
+    assert "world: A fishing village" in shenk("export", "c.jsonl", "--case").stdout
+
+
+def test_starting_a_case_does_not_print_its_answer():
+    given = ("--gm", "human", "--set", "solo=off", "--from", "haunters.md", "--set", "case=nets.md")
+    shown = shenk("new", "haunters", "--seed", 1, *given).stdout
+    assert ("Three boats" in shown, "smokehouse" in shown) == (True, False)
+
+
+def test_a_roll_in_place_of_none_does_not_keep_the_drafts_words():
+    play = framed("haunters")
+    play.say("I give her a hug")
+    draft = play.decision.suggestion["details"].happens
+    play.fix([6])
+    play.say("trait: terrifying")
+    play.until("turn")
+    assert draft and not any(draft in text for text in play.texts("narration"))
+
+
+def test_a_claim_replaces_the_fact_that_the_gm_names_or_says_why_not():
+    play = framed("rats")
+    old = next(fact for fact in facts(play.world) if fact.aspect == "reason")
+    play.say("/change")
+    play.until("intent")
+    play.say("I paint the bandstand green")
+    play.until("reading")
+    with pytest.raises(Illegal, match="0 facts"):
+        play.say("effect-replaces: zanzibar")
+    play.say(f"effect-replaces: {old.text}")
+    play.until("turn")
+    assert play.world.get(Fact, old.id).until
+
+
+def test_in_a_real_terminal_a_field_or_none_answers_a_form():
+    given = ("--from", "rats.md", "--gm", "human", "--set", "solo=off", "--seed", 1)
+    window = Window("new", "rats", *given)
+    window.press("", see="Or give your own")
+    window.press(f"{POOL}\r", see="What do you do")
+    window.press("/change\r", see="When, and to do what?")
+    window.press("\r", see="GM, the reading")
+    window.press("result: The pool is dry.\r", see="The pool is dry.")
+    for _ in range(8):
+        if "the new present" not in window.text:
+            window.press("\r", see="")
+    window.press("none\r", see="The present reshapes")
+    assert "not on offer" not in window.text
+    window.child.close()
+
+
+def test_the_recap_has_what_the_gm_narrated_in_the_middle_of_a_scene():
+    play = framed("rats", path=Path("c.jsonl"))
+    play.say(*(f"/gm Bell {n} rings." for n in range(5)))
+    play.log.close()
+    recap = shenk("export", "c.jsonl", "--recap").stdout
+    assert all(f"Bell {n} rings." in recap for n in range(5))
+    assert "| The motel pool |" in shenk("export", "c.jsonl", "--setting").stdout

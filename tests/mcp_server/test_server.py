@@ -278,6 +278,7 @@ async def test_oracles_and_rules_are_there(app):
 def test_it_plays_a_third_partys_game(tmp_path):
     page = (Path(__file__).parents[2] / "docs/games.md").read_text("utf-8")
     (game := tmp_path / "climb.py").write_text(re.search(r"(?s)# climb.py\n.*?(?=```)", page)[0])
+    game.with_suffix(".md").write_text(re.search(r"(?s)## slip\n.*?(?=```)", page)[0])
 
     async def main():
         async with connected(game) as app:

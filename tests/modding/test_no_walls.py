@@ -158,3 +158,38 @@ def test_texts_follow_the_dials():
     assert play.world.all(Haunter)[0].urge == 12
     assert "Urge 15" not in shown and "At 15" not in shown
     assert "9 or more Succeeds" in Play(succeeds_on=9, auto_dice=True).until("bid")
+
+
+def test_a_gm_that_uses_chance_of_its_own_passes_the_check():
+    name = plugin("import random\n" + GM.replace("{decision.key}", "{random.random()}"))
+    assert shenk("plugin", "check", name, "--game", "freeform", "-n", 1).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"Here")', '"Here" if text else table.nmae)', "nmae"),
+        (
+            'Oracle("omen", "An omen", lambda table, words: Reading("A crow."))',
+            'Oracle("omen", "x")',
+            "oracle/omen",
+        ),
+        ("views=", "scores=lambda table: [], views=", "TypeError"),
+        ("views=", "scores=lambda t, n: [Score('a', 1, print, 'you')], views=", "Named record"),
+        ("views=", "scores=lambda t, n: [Score('a', 1, lambda n: 1 / 0)], views=", "ZeroDivision"),
+        ("views=", "tracks=[Track(Options, lambda o: 0, 6, 'cought')], views=", "no move cought"),
+    ],
+)
+def test_the_check_reaches_creation_oracles_scores_and_tracks(old, new, cause):
+    checked = shenk("plugin", "check", plugin(GAME.replace(old, new)), "-n", 1)
+    assert (checked.returncode, cause in checked.stderr) == (1, True)
+
+
+def test_a_move_that_spoils_a_record_is_not_saved():
+    source = GAME.replace('"options"\n', '"options"\n    heat: int = 0\n')
+    given = (
+        "--with",
+        plugin(source.replace("text):\n", "text):\n    table.one(Options).heat = 0.5\n")),
+    )
+    assert "could not be read back" in shenk("new", "tiny", "c.jsonl", *given, input="\n").stdout
+    assert '"heat":0.5' not in Path("c.jsonl").read_text()

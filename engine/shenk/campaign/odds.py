@@ -24,12 +24,13 @@ class _Trial(Table):
     rolled: list[tuple[str, Pool]]
 
     def roll(self, key: str, pool: Pool, label: str, *, stands: bool = True) -> Roll:
-        self.rolled.append((label, self.pool(pool)))
+        named = f"{label.rstrip('.:')} ({pool.name})" if pool.name else label.rstrip(".:")
+        self.rolled.append((named, self.pool(pool)))
         return super().roll(key, pool, label, stands=stands)
 
 
 def odds(house: HouseRules, state: State) -> list[Event]:
-    rolls = {f"{label.rstrip('.:')}: {pool}": pool for label, pool in _rolls(house, state)}
+    rolls = {f"{label}: {pool}": pool for label, pool in _rolls(house, state)}
     events = [
         Event("view", title, list(_rows(pool)))
         for title, pool in rolls.items()

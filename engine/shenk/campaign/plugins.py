@@ -108,7 +108,8 @@ class Plugins:
             gm: GameMaster | None = self.hook.shenk_gm(seating=seating)
         if gm is None:
             raise ShenkError(
-                f"There is no GM called {quote(seating.gm)}. Try tables, model or human."
+                f"There is no GM called {quote(seating.gm)}. Try tables, model or human. "
+                "One from a plugin's file needs --with FILE.py."
             )
         return gm
 

@@ -20,6 +20,7 @@ class Restart:
 
     def __init__(self, answers: Iterable[Entry], new: Collection[str], seats: Seats) -> None:
         self.left, self._new = list(answers), new
+        self._skips_routine = seats.skips_routine
         self._seats = replace(seats, skips_routine=False)  # play may be coming back to one
 
     def answer(self, decision: Decision[Any], world: World) -> Answer | None:
@@ -32,7 +33,10 @@ class Restart:
         # A question that is new to the GM takes its draft, so that play comes back to where it was.
         if decision.seat == GM and (decision.key in self._new or (self.left and not entry)):
             return Answer(decision.suggestion, TABLES)
-        return self._seats.at_once(decision, world)
+        if answer := self._seats.at_once(decision, world):
+            return answer
+        is_skipped = decision.seat == GM and decision.routine and self._skips_routine
+        return Answer(decision.suggestion, TABLES) if is_skipped else None
 
 
 def dropped(answers: Iterable[Entry]) -> str:

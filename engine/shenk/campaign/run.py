@@ -17,7 +17,7 @@ from shenk.core.events import Event, Rule
 from shenk.core.game import play_move
 from shenk.core.notes import take
 from shenk.core.scenes import Spotlight
-from shenk.core.state import World, diff
+from shenk.core.state import World, checked_diff, diff
 from shenk.core.table import Flow, Row, Table
 from shenk.core.timeline import Timeline
 from shenk.saves.format import Entry
@@ -66,7 +66,7 @@ class Run:
             raise Outdated
         self._take_notes()
         entry = self._history.entry()
-        entry.move, entry.shown, entry.patch = move, self.shown, diff(self.table)
+        entry.move, entry.shown, entry.patch = move, self.shown, checked_diff(self.table)
         del self.table  # which refers to this run, so that its records would wait for the collector
         return entry
 

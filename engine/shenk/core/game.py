@@ -195,7 +195,8 @@ def play_move(game: Game, table: Table) -> str:
     with making(table, move.dice or move.name):
         move.play(table, step.text)
         table.house.after(table, move.name)
-    flow.due[:0] = [Due(track.move, id) for track in game.tracks for id in track.crossed(table)]
+    crossed = [(track.move, id) for track in game.tracks for id in track.crossed(table)]
+    flow.due[:0] = [Due(game.move(name).name, id) for name, id in crossed]
     if not flow.due:
         game.meanwhile(table)
     return step.move

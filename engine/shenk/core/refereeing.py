@@ -35,6 +35,10 @@ class Score:
     least: int = 0
     most: int = 1000
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.who, Named | None):
+            raise TypeError("a Score's who is a Named record, or is left out")
+
     def __str__(self) -> str:
         return f"{self.who.short}'s {self.name}" if self.who else self.name
 

@@ -236,6 +236,14 @@ def watching(world: World) -> Iterator[list[str]]:
                 changed.append(name)
 
 
+def checked_diff(world: World) -> Patch:
+    """As `diff`, but a `TypeError` if what has changed could not be read back from a save."""
+    for name, id, _ in (patch := diff(world)):
+        if (record := world._records[name][id]) is not None:
+            _check(record)
+    return patch
+
+
 def _check(record: Record) -> None:
     try:
         msgspec.json.decode(msgspec.json.encode(record), type=type(record))

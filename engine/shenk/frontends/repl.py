@@ -25,7 +25,7 @@ from shenk.core.decisions import Decision, typed
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.prose import SKIP, Form, Lines, Text
-from shenk.core.text import clean
+from shenk.core.text import clean, fold
 from shenk.frontends.commands import commands, is_command
 from shenk.frontends.drawing import RichScreen
 from shenk.frontends.terminal import Terminal, guidance
@@ -43,12 +43,16 @@ class _Prose(Exception):
 
 @dataclass(frozen=True)
 class _Fields(Choice):
-    """A form's menu. If it `takes_prose`, several words stand for themselves."""
+    """A form's menu. `field: value` answers the form, as does prose if it `takes_prose`."""
 
     takes_prose: bool = False
 
     def read(self, text: str) -> str:
-        return typed(text) if self.takes_prose and len(text.split()) > 1 else super().read(text)
+        key, colon, _ = fold(text).partition(":")
+        is_prose = len(text.split()) > 1 or self.prompt.endswith(f" or {key}.")
+        if (colon and key in self.options) or (self.takes_prose and is_prose):
+            return typed(text)
+        return super().read(text)
 
     def _spell(self, value: str) -> str:
         return self.options.get(value, value)

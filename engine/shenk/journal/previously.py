@@ -9,7 +9,8 @@ from shenk.journal.book import Book
 from shenk.journal.recap import where
 from shenk.journal.scenes import Scene, in_words
 
-GIST = 400  # characters, of a passage
+GIST, ROOM, PASSAGES = 400, 1600, 10  # characters of a passage, and of a scene's; how many
+SETTLED = ("truth", "timeline")
 LATEST = 12  # the most scenes that are retold
 
 
@@ -34,18 +35,20 @@ class Previously(Book):
         return [earlier, *retold]
 
     def _gist(self, scene: Scene) -> list[Event]:
-        """The author's summary, or else how it opened and ended. What was settled stays whole."""
-        passages = [event for event in scene.events if event.kind in PROSE]
+        """The author's summary, or else the start of each passage. What was settled stays whole."""
+        passages = [event for event in scene.events if event.kind in (*PROSE, "player")]
+        passages = passages[:1] + passages[1:][1 - PASSAGES :]
+        share = min(GIST, ROOM // max(1, len(passages)))
         kept = [
-            Event(event.kind, shorten(event.text, GIST, placeholder="…"))
-            if event.kind in PROSE
+            Event(event.kind, shorten(event.text, share, placeholder="…"))
+            if event in passages
             else event
             for event in scene.events
-            if event in passages[:1] + passages[-2:] or event.kind in ("truth", "timeline")
+            if event in passages or event.kind in SETTLED
         ]
         if summary := self.world.find(Summary, str(scene.number)):
             told = self.safety.screened(Event("narration", summary.text))
-            return [told, *(event for event in kept if event.kind not in PROSE)]
+            return [told, *(event for event in kept if event.kind in SETTLED)]
         return kept
 
     @property

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, redirect_stdout, suppress
+from dataclasses import replace
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from random import Random
@@ -12,8 +14,11 @@ import msgspec
 
 from shenk.campaign.consulting import Strict
 from shenk.campaign.loop import Campaign
+from shenk.campaign.plugins import Plugins
+from shenk.campaign.seats import Briefing, Seats
 from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
+from shenk.core.notes import Note
 from shenk.core.state import World
 from shenk.core.text import quote
 from shenk.frontends.screen import PlainScreen
@@ -45,7 +50,7 @@ def assert_pure(
     rules = _listed(rules)
     for seed in seeds:
         with _reporting(game, seed):
-            _twins(Play(game, rules, seed=seed, **how), seed, steps, None, lambda play: None)
+            _twins(_Twinned(game, rules, seed=seed, **how), seed, steps, None, lambda play: None)
 
 
 def assert_conforms(
@@ -71,13 +76,40 @@ def assert_conforms(
     rules = _listed(rules)
     for seed in seeds:
         with _reporting(game, seed):
-            play = Play(game, rules, seed=seed, **how)
+            play = _Twinned(game, rules, seed=seed, **how)
             seen = _twins(play, seed, steps, words, watch)
             for event in play.events:
                 Strict().show(event)
             for format in ("md", "html", "lonelog", "json"):
                 exported(game, play._campaign.history, play._campaign.plugins, format)
             _undo_all(play, seen)
+
+
+class _Twinned(Play):
+    """A GM may use chance of its own, so each question is put to it once, for both twins."""
+
+    def _start(self, log: Log, plugins: Plugins, seats: Seats) -> None:
+        if gm := seats.gm:
+            gm.answer = partial(_answer_once, gm.answer, {})  # type: ignore[method-assign]
+        super()._start(log, plugins, seats)
+
+
+def _answer_once(
+    answer: Callable[[Decision[Any], Briefing], Any],
+    given: dict[str, tuple[Any, list[str], list[Note]]],
+    decision: Decision[Any],
+    briefing: Briefing,
+) -> Any:
+    if (key := f"{len(briefing.past)} {decision.describe()}") not in given:
+        told, notes = list[str](), list[Note]()
+        value = answer(decision, replace(briefing, stream=told.append, note=notes.append))
+        given[key] = value, told, notes
+    value, told, notes = given[key]
+    for text in told:
+        briefing.stream(text)
+    for note in notes:
+        briefing.note(note)
+    return value
 
 
 def _twins(

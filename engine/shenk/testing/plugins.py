@@ -3,21 +3,25 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from shenk.campaign.divining import Diviner
 from shenk.campaign.loading import Plugin
 from shenk.campaign.plugins import Plugins, kept_folder
 from shenk.campaign.seats import GameMaster, Seating
 from shenk.campaign.simulation import STUCK, Trial, play
-from shenk.core.errors import ShenkError, faults
+from shenk.core.errors import Illegal, ShenkError, faults
+from shenk.core.table import Table
 from shenk.core.text import listing
 from shenk.saves.format import MODEL, TABLES
 from shenk.testing.checks import assert_conforms
 from shenk.testing.playing import Play
 
+MOST_QUESTIONS, READINGS = 200, 50
 RESERVED = ("oracle", "table", "undo", "redo", "rules", "help", "quit")
 """Slash commands that a player must not lose. A game's own /roll gives way to plain dice."""
 
@@ -38,6 +42,7 @@ def checked(rule: str, games: Sequence[str], gms: Sequence[str], count: int) -> 
                 if one.is_rule and any(play(trial, seed, "").stuck for seed in range(count)):
                     raise ShenkError(f"In {game}, with Enter alone, {STUCK}")
                 _check_names(one, Play(game, rules, gm=gm))
+                _check_the_rest(Play(game, rules, gm=gm, quick=False))
                 yield f"{one.name} passed in {game}{'' if gm == TABLES else f', as the GM {gm}'}."
 
 
@@ -68,6 +73,25 @@ def _check_names(one: Plugin, play: Play) -> None:
     if taken := taken + [name for name in others if name in (*RESERVED, "roll")]:
         names = listing(f"/{name}" for name in taken)
         raise ShenkError(f"With {one.name}, shenk's own {names} cannot be reached. Rename yours.")
+
+
+def _check_the_rest(play: Play) -> None:
+    """What random play from a quick start never reaches: creation, tracks, oracles and `/set`."""
+    campaign = play._campaign
+    for _ in range(MOST_QUESTIONS):
+        if play.key not in ("turn", None):
+            play.say("")
+    game, house, state = campaign.game, campaign.house, campaign.history.state
+    for track in game.tracks:
+        game.move(track.move)
+    diviner = Diviner(house, state, Random(0))
+    for oracle in game.oracles:
+        with suppress(Illegal):
+            diviner.read(oracle, "", READINGS)
+    with faults():
+        for score in game.scores(Table(state, 0, diviner, house), ""):
+            with suppress(Illegal):
+                score.put(score.value)
 
 
 @contextmanager

@@ -48,11 +48,10 @@ class Section:
             _ITEM.match(text) or "|" in text[:1] or _UNDERLINE.fullmatch(text) for text in written
         )
         fields = [bool(_FIELD.fullmatch(text)) for text in written]
+        # A line that starts in lower case is more likely a field that has wrapped than prose.
+        prose = sum(not (_FIELD.fullmatch(text) or text[0].islower()) for text in written)
         return (
-            self.level == 3
-            and not listing
-            and all(fields[:1])
-            and 3 * fields.count(False) < max(1, len(fields))
+            self.level == 3 and not listing and all(fields[:1]) and 3 * prose < max(1, len(fields))
         )
 
 

@@ -9,6 +9,7 @@ from shenk import (
     Fields,
     Illegal,
     Named,
+    Premise,
     World,
     facts,
     fold,
@@ -43,8 +44,8 @@ USUAL = {
     "first move": "{culprit} strikes again, at somebody else.",
     "second move": "{culprit} has learned that you are looking, and strikes at you.",
     "doom": "It is too late, and {culprit} has done it.",
-    "saved": "The culprit was stopped.",
-    "lost": "The culprit got away.",
+    "saved": "It is over.",
+    "lost": "Nothing was stopped.",
 }
 WAYS = [f"{beat} {trait}" for beat in "123" for trait in (*MONSTROUS, *SKILLS)]
 SCENE = {
@@ -195,6 +196,7 @@ def save(world: World, title: str, secrets: bool) -> str:
         "foe": next(slot for slot, one in people.items() if one is cases.foe(world, case)),
         "mask": case.mask,
         "hook": plot.hook or f"Everybody is talking of {case.mask}.",
+        "world": " ".join(Premise.of(world).text.split()),
         "story": plot.story,
     }
     for truth in QUESTIONS:

@@ -219,7 +219,7 @@ def _write(world: World, haunter: Haunter) -> str:
         "trigger": arc.triggers,
         "conclusion": arc.conclusion,
         "moments": arc.moments,
-        **{kind: f"{one.name} {one.rating}" for kind, one in haunter.complications.items()},
+        **{kind: f"{one.name} {one.rating}" for kind, one in sorted(haunter.complications.items())},
         **{line: haunter.colour.get(line, "") for line in archetype_file.LINES},
         "xp": haunter.xp,
         "urge": min(haunter.urge, urge.limit(world, haunter) - 1),

@@ -202,9 +202,11 @@ def propose(table: Table, attempt: Attempt) -> Cost:
         if answer["kind"] != "threat" and _undoes(attempt, answer["tag"]):
             raise citations.NO_UNDOING.forbids("Name another.")
 
-    kind, name, on, prose = table.ask(
-        Form.of("cost", "GM, the cost.", *fields, seat=GM, check=check)
-    ).values()
+    prompt = "GM, the cost. Or say how it is told."
+    form = Form.of(
+        "cost", prompt, *fields, seat=GM, check=check, own_words=lambda words: {"prose": words}
+    )
+    kind, name, on, prose = table.ask(form).values()
     cost, sides = partial(Cost, attempt, kind, name, here[on], prose), foe_die(table)
     if not table.one(Options).foe_dice:
         draft = DELAY if kind == "threat" else sides // 2

@@ -102,6 +102,8 @@ def agreed(world: World, roller: Actor, answer: Mapping[str, Any]) -> Attempt | 
     if answer["trait"] == NO_ROLL:
         return None
     details = answer["details"]
+    if details.foreseen and details.foreseen.trait == NO_ROLL and not details.by_person:
+        details = Details()  # the tables' words were for a line with no roll
     attempt = Attempt(world, roller, answer["trait"], step=answer["step"], details=details)
     if answer["aim"] == NEW:
         attempt.target = new_tag(world, answer["new"] or "Advantage")

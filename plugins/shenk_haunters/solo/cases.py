@@ -144,7 +144,7 @@ def end(table: Table, case: Case, *, won: bool) -> None:
         altered = "" if case.has_cards else Cue(brief="Alter this to spare whoever has been saved:")
         tell(table, "doom", altered, plot.doom)
     if plot.story:  # so that the GM can still answer for it
-        table.add(Fact(subject=case.id, aspect="story", text=plot.story))
+        table.add(Fact(subject=case.id, aspect="story", text=plot.story, secret=case.from_file))
     for truth in unknown(table, case):
         _disclose(table, case, truth)
     case.outcome = "won" if won else "lost"
@@ -154,7 +154,7 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     record = table.add(Fact(subject=case.id, aspect="end", text=plot.saved if won else plot.lost))
     table.say("truth", f"{case.title}: {case.outcome}. {record.text}")
     truths = [[truth.title(), text] for truth, text in known(table, case).items()]
-    missed = sum(bool(clue.shows) for clue in unfound(table, case).values())
+    missed = sum(bool(clue.shows and clue.where) for clue in unfound(table, case).values())
     found = plural(len(case.found), "clue")
     tally = f"/case has the {found} that you found, and {missed} that you missed."
     table.say("aside", f"The truth, as it was from the start. {tally}", truths)
@@ -181,11 +181,12 @@ def solution(world: World, case: Case) -> list[list[str]]:
     planned, missed, rows = world.get(Plot, case.id).clues, unfound(world, case).values(), []
     for truth, text in known(world, case).items():
         rows.append([truth.title(), text])
-        for clue in (clue for clue in planned if clue.shows == truth):
+        for clue in (clue for clue in planned if clue.shows == truth and clue.where):
             rows.append(
                 ["", f"{'Missed' if clue in missed else 'Found'}: {clue.where}. {clue.text}"]
             )
-    return rows + [["Also", f"{one.where}: {one.text}"] for one in planned if one.suspect]
+    told = (one for one in planned if one.suspect and not (case.from_file and one in missed))
+    return rows + [["Also", f"{one.where}: {one.text}"] for one in told]
 
 
 def is_barred(world: World, case: Case) -> bool:

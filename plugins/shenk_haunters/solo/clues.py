@@ -93,7 +93,7 @@ def cue(findings: Sequence[Finding]) -> Part:
     return Cue(brief=f"Show this evidence, and leave it unexplained: {texts}") if texts else ""
 
 
-def find(table: Table, findings: Sequence[Finding]) -> None:
+def find(table: Table, findings: Sequence[Finding], *, aloud: bool = False) -> None:
     """Those that a GM has brought to light. A written case's clue proves its truth."""
     if not (case := current_case(table)):
         return
@@ -104,7 +104,10 @@ def find(table: Table, findings: Sequence[Finding]) -> None:
             continue
         text = finding.text or plot.clues[finding.number - 1].text
         note(table, case, finding.number, text)
-        table.say("noted", rows=[["+", f"Clue: {text}"]])
+        if aloud:
+            table.say("truth", f"A clue: {text}")
+        else:  # the passage has told it
+            table.say("noted", rows=[["+", f"Clue: {text}"]])
         tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
         if clue and case.dealt:
             case.leads = [lead for lead in case.leads if lead != clue.shows]

@@ -1,6 +1,6 @@
 """The scenes of a case: the hook, the leads, the player's own ways, and what comes back."""
 
-from shenk import Person, Table, Thread, World
+from shenk import GM, Person, Table, Thread, World
 from shenk_haunters.rules import citations, tags
 from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import cases, plots, scenes, showdown, threads
@@ -114,12 +114,22 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
     tell(table, "cutaway", spec.cutaway, leads_on=True)
     if back:
         spec.obstacle = spec.obstacle or table.get(Person, thread.subject).short
+    elif spec.by_person and not _stands_for(table, lead, spec.obstacle):
+        purpose = purpose._replace(kind="trouble", topic="")
     else:
         purpose = purpose._replace(topic=_topic(case, lead, spec.obstacle))
     scenes.cut_to(table, purpose, spec.place)
     if back:
         table.say("aside", f"Something gets in the way. {thread.text}")
     scenes.stage(table, spec)
+
+
+def _stands_for(table: Table, lead: str, obstacle: str) -> bool:
+    """A person's own scene uses up a lead, and gives its truth, only if they say so."""
+    if not (lead and obstacle):
+        return False
+    prompt = f"GM, does beating {obstacle} answer “{cases.QUESTIONS[lead]}”"
+    return table.confirm("lead", prompt, seat=GM, suggestion=False)
 
 
 def _topic(case: Case, lead: str, obstacle: str) -> str:

@@ -4,8 +4,9 @@ from functools import partial
 
 from shenk import Effect, Illegal, Score, Table, World, fold, identify, listing
 from shenk_haunters.rules import dice, tags, urge
+from shenk_haunters.rules.answers import Finding
 from shenk_haunters.rules.costs import HARMS
-from shenk_haunters.solo import cases, outcomes
+from shenk_haunters.solo import cases, clues, outcomes
 from shenk_haunters.state import NAME, NAMED, Haunter, Scene, Tag, current_case, haunters
 
 HELPING = " helping"
@@ -98,7 +99,18 @@ def effect(world: World, kind: str) -> Effect:
 def reveal(table: Table, text: str) -> None:
     if not (case := current_case(table)):
         raise Illegal("There is no case.")
-    unknown = {truth: truth for truth in cases.unknown(table, case)}
-    if not (text and unknown):
-        raise Illegal(f"Name a truth that is still hidden: {listing(unknown, 'or') or 'none is'}.")
-    cases.reveal(table, case, identify(text, unknown))
+    hidden = {truth: truth for truth in cases.unknown(table, case)}
+    if not (text and hidden):
+        raise Illegal(
+            f"Name a truth that is still hidden ({listing(hidden, 'or') or 'none is'}), "
+            "or where a clue is, as /screen has it."
+        )
+    there = (
+        number
+        for number, clue in cases.unfound(table, case).items()
+        if fold(text) not in cases.QUESTIONS and fold(text) in fold(clue.where)
+    )
+    if number := next(there, 0):
+        clues.find(table, [Finding(number, "")], aloud=True)
+    else:
+        cases.reveal(table, case, identify(text, hidden))

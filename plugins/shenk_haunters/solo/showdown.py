@@ -79,7 +79,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
     purpose = Purpose(SHOWDOWN, focus, words=words)
     spec = scenes.ask(table, purpose, "" if cases.has_scene(table, case, SHOWDOWN) else brief)
     spec.obstacle, spec.harm = spec.obstacle or foe.short, spec.harm or plot.strike
-    spec.threshold = plot.threshold
+    spec.threshold = (spec.by_person and spec.threshold) or plot.threshold
     scenes.cut_to(table, purpose, spec.place).wavering = "why" in known
     lacking, more, reasons = min(MOST_READY, goal.limit - goal.strength), [], []
     if lacking:
@@ -107,7 +107,7 @@ def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
     guess = table.ask(Choice("suspect", prompt, DRAFT, suspects, seat=haunter.id))
     right = guess == cases.foe(table, case).id
     verdict = "You are right." if right else "You are wrong, and the foe will strike first."
-    table.say("result", verdict)
+    table.say("result", f"You expect {table.get(Person, guess).short}. {verdict}")
     return right
 
 

@@ -57,13 +57,14 @@ def shenk(table: Table, text: str) -> None:
         outcomes.lose(table)
         if scene.kind == cases.SHOWDOWN and not lead:
             return  # or the suggested way on would lead straight back in
-    if goes_own_way:
+    is_solo = table.one(Options).solo  # or else it is the GM who has cut to the scene
+    if goes_own_way and is_solo:
         speak(table, actor(table), text)
     party, case = haunters(table), current_case(table)
     focus = table.get(Haunter, next_focus(table, [haunter.id for haunter in party]))
     if overcome := next((one for one in party if urge.overcome(table, one)), None):
         overwhelm.give_in(table, overcome, words)
-    elif not (table.one(Options).solo or case or table.count(CaseFile)):
+    elif not (is_solo or case or table.count(CaseFile)):
         purpose = Purpose("trouble", focus, words=words)
         spec = scenes.ask(table, purpose, "Open the next scene, which follows from the story.")
         scenes.cut_to(table, purpose, spec.place)
@@ -71,10 +72,10 @@ def shenk(table: Table, text: str) -> None:
     elif case:
         if not goes_own_way:
             lead = lead if lead in leads.ways_on(table, case) else leads.suggested(table, case)
-            if text or table.one(Options).solo:
+            if is_solo:
                 speak(table, actor(table), case.lines.get(lead, ""))
         leads.follow(table, case, focus, lead, words)
-    elif downtime.is_due(table) and table.one(Options).solo:
+    elif downtime.is_due(table) and is_solo:
         downtime.begin(table, focus, words)
     else:
         leads.open_case(table, focus, words)

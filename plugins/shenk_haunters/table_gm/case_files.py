@@ -34,7 +34,7 @@ def case(table: Table, file: CaseFile) -> CaseSpec:
             for c in file.clues
             if c.shows == name
         ]
-        proof = ClueSpec(card.get("text", ""), card.get("won", story[name]))
+        proof = ClueSpec(card["text"], card["won"]) if "won" in card else ClueSpec("", story[name])
         lead = card.get("lead") or story.get(f"{name} lead", LEADS[name])
         truths[name] = Truth(story[name], clues or [proof], lead)
     opens = cards.get("what", {}).get("obstacle")

@@ -69,7 +69,9 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
     people = named_in(table, card["frame"], Person)
     spec = from_card(card, [Someone(one.name, one.short, one.role) for one in people])
     spec.situation, spec.cutaway = joined([wake, PARAGRAPH, spec.situation]), cutaway
-    if not spec.obstacle and (case := current_case(table)):  # so nothing guards its clue
+    if (case := current_case(table)) and purpose.kind == cases.SHOWDOWN:
+        spec.threshold = table.get(Plot, case.id).threshold
+    if case and not spec.obstacle:  # so nothing guards its clue
         left = cases.unfound(table, case).items()
         spec.clues = [
             Finding(n, clue.text[:LINE]) for n, clue in left if clue.shows == purpose.topic

@@ -45,10 +45,12 @@ STARTS = {
 
 def begin(table: Table, text: str) -> None:
     options = table.one(Options)
+    world = "".join(file.story.get("world", "") for file in table.all(CaseFile)[:1])
     table.say(
         "premise",
-        "You are a monster, living at the edge of a city of people. When something worse comes for "
-        "them, they come to you. But your powers feed an Urge, and it will have its night.",
+        f"{SLOT.sub('somebody', world)} You are a monster, living at the edge of "
+        f"{'the people there' if world else 'a city of people'}. When something worse comes for "
+        "them, they come to you. But your powers feed an Urge, and it will have its night.".strip(),
     )
     if fold(options.archetype) != "any":
         characters.check_archetype(table, options.archetype)

@@ -48,6 +48,13 @@ def load(world: World, cards: Sequence[Card]) -> str:
         if card in webs or not any(":" in line.text for line in card.lines):
             continue
         new = _read(card.fields(FIELDS, ("hates", "let go")))
+        earlier = (hatred for one in waiting.rats for hatred in one.spec.hatreds)
+        full = {fold(alias): one.name for one in earlier for alias in one.aliases}
+        own = {fold(one.name) for one in new.spec.hatreds}
+        for hatred in new.spec.hatreds:  # "Pike" is the Gerald Pike whom another Rat hates
+            if fold(name := full.get(fold(hatred.name), hatred.name)) not in own:
+                hatred.name = name
+                own.add(fold(name))
         taken = [*(one.short for one in world.all(Rat)), *(one.spec.short for one in waiting.rats)]
         if fold(new.spec.short) in map(fold, taken):
             raise card.title.error(f"another Rat goes by {new.spec.short}. Give a “short”.")
@@ -114,18 +121,20 @@ def _with_kind(field: Field) -> tuple[str, str]:
 
 def _hatred(field: Field, rat: Rat) -> HatredSpec:
     """`Name (kind): the reason => how it stands today`, of which only the name is needed."""
-    name, _, told = field.words(2 * SENTENCE).partition(":")
+    name, told, *_ = *re.split(r":| [-–—]+ ", field.words(2 * SENTENCE), maxsplit=1), ""
     name, kind = _with_kind(field.with_text(name))
     if not re.search(r"\w", name):
         raise field.error("give what is hated, and after a colon the reason.")
     name, kind = grammar.as_theirs(rat, name), kind.replace("thing", "object") or guess_kind(name)
     reason, _, standing = (field.with_text(one).words(SENTENCE - 1) for one in told.partition("=>"))
+    dated = re.search(r"(?i)\b(?:in|of|since) (\d{4})\b", reason)
     return HatredSpec(
         name=name[:200],
         kind=kind,  # type: ignore[arg-type]
         reason=grammar.sentence(reason or f"{rat.short} hates {name}."),
-        year=0,
-        standing=grammar.sentence(standing or f"Nothing has yet been done about {name}."),
+        year=int(dated[1]) if dated else 0,
+        is_dated=bool(dated),
+        standing=standing and grammar.sentence(standing),
         aliases=aliases(name, kind),
     )
 
@@ -180,8 +189,9 @@ def _write(world: World, rat: Rat) -> str:
         return next(found, "")[: SENTENCE - 1].replace("=>", "=")
 
     hates = [
-        f"{_plain(one.name)} ({one.kind}): {fact(one.id, 'reason')} => {fact(one.id, 'standing')}"
+        f"{_plain(one.name)} ({one.kind}): {' => '.join(filter(None, told))}"
         for one in hatreds_of(world, rat)
+        for told in [(rat.reasons.get(one.id) or fact(one.id, "reason"), fact(one.id, "standing"))]
     ]
     pools, starting = (
         ", ".join(f"{p} {n}" for p, n in one.items()) for one in (rat.pools, rat.starting)

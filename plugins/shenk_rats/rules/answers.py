@@ -30,9 +30,10 @@ class HatredSpec(Struct, kw_only=True):
     kind: Annotated[Kind, about("its sort")]
     reason: Annotated[str, _sentence("one sentence naming them both: the wrong that it did")]
     year: Annotated[int, _year("when that was, within their life")]
-    standing: Annotated[str, _sentence("one sentence naming it: how it stands today")]
+    standing: Annotated[str, about("one sentence naming it: how it stands today", max_length=1500)]
     aliases: list[str] = []
     hold: str = ""
+    is_dated: bool = True  # or else `year` means nothing
     years: list[int] = []  # of the standing and the hold
     undo: str = ""
     undone: str = ""
@@ -112,6 +113,7 @@ class Scene(Struct, kw_only=True):
     love_at_stake: bool = False
     obstacle: Obstacle | None = None
     echoed: list[str] = []  # the facts that it recalls
+    by_person: bool = False
     sequel: str = ""
     want: str = ""
     question: Question = field(default_factory=Question)
@@ -135,6 +137,7 @@ class Claim(Struct, kw_only=True):
     refusal: Annotated[
         str, about("empty, unless it packs in several separate wishes: then kindly ask for one")
     ] = ""
+    by_person: bool = False
 
 
 class Intent(Struct, kw_only=True):

@@ -89,12 +89,13 @@ def enrol(table: Table, spec: RatSpec, *, rival: bool = False) -> Rat:
     for hatred, one in zip(hatreds, spec.hatreds, strict=True):
         if shared := hatred_called(table, hatred.name):
             rat.hatreds.append(shared.id)
-            _add_fact(table, rat, rat.id, "life", one.reason)
+            rat.reasons[shared.id] = _add_fact(table, rat, rat.id, "life", one.reason).text
             continue
         hatred.id, hatred.rat = new_id(hatred.name, table, *NAMED), rat.id
         rat.hatreds.append(table.add(hatred).id)
         texts = {"reason": one.reason, "standing": one.standing, "hold": one.hold}
-        years, cause = [min(one.year, table.one(Setting).year), *one.years, None, None], None
+        began = min(one.year, table.one(Setting).year) if one.is_dated else None
+        years, cause = [began, *one.years, None, None], None
         for (aspect, text), year in zip(texts.items(), years, strict=False):
             if text:
                 cause = _add_fact(table, rat, hatred.id, aspect, text, year, cause)
@@ -136,7 +137,8 @@ def _add_fact(
     year: int | None = None,
     cause: Fact | None = None,
 ) -> Fact:
-    fact = Fact(subject=subject, aspect=aspect, text=text, year=year, event=aspect == "reason")
+    fact = Fact(subject=subject, aspect=aspect, text=text, year=year)
+    fact.event = aspect == "reason" and year is not None  # any Change can reach one with no date
     fact.causes = [cause.id] if cause else []
     fact.by = rat.id if grammar.in_first_person(text) else ""
     return Timeline(table).add(fact)

@@ -15,8 +15,11 @@ from shenk import (
     Text,
     Thread,
     Timeline,
+    World,
     called,
     facts,
+    fold,
+    known,
     listing,
     plural,
     sentences,
@@ -55,7 +58,8 @@ class Claims:
         if self.intent.unread:
             prompt = "It works. What is true now?"
             text = self.table.ask(Text("claim", prompt, text, 3 * FACT, seat=self.rat.seat))
-            effect = effect if effect.effect != "fact" else self._read([text])[0]
+            if effect.effect == "fact" and not effect.by_person:
+                effect = self._read([text])[0]
         self._make(text, effect)
 
     def ask(self, count: int, targets: Collection[Rat]) -> None:
@@ -101,6 +105,8 @@ class Claims:
         def check(readings: list[Claim]) -> None:
             if len(readings) != len(texts):
                 raise Illegal(f"That reads {len(readings)} claims, and there are {len(texts)}.")
+            for claim in readings:
+                check_replaced(table, claim)
 
         others = [one for one in living(table) if one is not rat]
         brief = (
@@ -166,6 +172,8 @@ class Claims:
             text, old = lettered[2], listed
         if claim.effect == "revives":
             old = next(iter(table.where(Fact, subject=subject, aspect="end", until=None)), old)
+        if old and claim.by_person and not self.loose([old]):
+            table.say("warning", f"This stays, being nailed down or out of reach: {old.text}")
         old = next(iter(self.loose([old])), None) if old and not old.secret else None
         aspect = old.aspect if old and old.aspect not in ("won", "lost") else "life"
         aspect = "standing" if aspect == "end" else aspect
@@ -184,6 +192,22 @@ class Claims:
             return name
         one = called(self.table, name, Hatred, Rat)
         return one.id if one else self.intent.hatred
+
+
+def check_replaced(world: World, claim: Claim) -> None:
+    """A person may give the fact by its words, and is told if no one fact is meant."""
+    if not (claim.by_person and claim.replaces):
+        return
+    words = fold(claim.replaces).strip("[]. ")
+    loose = [one for one in known(world) if one.aspect not in SPOKEN_FOR]
+    found = [one for one in loose if one.id == words]
+    found = found or [one for one in loose if not words.isdecimal() and words in fold(one.text)]
+    if len(found) != 1:
+        raise Illegal(
+            f"{plural(len(found), 'fact')} that may be replaced would fit “{claim.replaces[:80]}”. "
+            "Give the number that /fact shows, or words from just one."
+        )
+    claim.replaces = found[0].id
 
 
 def replace(table: Table, old: Fact | None, new: Fact) -> Fact:

@@ -113,6 +113,7 @@ def inheritable(world: World, rat: Rat) -> list[str]:
     hatreds = [hatred for hatred in near if hatred.id != rat.released[-1]]
     theirs = [hatred.id for hatred in hatreds if hatred.rat != rat.id]
     ids = [id for id in theirs if id not in rat.released] or theirs or [h.id for h in hatreds]
+    ids = ids or rat.released[-1:]  # in a web of one hatred, which a file can give
     nearest = min(distance.get(id, len(hatreds)) for id in ids)
     return [id for id in ids if distance.get(id, len(hatreds)) == nearest]
 

@@ -3,6 +3,7 @@
 from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World, fold, listing
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
+from shenk_rats.rules.claims import check_replaced
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
 from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, counted, earliest, living
 
@@ -43,6 +44,7 @@ def _read(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
         if not table.find(Hatred, intent.hatred):
             check_ids([intent.hatred], rat.hatreds, f"{rat.short}'s hatreds")
         check_ids(intent.targets, [one.id for one in others], "the other Rats")
+        check_replaced(table, intent.effect)
 
     brief = _brief(table, rat, others, text)
     if offered not in ("", text):
@@ -76,7 +78,10 @@ def _brief(world: World, rat: Rat, others: list[Rat], text: str) -> str:
     if rat.changed and len(counted(world)) > 1:
         journey += ". If it has a target, end on a glimpse of them following, and why"
     wrongs = world.where(Fact, subject=set(rat.hatreds), aspect="reason", until=None)
-    dated = "".join(f"[{fact.id}] {setting.date(fact.year)}: {fact.text}\n" for fact in wrongs)
+    dated = "".join(
+        f"[{fact.id}] {'Undated' if fact.year is None else setting.date(fact.year)}: {fact.text}\n"
+        for fact in wrongs
+    )
     return (
         f"{rat.name} goes back to change the past. It is now {setting.date()}. Read the year from "
         "the player's words as they mean it, even if it is out of reach. If they give none, take "

@@ -6,9 +6,7 @@ from shenk import Record, Table, new_id
 from shenk_rats.names import NAMED
 from shenk_rats.rules import characters, web
 from shenk_rats.rules.answers import LinkSpec, RatSpec, Web
-from shenk_rats.state import Hatred, Rat, Setting
-
-LONG_AGO = 10  # years, since a wrong that has no date
+from shenk_rats.state import Hatred, Rat
 
 
 class Newcomer(Struct):
@@ -35,8 +33,6 @@ def bring_in(table: Table) -> tuple[list[Rat], bool]:
     table.remove(waiting)
     rats = []
     for new in waiting.rats:
-        for hatred in new.spec.hatreds:
-            hatred.year = table.one(Setting).year - min(LONG_AGO, new.spec.age - 1)
         rats.append(rat := characters.enrol(table, new.spec))
         rat.starting, rat.wrath, rat.changed = dict(new.starting), new.wrath, new.changed
         for name in new.released:

@@ -22,6 +22,7 @@ from shenk import (
     Verb,
     called,
     fold,
+    mentioned,
     set_stage,
 )
 from shenk_rats import grammar
@@ -71,7 +72,7 @@ class Reshaping:
         table, self.succeeds = self.table, succeeds
         deaths.offer_reversals(table, self.rat)
         self.loose = {fact.id: fact for fact in self.reach.loose() if not self._kept(fact)}
-        options = {id: fact.text for id, fact in self.loose.items()}
+        options = {id: self._labelled(fact) for id, fact in self.loose.items()}
         if self._love_is_loose:
             options[LOVE] = f"{self.rat.short}'s Love itself"
         # The tables and a person pick the facts and then word them. A model does both at once.
@@ -103,6 +104,13 @@ class Reshaping:
     @property
     def _love_is_loose(self) -> bool:
         return LOVE not in self.claims.nailed and not self.rat.fate
+
+    def _labelled(self, fact: Fact) -> str:
+        """A sheet's "They stayed in the pub" does not say of whom."""
+        hatred = self.table.find(Hatred, fact.subject)
+        if hatred and not mentioned(fact.text, [hatred]):
+            return f"{fact.text} ({hatred.name})"
+        return fact.text
 
     def _kept(self, fact: Fact) -> bool:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed

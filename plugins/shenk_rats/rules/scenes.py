@@ -8,6 +8,7 @@ from shenk import (
     Illegal,
     Named,
     Person,
+    Place,
     Someone,
     Spotlight,
     Table,
@@ -19,10 +20,13 @@ from shenk import (
     introduce,
     listing,
     mentioned,
+    named_in,
+    new_id,
     scene_in_words,
     set_stage,
     shenk,
 )
+from shenk_rats.names import NAMED
 from shenk_rats.rules import citations
 from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, earliest, living
@@ -87,7 +91,9 @@ def _in_words(world: World, rat: Rat, words: str) -> Scene:
     place, people, situation = scene_in_words(world, words)
     held = sorted(hatreds_of(world, rat), key=lambda hatred: hatred.last_scene)
     hatreds = [one.id for one in mentioned(words, held) or held[:1]]
-    return Scene(title=place, place=place, people=people, hatreds=hatreds, situation=situation)
+    scene = Scene(title=place, place=place, people=people, hatreds=hatreds, situation=situation)
+    scene.by_person = True
+    return scene
 
 
 def check_ids(given: Iterable[str], allowed: Iterable[str], what: str) -> None:
@@ -123,6 +129,8 @@ def _apply(table: Table, rat: Rat, scene: Scene) -> None:
     number, hatred = table.one(Spotlight).scene, table.get(Hatred, scene.hatreds[0])
     stage = set_stage(table, scene.place, scene.people, Rat, Hatred)
     stage.present = [id for id in stage.present if id != rat.id]
+    if scene.by_person and scene.title == scene.place and not named_in(table, scene.place, Place):
+        table.add(Place(id=new_id(scene.place, table, *NAMED), name=scene.place))
     # Should the tables have to finish the scene, they need somebody in each part.
     friends = [person.name for id in stage.present if (person := table.find(Person, id))]
     setting = table.one(Setting)

@@ -62,7 +62,7 @@ def fault(world: World, hatred: Hatred, without: str = "", *, of_players: bool =
     """How a hatred breaks the link rules, or would if its link to `without` were cut."""
     linked = [world.get(Hatred, id) for id in neighbours(world, hatred.id) if id != without]
     owners = [world.get(Rat, other.rat) for other in linked if other.rat != hatred.rat]
-    if len(linked) < 2:
+    if len(linked) < min(2, world.count(Hatred) - 1):  # sheets from a file may have so few
         return "needs at least two links"
     if world.count(Rat) > 1 and not owners:
         return "needs a link to another Rat's hatred"

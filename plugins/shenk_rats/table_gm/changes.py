@@ -146,7 +146,7 @@ def _at_hand(world: World, rat: Rat) -> Hatred:
 def _year_of(world: World, rat: Rat, hatred: Hatred) -> int:
     """The year in which the hatred began, if the Rat can reach it."""
     years = [fact.year for fact in facts(world, hatred.id) if fact.year]
-    return max(earliest(world, rat), min(years, default=rat.born))
+    return max(earliest(world, rat), min(years, default=world.one(Setting).year - 10))
 
 
 def _belongings(world: World, rat: Rat) -> list[Named]:

@@ -59,8 +59,10 @@ def link_up(table: Table, rats: Iterable[Rat]) -> list[LinkSpec]:
     for of_players, hatred in product((False, True), in_order):
         while fault(table, hatred, of_players=of_players):
             linked = {hatred.id, *neighbours(table, hatred.id)}
+            if not (unlinked := [other for other in hatreds if other.id not in linked]):
+                break  # sheets from a file may have very few hatreds
             other = min(
-                (other for other in hatreds if other.id not in linked),
+                unlinked,
                 key=lambda other: (
                     other.rat == hatred.rat,
                     other.rat in rivals and (of_players or hatred.rat in rivals),

@@ -90,7 +90,7 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
     reasons = {f.subject: f.text for f in reversed(wrongs) if f.aspect == "reason"}
     rows = []
     for hatred in hatreds:
-        reason = reasons.get(hatred.id, hatred.reason)
+        reason = rat.reasons.get(hatred.id) or reasons.get(hatred.id, hatred.reason)
         lead = f"{capital(hatred.name)}: " * (not mentioned(reason, [hatred]))
         rows.append(["·", lead + reason + " [erased, but not forgotten]" * (hatred.id in erased)])
     if released := [world.get(Hatred, id).name for id in rat.released]:
