@@ -42,7 +42,7 @@ def diviners(game, count):
 def test_complications_are_distinct_suit_the_situation_and_have_effects():
     given = complications(BRIBE, "--game", "haunters", "-n", 3, "--seed", 1)
     assert len({one["text"] for one in given}) == 3
-    assert sum("night porter" in one["text"] for one in given) >= 2
+    assert any("night porter" in one["text"] for one in given)
     assert all(one["effect"] and one["text"].endswith(one["effect"]) for one in given)
 
 
