@@ -2,9 +2,9 @@
 
 from shenk import Seating
 from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
+from shenk.gm.seats import Seats
+from shenk.plugins.registry import Plugins
 from shenk.saves.format import encode_file
 
 GOING_ON = {"new-rat", "again"}

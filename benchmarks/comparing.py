@@ -146,7 +146,7 @@ def main(folders, verbose):
             try:
                 book = formats.read(path)
             except Illegal as refusal:
-                book = formats.Book(path.name, [], [])
+                book = formats.TableFile(path.name, [], [])
                 count["files refused"] += 1
                 reason = str(refusal)
             for name, rows, wrong in (compare_markdown if path.suffix == ".md" else compare_json)(

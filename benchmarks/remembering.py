@@ -22,10 +22,10 @@ from llm.plugins import pm
 import llm
 from shenk import Fact, Illegal, Passage, Present, Seating, Spotlight, facts
 from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
 from shenk.frontends.commands import run_command
+from shenk.gm.seats import Seats
+from shenk.plugins.registry import Plugins
 from shenk_llm.prompting import tokens
 from shenk_llm.schemas import reply_schema
 

@@ -9,10 +9,10 @@ from statistics import mean
 
 from shenk import Seating, Spotlight, sentences
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Seats
 from shenk.campaign.start import new_log
+from shenk.gm.seats import Seats
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 
 SCENES = 25
 SETTINGS = ("modern", "medieval", "japan", "colonial", "moon", "own")

@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 from shenk import Safety
+from shenk_llm.honesty import HonestyCheck
 from shenk_llm.replies import speeches
-from shenk_llm.screen import Screen
 
 STATISTICS = ["Hate", "Love", "Ability", "Profession", "Wrath", "Urge", "XP", "Goal", "Threat"]
 
@@ -20,7 +20,7 @@ def passages(name):
 
 def verdict(passage):
     """The first fault that the screen finds, and the sentence that it is in."""
-    screen = Screen(
+    screen = HonestyCheck(
         safety=Safety(lines=passage["lines"]),
         names=passage["character"],
         said=passage["said"],

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from shenk import Fact, facts, testing
-from shenk.campaign.simulation import prepared
 from shenk.cli import cli
 from shenk.saves.log import FileLog
+from shenk.simulation.runner import prepared
 from shenk_rats.state import Ledger, Rat, Situation
 from shenk_tables.library import library
 

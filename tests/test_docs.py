@@ -13,8 +13,8 @@ import capture
 import shenk
 from kit import Play
 from shenk import testing
-from shenk.campaign.loading import SPECS
 from shenk.frontends.commands import commands
+from shenk.plugins.loading import SPECS
 
 ROOT = Path(__file__).parent.parent
 

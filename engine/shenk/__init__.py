@@ -1,11 +1,8 @@
 """shenk's public API: all that a plugin may import. docs/api.md lists it."""
 
-from shenk.campaign.hookspecs import hookimpl
 from shenk.campaign.opening import games, opened
-from shenk.campaign.seats import Briefing, GameMaster, Seating
 from shenk.core.amounts import Number, Spread
 from shenk.core.authored import Authored, about
-from shenk.core.cards import Card, Field, Fields, FileKind, write_card
 from shenk.core.choices import Choice, Picks
 from shenk.core.chronicle import Chronicle
 from shenk.core.complications import Effect
@@ -15,8 +12,8 @@ from shenk.core.decoding import decode
 from shenk.core.dice import Die, Pool, Roll, chances, percent
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
-from shenk.core.files import name_to_keep, typed_path, whole_name
 from shenk.core.game import Command, Game, View
+from shenk.core.game_files import Card, Field, Fields, FileKind, write_card
 from shenk.core.hearing import Heard, hear
 from shenk.core.house import Dial
 from shenk.core.keepsake import Keepsake, Knot
@@ -25,6 +22,7 @@ from shenk.core.naming import names_in, own_name
 from shenk.core.notation import Notation
 from shenk.core.notes import NOTED, Forgotten, Note, Summary, known
 from shenk.core.oracles import Fitting, Oracle, Reading
+from shenk.core.paths import name_to_keep, typed_path, whole_name
 from shenk.core.premise import ask_premise
 from shenk.core.prose import Form, Lines, Passage, Text
 from shenk.core.refereeing import Score
@@ -82,6 +80,8 @@ from shenk.core.text import (
 )
 from shenk.core.timeline import Present, Timeline
 from shenk.core.tracks import Track
+from shenk.gm.seats import Briefing, GameMaster, Seating
+from shenk.plugins.hookspecs import hookimpl
 from shenk.saves.locations import config_folder
 
 __all__ = [

@@ -3,11 +3,11 @@
 from typing import Any
 
 from shenk.campaign.loop import Campaign
-from shenk.campaign.seats import Briefing, GameMaster
 from shenk.core.decisions import Decision
 from shenk.core.oracles import Fitting
 from shenk.core.prose import SKIP, Passage
 from shenk.core.style import Style
+from shenk.gm.seats import Briefing, GameMaster
 from shenk_llm import schemas, tasks
 from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory

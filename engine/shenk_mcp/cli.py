@@ -10,7 +10,7 @@ import click
 
 from shenk.cli.shared import gather, with_option
 from shenk.core.errors import ShenkError
-from shenk.core.files import command_line
+from shenk.core.paths import command_line
 from shenk.core.text import clean
 from shenk.saves import locations, log
 from shenk_mcp import sharing

@@ -22,7 +22,7 @@ def run(campaign: Campaign, line: str, *, only_looking: bool) -> None:
     name = "oracle" if line.startswith("?") else fold("".join(line.split()[:1])) or "help"
     if name == "help":
         rows = [[f"/{n}", one.help] for n, one in commands(campaign).items() if n in names]
-        campaign.audience.show(Event("view", "Commands", rows))
+        campaign.listener.show(Event("view", "Commands", rows))
     elif name == "join" and line.split()[1:]:
         raise Illegal("Give /join alone. Only the terminal can read a character's file.")
     elif name in names:

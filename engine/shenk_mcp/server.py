@@ -13,8 +13,6 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
 from shenk.campaign.start import new_log
 from shenk.cli import reports
 from shenk.core.errors import ShenkError, faults
@@ -23,6 +21,8 @@ from shenk.core.text import clean, fold, keywords
 from shenk.frontends import oracles
 from shenk.frontends.commands import told as explained
 from shenk.journal.recap import recap
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 from shenk.saves import locations, log
 from shenk_mcp import commands, sharing
 from shenk_mcp.journal import take_told

@@ -5,16 +5,16 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any
 
-from shenk.campaign.consulting import MOST_NOTES, Audience
 from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Seats
-from shenk.campaign.understanding import answer_late, says_more, skipped_answer
+from shenk.campaign.typed_answers import answer_late, says_more, skipped_answer
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal
 from shenk.core.events import PROSE, Event
 from shenk.frontends.commands import is_command
 from shenk.frontends.terminal import guidance
+from shenk.gm.consulting import MOST_NOTES, EventListener
+from shenk.gm.seats import Seats
+from shenk.plugins.registry import Plugins
 from shenk.saves.format import TABLES
 from shenk.saves.log import FileLog, Log
 from shenk_llm import author, schemas
@@ -39,12 +39,12 @@ def sitting(name: str, plugins: Plugins, new: Log | None = None) -> Iterator["Si
         opened.campaign.history.mark()
 
 
-class Sitting(Audience):
+class Sitting(EventListener):
     def __init__(self, name: str, log: Log, plugins: Plugins) -> None:
         self.name, self.agent, self.events = name, Agent(Memory(BUDGET)), list[Event]()
         seats = Seats(self.agent, skips_routine=True, is_agent=True)
-        self.campaign = plugins.sparing(lambda: Campaign(log, plugins, seats))
-        self.campaign.audience = self
+        self.campaign = plugins.run_skipping_broken(lambda: Campaign(log, plugins, seats))
+        self.campaign.listener = self
         self.campaign.open()
 
     def show(self, event: Event) -> None:

@@ -25,9 +25,9 @@ from shenk import (
     whole_name,
 )
 from shenk_llm.knowledge import Item, Knowledge
-from shenk_llm.lorebooks import Entry, read, without_comments
+from shenk_llm.lorebooks import LoreEntry, read, without_comments
 from shenk_llm.prompting import clip, tokens
-from shenk_llm.recall import Cue
+from shenk_llm.recall import Query
 
 SCANNED = 2  # how many lines of the story are searched for keys
 PIECE_TOKENS = 120
@@ -39,7 +39,7 @@ class Lore(Record):
     """One file's entries. The id is its name, and `source` is as `name_to_keep` gives it."""
 
     collection = "_lore"
-    entries: list[Entry] = []
+    entries: list[LoreEntry] = []
     source: str = ""
 
 
@@ -53,7 +53,7 @@ def constant(known: Knowledge) -> list[str]:
     return [piece for entry in reversed(entries) for piece in _pieces(known, entry)]
 
 
-def called_up(known: Knowledge, task: str, cue: Cue) -> list[str]:
+def called_up(known: Knowledge, task: str, cue: Query) -> list[str]:
     """The entries whose keys have come up, then any without keys that share the player's words."""
     every = _entries(known.world)
     entries = [
@@ -138,7 +138,7 @@ def _scanned(known: Knowledge, task: str) -> str:
     return " ".join([*lately, known.said, task])
 
 
-def _comes(known: Knowledge, entry: Entry) -> bool:
+def _comes(known: Knowledge, entry: LoreEntry) -> bool:
     """By its chance, which is drawn once for each point in the story."""
     return (
         entry.chance >= 100
@@ -165,17 +165,17 @@ def _expanded(text: str) -> str:
     return re.sub(r"(?i)\{\{(random|pick|roll|reverse)([: ][^{}]{0,5000})\}\}", value, text)
 
 
-def _is_clear(known: Knowledge, entry: Entry) -> bool:
+def _is_clear(known: Knowledge, entry: LoreEntry) -> bool:
     """An entry whose very name is over a line is left out whole."""
     return not known.safety.crosses(entry.title)
 
 
-def _entries(world: World) -> list[Entry]:
+def _entries(world: World) -> list[LoreEntry]:
     entries = (entry for book in world.all(Lore) for entry in book.entries)
     return sorted(entries, key=lambda entry: -entry.order)
 
 
-def _pieces(known: Knowledge, entry: Entry) -> list[str]:
+def _pieces(known: Knowledge, entry: LoreEntry) -> list[str]:
     """An entry in parts, so that one too long for the budget is not left out whole."""
     public = _SECRET.sub("", without_comments(entry.text)) if _is_clear(known, entry) else ""
     player = known.characters[0].short if known.characters else "the player"
@@ -192,7 +192,7 @@ def _pieces(known: Knowledge, entry: Entry) -> list[str]:
 _folded = lru_cache(maxsize=4)(fold)
 
 
-def _triggered(entry: Entry, text: str) -> bool:
+def _triggered(entry: LoreEntry, text: str) -> bool:
     text = text if entry.keeps_case else _folded(text)
 
     def found(key: str) -> bool:
@@ -207,12 +207,12 @@ def _triggered(entry: Entry, text: str) -> bool:
     return not also or needs[entry.needs]
 
 
-def _size(entries: list[Entry]) -> str:
+def _size(entries: list[LoreEntry]) -> str:
     size = sum(tokens(entry.text) for entry in entries)
     return f"{plural(len(entries), 'entry', 'entries')}, about {size:,} tokens"
 
 
-def _when(entry: Entry) -> str:
+def _when(entry: LoreEntry) -> str:
     if entry.chance < 100:
         return f"{entry.chance:g}% of the time, {_when(msgspec.structs.replace(entry, chance=100))}"
     if entry.constant or not entry.keys:

@@ -24,7 +24,7 @@ _DECORATOR = re.compile(r"(?m)^@@(@?)(\w{1,40}) *(.*)\n?")
 CARD_FIELDS = ("description", "personality", "scenario")
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
+class LoreEntry(msgspec.Struct, omit_defaults=True):
     """It is called up by any of `keys`, with `needs` of `also`. A higher `order` goes first."""
 
     title: str
@@ -39,7 +39,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
     within_words: bool = False  # a key may be part of a longer word
 
 
-def read(path: Path) -> tuple[list[Entry], list[str]]:
+def read(path: Path) -> tuple[list[LoreEntry], list[str]]:
     """A file's entries, and remarks on whatever could not be kept."""
     try:
         if path.stat().st_size > LARGEST_FILE:
@@ -100,7 +100,7 @@ def _json(text: str, path: Path) -> Any:
         raise Illegal(f"{path.name} is nested too deeply, or holds too long a number.") from None
 
 
-def _tavern(data: Any, path: Path, remarks: list[str]) -> list[Entry]:
+def _tavern(data: Any, path: Path, remarks: list[str]) -> list[LoreEntry]:
     top = _fields(data)
     card = _fields(top.get("data")) or top
     book = card if "entries" in card else _fields(card.get("character_book"))
@@ -119,7 +119,7 @@ def _tavern(data: Any, path: Path, remarks: list[str]) -> list[Entry]:
     used = [row for row in rows if _is_on(row)]
     nickname = _words(card.get("nickname")) if name else ""
     keys = [*_aliases(name), *filter(None, [nickname])]
-    entries = [Entry(name, described, keys)] * bool(name and described)
+    entries = [LoreEntry(name, described, keys)] * bool(name and described)
     entries += [entry for entry in map(_entry, used) if entry.text]
     who = nickname or name or "the narrator"
     _check_size(len(who) * sum(len(_CHARACTER.findall(entry.text)) for entry in entries), path)
@@ -158,7 +158,7 @@ def _is_on(row: dict[str, Any]) -> bool:
     return _yes(row.get("enabled", True)) and not (_yes(row.get("disable")) or is_barred)
 
 
-def _entry(row: dict[str, Any]) -> Entry:
+def _entry(row: dict[str, Any]) -> LoreEntry:
     keys, decorators = _keys(_first(row, "key", "keys", "keywords")), _decorators(row)
     also = (
         _keys(_first(row, "keysecondary", "secondary_keys")) if _yes(row.get("selective")) else []
@@ -168,7 +168,7 @@ def _entry(row: dict[str, Any]) -> Entry:
         if decorator in decorators and not also:
             also, needs = _keys(decorators[decorator]), logic
     has_chance = _yes(row.get("useProbability", True))
-    return Entry(
+    return LoreEntry(
         title=(_words(_first(row, "comment", "name", "displayName")) or "".join(keys[:1]))[:80],
         text=_DECORATOR.sub("", _words(_first(row, *CONTENT))).strip(),
         keys=keys,
@@ -182,7 +182,7 @@ def _entry(row: dict[str, Any]) -> Entry:
     )
 
 
-def _notes(text: str, name: str) -> list[Entry]:
+def _notes(text: str, name: str) -> list[LoreEntry]:
     """An entry for each heading, called up by it, by those over it and by a line `Keys: a, b`.
 
     The note's `name` stands over them all, if no one heading does.
@@ -191,9 +191,14 @@ def _notes(text: str, name: str) -> list[Entry]:
     text = re.sub(r"(?m)^(\S.*)\n(?:={3,}|-{3,}) *$", r"# \1", text[front.end() if front else 0 :])
     opening, *sections = re.split(r"(?m)^ {0,9}(#{1,6})[ \xa0](.+)$", text)
     entries = [
-        Entry("", part.strip()) for part in re.split(r"\n[^\S\n]*\n", opening) if part.strip()
+        LoreEntry("", part.strip()) for part in re.split(r"\n[^\S\n]*\n", opening) if part.strip()
     ]
-    over = {0: [] if "#" in sections[::3] else [name]}  # keys, by the level of their heading
+    listed = re.search(r"(?m)^alias(?:es)?:(.*(?:\n *- .*)*)", front[1]) if front else None
+    names = [one.strip(" []-'\"") for one in re.split("[,\n]", listed[1] if listed else "")]
+    if aliases := list(filter(None, names)):
+        entries = [LoreEntry(name, one.text, [name, *aliases]) for one in entries]
+    # Keys, by the level of their heading.
+    over = {0: aliases if "#" in sections[::3] else [name, *aliases]}
     for marks, heading, body in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
         title = heading.strip(" \xa0#*_:")[:80]
         listed = re.search(r"(?im)^[^\w\n]{0,9}(?:keys|aliases)\W{0,9}:\W{0,9}?(\w.*)$", body)
@@ -202,7 +207,7 @@ def _notes(text: str, name: str) -> list[Entry]:
         if body := (body.replace(listed[0], "") if listed else body).strip():
             always, inherited = "always" in map(str.lower, keys), chain(*over.values())
             entries.append(
-                Entry(title, body, [*_aliases(title), *keys, *inherited], constant=always)
+                LoreEntry(title, body, [*_aliases(title), *keys, *inherited], constant=always)
             )
         over[len(marks)] = [*_aliases(title)[:1], *keys]
     return entries

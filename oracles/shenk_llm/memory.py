@@ -16,7 +16,7 @@ from shenk import Event, Illegal, Ruling, Style, mentioned
 from shenk_llm import lore
 from shenk_llm.knowledge import Item, Knowledge
 from shenk_llm.prompting import Prompt, clip, tokens
-from shenk_llm.recall import Cue, pieces
+from shenk_llm.recall import Query, pieces
 
 if TYPE_CHECKING:
     from shenk_llm.templates import Templates
@@ -52,7 +52,7 @@ class TooLong(Illegal):
 
 
 @dataclass
-class Snapshot:
+class PromptParts:
     """How things stood when the background was made, and the facts that have come up since."""
 
     parts: dict[str, list[str]]
@@ -74,7 +74,7 @@ class Memory:
         self.budget = max(min(most, ROOMY), most * 4 // 5)
         self.last: Prompt | None = None  # for /context, and so without the author's secrets
         self.left_out: dict[str, list[str]] = {}
-        self._snapshot: Snapshot | None = None
+        self._snapshot: PromptParts | None = None
         self._room = 0.0
 
     @cached_property
@@ -114,7 +114,7 @@ class Memory:
                 return prompt
         raise TooLong(prompt.size)
 
-    def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> Snapshot:
+    def _take(self, known: Knowledge, *, afresh: bool, cut_back: bool) -> PromptParts:
         true = {
             "premise": known.premise,
             "lore": [Item(text) for text in lore.constant(known)],
@@ -139,7 +139,7 @@ class Memory:
         self._snapshot = snapshot
         return snapshot
 
-    def _snap(self, known: Knowledge, true: dict[str, list[Item]]) -> Snapshot:
+    def _snap(self, known: Knowledge, true: dict[str, list[Item]]) -> PromptParts:
         """First what is on the sheet, from the top, and then the newest. Each keeps its place."""
         near = [one.id for one in reversed(mentioned("\n".join(known.sheet), known.everyone))]
         nearness = {id: rank for rank, id in enumerate(near, 1)}
@@ -150,7 +150,7 @@ class Memory:
             parts[part] = list(dict.fromkeys(i.text for i in items if i.text in chosen))
         characters = [one.id for one in known.characters]
         given = [*true["premise"], *true["lore"]]
-        return Snapshot(parts, set(known.facts), given, characters, known.remade)
+        return PromptParts(parts, set(known.facts), given, characters, known.remade)
 
     def _start(self, known: Knowledge) -> int:
         """As far back as the story's share reaches."""
@@ -162,7 +162,7 @@ class Memory:
     def _line(self, known: Knowledge, at: int) -> str:
         return clip(known.line(known.past[at]), SHARES["story"] * self._room / 1.5)
 
-    def _background(self, known: Knowledge, snapshot: Snapshot) -> dict[str, list[str]]:
+    def _background(self, known: Knowledge, snapshot: PromptParts) -> dict[str, list[str]]:
         story = [(at, 1, self._line(known, at)) for at in range(snapshot.start, len(known.past))]
         erased = [line for at, _, line in story if at < known.remade and line]
         erased = self._fit("erased story", erased[::-1])[::-1]
@@ -194,8 +194,8 @@ class Memory:
         chosen = self._fit("the player's words", [one for one in lines if one and one not in given])
         return [(lines[line], line) for line in chosen]
 
-    def _recall(self, known: Knowledge, snapshot: Snapshot, task: str) -> dict[str, Any]:
-        cue = Cue(known.said, task, known.everyone, known.characters)
+    def _recall(self, known: Knowledge, snapshot: PromptParts, task: str) -> dict[str, Any]:
+        cue = Query(known.said, task, known.everyone, known.characters)
 
         def recalled(part: str, items: Iterable[Item], source: str = "") -> list[str]:
             unsent = set(self.left_out.get(source, ()))
@@ -210,7 +210,7 @@ class Memory:
             for piece in pieces(event.text)
         }
         # Only the player's words call these up, since a task's own words bring back noise.
-        theirs = Cue(known.said, "", known.everyone, known.characters)
+        theirs = Query(known.said, "", known.everyone, known.characters)
         passages = {known.still(item.text): older[item] for item in theirs.ranked(older)[:3]}
         chosen = self._fit("older passages", list(filter(None, passages)))
         changed = [line for line in known.sheet if line not in snapshot.sheet]
@@ -239,7 +239,9 @@ class Memory:
         return chosen
 
 
-def _holds(snapshot: Snapshot, known: Knowledge, true: dict[str, list[Item]], tidy: bool) -> bool:
+def _holds(
+    snapshot: PromptParts, known: Knowledge, true: dict[str, list[Item]], tidy: bool
+) -> bool:
     """Whether all of it is still true, on this branch. When tidying, it must be fresh as well."""
     now = {part: {item.text for item in items} for part, items in true.items()}
     return (

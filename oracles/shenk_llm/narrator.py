@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 
 from shenk import FADE, Passage, Style, fold, keywords, restates, sentences
-from shenk_llm import telltales
+from shenk_llm import honesty_patterns
+from shenk_llm.honesty import HonestyCheck
 from shenk_llm.knowledge import Knowledge
-from shenk_llm.screen import Screen
 from shenk_llm.style import sentences_for
 
 SENTENCE = 110  # characters, in the usual run of prose
@@ -20,7 +20,7 @@ class Telling:
         self.in_story = passage.key != "ask"
         style = Style.of(known.world)
         self._wanted = sentences_for(passage, style) if self.in_story else 12
-        self._screen = Screen(
+        self._screen = HonestyCheck(
             safety=known.safety,
             in_story=self.in_story,
             names=[name for one in known.characters for name in (one.name, one.short)],
@@ -52,7 +52,7 @@ class Telling:
         gap = " "  # between the end of one try and the start of the next
         may_skip = bool(self.fault)
         for heard, sentence in enumerate(reply, 1):
-            if self.in_story and telltales.NO_STORY.match(sentence):
+            if self.in_story and honesty_patterns.NO_STORY.match(sentence):
                 if self.told:
                     break
             elif fault := self._screen.fault(sentence, first=not self.told):

@@ -32,7 +32,7 @@ def pieces(text: str) -> list[str]:
     return [sentence.strip() for sentence in sentences(text)]
 
 
-class Cue:
+class Query:
     """What a prompt is about: every word of the player's, and the names in the GM's task."""
 
     def __init__(

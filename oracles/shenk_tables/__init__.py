@@ -5,8 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from shenk import Briefing, Command, Decision, Game, GameMaster, Seating, Table, hookimpl
+from shenk_tables.decks import Decks
 from shenk_tables.drawing import Draw
-from shenk_tables.shelf import Shelf
 
 if TYPE_CHECKING:
     import click
@@ -33,7 +33,7 @@ def shenk_gm(seating: Seating) -> GameMaster | None:
 def shenk_draw(
     game: Game, table: Table, name: str, slots: Mapping[str, str], scope: str
 ) -> Mapping[str, str] | None:
-    return Draw(Shelf.of(game, table), table, table.random, slots, scope).row(name)
+    return Draw(Decks.of(game, table), table, table.random, slots, scope).row(name)
 
 
 @hookimpl

@@ -7,9 +7,9 @@ from pathlib import Path
 from shenk import Illegal, identify, listing, plural, whole_name
 from shenk_tables import references
 from shenk_tables.additions import Addition
-from shenk_tables.books import Book, RandomTable
 from shenk_tables.formats.cells import excerpt
 from shenk_tables.library import Library
+from shenk_tables.random_tables import RandomTable, TableFile
 
 Libraries = Mapping[str, Library]
 """By game. The tables for no game in particular are under ""."""
@@ -17,7 +17,7 @@ Libraries = Mapping[str, Library]
 MOST_CHOICES = 12
 
 
-def chosen(book: Book, which: str) -> RandomTable:
+def chosen(book: TableFile, which: str) -> RandomTable:
     """One of a file's tables, by its name or its number."""
     tables = {str(number): table for number, table in enumerate(book.tables, 1)}
     if len(tables) == 1 and not which:
@@ -79,7 +79,7 @@ def where_it_shows(added: Addition, file: Path, *, again: bool) -> str:
     return "\n".join(notes)
 
 
-def faults(table: RandomTable, book: Book, name: str, library: Library) -> Iterator[str]:
+def faults(table: RandomTable, book: TableFile, name: str, library: Library) -> Iterator[str]:
     """A game's code reads the columns, so a row has to give what the built-in rows all give."""
     tables = library.tables(name)
     rows = [row for one in tables for row in one.rows]

@@ -8,7 +8,7 @@ import msgspec
 
 from shenk import Illegal, Record, ShenkError, World, config_folder
 from shenk_tables import references
-from shenk_tables.books import Book, RandomTable
+from shenk_tables.random_tables import RandomTable, TableFile
 
 
 class Addition(Record):
@@ -29,7 +29,7 @@ class Addition(Record):
         """By game, the built-in table that one of these joins."""
         return {game: feeds[own] for game, feeds in self.feeds.items() if own in feeds}
 
-    def read(self) -> Book:
+    def read(self) -> TableFile:
         return _opened(self.book)[0]
 
 
@@ -40,8 +40,8 @@ class Removed(Addition):
 
 
 @lru_cache(maxsize=64)
-def _opened(text: str) -> tuple[Book, dict[str, RandomTable]]:
-    book = msgspec.json.decode(text, type=Book)
+def _opened(text: str) -> tuple[TableFile, dict[str, RandomTable]]:
+    book = msgspec.json.decode(text, type=TableFile)
     return book, references.index(book.tables)
 
 

@@ -6,22 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 
 from shenk import Notation, listing
 from shenk_tables import references, rolling
-from shenk_tables.books import Book, Problem, RandomTable, Row
 from shenk_tables.formats.cells import excerpt
+from shenk_tables.random_tables import Problem, RandomTable, Row, TableFile
 from shenk_tables.references import Reference
 
 MOST_NAMED = 6
 
 
-def problems(book: Book, exists: Callable[[Reference], bool]) -> list[Problem]:
+def problems(book: TableFile, exists: Callable[[Reference], bool]) -> list[Problem]:
     """`exists` says whether a reference can be followed outside the file."""
     siblings, found = references.index(book.tables), list(book.problems)
     for table in book.tables:
         found += _coverage(table)
         found += (
-            Problem(
-                row.line, f"there is no table {excerpt(one.target, 80)} for the row to roll on."
-            )
+            Problem(row.line, _missing(one, row))
             for row in table.rows
             for one in references.references(row)
             if one.kind in ("slot", "table") and one.sure
@@ -29,6 +27,12 @@ def problems(book: Book, exists: Callable[[Reference], bool]) -> list[Problem]:
         )
     found += _loops(book.tables)
     return sorted({(one.line, one.message): one for one in found}.values())
+
+
+def _missing(one: Reference, row: Row) -> str:
+    is_wiki = any(f"[[{one.target}" in cell for cell in row.cells.values())
+    note = " If it is a link to a note, that does no harm." if is_wiki else ""
+    return f"there is no table {excerpt(one.target, 80)} for the row to roll on.{note}"
 
 
 def span(low: int, high: int) -> str:

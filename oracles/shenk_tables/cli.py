@@ -13,10 +13,10 @@ import click
 
 from shenk import World, clean, config_folder, opened, plural
 from shenk_tables import adding, additions, checking, formats, references
-from shenk_tables.books import Problem, RandomTable
 from shenk_tables.drawing import Draw
+from shenk_tables.finding import TableFinder
 from shenk_tables.library import GENERAL
-from shenk_tables.reach import Reach
+from shenk_tables.random_tables import Problem, RandomTable
 from shenk_tables.rolling import result
 
 MOST_SHOWN = 50  # problems, except in JSON
@@ -30,12 +30,12 @@ campaign_option = click.option(
 
 
 @contextmanager
-def _reach(game: str | None, campaign: Path | None) -> Iterator[Reach]:
+def _reach(game: str | None, campaign: Path | None) -> Iterator[TableFinder]:
     if not campaign:
-        yield Reach(game, World({}))
+        yield TableFinder(game, World({}))
         return
     with opened(campaign) as (played, world):
-        yield Reach(played.name, world)
+        yield TableFinder(played.name, world)
 
 
 @click.group()
@@ -55,8 +55,8 @@ def table() -> None:
 @json_option
 def show(file: str, which: str, game: str | None, campaign: Path | None, as_json: bool) -> None:
     """Show how FILE is read."""
-    with _reach(game, campaign) as reach:
-        problems = reach.problems(book := reach.book(file))
+    with _reach(game, campaign) as finder:
+        problems = finder.problems(book := finder.book(file))
     tables = [adding.chosen(book, which)] if which else book.tables
     if as_json:
         _print_json(tables, [(book.name, one) for one in problems])
@@ -71,11 +71,11 @@ def show(file: str, which: str, game: str | None, campaign: Path | None, as_json
 @json_option
 def check(files: Sequence[str], game: str | None, as_json: bool) -> None:
     """Find gaps, overlaps, dead references and loops. With no FILE, in the built-in tables."""
-    reach = Reach(game, World({}))
-    built_in = [*GENERAL, *(path for one in reach.libraries.values() for path in one.paths)]
-    books = [reach.book(file) for file in files] or list(map(formats.read, built_in))
+    finder = TableFinder(game, World({}))
+    built_in = [*GENERAL, *(path for one in finder.libraries.values() for path in one.paths)]
+    books = [finder.book(file) for file in files] or list(map(formats.read, built_in))
     tables = [table for book in books for table in book.tables]
-    problems = [(book.name, one) for book in books for one in reach.problems(book)]
+    problems = [(book.name, one) for book in books for one in finder.problems(book)]
     if as_json:
         _print_json(tables, problems)
     else:
@@ -106,24 +106,24 @@ def roll(
     as_json: bool,
 ) -> None:
     """Roll on FILE's table of that NAME, or on its first."""
-    with _reach(game, campaign) as reach:
-        book = reach.book(file)
+    with _reach(game, campaign) as finder:
+        book = finder.book(file)
     chosen = adding.chosen(book, name or which or "1")
     if len(book.tables) > 1 and not (name or which):
         _say(
             f"Rolling on {chosen.name}, the first of {len(book.tables)}. Name any other.", err=True
         )
-    shelf, random, decks = reach.shelf(book.name), Random(seed), World({})
+    decks, random, drawn = finder.decks(book.name), Random(seed), World({})
     siblings, rolls = references.index(book.tables), []
-    if own := None if os.path.lexists(file) else shelf.own(chosen.name):
+    if own := None if os.path.lexists(file) else decks.own(chosen.name):
         siblings = {**own[1], **siblings}
     scope = next(
-        (n.partition("/")[0] for n in (chosen.name, *shelf.library.names) if n.endswith("/name")),
+        (n.partition("/")[0] for n in (chosen.name, *decks.library.names) if n.endswith("/name")),
         "",
     )
     for _ in range(count):
-        draw = Draw(shelf, decks, random, {}, scope)
-        is_built_in = not os.path.lexists(file) and book.name in shelf.library
+        draw = Draw(decks, drawn, random, {}, scope)
+        is_built_in = not os.path.lexists(file) and book.name in decks.library
         cells = draw.row(book.name) if is_built_in else draw.on(chosen, siblings)
         assert cells
         rolls.append({"text": result(cells), "columns": cells, "trail": draw.trail})
@@ -154,15 +154,15 @@ def add(
 
     A table that has a built-in table's name, or is added --to one, feeds the oracles and the GM.
     """
-    with _reach(game, campaign) as reach:
-        world = reach.world if campaign else None
+    with _reach(game, campaign) as finder:
+        world = finder.world if campaign else None
         if not os.path.lexists(file) and (back := additions.restore(file.name, world)):
             _say(f"Put back {back.id}: {adding.describe(back)}.")
             return
-        added, again = reach.added_file(file, _kept(reach, campaign), to, which, replaces=replace)
+        added, again = finder.added_file(file, _kept(finder, campaign), to, which, replaces=replace)
         book = added.read()
-        problems = [(book.name, one) for one in reach.problems(book)]
-        (reach.world.add if campaign else additions.keep)(added)
+        problems = [(book.name, one) for one in finder.problems(book)]
+        (finder.world.add if campaign else additions.keep)(added)
     if as_json:
         _print_json(book.tables, problems, feeds=added.feeds)
         return
@@ -177,9 +177,9 @@ def add(
 @campaign_option
 def remove(file: str, campaign: Path | None) -> None:
     """Take away a FILE that was added. Your own copy is not touched."""
-    with _reach(None, campaign) as reach:
-        added = adding.among(Path(file).name, _kept(reach, campaign))
-        additions.remove(added, reach.world if campaign else None)
+    with _reach(None, campaign) as finder:
+        added = adding.among(Path(file).name, _kept(finder, campaign))
+        additions.remove(added, finder.world if campaign else None)
     _say(f"Removed {added.id} from {campaign or 'every campaign'}. Adding that name undoes it.")
 
 
@@ -189,19 +189,19 @@ def remove(file: str, campaign: Path | None) -> None:
 @json_option
 def list_(game: str | None, campaign: Path | None, as_json: bool) -> None:
     """List the built-in tables, and then the files that you have added."""
-    with _reach(game, campaign) as reach:
-        names = {game or "any game": one.names for game, one in reach.libraries.items()}
+    with _reach(game, campaign) as finder:
+        names = {game or "any game": one.names for game, one in finder.libraries.items()}
     if as_json:
-        click.echo(json.dumps({"built_in": names, "added": {a.id: a.feeds for a in reach.added}}))
+        click.echo(json.dumps({"built_in": names, "added": {a.id: a.feeds for a in finder.added}}))
         return
     for title, own in names.items():
         general = names.get("any game", ()) if title != "any game" else ()
         _say(click.wrap_text(f"{title}: {' '.join(n for n in own if n not in general)}") + "\n")
-    _say("\n".join(f"{a.id}: {adding.describe(a)}" for a in reach.added) or "You have added none.")
+    _say("\n".join(f"{a.id}: {adding.describe(a)}" for a in finder.added) or "You have added none.")
 
 
-def _kept(reach: Reach, campaign: Path | None) -> list[additions.Addition]:
-    return reach.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
+def _kept(finder: TableFinder, campaign: Path | None) -> list[additions.Addition]:
+    return finder.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
 
 
 def _listed(table: RandomTable) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from shenk import Event, Game, Illegal, World, typed_path
 from shenk_tables import adding, additions
 from shenk_tables.additions import Addition
-from shenk_tables.reach import Reach
+from shenk_tables.finding import TableFinder
 
 HOW = (
     "/tables add FILE keeps a file in this campaign, and /table NAME rolls on it. With --to NAME "
@@ -43,12 +43,12 @@ def _add(game: Game, world: World, text: str) -> list[Event]:
     path = Path(typed_path(file.strip()))
     if not os.path.lexists(path) and (back := additions.restore(path.name, world)):
         return [Event("view", f"Put back {back.id}: {adding.describe(back)}.")]
-    reach = Reach(game.name, world)
+    finder = TableFinder(game.name, world)
     to, which = options.get("to") or options.get("replace", ""), options.get("table", "")
     kept = world.all(Addition)
-    added, again = reach.added_file(path, kept, to, which, replaces="replace" in options)
+    added, again = finder.added_file(path, kept, to, which, replaces="replace" in options)
     book = world.add(added).read()
-    problems = reach.problems(book)
+    problems = finder.problems(book)
     warnings = [Event("warning", one.told(book.name)) for one in problems[:MOST_NAMED]]
     notes = adding.where_it_shows(added, path, again=again).splitlines()
     told = Event("view", f"Added {added.id}: {adding.describe(added)}.")

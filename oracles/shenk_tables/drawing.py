@@ -6,11 +6,11 @@ from random import Random
 
 from shenk import Premise, Record, Safety, ShenkError, StockRow, World, capital, sentences
 from shenk_tables import references
-from shenk_tables.books import RandomTable
+from shenk_tables.decks import DeckRow, Decks, Siblings
+from shenk_tables.random_tables import RandomTable
 from shenk_tables.references import Reference
-from shenk_tables.rolling import Roll, result, sibling
-from shenk_tables.shelf import Card, Shelf, Siblings
-from shenk_tables.situations import Situation
+from shenk_tables.rolling import TableRoll, result, sibling
+from shenk_tables.situations import SituationWords
 
 INTRUSION, INTRUDES = "intrusion", 1 / 3
 """What a game draws as a scene opens, and how often that is one of the player's complications."""
@@ -24,33 +24,33 @@ class Drawn(Record):
     rows: list[int] = []
 
 
-class Draw(Roll):
+class Draw(TableRoll):
     """One draw. A slot that is drawn for one column keeps its value in the others."""
 
     def __init__(
-        self, shelf: Shelf, world: World, random: Random, slots: Mapping[str, str], scope: str
+        self, decks: Decks, world: World, random: Random, slots: Mapping[str, str], scope: str
     ) -> None:
         super().__init__(random)
-        self._shelf, self._world, self._slots, self._scope = shelf, world, dict(slots), scope
-        self._situation = Situation(slots, shelf) if "situation" in slots else None
+        self._decks, self._world, self._slots, self._scope = decks, world, dict(slots), scope
+        self._situation = SituationWords(slots, decks) if "situation" in slots else None
         if self._situation:
             self._slots |= self._situation.parts
 
     def row(self, name: str) -> dict[str, str] | None:
         if name == INTRUSION:
             return {"text": self._intrusion()}
-        full = self._shelf.built_in(name, self._scope)
+        full = self._decks.built_in(name, self._scope)
         is_own_world = self._scope == "yours" or Premise.of(self._world).text
-        if is_own_world and not (full and self._shelf.added_to(full)):
-            full = self._shelf.for_any_world(name) or full
-        if full and (deck := self._shelf.deck(full)):
+        if is_own_world and not (full and self._decks.added_to(full)):
+            full = self._decks.for_any_world(name) or full
+        if full and (deck := self._decks.deck(full)):
             card = self._deal(full, deck)
             row = self.fill(card.row, card.cells, card.table, card.siblings)
             return StockRow(row) if card.siblings is None else row
-        if own := self._shelf.own(name):
+        if own := self._decks.own(name):
             return self.on(*own)
         oracle = f"oracle/{name.lower()}"
-        return self.row(oracle) if oracle in self._shelf.library else None
+        return self.row(oracle) if oracle in self._decks.library else None
 
     def follow(self, one: Reference, table: RandomTable, siblings: Siblings | None) -> str:
         if one.kind == "slot" and one.target in self._slots:
@@ -60,7 +60,7 @@ class Draw(Roll):
         if one.kind == "table":
             rows = [self.row(one.target.removeprefix("#")) for _ in range(one.times)]
             return "; ".join(result(row) for row in rows if row) or one.label
-        if words := self._shelf.library.slots.get(one.target):
+        if words := self._decks.library.slots.get(one.target):
             return words
         if row := self.row(one.target):
             return self._slots.setdefault(one.target, next(iter(row.values())))
@@ -70,7 +70,7 @@ class Draw(Roll):
 
     def _intrusion(self) -> str:
         """Each comes once. The built-in ones stay out: they answer a situation that a GM gives."""
-        added = self._shelf.added_to("oracle/complication")
+        added = self._decks.added_to("oracle/complication")
         own = [card for card in added if not card.slots & self._lacking()]
         used = self._world.find(Drawn, INTRUSION)
         if len(used.rows if used else ()) >= len(own) or self.random.random() >= INTRUDES:
@@ -81,7 +81,7 @@ class Draw(Roll):
         text = self.fill(card.row, card.cells, card.table, card.siblings)["text"]
         return capital(text) + "." * text[-1:].isalnum()
 
-    def _deal(self, name: str, deck: Sequence[Card]) -> Card:
+    def _deal(self, name: str, deck: Sequence[DeckRow]) -> DeckRow:
         drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))
         lacking = self._lacking()
         usable = [at for at, card in enumerate(deck) if lacking.isdisjoint(card.slots)]
@@ -105,12 +105,12 @@ class Draw(Roll):
 
     def _lacking(self) -> set[str]:
         """The slots that were not given, and have no stand-in."""
-        bare = {slot for slot, words in self._shelf.library.slots.items() if not words}
+        bare = {slot for slot, words in self._decks.library.slots.items() if not words}
         return bare - self._slots.keys()
 
-    def _barred(self, card: Card, safety: Safety) -> int:
+    def _barred(self, card: DeckRow, safety: Safety) -> int:
         """How many of its sentences are barred, counting the tables under its `key`."""
-        pages = self._shelf.under(card.cells["key"]) if "key" in card.cells else ()
+        pages = self._decks.under(card.cells["key"]) if "key" in card.cells else ()
         cells = (
             references.shown(cell) for row in (card.row, *pages) for cell in row.cells.values()
         )

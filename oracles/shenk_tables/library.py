@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shenk import Game, ShenkError, decode
-from shenk_tables.books import RandomTable
 from shenk_tables.formats import markdown
+from shenk_tables.random_tables import RandomTable
 
 GENERAL = tuple(sorted((Path(__file__).parent / "tables").glob("*.md")))
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from shenk import Illegal, Notation, fold
-from shenk_tables.books import RandomTable, Row
+from shenk_tables.random_tables import RandomTable, Row
 
 _SOME = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?"
 _NUMBER = r"\d{1,5}(?:,\d{3})*(?![\w%])"

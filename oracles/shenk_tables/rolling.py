@@ -6,16 +6,16 @@ from random import Random
 
 from shenk import Illegal, Notation, capital
 from shenk_tables import references
-from shenk_tables.books import RESULTS, RandomTable, Row
+from shenk_tables.decks import Siblings
+from shenk_tables.random_tables import RESULTS, RandomTable, Row
 from shenk_tables.references import Reference
-from shenk_tables.shelf import Siblings
 
 DEEPEST, MOST_ROLLS, LONGEST = 50, 1000, 100_000
 REROLLS = 200
 _NEW_SENTENCE = re.compile(r"""(?:[.!?]["”']?\s+["“']?|^["“']|\s["“])$""")
 
 
-class Roll:
+class TableRoll:
     """One roll, however many tables it runs through. `trail` says what each die showed."""
 
     def __init__(self, random: Random) -> None:

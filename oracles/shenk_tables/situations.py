@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shenk import fold
-from shenk_tables.shelf import Card, Shelf
+from shenk_tables.decks import DeckRow, Decks
 
 MATCH, OWN_PART, STORY, UNASKED, MISMATCH = 250, 3, 2, 0.02, 1e-6
 """How much likelier a row is for its `when`, and for a slot that the situation or story fills."""
@@ -39,9 +39,9 @@ class Phrase(NamedTuple):
     end: int = 0
 
 
-class Situation:
-    def __init__(self, slots: Mapping[str, str], shelf: Shelf) -> None:
-        self._shelf, self._slots = shelf, slots
+class SituationWords:
+    def __init__(self, slots: Mapping[str, str], decks: Decks) -> None:
+        self._decks, self._slots = decks, slots
         text = re.sub(r"\b(Dr|Mr|Mrs|Ms|Prof|Sgt|St)\.", r"\1", slots["situation"][:2000])
         self._text = re.sub(_ASIDES, "", text, flags=re.IGNORECASE).strip() or text
         self._typed = re.findall(r"\w[\w'’-]*|[.,;:!?]", self._text)
@@ -59,7 +59,7 @@ class Situation:
         }
         return {part: words for part, words in found.items() if words}
 
-    def suits(self, card: Card) -> float:
+    def suits(self, card: DeckRow) -> float:
         """`offered`, among the slots, has the kinds of row that have been given already."""
         is_repeat = card.cells.get("kind") in self._slots.get("offered", "").split()
         if is_repeat or (self._words and card.slots & PARTS - self.parts.keys()):
@@ -184,7 +184,7 @@ class Situation:
     @cached_property
     def _cues(self) -> dict[str, list[str]]:
         cues: dict[str, list[str]] = {}
-        for card in self._shelf.deck("cue"):
+        for card in self._decks.deck("cue"):
             for word in card.cells["words"].split():
                 cues.setdefault(word, []).extend(card.cells["when"].split())
         return cues
@@ -192,7 +192,7 @@ class Situation:
     @cached_property
     def _lists(self) -> dict[str, set[str]]:
         lists = {
-            name: {w for card in self._shelf.deck(f"cue/{name}") for w in card.row.text.split()}
+            name: {w for card in self._decks.deck(f"cue/{name}") for w in card.row.text.split()}
             for name in ("people", "places", "things", "joints")
         }
         return lists | {"nouns": lists["people"] | lists["places"] | lists["things"]}

@@ -4,10 +4,10 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from shenk import FileKind, Game, Move, Track, View, hookimpl
-from shenk_haunters.book import MOST_URGE
 from shenk_haunters.content import CASES, TABLES
 from shenk_haunters.files import FOLDER, archetypes, case, characters
 from shenk_haunters.migrations import MIGRATIONS
+from shenk_haunters.rulebook import MOST_URGE
 from shenk_haunters.rules import (
     arcs,
     citations,

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from shenk import Decision, Turn, World
-from shenk_haunters.book import KNACKS
+from shenk_haunters.rulebook import KNACKS
 from shenk_haunters.state import Case, Haunter, archetypes
 
 URGENT = ("cast", "stretch", "indulge", "sense")

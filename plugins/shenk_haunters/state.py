@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from shenk import GM, Named, Person, Record, Someone, Stage, Step, World
-from shenk_haunters.book import ARCHETYPES, ORIGINS
+from shenk_haunters.rulebook import ARCHETYPES, ORIGINS
 
 MOST_PLAYERS = 6
 NAME, LINE = 80, 500

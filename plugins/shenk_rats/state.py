@@ -102,7 +102,7 @@ class Rat(Named):
     skills: list[str] = []  # none for a typed Profession, which may fit anything
     changed: bool = False  # the First Time is over
     released: list[str] = []
-    reasons: dict[str, str] = {}  # their own, for hatreds that were another Rat's first
+    reasons: dict[str, str] = {}  # for a hatred that was another Rat's first, their own fact's id
     fate: Literal["", "hate", "love", "murder", "suicide", "retired"] = ""
     left: int = 0  # the scene in which they met that fate
     waiting: bool = False  # murdered, and hoping for a Change

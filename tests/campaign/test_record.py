@@ -83,11 +83,11 @@ def test_in_mid_move_the_record_waits_and_a_line_does_not():
     assert (safety.lines, safety.veils) == (["spiders", "harm to children"], ["surgery"])
 
 
-def test_a_short_form_of_a_game_s_command_still_means_it():
+def test_the_start_of_a_command_is_enough_unless_several_share_it():
     play = Play()
-    play.say("/con")
-    assert play.key == "bid"
-    assert "Present 1" in play.say("/t")
+    with pytest.raises(Illegal, match="/contest or /context"):
+        play.say("/con")
+    assert "Present 1" in play.say("/ti")
 
 
 @pytest.mark.parametrize(

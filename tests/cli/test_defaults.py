@@ -8,7 +8,7 @@ import pytest
 
 from kit import SHENK, Play, shenk
 from shenk import Illegal, ShenkError, facts, typed_path
-from shenk.core import files
+from shenk.core import paths
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices and limits")
 
@@ -99,8 +99,8 @@ def test_a_path_that_names_no_user_is_only_refused(play):
 
 def test_on_windows_a_backslash_is_kept_and_quoting_suits_cmd(monkeypatch):
     with monkeypatch.context() as windows:
-        windows.setattr(files.os, "name", "nt")
-        typed, line = typed_path(r'"C:\My Games\fen.csv"'), files.command_line(r"C:\My Games\a")
+        windows.setattr(paths.os, "name", "nt")
+        typed, line = typed_path(r'"C:\My Games\fen.csv"'), paths.command_line(r"C:\My Games\a")
     assert (typed, line) == (r"C:\My Games\fen.csv", r'"C:\My Games\a"')
 
 

@@ -41,6 +41,8 @@ FUDGE = icepool.Die([-1, 0, 1])
         ("2d6mi3", 2 @ d(6).clip(3, 6)),
         ("d8ma5", d(8).clip(1, 5)),
         ("d6!>5", d(6).explode([5, 6], depth=20)),
+        ("5d10>7", 5 @ icepool.Die({0: 6, 1: 4})),
+        ("d100<=45", icepool.Die({0: 55, 1: 45})),
         ("(2d6+3)*5", (2 @ d(6) + 3) * 5),
         ("2d6/2", (2 @ d(6)) // 2),
         ("ceil(d6/2)", (d(6) + 1) // 2),
@@ -111,6 +113,8 @@ def test_the_command_shows_its_working():
     [
         ("2d6 for the door", "2d6", {"label": "for the door"}),
         ("d20+3 # d20 check", "d20+3", {"label": "d20 check"}),
+        ("/r 1d20ro1+7 dis", "2d20kl1ro1+7", {}),
+        ("[[1d20+4]]", "d20+4", {}),
         ("1d20+2 adv", "2d20kh1+2", {}),
     ],
 )
@@ -120,6 +124,11 @@ def test_a_roll_may_have_a_label_or_advantage(typed, dice, more):
         dice,
         more,
     )
+
+
+@pytest.mark.parametrize("typed", ["6x 4d6kh3", "6#4d6kh3", "!rr 6 4d6kh3"])
+def test_a_roll_may_be_repeated(typed):
+    assert shenk("roll", typed).stdout.count("4d6kh3: ") == 6
 
 
 def test_dice_after_vs_are_rolled_too():

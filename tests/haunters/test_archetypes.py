@@ -4,7 +4,7 @@ import pytest
 
 from haunting import HIT, Haunting, facing, on_next_case, resting
 from shenk import facts
-from shenk_haunters.book import TORMENTS
+from shenk_haunters.rulebook import TORMENTS
 from shenk_haunters.solo import cases
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from haunting import Haunting
-from shenk_haunters.book import ARRAYS
+from shenk_haunters.rulebook import ARRAYS
 from shenk_haunters.state import contact
 
 

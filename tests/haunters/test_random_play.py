@@ -10,7 +10,7 @@ import pytest
 from haunting import Haunting
 from kit import sampled, shenk_process, slow
 from random_play import RandomPlayer, assert_table_conforms
-from shenk_haunters.book import ARCHETYPES, BONDS, KNACKS, ORIGINS
+from shenk_haunters.rulebook import ARCHETYPES, BONDS, KNACKS, ORIGINS
 from shenk_haunters.state import NAMED, Ally, Craft, Haunter, Scene, Tag
 
 SORTS = list(product(ARCHETYPES, ORIGINS, BONDS))

@@ -6,7 +6,7 @@ import pytest
 
 from kit import tables_in
 from shenk import ShenkError
-from shenk_haunters import GAME, book
+from shenk_haunters import GAME, rulebook
 from shenk_haunters.rules.costs import HARMS
 from shenk_haunters.solo.cases import QUESTIONS
 from shenk_haunters.table_gm.draw import items
@@ -24,10 +24,12 @@ def test_every_scene_is_whole():
     assert len(SCENES) > 170
     for name, card in SCENES:
         assert card["kind"] in ("person", "creature", "thing"), name
-        assert int(card["threshold"]) in book.THRESHOLDS, name
+        assert int(card["threshold"]) in rulebook.THRESHOLDS, name
         assert card.get("harm", HARMS[0]) in HARMS, name
-        assert set(items(card.get("ground", ""))) <= set(book.TERRITORIES), name
-        assert set(items(f"{card.get('helps', '')},{card.get('hinders', '')}")) <= {*book.MONSTROUS}
+        assert set(items(card.get("ground", ""))) <= set(rulebook.TERRITORIES), name
+        assert set(items(f"{card.get('helps', '')},{card.get('hinders', '')}")) <= {
+            *rulebook.MONSTROUS
+        }
         assert re.fullmatch(r".+ [3-7]", card["tag"]), name
         assert {"frame", "progress", "look", "won"} <= set(card), name
         assert ("lost" in card) != ("urge/" in name), name
@@ -35,7 +37,7 @@ def test_every_scene_is_whole():
             parts = {key[2:]: text for key, text in card.items() if key[0] == beat}
             ways = set(parts) - {"turn", "cost"}
             assert "cost" in parts and ("turn" in parts) == (beat != "1"), name
-            assert len(ways) >= 4 and ways <= {*book.MONSTROUS, *book.SKILLS}, name
+            assert len(ways) >= 4 and ways <= {*rulebook.MONSTROUS, *rulebook.SKILLS}, name
             assert all(re.fullmatch(r".{,80} => .+", parts[way]) for way in ways), name
 
 
@@ -55,20 +57,20 @@ def test_a_case_has_a_scene_for_each_truth_and_keeps_its_foe_back(key):
     assert slots(*texts) <= {*"abcABC", "culprit"}
 
 
-@pytest.mark.parametrize("archetype", book.ARCHETYPES)
-@pytest.mark.parametrize("origin", book.ORIGINS)
+@pytest.mark.parametrize("archetype", rulebook.ARCHETYPES)
+@pytest.mark.parametrize("origin", rulebook.ORIGINS)
 def test_every_quick_monster_is_a_legal_build(archetype, origin):
     for card in TABLES[f"monster/{archetype}/{origin}"]:
         traits, abilities = set(items(card["traits"])), set(items(card["abilities"]))
-        assert len(traits) == 2 and traits <= set(book.ARCHETYPES[archetype].traits)
+        assert len(traits) == 2 and traits <= set(rulebook.ARCHETYPES[archetype].traits)
         groups, count = {
-            "canny": ((book.MASTERIES, book.MATTERS), 3),
-            "grotesque": ((book.TORMENTS,), 1),
-            "savage": ((book.TERRITORIES, book.THREATS_AND_TRIGGERS), 2),
+            "canny": ((rulebook.MASTERIES, rulebook.MATTERS), 3),
+            "grotesque": ((rulebook.TORMENTS,), 1),
+            "savage": ((rulebook.TERRITORIES, rulebook.THREATS_AND_TRIGGERS), 2),
         }[archetype]
         held = [len(abilities & set(group)) for group in groups]
         assert min(held) >= 1 and sum(held) == len(abilities) == count
-        assert set(items(card["skills"])) <= set(book.SKILLS)
+        assert set(items(card["skills"])) <= set(rulebook.SKILLS)
         for name in (card["bane"], card["flaw"]):
             assert TABLES[f"complication/{name.lower().replace(' ', '-')}"]
 

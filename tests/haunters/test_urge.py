@@ -4,7 +4,7 @@ import pytest
 
 from haunting import HIT, facing, resting
 from shenk import Thread, facts
-from shenk_haunters.book import ARCHETYPES
+from shenk_haunters.rulebook import ARCHETYPES
 from shenk_haunters.state import Complication
 
 

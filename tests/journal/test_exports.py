@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 
 from kit import Play, shenk
 from shenk import Fact, Knot, Spotlight
-from shenk.journal import figures
-from shenk.journal.book import Tie
+from shenk.journal import drawings
+from shenk.journal.readable import Tie
 from shenk_rats.state import Hatred, Link
 
 TYPED = [
@@ -194,8 +194,8 @@ def test_in_a_web_of_30_no_boxes_meet_and_few_ties_pass_behind_one(seed):
     knots = [Knot(str(n), f"The hatred numbered {n} of them all", "", {}) for n in range(30)]
     pairs = {(n, (n + 1) % 30) for n in range(30)}
     pairs |= set(Random(seed).sample(list(combinations(range(30), 2)), 15))
-    drawing = figures.net(knots, [Tie(knots[a], knots[b], "") for a, b in sorted(pairs)])
-    at, (wide, tall) = [point for _, point, _ in drawing.knots], figures.BOX
+    drawing = drawings.net(knots, [Tie(knots[a], knots[b], "") for a, b in sorted(pairs)])
+    at, (wide, tall) = [point for _, point, _ in drawing.knots], drawings.BOX
 
     def near(one, other, boxes):
         return abs(one[0] - other[0]) < wide * boxes and abs(one[1] - other[1]) < tall * boxes

@@ -243,6 +243,13 @@ def test_novelai_s_and_agnai_s_books_are_read(tmp_path, entry):
     assert [(one.keys, one.text) for one in read(tmp_path / "b")[0]] == [(["ferry"], "It leaks.")]
 
 
+@pytest.mark.parametrize("aliases", ["aliases: [Lowside, 'the Pit']", "aliases:\n  - Lowside"])
+@pytest.mark.parametrize("heading", ["# Warrens\n", ""])
+def test_a_note_s_aliases_are_keys(tmp_path, aliases, heading):
+    (tmp_path / "n.md").write_text(f"---\n{aliases}\ntags: [x]\n---\n{heading}It floods.\n")
+    assert "Lowside" in read(tmp_path / "n.md")[0][0].keys
+
+
 def test_a_note_s_name_calls_up_its_sections(server, tmp_path):
     play = lore(server, tmp_path, "## History\nZanzibar built it.\n", "Tide Office.md")
     assert "Zanzibar" not in sent_for(server, play, "I wait")

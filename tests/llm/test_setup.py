@@ -9,7 +9,7 @@ import pytest
 
 from kit import shenk
 from serving import refusal
-from shenk.campaign import trial
+from shenk.campaign import model_trial
 from shenk_llm.setup import installing
 from windows import Window
 
@@ -133,7 +133,7 @@ def answering(moves, friend):
     return lambda request: json.dumps({"answer": answer}) if request.is_author else "Fog lifts."
 
 
-RIGHT = list(trial.LINES.values())
+RIGHT = list(model_trial.LINES.values())
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from mcp import Client, StdioServerParameters
 
 from kit import Play, shenk, slow
 from remembering import MYSTERY, drafted
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 from shenk_mcp.server import server
 from shenk_mcp.sitting import sitting
 

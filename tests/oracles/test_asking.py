@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from kit import fits, shenk
-from shenk.core.asking import ODDS, Verdict, split_odds
+from shenk.core.yes_no import ODDS, Verdict, split_odds
 
 PAGE = (Path(__file__).parents[2] / "docs" / "oracles.md").read_text("utf-8")
 STATED = {

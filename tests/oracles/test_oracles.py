@@ -10,10 +10,10 @@ import pytest
 from kit import Play, fits, shenk
 from serving import refusal
 from shenk import Person, games
-from shenk.campaign.divining import Diviner, oracles_of
-from shenk.campaign.house import HouseRules
-from shenk.campaign.plugins import Plugins
+from shenk.campaign.oracles import OracleRunner, oracles_of
 from shenk.core.game import ANY_GAME
+from shenk.plugins.house_rules import HouseRules
+from shenk.plugins.registry import Plugins
 from shenk_tables.library import library
 
 BRIBE = "they bribe the night porter"
@@ -27,16 +27,16 @@ def complications(*arguments, **options):
     return json.loads(result.stdout)["complications"]
 
 
-def diviner(game="", state=None):
+def runner(game="", state=None):
     state = state or {"options": {"options": {}}} if game else {}
-    return Diviner(HouseRules(Plugins(), GAMES[game], state), state, Random(1))
+    return OracleRunner(HouseRules(Plugins(), GAMES[game], state), state, Random(1))
 
 
 def diviners(game, count):
     """One for each seed, with a fresh deck. They share their rules, which are dear to load."""
     state = {"options": {"options": {}}} if game else {}
     house = HouseRules(Plugins(), GAMES[game], state)
-    return (Diviner(house, state, Random(seed)) for seed in range(count))
+    return (OracleRunner(house, state, Random(seed)) for seed in range(count))
 
 
 def test_complications_are_distinct_suit_the_situation_and_have_effects():
@@ -67,7 +67,7 @@ def test_every_oracle_gives_finished_words_with_or_without_a_campaign(game, play
         state = play.campaign.history.state
     for oracle in (one for one in oracles_of(GAMES[game]).values() if one.name != "follow-up"):
         count = 5 if oracle.read else 50
-        texts = [str(one) for one in diviner(game, state).read(oracle, BRIBE, count)]
+        texts = [str(one) for one in runner(game, state).read(oracle, BRIBE, count)]
         assert len(set(texts)) == len(texts) >= min(count, 40), oracle.name
         assert [text for text in texts if PLACEHOLDER.search(text) or not text[0].strip()] == []
 

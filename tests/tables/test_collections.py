@@ -9,7 +9,7 @@ import pytest
 from kit import fits, shenk
 from shenk_tables import formats, references
 from shenk_tables.checking import problems
-from shenk_tables.rolling import Roll, result
+from shenk_tables.rolling import TableRoll, result
 
 
 def read(text):
@@ -19,7 +19,7 @@ def read(text):
 def rolled(text, table=0, times=2000):
     tables, random = read(text).tables, Random(1)
     siblings = references.index(tables)
-    return Counter(result(Roll(random).on(tables[table], siblings)) for _ in range(times))
+    return Counter(result(TableRoll(random).on(tables[table], siblings)) for _ in range(times))
 
 
 def falls_as(seen, odds):
@@ -154,6 +154,50 @@ def test_a_weapon_s_die_over_a_list_is_not_the_list_s_die():
         ("Wolves", "d2"),
         ("Gaff (d8)", "d1"),
     ]
+
+
+@pytest.mark.parametrize("wind", ["d2", "d4"])
+def test_tables_side_by_side_under_their_own_titles_are_apart(wind):
+    book = read(f"Sky,,,Wind,\nd2,Result,,{wind},Result\n1,Sun,,1,Calm\n2,Rain,,2-{wind[1]},Gale\n")
+    assert [(t.name, t.dice, [row.text for row in t.rows]) for t in book.tables] == [
+        ("Sky", "d2", ["Sun", "Rain"]),
+        ("Wind", wind, ["Calm", "Gale"]),
+    ]
+
+
+def test_a_weight_is_odds_only_where_there_is_no_die_and_is_queried_beside_a_cost():
+    (table,) = read("d2;Item;Weight\n1;Rope;10\n2;Lamp;2\n").tables
+    assert (table.dice, table.rows[0].cells["Weight"]) == ("d2", "10")
+    (problem,) = read("Item;Cost;Weight\nRope;1 gp;10\nLamp;5 gp;2\n").problems
+    assert "Weight is read as the odds" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("row", "means"),
+    [
+        ("`dice: 2[[fen#^g]]`", "opal; opal"),
+        ("![[fen#Gems]]", "opal"),
+        ("![[map.png]] A cave", "A cave"),
+        ("`dice: 1d1|noform` bats", "1 bats"),
+        ("`dice-mod: 1d1` rats", "1 rats"),
+        ("Old mill.\n\n  It turns.", "Old mill. It turns."),
+    ],
+)
+def test_obsidian_s_markup_in_a_row(row, means):
+    assert list(rolled(f"# Met\n- {row}\n\n# Gems\n- opal\n\n^g\n", times=1)) == [means]
+
+
+def test_a_game_system_s_markup_in_foundry_becomes_words():
+    text = "@Check[dex|dc:15] or [[/damage 2d1 fire]], @Damage[3d1[cold]] and &Reference[prone]"
+    means = "dex check, DC 15 or 2 fire, 3 cold and prone"
+    assert list(rolled(foundry("1d1", (1, 1, {"text": text})), times=1)) == [means]
+
+
+@pytest.mark.parametrize("row", ["{} Fog", "| {} | Fog |"])
+def test_playing_cards_are_thirteen_rows(row):
+    top = "| Card | Sky |\n|-|-|\n" if "|" in row else ""
+    book = read(top + "\n".join(map(row.format, ["A", *range(2, 11), *"JQK"])))
+    assert (book.tables[0].dice, book.problems) == ("d13", [])
 
 
 def test_perchance_s_own_code_is_named_and_not_run():

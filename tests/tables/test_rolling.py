@@ -11,13 +11,13 @@ from kit import fits, shenk
 from shenk import Illegal
 from shenk_tables import formats, references
 from shenk_tables.checking import problems
-from shenk_tables.rolling import Roll, result
+from shenk_tables.rolling import TableRoll, result
 
 
 def rolled(text, times=3000):
     tables, random = formats.parse(text, "fen.md").tables, Random(1)
     siblings = references.index(tables)
-    return Counter(result(Roll(random).on(tables[0], siblings)) for _ in range(times))
+    return Counter(result(TableRoll(random).on(tables[0], siblings)) for _ in range(times))
 
 
 def faults(text):

@@ -9,9 +9,9 @@ from kit import Play, shenk
 from repeating import GAMES, played, repeated
 from shenk import World
 from shenk_rats.state import Feud, Sequel
+from shenk_tables.decks import Decks
 from shenk_tables.drawing import Draw
 from shenk_tables.library import library
-from shenk_tables.shelf import Shelf
 
 
 def test_check_finds_nothing_wrong_in_the_built_in_tables():
@@ -31,7 +31,7 @@ def test_twenty_five_scenes_seldom_repeat_a_sentence_and_show_no_placeholder(gam
 
 
 def test_no_row_comes_again_until_its_table_is_spent_or_soon_after():
-    world, random, shelf = World({}), Random(1), Shelf("", library(), [])
+    world, random, shelf = World({}), Random(1), Decks("", library(), [])
     size = len(shelf.deck("oracle/verb"))
     drawn = [Draw(shelf, world, random, {}, "").row("oracle/verb")["text"] for _ in range(4 * size)]
     assert len(set(drawn[:size])) == size

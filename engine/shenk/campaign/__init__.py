@@ -1,1 +1,1 @@
-"""A campaign: its file, its history, its plugins and the loop that plays it."""
+"""The turn loop, and what a player does to a campaign."""

@@ -3,11 +3,11 @@
 import re
 from itertools import count
 
-from shenk.campaign.loop import FINAL, Campaign, Leap
+from shenk.campaign.loop import FINAL, Campaign, JumpRequest
 from shenk.core.decisions import DICE
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
-from shenk.core.luck import Rerolls
+from shenk.core.rerolls import Rerolls
 from shenk.core.state import Patch, World, diff
 from shenk.core.text import listing, quote
 from shenk.saves.branches import UNDONE, Branches, named, next_answer, playing, tip, tips
@@ -28,7 +28,9 @@ def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
     if named(history, name) not in (None, old):
         raise Illegal(f"There is a branch called {name} already.")
     renaming |= bool(_TAKE.fullmatch(old))
-    campaign.leap(Leap("restart", history.head, lasting=_moved(history, name, forget=renaming)))
+    campaign.leap(
+        JumpRequest("restart", history.head, lasting=_moved(history, name, forget=renaming))
+    )
     if renaming:
         return f"This branch is now called {name}."
     return f"You are on a new branch, {name}. /branch {old} comes back to this moment."
@@ -41,7 +43,7 @@ def drop(campaign: Campaign, name: str) -> str:
         raise Illegal(f"You are on {name}. /switch to another branch first.")
     if not (last := world.one(Branches).left.pop(name, 0)):
         raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
-    campaign.leap(Leap("restart", history.head, lasting=diff(world)))
+    campaign.leap(JumpRequest("restart", history.head, lasting=diff(world)))
     return f"The branch {name} is dropped. To have it back: /branch {UNDONE}{last}"
 
 
@@ -50,7 +52,7 @@ def switch(campaign: Campaign, name: str) -> None:
     if name == playing(history):
         raise Illegal(f"You are on {name} already.")
     new = name if name in tips(history) else _new_take(history)
-    campaign.leap(Leap("restart", tip(history, name), lasting=_moved(history, new)))
+    campaign.leap(JumpRequest("restart", tip(history, name), lasting=_moved(history, new)))
 
 
 def rewind(campaign: Campaign, line: int) -> str:
@@ -61,7 +63,7 @@ def rewind(campaign: Campaign, line: int) -> str:
     holder, moved = next(holders, old), None
     if holder == old:
         moved = _moved(history, _new_take(history))
-    campaign.leap(Leap("undo", line, lasting=moved))
+    campaign.leap(JumpRequest("undo", line, lasting=moved))
     return f"You are on {playing(history)}. What came after is kept: /branch {holder}"
 
 
@@ -69,7 +71,7 @@ def redo(campaign: Campaign) -> None:
     """Redoing a rewind also goes back to the branch that it left."""
     history, moved = campaign.history, None
     if not history.undone and (line := next_answer(history)):  # undone before a switch or a note
-        campaign.leap(Leap("redo", line, keeping=True), "Redone.")
+        campaign.leap(JumpRequest("redo", line, keeping=True), "Redone.")
         return
     if _TAKE.fullmatch(playing(history)):
         left = (name for name, last in tips(history).items() if [last] == history.undone[-1:])
@@ -100,7 +102,7 @@ def reroll(campaign: Campaign) -> None:
     said = any(e.by == HUMAN and e.key and e.seat != DICE for e in history.since(rolls[0].id))
     notice = "What you have said since the roll goes with it. /undo brings it all back." * said
     told = Event("reroll", f"Rerolled. The dice had shown {fell}.")
-    leap = Leap("restart", rolls[0].parent, keeping=True)
+    leap = JumpRequest("restart", rolls[0].parent, keeping=True)
     campaign.leap(leap, notice, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from shenk.campaign.divining import LONGEST_SITUATION, Diviner, fitted, fitting
+from shenk.campaign.oracles import LONGEST_SITUATION, OracleRunner, fitted, fitting
 from shenk.core.complications import KINDS, Complication, Effect, Offer
 from shenk.core.errors import Illegal, faults
 from shenk.core.oracles import Fitting, Oracle, Reading
@@ -16,7 +16,11 @@ SIDE_BY_SIDE = 3
 
 
 def consulted(
-    diviner: Diviner, oracle: Oracle, words: str, number: int, fit: Callable[[Fitting], list[str]]
+    runner: OracleRunner,
+    oracle: Oracle,
+    words: str,
+    number: int,
+    fit: Callable[[Fitting], list[str]],
 ) -> list[Reading]:
     """Any oracle's readings, in the words that `fit` gives them. Complications are remembered.
 
@@ -25,30 +29,30 @@ def consulted(
     if len(words) > LONGEST_SITUATION:
         raise Illegal(f"A situation is limited to {LONGEST_SITUATION:,} characters.")
     if oracle.read or oracle.name not in (COMPLICATION, FOLLOW_UP):
-        readings = diviner.read(oracle, words, number or 1)
+        readings = runner.read(oracle, words, number or 1)
         return fitted(readings, fit(fitting(oracle, readings, words)))
     if oracle.name == FOLLOW_UP:
-        offer, words = _follow_up(diviner, number, words)
+        offer, words = _follow_up(runner, number, words)
     else:
-        offer = _offer(diviner, words, number or 1)
+        offer = _offer(runner, words, number or 1)
     readings = [Reading(one.text, one.effect, kind=one.kind) for one in offer.complications]
     lines = fit(fitting(oracle, readings, words))
     for one, line in zip(offer.complications, lines, strict=True):
         if one.text != line:  # what would have followed from the row does not follow from this
             one.text, one.then = line, ""
-    remember(diviner, offer)
+    remember(runner, offer)
     return fitted(readings, lines)
 
 
-def last_offer(diviner: Diviner) -> Offer:
+def last_offer(runner: OracleRunner) -> Offer:
     try:
-        return msgspec.convert(diviner.decks[OFFER], Offer)
+        return msgspec.convert(runner.decks[OFFER], Offer)
     except (KeyError, msgspec.ValidationError):
         raise Illegal("There has been no complication yet. Ask the oracle for one.") from None
 
 
-def remember(diviner: Diviner, offer: Offer) -> None:
-    diviner.decks[OFFER] = msgspec.to_builtins(offer)
+def remember(runner: OracleRunner, offer: Offer) -> None:
+    runner.decks[OFFER] = msgspec.to_builtins(offer)
 
 
 def chosen(offer: Offer, number: int) -> Complication:
@@ -60,14 +64,14 @@ def chosen(offer: Offer, number: int) -> Complication:
     return offer.complications[number - 1]
 
 
-def _offer(diviner: Diviner, situation: str, count: int) -> Offer:
+def _offer(runner: OracleRunner, situation: str, count: int) -> Offer:
     """No kind comes twice until each has come once."""
     found: list[Complication] = []
     for _ in range(2 * count + 20):
         kinds = [one.kind for one in found[len(found) - len(found) % len(KINDS) :]]
-        row = diviner.row(f"oracle/{COMPLICATION}", situation, offered=" ".join(kinds))
+        row = runner.row(f"oracle/{COMPLICATION}", situation, offered=" ".join(kinds))
         kind, text = row.get("kind", ""), capital(row["text"])
-        effect = Effect(row["effect"]) if row.get("effect") else _effect(diviner, kind)
+        effect = Effect(row["effect"]) if row.get("effect") else _effect(runner, kind)
         if all(text != one.text for one in found):
             found.append(Complication(text, kind, *effect, capital(row.get("then", ""))))
         if len(found) == count:
@@ -75,21 +79,21 @@ def _offer(diviner: Diviner, situation: str, count: int) -> Offer:
     return Offer(id=OFFER, situation=situation, complications=found)
 
 
-def _follow_up(diviner: Diviner, number: int, since: str) -> tuple[Offer, str]:
+def _follow_up(runner: OracleRunner, number: int, since: str) -> tuple[Offer, str]:
     """What one of the last complications leads to, and the story so far for a model.
 
     With words for what has happened `since`, it is a new complication among the same people.
     """
-    last = last_offer(diviner)
+    last = last_offer(runner)
     before = chosen(last, number)
     situation = f"{since.rstrip('.')}. {last.situation}"[:2000] if since else last.situation
     story = f"{last.situation}\nThen this happened: {before.text}\nWhat follows from it? {since}"
     if since or not before.then:
-        return _offer(diviner, situation, 1), story
-    worse = Complication(before.then, before.kind, *_effect(diviner, before.kind))
+        return _offer(runner, situation, 1), story
+    worse = Complication(before.then, before.kind, *_effect(runner, before.kind))
     return Offer(id=OFFER, situation=situation, complications=[worse]), story
 
 
-def _effect(diviner: Diviner, kind: str) -> Effect:
+def _effect(runner: OracleRunner, kind: str) -> Effect:
     with faults():
-        return diviner.game.effect(diviner.world, kind) if kind in KINDS else Effect()
+        return runner.game.effect(runner.world, kind) if kind in KINDS else Effect()

@@ -7,30 +7,31 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from shenk.campaign import returns
-from shenk.campaign.consulting import CARRIES_ON, Aside, Audience, consult
-from shenk.campaign.house import HouseRules, absences, house_of
-from shenk.campaign.migrating import migrated
-from shenk.campaign.misfits import naming_misfits
-from shenk.campaign.options import Amendment, amended, revisions
-from shenk.campaign.plugins import Plugins
+from shenk.campaign.invalid_values import naming_misfits
+from shenk.campaign.replay import Answerer, MoveRun, Outdated
 from shenk.campaign.restarting import Restart, dropped
-from shenk.campaign.run import Answerer, Outdated, Run
-from shenk.campaign.seats import Answer, GameMaster, Seating, Seats
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import PROSE, Event
-from shenk.core.files import command_line
 from shenk.core.game import Command, Game
-from shenk.core.luck import Luck, Rerolls
 from shenk.core.moves import Step
 from shenk.core.naming import newly_named
 from shenk.core.notes import Note
+from shenk.core.paths import command_line
 from shenk.core.prose import Passage
+from shenk.core.rerolls import Luck, Rerolls
 from shenk.core.safety import Safety
 from shenk.core.state import Patch, World, diff
 from shenk.core.steps import TakeBack
+from shenk.core.table import Table
 from shenk.core.text import quote
+from shenk.gm.consulting import CARRIES_ON, EventListener, NoticeListener, consult
+from shenk.gm.seats import Answer, GameMaster, Seating, Seats
+from shenk.plugins import validation
+from shenk.plugins.house_rules import HouseRules, absences, house_of
+from shenk.plugins.migrating import migrated
+from shenk.plugins.options import Amendment, amended, revisions
+from shenk.plugins.registry import Plugins
 from shenk.saves.format import HUMAN, TABLES, Entry, Jump
 from shenk.saves.history import History
 from shenk.saves.locations import conflicted_copies
@@ -47,7 +48,7 @@ IMPURE = (
 )
 
 
-class Leap(NamedTuple):
+class JumpRequest(NamedTuple):
     """Where play goes on from, and whether the player's notes and edits come along."""
 
     jump: Jump
@@ -62,7 +63,7 @@ class Campaign:
     def __init__(self, log: Log, plugins: Plugins, seats: Seats) -> None:
         self.history = History(log)
         self.seats = seats
-        self.audience = Audience()
+        self.listener = EventListener()
         # A yes or a no, with its suggestion, from whoever is at the keyboard.
         self.confirm: Callable[[str, bool], bool] = lambda prompt, suggestion: False
         # An answer to a question that is no part of a move, such as how some real dice fell.
@@ -87,7 +88,7 @@ class Campaign:
         return self._run.decision
 
     @property
-    def world(self) -> World:
+    def world(self) -> Table:
         """The state, with whatever the open move has done so far."""
         return self._run.table
 
@@ -119,15 +120,15 @@ class Campaign:
     @contextmanager
     def unwatched(self) -> Iterator[None]:
         """For when the caller will show where play has come to."""
-        audience, self.audience = self.audience, Aside(self.audience)
+        listener, self.listener = self.listener, NoticeListener(self.listener)
         try:
             yield
         finally:
-            self.audience = audience
+            self.listener = listener
 
     def open(self, wanted: Amendment | None = None) -> None:
         """Begin a sitting, and say of any house rule that it is missing or has changed."""
-        self.plugins.sparing(self.resume)
+        self.plugins.run_skipping_broken(self.resume)
         log = self.history.log
         notices = [TORN] if log.torn else []
         for copy in conflicted_copies(log.path) if log.path else ():
@@ -136,7 +137,7 @@ class Campaign:
                 f"new file: shenk recover {command_line(log.path)}"
             )
         for notice in (*notices, *absences(self.house, self.plugins)):
-            self.audience.show(Event("notice", notice))
+            self.listener.show(Event("notice", notice))
         self.amend(wanted or Amendment())
 
     def amend(self, wanted: Amendment) -> None:
@@ -168,7 +169,7 @@ class Campaign:
         """Write in the journal, without answering anything."""
         event = Event("note", text)
         self.write(shown=[event])
-        self.audience.show(event)
+        self.listener.show(event)
 
     def write(self, **fields: Any) -> None:
         """Save a line of the player's that answers nothing."""
@@ -181,17 +182,17 @@ class Campaign:
         """Run a command on the state as the last move left it, and save what it changes."""
         world = self.house.world(self.history.state)
         with faults():
-            events = returns.events(command.run, command.run(world, text))
+            events = validation.events(command.run, command.run(world, text))
         if (patch := diff(world)) and command.lasting:
             self.history.save_setting(patch)
         elif patch:
             self.write(patch=patch, move=command.name)
         for event in events:  # a setting, such as the list of lines, is shown as it is
-            self.audience.show(event if command.lasting else self.safety.screened(event))
+            self.listener.show(event if command.lasting else self.safety.screened(event))
         if patch:
             self.resume()
 
-    def leap(self, leap: Leap, notice: str = "", amends: Entry | None = None) -> None:
+    def leap(self, leap: JumpRequest, notice: str = "", amends: Entry | None = None) -> None:
         """Play on from another line."""
         if reason := self._forbids(leap):
             raise Illegal(reason)
@@ -209,7 +210,7 @@ class Campaign:
         """The GM's answer, or else the draft and what went wrong."""
         if refusal := self._at_the_cap():
             return Answer(decision.suggestion, TABLES), refusal
-        return consult(gm, decision, self.game, self.world, self.past(), self.audience)
+        return consult(gm, decision, self.game, self.world, self.past(), self.listener)
 
     def _at_the_cap(self) -> ShenkError | None:
         """Unless the player will go on, the tables take the GM's seat for this sitting."""
@@ -231,13 +232,13 @@ class Campaign:
             raise Illegal("There is nothing to undo.")
         rerolled = last.amends and any(event.kind == "reroll" for event in last.shown)
         target = World(self.history.state).one(Rerolls).left if rerolled else last.parent
-        self.leap(Leap("undo", target), "Undone.")
+        self.leap(JumpRequest("undo", target), "Undone.")
 
     def redo(self, lasting: Patch | None = None) -> None:
         """Take back an undo."""
         if not self.history.undone:
             raise Illegal("There is nothing to redo.")
-        self.leap(Leap("redo", self.history.undone[-1], lasting=lasting), "Redone.")
+        self.leap(JumpRequest("redo", self.history.undone[-1], lasting=lasting), "Redone.")
 
     def cancel(self) -> None:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
@@ -246,13 +247,13 @@ class Campaign:
                 if entry.seat == DICE or any(event.kind == "heading" for event in entry.shown):
                     break
                 if entry.key == "turn":
-                    return self.leap(Leap("undo", entry.parent, True), "Cancelled.")
+                    return self.leap(JumpRequest("undo", entry.parent, True), "Cancelled.")
         raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
 
     def _play(
         self,
         answer: Answer | None = None,
-        jump: Leap | None = None,
+        jump: JumpRequest | None = None,
         notice: str = "",
         amends: Entry | None = None,
     ) -> None:
@@ -280,7 +281,7 @@ class Campaign:
             self._advance(answer, notice=notice)
         except Illegal as refusal:
             if last := self._refusable():
-                leap = Leap("restart", last.parent, keeping=True)
+                leap = JumpRequest("restart", last.parent, keeping=True)
                 self._advance(None, leap, "" if is_reply else str(refusal))
                 if is_reply:
                     raise
@@ -290,7 +291,7 @@ class Campaign:
     def _advance(
         self,
         answer: Answer | None,
-        jump: Leap | None = None,
+        jump: JumpRequest | None = None,
         notice: str = "",
         amends: Entry | None = None,
     ) -> None:
@@ -335,14 +336,16 @@ class Campaign:
         ]
         new += run.shown if added or run.shown != seen else []
         for event in events + self.history.reworded(new, run.shown):
-            self.audience.show(event)
+            self.listener.show(event)
 
     def _accepted_words(self, answer: Answer | None) -> set[str]:
-        """The texts in a form that a human GM has just passed. They are not asked about again."""
-        is_form = self.decision and self.decision.kind in ("form", "authored")
-        if not (answer and is_form and answer.by == HUMAN and self.seats.skips_routine):
+        """The texts in the forms that a human GM has passed in this move. None is asked again."""
+        if not (answer and answer.by == HUMAN and self.seats.skips_routine):
             return set()
-        parts, texts = [msgspec.to_builtins(answer.value)], set()
+        earlier = (e.value for e in self.history.open_move() if (e.seat, e.by) == (GM, HUMAN))
+        values = (*earlier, msgspec.to_builtins(answer.value))
+        parts: list[Any] = [value for value in values if isinstance(value, dict)]
+        texts = set()
         for part in parts:
             if isinstance(part, dict):
                 parts += part.values()
@@ -350,7 +353,7 @@ class Campaign:
                 texts.add(" ".join(part.split()))
         return texts
 
-    def _come_back(self, events: list[Event]) -> Run:
+    def _come_back(self, events: list[Event]) -> MoveRun:
         """Run the open move under today's rules, with every answer that it had been given."""
         history = self.history
         patch, answers, new_questions = migrated(history, self.game)
@@ -387,13 +390,13 @@ class Campaign:
         history.jump("restart", asking.parent, keeping=True)
         if not (last := _last_move(history.backwards())):
             return False, "There is no move to take back."
-        if reason := self._forbids(Leap("undo", last.parent)):
+        if reason := self._forbids(JumpRequest("undo", last.parent)):
             return False, reason
         history.jump("undo", last.parent)
         words = last.value["text"] and f" It was {quote(last.value['text'], 60)}"
         return True, f"Your last move is taken back.{words}"
 
-    def _forbids(self, leap: Leap) -> str:
+    def _forbids(self, leap: JumpRequest) -> str:
         """The reason, if it would take back something that must stand."""
         if not (self.dice_are_final or self.seats.is_agent):
             return ""
@@ -405,7 +408,7 @@ class Campaign:
         opened = leap.jump == "undo" and any(event.kind == "heading" for event in shown)
         return STANDS if rolled or opened else ""
 
-    def _play_on(self, seats: Answerer) -> Run:
+    def _play_on(self, seats: Answerer) -> MoveRun:
         unasked = 0
         while unasked < MOST_DUE:
             try:
@@ -422,8 +425,8 @@ class Campaign:
             ", so a rule is going round in circles. Nothing was saved. /rules turns it off."
         )
 
-    def _new_run(self, seats: Answerer) -> Run:
-        return Run(self.house, self.history, seats)
+    def _new_run(self, seats: Answerer) -> MoveRun:
+        return MoveRun(self.house, self.history, seats)
 
     def _outdated(self) -> bool:
         """Whether the open move would now go otherwise than it went when it was saved."""

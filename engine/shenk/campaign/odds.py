@@ -5,8 +5,7 @@ from contextlib import suppress
 from operator import methodcaller
 from random import Random
 
-from shenk.campaign.divining import Diviner
-from shenk.campaign.house import HouseRules
+from shenk.campaign.oracles import OracleRunner
 from shenk.core.dice import Pool, Roll, chances, percent
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
@@ -14,6 +13,7 @@ from shenk.core.moves import ACT, Step
 from shenk.core.state import State
 from shenk.core.steps import TakeBack
 from shenk.core.table import Table
+from shenk.plugins.house_rules import HouseRules
 
 MOST_DICE = 100  # in a pool whose chances are listed
 
@@ -41,7 +41,7 @@ def odds(house: HouseRules, state: State) -> list[Event]:
 
 def _rolls(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
     def trial() -> _Trial:
-        table = _Trial(state, 0, Diviner(house, state, Random(0)), house)
+        table = _Trial(state, 0, OracleRunner(house, state, Random(0)), house)
         table.rolled = []
         return table
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from shenk.campaign.house import house_for_reading
-from shenk.campaign.plugins import Plugins
 from shenk.core.game import Game
 from shenk.core.state import World, diff
+from shenk.plugins.house_rules import house_for_reading
+from shenk.plugins.registry import Plugins
 from shenk.saves import locations, log
 from shenk.saves.history import History
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.seats import Answer, Seats
 from shenk.core.decisions import GM, Decision
 from shenk.core.errors import Illegal
 from shenk.core.state import World
 from shenk.core.text import listing
+from shenk.gm.seats import Answer, Seats
 from shenk.saves.format import HUMAN, TABLES, Entry
 
 

@@ -1,13 +1,13 @@
 """Starting a campaign: the first lines of its log."""
 
-from shenk.campaign import options
-from shenk.campaign.options import Amendment, amended
 from shenk.core.decisions import typed
 from shenk.core.game import BEGIN, Game
 from shenk.core.premise import check
 from shenk.core.state import World, diff
 from shenk.core.style import Premise
 from shenk.core.table import Due, Flow
+from shenk.plugins import options
+from shenk.plugins.options import Amendment, amended
 from shenk.saves.format import FORMAT, Entry, Header
 from shenk.saves.log import Log
 

@@ -12,7 +12,6 @@ from typing import Any, cast
 import click
 from click.core import ParameterSource
 
-from shenk.campaign.plugins import Plugins
 from shenk.cli import (
     completing,
     content,
@@ -26,9 +25,7 @@ from shenk.cli import (
 )
 from shenk.core.errors import ShenkError, faults
 from shenk.core.text import clean
-
-_LATECOMERS = ("export", "plugin", "recover", "completion", "model")
-"""A plugin's command of the same name takes the place of one of these."""
+from shenk.plugins.registry import Plugins
 
 
 @contextmanager
@@ -48,7 +45,7 @@ class _Shenk(click.Group):
     _extended = False
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name in ("odds", *_LATECOMERS) or name not in self.commands:
+        if name == "odds" or name not in self.commands:
             self._extend()
         command = super().get_command(ctx, name)
         return command and _taking_with(command)
@@ -79,7 +76,9 @@ class _Shenk(click.Group):
             self._extended = True
             plugins = Plugins()
             unloaded = set(plugins.broken)
-            plugins.sparing(lambda: plugins.hook.shenk_commands(cli=self), rules_only=False)
+            plugins.run_skipping_broken(
+                lambda: plugins.hook.shenk_commands(cli=self), rules_only=False
+            )
             for name in plugins.broken.keys() - unloaded:
                 click.echo(clean(f"{plugins.broken[name]} Its commands are left out."), err=True)
             for game in plugins.games().values():
@@ -109,7 +108,7 @@ def _taking_with(command: click.Command) -> click.Command:
 def cli(ctx: click.Context, /, **options: Any) -> None:
     """Solo role-playing in the terminal. With no command, continue a campaign or start one."""
     if ctx.invoked_subcommand is None:
-        playing.launch(playing.Play(**options))
+        playing.launch(playing.PlayOptions(**options))
     elif any(ctx.get_parameter_source(name) == ParameterSource.COMMANDLINE for name in options):
         raise click.UsageError(
             f"Put the options after the command: shenk {ctx.invoked_subcommand} …"

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from shenk.campaign.figures import UNENDED, Estimate, Measure, compare, report
-from shenk.campaign.simulation import Outcome
 from shenk.cli.shared import display
 from shenk.core.events import Event
 from shenk.core.text import clean, listing, plural
+from shenk.simulation.runner import SimulatedCampaign
+from shenk.simulation.statistics import UNENDED, Estimate, Measure, compare, report
 
-Sides = Sequence[Sequence[Outcome]]
+Sides = Sequence[Sequence[SimulatedCampaign]]
 """The outcomes without the rules and with them, or just the latter."""
 MOST_BARS = 12
 EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -53,7 +53,7 @@ def draw(sides: Sides, wins: str, rules: Sequence[str]) -> None:
     _print(_histogram("Endings", _endings(sides)))
 
 
-def _by_temperament(outcomes: Sequence[Outcome], wins: str) -> dict[str, Any]:
+def _by_temperament(outcomes: Sequence[SimulatedCampaign], wins: str) -> dict[str, Any]:
     names = dict.fromkeys(outcome.temperament for outcome in outcomes)
     return {name: report([o for o in outcomes if o.temperament == name], wins) for name in names}
 
@@ -62,7 +62,7 @@ def _json(estimate: Estimate | None) -> dict[str, float | None] | None:
     return estimate and {k: v and round(v, 4) for k, v in estimate._asdict().items()}
 
 
-def _summary(outcomes: Sequence[Outcome], wins: str) -> list[Event]:
+def _summary(outcomes: Sequence[SimulatedCampaign], wins: str) -> list[Event]:
     whole = report(outcomes, wins)
     rows = [["Player", "Ended", "Scenes (p10, median, p90, most)", "Endings"]]
     for name, group in {**_by_temperament(outcomes, wins), "all": whole}.items():

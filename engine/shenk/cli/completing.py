@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from shenk.campaign.plugins import Plugins
 from shenk.core.errors import ShenkError
 from shenk.core.text import clean
+from shenk.plugins.registry import Plugins
 from shenk.saves import locations
 
 SHELLS = ("bash", "zsh", "fish")

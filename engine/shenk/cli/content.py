@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from shenk.campaign.options import load_file
 from shenk.cli.shared import display
-from shenk.core import cards
-from shenk.core.cards import FileKind
+from shenk.core import game_files
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
-from shenk.core.files import command_line
 from shenk.core.game import Game
+from shenk.core.game_files import FileKind
+from shenk.core.paths import command_line
 from shenk.core.state import World
 from shenk.core.text import clean, quote
+from shenk.plugins.options import load_file
 
 
 def commands(game: Game, kind: FileKind, starter: Path) -> click.Group:
@@ -49,7 +49,7 @@ def commands(game: Game, kind: FileKind, starter: Path) -> click.Group:
     @group.command("list")
     def list_() -> None:
         """Those that come with shenk."""
-        rows = [[path.stem, cards.read(path)[0].title.text] for path in kind.built_in]
+        rows = [[path.stem, game_files.read(path)[0].title.text] for path in kind.built_in]
         display([Event("view", f"To play one, or a file: {to_play('NAME')}", rows)])
 
     if not kind.built_in:

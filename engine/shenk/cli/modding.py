@@ -10,15 +10,15 @@ from typing import Any
 
 import click
 
-from shenk.campaign.loading import Plugin, plain_name
-from shenk.campaign.options import dials_of, fields_of, spelt
-from shenk.campaign.plugins import Plugins, kept_folder
 from shenk.cli.completing import RULES
 from shenk.cli.shared import display, json_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.files import command_line
+from shenk.core.paths import command_line
 from shenk.core.text import clean, listing, quote
+from shenk.plugins.loading import Plugin, plain_name
+from shenk.plugins.options import dials_of, fields_of, spelt
+from shenk.plugins.registry import Plugins, kept_folder
 from shenk.saves.locations import write_private
 
 OWN_COMMANDS = ("new", "play", "list", "show", "oracle", "roll", "simulate", "table", "mcp")

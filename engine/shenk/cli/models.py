@@ -6,13 +6,13 @@ import time
 
 import click
 
-from shenk.campaign.consulting import Audience
-from shenk.campaign.settings import described
 from shenk.cli.playing import model_options, seating_for
 from shenk.cli.shared import gather, json_option, screen
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
-from shenk.frontends.setup import guide
+from shenk.frontends.model_setup import guide
+from shenk.gm.consulting import EventListener
+from shenk.gm.model_settings import described
 from shenk.saves.format import MODEL
 
 SLOW = 30  # seconds, for the two calls
@@ -39,16 +39,16 @@ def model(ctx: click.Context) -> None:
 @json_option
 def check(model: str | None, base_url: str | None, timeout: float | None, as_json: bool) -> None:
     """Say whether a model can author, only narrate, or neither. By default it tries yours."""
-    from shenk.campaign import trial
+    from shenk.campaign import model_trial
 
     seating = seating_for(MODEL, model, base_url, timeout)
     if seating.model is None:
         raise ShenkError("No model has been chosen. Run `shenk model`, or name one with -m.")
-    audience, can, advice = Audience() if as_json else screen(), {}, []
+    listener, can, advice = EventListener() if as_json else screen(), {}, []
     began, plugins = time.monotonic(), gather()[0]
-    for job in (trial.narrate, trial.author):
+    for job in (model_trial.narrate, model_trial.author):
         try:
-            job(trial.seated(plugins, seating), audience)
+            job(model_trial.seated(plugins, seating), listener)
             can[job.__name__] = True
         except ShenkError as error:
             can[job.__name__] = False
@@ -60,5 +60,5 @@ def check(model: str | None, base_url: str | None, timeout: float | None, as_jso
         click.echo(
             json.dumps({"model": seating.model, **can, "verdict": verdict, "advice": advice})
         )
-    audience.show(Event("view", verdict, [["·", line] for line in advice]))
+    listener.show(Event("view", verdict, [["·", line] for line in advice]))
     sys.exit(0 if any(can.values()) else 1)

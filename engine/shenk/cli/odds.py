@@ -7,17 +7,17 @@ from typing import Any
 
 import click
 
-from shenk.campaign.house import HouseRules
 from shenk.campaign.loop import Campaign
 from shenk.campaign.odds import odds as odds_of
-from shenk.campaign.seats import Seating, Seats
 from shenk.campaign.start import new_log
 from shenk.cli.shared import display, gather, set_option, with_option
 from shenk.core.errors import Fault, ShenkError, faults
-from shenk.core.files import command_line
 from shenk.core.indexes import Collection
+from shenk.core.paths import command_line
 from shenk.core.state import R, State, World
 from shenk.core.text import clean, listing
+from shenk.gm.seats import Seating, Seats
+from shenk.plugins.house_rules import HouseRules
 from shenk.saves.history import History
 
 MOST_QUESTIONS = 100  # before the first turn

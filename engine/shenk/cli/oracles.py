@@ -14,17 +14,12 @@ import click
 import msgspec
 
 from shenk.campaign.complications import COMPLICATION, FOLLOW_UP, OFFER, SIDE_BY_SIDE, consulted
-from shenk.campaign.consulting import Audience, consult
-from shenk.campaign.divining import (
+from shenk.campaign.oracles import (
     LONGEST_SITUATION,
     MOST_READINGS,
-    Diviner,
+    OracleRunner,
     oracles_of,
 )
-from shenk.campaign.house import HouseRules, house_for_reading
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Briefing, Seating
 from shenk.campaign.start import new_log
 from shenk.cli import playing
 from shenk.cli.completing import CAMPAIGNS, GAMES
@@ -37,15 +32,20 @@ from shenk.cli.shared import (
     stacked,
     with_option,
 )
-from shenk.core.asking import ODDS, named_odds, split_odds
 from shenk.core.decoding import decode
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
 from shenk.core.game import ANY_GAME, Game
-from shenk.core.notation import typed_rolls
+from shenk.core.notation import told_together, typed_rolls
 from shenk.core.oracles import Fitting, Reading
 from shenk.core.state import State
-from shenk.core.text import capital, clean, identify, listing
+from shenk.core.text import clean, identify, listing
+from shenk.core.yes_no import ODDS, named_odds, split_odds
+from shenk.gm.consulting import EventListener, consult
+from shenk.gm.seats import Briefing, Seating
+from shenk.plugins.house_rules import HouseRules, house_for_reading
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 from shenk.saves import locations, log
 from shenk.saves.format import MODEL
 from shenk.saves.history import History
@@ -98,12 +98,12 @@ class _Source:
             raise ShenkError(f"{campaign} is a campaign of {self.game.name}, not of {game}.")
 
     @contextmanager
-    def diviner(self, count: int = 1) -> Iterator[Diviner]:
+    def runner(self, count: int = 1) -> Iterator[OracleRunner]:
         """Unless there is a seed, what has been drawn this evening is not drawn again.
 
         The last complications are remembered in any case.
         """
-        diviner = Diviner(self.house, self.history.state, Random(self.seed))
+        runner = OracleRunner(self.house, self.history.state, Random(self.seed))
         path, drawn = locations.data_folder() / "drawn.json", State()
         with suppress(OSError, ValueError):
             if time.time() - path.stat().st_mtime < EVENING:
@@ -114,9 +114,9 @@ class _Source:
             return {name: one for name, one in decks.items() if name == OFFER or not is_fresh}
 
         before = drawn.get(self.game.name, {})
-        diviner.decks |= carried(before)
-        yield diviner
-        if (after := before | carried(diviner.decks)) != before:
+        runner.decks |= carried(before)
+        yield runner
+        if (after := before | carried(runner.decks)) != before:
             with suppress(OSError):
                 locations.write_private(path, msgspec.json.encode(drawn | {self.game.name: after}))
 
@@ -164,8 +164,8 @@ def ask(odds: str | None, words: Sequence[str], as_json: bool, **options: Any) -
     """Yes or no, to the question in WORDS."""
     asked = _situation(words)
     question, odds = (asked, named_odds(odds)) if odds else split_odds(asked)
-    with _Source(**options).diviner() as diviner:
-        told = diviner.ask(question, odds)
+    with _Source(**options).runner() as runner:
+        told = runner.ask(question, odds)
     if not as_json:
         display([msgspec.structs.replace(told.event(), kind="")])
         return
@@ -213,8 +213,8 @@ def _command(name: str, games: Sequence[Game]) -> click.Command:
                 return _fit(source, playing.seating_for(MODEL, model, base_url, timeout), question)
             return question.suggestion
 
-        with source.diviner(number) as diviner:
-            readings = consulted(diviner, chosen, situation, number, fit)
+        with source.runner(number) as runner:
+            readings = consulted(runner, chosen, situation, number, fit)
         if len(readings) < number and name != FOLLOW_UP:
             click.echo(f"The tables hold only {len(readings)} that differ.", err=True)
         for text in prompts:
@@ -251,7 +251,7 @@ def _fit(source: _Source, seating: Seating, question: Fitting) -> list[str]:
     gm = source.plugins.gm(seating)
     assert gm
     world, past = source.house.world(source.history.state), source.history.shown()
-    answer, trouble = consult(gm, question, source.game, world, past, Audience())
+    answer, trouble = consult(gm, question, source.game, world, past, EventListener())
     if trouble:
         click.echo(clean(f"{trouble} These are from the tables."), err=True)
     return list(answer.value)
@@ -282,5 +282,4 @@ def roll(expression: Sequence[str], seed: int | None, as_json: bool) -> None:
         more = {"against": against, "label": label}
         click.echo(json.dumps(first | {key: value for key, value in more.items() if value}))
     else:
-        told = " vs ".join(one.told(fell) for one, fell in thrown)
-        click.echo(clean(f"{capital(label)}: {told}" if label else told))
+        click.echo(clean(told_together([one.told(fell) for one, fell in thrown], label)))

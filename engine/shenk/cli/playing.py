@@ -14,12 +14,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from shenk.campaign.house import house_of
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import kept_folder
-from shenk.campaign.seats import Seating, Seats
-from shenk.campaign.settings import Chosen, chosen, last_seat, offer, remember_seat
 from shenk.campaign.start import new_log
 from shenk.cli import reports
 from shenk.cli.shared import (
@@ -34,12 +29,17 @@ from shenk.cli.shared import (
 from shenk.core.choices import Choice
 from shenk.core.errors import ShenkError
 from shenk.core.events import Event
-from shenk.core.files import command_line
+from shenk.core.paths import command_line
 from shenk.core.text import clean
 from shenk.frontends.jsonlines import JsonLines
-from shenk.frontends.setup import guide
+from shenk.frontends.model_setup import guide
 from shenk.frontends.terminal import Terminal
+from shenk.gm.model_settings import Chosen, chosen, last_seat, offer, remember_seat
+from shenk.gm.seats import Seating, Seats
 from shenk.journal.recap import recap
+from shenk.plugins.house_rules import house_of
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import kept_folder
 from shenk.saves import locations
 from shenk.saves.format import MODEL, TABLES
 from shenk.saves.history import History
@@ -93,7 +93,7 @@ def seating_for(
 
 
 @dataclass
-class Play:
+class PlayOptions:
     """The play options, and what they call for."""
 
     model: str | None
@@ -138,7 +138,7 @@ class Play:
         seats = self._seats(path, new.header.seed, is_new=True) if new else None
         with closing(FileLog(path, new)) as log:
             taken = seats or self._seats(path, log.header.seed, is_new=False)
-            campaign = self.plugins.sparing(lambda: Campaign(log, self.plugins, taken))
+            campaign = self.plugins.run_skipping_broken(lambda: Campaign(log, self.plugins, taken))
             campaign.history.today = date.today().isoformat()
             locations.remember(path)
             with suppress(KeyboardInterrupt):
@@ -209,7 +209,7 @@ def _given_by_path(campaign: Campaign) -> Iterator[str]:
             )
 
 
-def launch(how: Play) -> None:
+def launch(how: PlayOptions) -> None:
     """One question: which campaign to continue, or which game to start."""
     if how.as_json:
         raise click.UsageError("--json needs a command: shenk new GAME, or shenk play FILE.")
@@ -258,7 +258,7 @@ def new(
     **options: Any,
 ) -> None:
     """Start a campaign of GAME, in FILE or in your data folder."""
-    how = Play(**options)
+    how = PlayOptions(**options)
     if sheets is not None:
         how.settings = [*how.settings, f"character={sheets}"]
         how.wanted.settings[how.plugins.game(game).file_kind("character").name] = sheets
@@ -275,4 +275,4 @@ def play(file: Path | None, **options: Any) -> None:
     paths = [locations.find(file)] if file else locations.campaigns()
     if not paths:
         raise ShenkError("There is no campaign to continue. Run `shenk` to start one.")
-    Play(**options).run(paths[0])
+    PlayOptions(**options).run(paths[0])

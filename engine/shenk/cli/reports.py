@@ -8,17 +8,17 @@ from typing import Any
 
 import click
 
-from shenk.campaign.house import InForce, house_for_reading, house_of
-from shenk.campaign.looking import as_it_stands
-from shenk.campaign.misfits import leave_out, misfits
-from shenk.campaign.plugins import Plugins
+from shenk.campaign.invalid_values import leave_out, misfits
+from shenk.campaign.viewing import as_it_stands
 from shenk.cli.completing import offering
 from shenk.cli.shared import Decorator, campaign_argument, display, gather, json_option, with_option
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
-from shenk.core.files import command_line
+from shenk.core.paths import command_line
 from shenk.core.text import clean, listing, plural
 from shenk.journal.recap import recap, summary
+from shenk.plugins.house_rules import InForce, house_for_reading, house_of
+from shenk.plugins.registry import Plugins
 from shenk.saves import branches, locations, log
 from shenk.saves.format import encode_file
 from shenk.saves.history import History
@@ -28,7 +28,7 @@ def standing(path: Path, plugins: Plugins) -> dict[str, Any]:
     """A campaign in a few fields."""
     with faults():
         history = History(log.read(path))
-        status = plugins.sparing(lambda: _status(history, plugins))
+        status = plugins.run_skipping_broken(lambda: _status(history, plugins))
         fields = {key: value for key, value in summary(history).items() if key != "state"}
     return {"name": locations.handle(path), "file": str(path), **fields, "status": status}
 
@@ -73,7 +73,9 @@ def show(file: Path, rules: Sequence[str], as_json: bool) -> None:
         if as_json:
             click.echo(json.dumps(summary(history)))
         else:
-            events = plugins.sparing(lambda: recap(house_of(history, plugins), history, pending))
+            events = plugins.run_skipping_broken(
+                lambda: recap(house_of(history, plugins), history, pending)
+            )
             display(events or [Event("view", "This campaign has not begun.")])
             _say_what_is_missing(history, plugins)
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
 from shenk.cli.completing import CAMPAIGNS, GAMES, RULES
 from shenk.core.events import Event
 from shenk.core.text import clean
-from shenk.frontends.drawing import RichScreen
+from shenk.frontends.rich_screen import RichScreen
 from shenk.frontends.screen import PlainScreen, Screen
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 

@@ -35,30 +35,30 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play many campaigns of GAME with simulated players, and report how they go."""
-    from shenk.campaign import simulation  # multiprocessing and statistics are slow to import
     from shenk.cli import charts
+    from shenk.simulation import runner
 
     if (gm := gm.lower()) in (HUMAN, MODEL):
         raise ShenkError("A simulation takes the tables or a plugin's GM, and no person or model.")
     plugins, wanted = gather(rules, settings)
-    wins, trials = plugins.game(game).wins, [simulation.Trial(game, rules, settings, cap, gm)]
+    wins, trials = plugins.game(game).wins, [runner.Trial(game, rules, settings, cap, gm)]
     if compare:
-        plain = simulation.Trial(game, rules, settings, cap, off=True)
+        plain = runner.Trial(game, rules, settings, cap, off=True)
         if (
-            not wanted.on and gm == TABLES and simulation.prepared(plain)[1] == wanted
+            not wanted.on and gm == TABLES and runner.prepared(plain)[1] == wanted
         ):  # only --set differs
-            plain = simulation.Trial(game, rules, (), cap, off=True)
+            plain = runner.Trial(game, rules, (), cap, off=True)
         if not (wanted.on or wanted.settings or gm != TABLES):
             raise ShenkError("--compare needs something to compare: give --with, --set or --gm.")
         trials.insert(0, plain)
-    runs = simulation.simulate(trials, count, seed, jobs or 0)
+    runs = runner.simulate(trials, count, seed, jobs or 0)
     hidden = not sys.stderr.isatty()
     with click.progressbar(
         runs, count, "Playing", show_pos=True, file=sys.stderr, hidden=hidden
     ) as bar:
         sides = list(zip(*bar, strict=True))
     if stuck := sum(outcome.stuck for outcome in sides[-1]):
-        click.echo(f"In {plural(stuck, 'campaign')} {simulation.STUCK}", err=True)
+        click.echo(f"In {plural(stuck, 'campaign')} {runner.STUCK}", err=True)
     if as_json:
         click.echo(json.dumps(charts.as_json(sides, wins)))
     else:

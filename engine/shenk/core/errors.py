@@ -30,7 +30,7 @@ class Fault(ShenkError):
         self.plugin, self.is_rule = plugin, is_rule
 
 
-class Author(NamedTuple):
+class PluginName(NamedTuple):
     """The plugin that some code belongs to."""
 
     name: str
@@ -42,7 +42,7 @@ class Author(NamedTuple):
         return Fault(f"The {kind} {self.name} failed at {file}, line {line or 1}: {what}", *self)
 
 
-AUTHORS: dict[str, Author] = {}
+AUTHORS: dict[str, PluginName] = {}
 """By module or package, as they are loaded."""
 
 

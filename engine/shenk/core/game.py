@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from shenk.core.cards import FileKind
 from shenk.core.complications import Effect
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event, Rule
+from shenk.core.game_files import FileKind
 from shenk.core.house import Dial, Drafter
 from shenk.core.keepsake import Keepsake
 from shenk.core.moves import Move, Step, Turn

@@ -12,8 +12,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from shenk.core.errors import Illegal
-from shenk.core.text import quote
-from shenk.core.throwing import DICE, MOST_DICE, Dice, Thrown
+from shenk.core.notation_dice import DICE, MOST_DICE, Dice, Thrown
+from shenk.core.text import capital, quote
 
 LARGEST, LONGEST = 1_000_000, 200
 MOST_PAIRS = 250_000  # past this, every total between the least and the most is taken as possible
@@ -186,10 +186,14 @@ class Notation:
 
 def typed_rolls(text: str) -> tuple[list[Notation], str]:
     """What follows `roll`: dice, perhaps others after `vs` or a comma, and then a label."""
+    text = re.sub(r"^\[\[(.*)\]\]$", r"\1", re.sub(r"^[/!]r(?:oll)? ", "", text.strip()))
+    if repeated := re.fullmatch(r"(?:(\d\d?)(?:x | ?# ?)|!?rr (\d\d?) )(\d*d\S.*)", text):
+        rolls, label = typed_rolls(repeated[3])
+        return rolls * max(1, int(repeated[1] or repeated[2])), label
     if edge := _EDGE.search(text):
         text = _EDGE.sub("", text, count=1)
         keep = "kh1" if edge[1].lower() == "adv" else "kl1"
-        text, found = re.subn(r"(?i)(?<![\w])1?d20\b", f"2d20{keep}", text, count=1)
+        text, found = re.subn(r"(?i)(?<![\w])1?d20(?![\dk])", f"2d20{keep}", text, count=1)
         if not found:
             raise Illegal(f"{edge[0].strip()} needs a single d20. For other dice, write 2d6{keep}.")
     refusal = None
@@ -209,6 +213,12 @@ def typed_rolls(text: str) -> tuple[list[Notation], str]:
             )
         return rolls, label
     raise refusal or Illegal("There are no dice.")
+
+
+def told_together(told: Sequence[str], label: str) -> str:
+    """Two rolls are against each other, and more are a list."""
+    words = (" vs " if len(told) == 2 else "; ").join(told)
+    return f"{capital(label)}: {words}" if label else words
 
 
 def _rounded(totals: Sequence[Any], how: Callable[[Any], Any]) -> Sequence[Any]:

@@ -69,7 +69,14 @@ def scene_in_words(world: World, words: str) -> tuple[str, list[Someone], str]:
     place, _, situation = map(str.strip, words.partition(":"))
     if not situation or len(place) > 80:
         place, situation = shorten(sentences(words)[0], 60, placeholder="…").rstrip("."), words
-    there = (one for one in named_in(world, words, Person) if not is_dead(world, one.id))
+    surnames = {one.name.rpartition(" ")[2]: one for one in world.where(Person, secret=False)}
+    by_surname = (
+        surnames[word] for word in re.findall(r"\b[A-Z][\w-]+", words) if word in surnames
+    )
+    named = named_in(world, words, Person)
+    taken = {one.name.rpartition(" ")[2] for one in named}
+    named += {one.id: one for one in by_surname if one.name.split()[-1] not in taken}.values()
+    there = (one for one in named if not is_dead(world, one.id))
     return place, [Someone(one.name) for one in there][:8], capital(situation)
 
 

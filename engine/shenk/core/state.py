@@ -160,7 +160,7 @@ class World:
         return None if fields is None else msgspec.convert(fields, kind)
 
 
-class Still(World):
+class ReadOnlyWorld(World):
     """A world that is only read. A search need not look again at each record handed out so far."""
 
     def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:

@@ -17,8 +17,8 @@ from shenk.core.decisions import DICE, DRAFT, GM, PLAYER, Decision
 from shenk.core.dice import Pool, Roll, keyed
 from shenk.core.events import Event, Rule
 from shenk.core.house import House
-from shenk.core.luck import Rerolls
 from shenk.core.prose import SKIP, Outcome, Passage
+from shenk.core.rerolls import Rerolls
 from shenk.core.safety import Safety
 from shenk.core.state import Record, State, World
 

@@ -12,7 +12,7 @@ from shenk.core.scenes import Spotlight
 from shenk.core.story import Fact
 from shenk.core.text import fold, plural, quote, sentences
 from shenk.journal.recap import recap
-from shenk.journal.scenes import Scene, opening, scenes
+from shenk.journal.scenes import JournalScene, opening, scenes
 from shenk.saves import branches as tree
 from shenk.saves.format import HUMAN
 
@@ -186,11 +186,11 @@ def _arrival(campaign: Campaign, told: str) -> list[Event]:
     return [Event("notice", told), *map(_as_read, scene)]
 
 
-def _scenes(campaign: Campaign) -> list[Scene]:
+def _scenes(campaign: Campaign) -> list[JournalScene]:
     return scenes(campaign.history, campaign.unanswered)
 
 
-def _numbered(campaign: Campaign, text: str) -> list[Scene]:
+def _numbered(campaign: Campaign, text: str) -> list[JournalScene]:
     every, number = _scenes(campaign)[1:], fold(text).removeprefix("to ").removeprefix("scene ")
     if not (found := [one for one in every if str(one.number) == number]):
         span = f"from 1 to {every[-1].number}" if every else "once there has been one"
@@ -203,7 +203,7 @@ def _as_read(event: Event) -> Event:
     return Event("said", event.text) if event.kind == "player" else event
 
 
-def _in_brief(scene: Scene, which: int = 0) -> str:
+def _in_brief(scene: JournalScene, which: int = 0) -> str:
     """Its title, and the first thing that a player said in it, or the last. Or else the GM."""
     said = [event.text for event in scene.events if event.kind == "player"]
     told = said or [event.text.split("\n")[-1] for event in scene.events if event.kind in PROSE]

@@ -6,9 +6,8 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from shenk.campaign import branches, returns, revising
+from shenk.campaign import branches, editing
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
 from shenk.core import corrections, rulings
 from shenk.core.decisions import typed
 from shenk.core.errors import Fault, Illegal, ShenkError, faults
@@ -17,8 +16,18 @@ from shenk.core.game import Command, View
 from shenk.core.moves import Move
 from shenk.core.naming import DETAIL
 from shenk.core.text import fold, identify
-from shenk.frontends import branching, exporting, oracles, refereeing, rules, seating
+from shenk.frontends import (
+    branching,
+    exporting,
+    helping,
+    model_commands,
+    oracles,
+    refereeing,
+    rules,
+)
 from shenk.journal.recap import recap
+from shenk.plugins import validation
+from shenk.plugins.options import Amendment
 
 BARE = ("help", "quit", "undo", "redo")
 """Commands that need no slash, because a lost player will try them without one."""
@@ -73,7 +82,7 @@ def _playing(campaign: Campaign) -> dict[str, Slash]:
         "undo": Slash("Take back your last answer", lambda campaign, _: campaign.undo()),
         "redo": Slash("Take back an undo", lambda campaign, _: branches.redo(campaign)),
         "cancel": Slash("Back out, before dice are rolled", lambda campaign, _: campaign.cancel()),
-        "help": Slash("This list", _help),
+        "help": Slash("What can be used now. /help all lists every command", _help),
         "quit": Slash("Leave. Every answer is already saved", _quit),
     }
 
@@ -94,14 +103,14 @@ def _handling(campaign: Campaign) -> dict[str, Slash]:
         **_moves(move for move in campaign.game.moves if move.for_gm),
         "screen": Slash("Everything that the GM knows", refereeing.screen),
         **slashed(rulings.commands()),
-        "x": Slash("The X-card: strike what the GM just said, and go another way", revising.x_card),
-        "edit": Slash("Rewrite the GM's last passage, or part: old => new", revising.edit),
-        "veto": Slash("Reject the GM's last passage", revising.veto),
+        "x": Slash("The X-card: strike what the GM just said, and go another way", editing.x_card),
+        "edit": Slash("Rewrite the GM's last passage, or part: old => new", editing.edit),
+        "veto": Slash("Reject the GM's last passage", editing.veto),
         **slashed(corrections.commands(campaign.game)),
-        "model": Slash("Choose a model as GM, or set its limits", seating.model),
-        "ask": Slash("Talk to the model, out of character", revising.ask),
-        "retell": Slash("The last passage in other words; add a direction", revising.retell),
-        "usage": Slash("The model's calls and tokens", seating.usage),
+        "model": Slash("Choose a model as GM, or set its limits", model_commands.model),
+        "ask": Slash("Talk to the model, out of character", editing.ask),
+        "retell": Slash("The last passage in other words; add a direction", editing.retell),
+        "usage": Slash("The model's calls and tokens", model_commands.usage),
         **slashed(chain(*added)),
     }
 
@@ -132,7 +141,7 @@ def run_command(campaign: Campaign, text: str) -> None:
         name, *words = line.split(maxsplit=1) or ["help"]
         events = _run(campaign, name, "".join(words)) or []
     for event in events:
-        campaign.audience.show(campaign.safety.screened(event))
+        campaign.listener.show(campaign.safety.screened(event))
 
 
 def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
@@ -143,9 +152,6 @@ def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
         if name != "rules":  # the way to be rid of the fault
             raise
         return rules.rules(campaign, words)
-    # A short form that means one of the game's own commands keeps that meaning.
-    if fold(name) not in table and any(one.startswith(fold(name)) for one in playing):
-        table = playing
     try:
         name = identify(f"/{name}", {name: f"/{name}" for name in table})
     except Illegal as error:
@@ -161,7 +167,7 @@ def _run(campaign: Campaign, name: str, words: str) -> Sequence[Event] | None:
 def _command(command: Command, campaign: Campaign, text: str) -> None:
     before = campaign.safety
     campaign.command(command, text)
-    revising.leave_what_is_barred(campaign, before)
+    editing.leave_what_is_barred(campaign, before)
 
 
 def _move(move: Move, campaign: Campaign, text: str) -> None:
@@ -177,7 +183,7 @@ def _move(move: Move, campaign: Campaign, text: str) -> None:
 
 def _view(view: View, campaign: Campaign, text: str) -> Sequence[Event]:
     with faults():
-        return returns.events(view.show, view.show(campaign.world, text))
+        return validation.events(view.show, view.show(campaign.world, text))
 
 
 def _why(campaign: Campaign, text: str) -> list[Event]:
@@ -211,15 +217,13 @@ def _note(campaign: Campaign, text: str) -> None:
 
 
 def _help(campaign: Campaign, text: str) -> list[Event]:
-    rows = [[f"/{name}", command.help] for name, command in commands(campaign).items()]
-    own = len(_playing(campaign))
-    events = [
-        Event("view", "Type what you do or choose. Enter alone takes the suggestion.", rows[:own]),
-        Event("view", "The journal, the oracles, house rules, the GM and the record", rows[own:]),
-    ]
-    if decision := campaign.decision:
-        events.append(Event("aside", f"For this question: {decision.allowed()}"))
-    return events
+    helps = {name: command.help for name, command in commands(campaign).items()}
+    if not text:
+        return helping.brief(campaign, helps)
+    if fold(text) == "all":
+        return helping.full(helps, len(_playing(campaign)))
+    name = identify(f"/{text.removeprefix('/')}", {name: f"/{name}" for name in helps})
+    return [Event("view", rows=[[f"/{name}", helps[name]]])]
 
 
 def _quit(campaign: Campaign, text: str) -> None:

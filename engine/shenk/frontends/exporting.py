@@ -9,7 +9,7 @@ from pathlib import Path
 from shenk.campaign.loop import Campaign
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
-from shenk.core.files import typed_path
+from shenk.core.paths import typed_path
 
 HOW = "Give a format, a file, or both, and add mechanics or secrets for those: /export html"
 _EXTRA = (

@@ -6,17 +6,17 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.consulting import Audience
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import answer_typed
+from shenk.campaign.typed_answers import answer_typed
 from shenk.core.decisions import Decision
 from shenk.core.errors import Illegal, ShenkError
 from shenk.core.events import Event
 from shenk.core.table import Flow
 from shenk.frontends.commands import Quit, is_command, run_command, told
-from shenk.frontends.reading import piped_line
+from shenk.frontends.piped_input import piped_line
+from shenk.gm.consulting import EventListener
 from shenk.journal.recap import recap
+from shenk.plugins.options import Amendment
 
 
 class Input(msgspec.Struct):
@@ -25,10 +25,12 @@ class Input(msgspec.Struct):
     answer: Any = msgspec.UNSET
 
 
-class JsonLines(Audience):
+class JsonLines(EventListener):
     def play(self, campaign: Campaign, wanted: Amendment) -> None:
-        campaign.audience, campaign.choose = self, partial(self._choose, campaign)
-        self._recap(campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)))
+        campaign.listener, campaign.choose = self, partial(self._choose, campaign)
+        self._recap(
+            campaign.plugins.run_skipping_broken(lambda: recap(campaign.house, campaign.history))
+        )
         campaign.open(wanted)
         self._pose(campaign)
         while True:

@@ -14,27 +14,27 @@ from shenk.campaign.complications import (
     last_offer,
     remember,
 )
-from shenk.campaign.divining import CONSULTED, Diviner, oracles_of
 from shenk.campaign.loop import Campaign
 from shenk.campaign.odds import odds as odds_of
+from shenk.campaign.oracles import CONSULTED, OracleRunner, oracles_of
 from shenk.core.amounts import Faces
-from shenk.core.asking import ODDS, split_odds
 from shenk.core.decisions import DICE as SEAT
 from shenk.core.dice import Die, Pool
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.moves import Step
-from shenk.core.notation import typed_rolls
+from shenk.core.notation import told_together, typed_rolls
+from shenk.core.notation_dice import RealDice
 from shenk.core.notes import bearing_on
 from shenk.core.oracles import Fitting
 from shenk.core.table import DRAWN
 from shenk.core.text import capital, fold, identify, listing, restates
-from shenk.core.throwing import RealDice
+from shenk.core.yes_no import ODDS, split_odds
 from shenk.frontends.refereeing import narrate
 
 MOST_IN_PLAY = 10
 MOST_SIDES = 1000  # of a die that anybody is asked to roll
-DICE = re.compile(r"(?i)(floor|ceil|round)?[(\d\s+-]*d\s*(\d|%|f\b)")
+DICE = re.compile(r"(?i)(floor|ceil|round)?[(\d\s+#x-]*d\s*(\d|%|f\b)")
 
 
 def ask(campaign: Campaign, text: str) -> list[Event]:
@@ -48,11 +48,11 @@ def ask(campaign: Campaign, text: str) -> list[Event]:
         )
     if before := _answered(campaign, question):
         return [Event("oracle", f"As before. {before.text}")]
-    diviner, first = (
-        _diviner(campaign, may_be_real=True),
+    runner, first = (
+        _runner(campaign, may_be_real=True),
         [Event("aside", f"On the record: {fact.text}")] if fact else [],
     )
-    return first + _journal(campaign, [diviner.ask(question, odds).event()], diviner)
+    return first + _journal(campaign, [runner.ask(question, odds).event()], runner)
 
 
 def _asked(question: str) -> str:
@@ -84,7 +84,7 @@ def oracle(campaign: Campaign, text: str) -> list[Event]:
         return ask(campaign, text[found.end(1) :].strip())
     if found[2] and not 0 < int(found[2]) <= MOST_IN_PLAY:
         raise Illegal(f"Ask for 1 to {MOST_IN_PLAY} at a time.")
-    gm, diviner = campaign.seats.gm, _diviner(campaign)
+    gm, runner = campaign.seats.gm, _runner(campaign)
     number = int(found[2] or (SIDE_BY_SIDE if name == COMPLICATION and not gm else 0))
 
     def fit(question: Fitting) -> list[str]:
@@ -92,34 +92,34 @@ def oracle(campaign: Campaign, text: str) -> list[Event]:
             return question.suggestion
         answer, trouble = campaign.consult(gm, question)
         if trouble:
-            campaign.audience.show(Event("notice", f"{trouble} These are from the tables."))
+            campaign.listener.show(Event("notice", f"{trouble} These are from the tables."))
         return list(answer.value)
 
     situation = words if words or name == FOLLOW_UP else _last_said(campaign)
-    readings = consulted(diviner, oracles[name], situation, number, fit)
+    readings = consulted(runner, oracles[name], situation, number, fit)
     events = [reading.event() for reading in readings]
     if name not in (COMPLICATION, FOLLOW_UP):
-        return _journal(campaign, events, diviner, is_private=not gm)
+        return _journal(campaign, events, runner, is_private=not gm)
     if readings[1:]:
         events = [Event(e.kind, f"{n}. {e.text}", e.rows) for n, e in enumerate(events, 1)]
     which = " N" if readings[1:] else ""
     how = Event("aside", f"/take{which} makes it so, and /oracle follow-up{which} goes on from it.")
-    return [*_journal(campaign, events, diviner, is_private=not gm), how]
+    return [*_journal(campaign, events, runner, is_private=not gm), how]
 
 
 def take(campaign: Campaign, text: str) -> None:
     """Tell one of the complications last offered, and apply its effect."""
-    offer = last_offer(diviner := _diviner(campaign))
+    offer = last_offer(runner := _runner(campaign))
     if text and not text.isdecimal():
         raise Illegal("Give its number: /take 2")
     one = chosen(offer, int(text[:9] or 0))
     if one.sets and not (campaign.decision and campaign.decision.kind == "turn"):
         raise Illegal("/take must wait until this question is answered. /gm narrates at any time.")
     for event in narrate(campaign, one.text):
-        campaign.audience.show(event)
+        campaign.listener.show(event)
     offer.taken = offer.complications.index(one) + 1
-    remember(diviner, offer)
-    _journal(campaign, [], diviner, is_private=True)
+    remember(runner, offer)
+    _journal(campaign, [], runner, is_private=True)
     if one.sets:
         campaign.answer(Step("set", one.sets))
 
@@ -131,8 +131,8 @@ def odds(campaign: Campaign, text: str) -> list[Event]:
 def table(campaign: Campaign, text: str) -> list[Event]:
     if not text:
         raise Illegal("Name the table after the command. /tables lists your own.")
-    diviner = _diviner(campaign, may_be_real=True)
-    row = dict(diviner.row(text))
+    runner = _runner(campaign, may_be_real=True)
+    row = dict(runner.row(text))
     column = "text" if "text" in row else next((one for one in row if row[one]), next(iter(row)))
     result = row.pop(column)
     result = f"{column}: {result}" if row and result.isdecimal() else result
@@ -140,7 +140,7 @@ def table(campaign: Campaign, text: str) -> list[Event]:
     return _journal(
         campaign,
         [Event("oracle", f"{text}: {result}", rows)],
-        diviner,
+        runner,
         is_private=not campaign.seats.gm,
     )
 
@@ -150,8 +150,8 @@ def roll(campaign: Campaign, text: str) -> list[Event]:
         raise Illegal("Write the dice after the command: /roll 2d6+1")
     rolls, label = typed_rolls(text)
     chance = _chance(campaign, may_be_real=True)
-    told = " vs ".join(one.told(one.throw(chance)) for one in rolls)
-    return _journal(campaign, [Event("oracle", f"{capital(label)}: {told}" if label else told)])
+    told = told_together([one.told(one.throw(chance)) for one in rolls], label)
+    return _journal(campaign, [Event("oracle", told)])
 
 
 def _chance(campaign: Campaign, *, may_be_real: bool = False) -> Random:
@@ -179,8 +179,8 @@ def _ask_for_faces(
         raise Illegal("Nothing was rolled.") from None
 
 
-def _diviner(campaign: Campaign, *, may_be_real: bool = False) -> Diviner:
-    return Diviner(
+def _runner(campaign: Campaign, *, may_be_real: bool = False) -> OracleRunner:
+    return OracleRunner(
         campaign.house, campaign.history.state, _chance(campaign, may_be_real=may_be_real)
     )
 
@@ -194,12 +194,12 @@ def _last_said(campaign: Campaign) -> str:
 def _journal(
     campaign: Campaign,
     events: list[Event],
-    diviner: Diviner | None = None,
+    runner: OracleRunner | None = None,
     *,
     is_private: bool = False,
 ) -> list[Event]:
     """Ideas that a GM may never use are `is_private`, and stay out of the story."""
-    state, decks = campaign.history.state, diviner.decks if diviner else {}
+    state, decks = campaign.history.state, runner.decks if runner else {}
     before = state.get(DRAWN, {}) | state.get(CONSULTED, {})
     if dealt := [(name, deck) for name, deck in decks.items() if deck != before.get(name)]:
         campaign.history.save_setting([(CONSULTED, name, deck) for name, deck in dealt])

@@ -16,9 +16,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 from rich.cells import cell_len
 
+from shenk.campaign.editing import last_passage
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.revising import last_passage
 from shenk.core.authored import Authored
 from shenk.core.choices import Choice
 from shenk.core.decisions import Decision, typed
@@ -27,9 +26,11 @@ from shenk.core.events import Event
 from shenk.core.prose import SKIP, Form, Lines, Text
 from shenk.core.text import clean, fold
 from shenk.frontends.commands import commands, is_command
-from shenk.frontends.drawing import RichScreen
+from shenk.frontends.rich_screen import RichScreen
 from shenk.frontends.terminal import Terminal, guidance
 from shenk.frontends.wrapping import wrap
+from shenk.plugins.options import Amendment
+from shenk.plugins.validation import shaped
 from shenk.saves.format import HUMAN, TABLES
 
 STYLE = Style.from_dict({"hint": "italic", "cursor-mark": "bold"})
@@ -236,7 +237,8 @@ class Repl(Terminal, Completer):
         width = self.screen.columns - 1
         try:
             with faults():
-                left = " " + clean(self.safety.mask(campaign.game.status(campaign.world)))
+                status = shaped(campaign.game.status, campaign.world, str)
+            left = " " + clean(self.safety.mask(status))
         except ShenkError as error:
             left = " " + clean(str(error))
         gm = campaign.seats.gm

@@ -2,12 +2,12 @@
 
 import re
 
-from shenk.campaign.loading import plain_name
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment, Option, options_of, spelt
 from shenk.core.errors import Illegal
 from shenk.core.events import Event
 from shenk.core.text import identify, listing, quote
+from shenk.plugins.loading import plain_name
+from shenk.plugins.options import Amendment, Option, options_of, spelt
 
 HOW = (
     "/rules on NAME and /rules off NAME switch a house rule; on also takes a file, and reads it "

@@ -4,10 +4,10 @@ import shutil
 import sys
 from abc import ABC, abstractmethod
 
-from shenk.campaign.consulting import Audience
 from shenk.core.events import PROSE, Event
 from shenk.core.text import BAR, clean, without_bars
 from shenk.frontends.wrapping import wrap
+from shenk.gm.consulting import EventListener
 
 LEADS = {
     "warning": "! ",
@@ -21,7 +21,7 @@ LEADS = {
 SIGNS = {" → ": " to ", " · ": ", ", "−": "-", "↑ ": "up ", "↑": "up ", "↓ ": "down ", "↓": "down "}
 
 
-class Screen(Audience, ABC):
+class Screen(EventListener, ABC):
     """Draws events. `live` is false during a recap, when the player's own words are shown too."""
 
     def __init__(self) -> None:

@@ -4,8 +4,7 @@ import sys
 from typing import Any, TypeVar
 
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.understanding import answer_in_own_words, answer_late, says_more, skipped_answer
+from shenk.campaign.typed_answers import answer_in_own_words, answer_late, says_more, skipped_answer
 from shenk.core.choices import YES_NO, Choice
 from shenk.core.decisions import GM, Decision, Verb
 from shenk.core.errors import Illegal, ShenkError
@@ -14,10 +13,11 @@ from shenk.core.moves import Turn
 from shenk.core.safety import Safety
 from shenk.core.text import clean
 from shenk.frontends.commands import Quit, is_command, run_command, told
-from shenk.frontends.reading import piped_line
+from shenk.frontends.piped_input import piped_line
 from shenk.frontends.refereeing import WELCOME
 from shenk.frontends.screen import PlainScreen, Screen, spoken
 from shenk.journal.recap import recap
+from shenk.plugins.options import Amendment
 
 T = TypeVar("T")
 THE_END = "The campaign has ended. Enter leaves; /undo and the other commands still work."
@@ -33,10 +33,12 @@ class Terminal:
         return self.campaign.safety if self.campaign else Safety()
 
     def play(self, campaign: Campaign, wanted: Amendment) -> None:
-        self.campaign, campaign.audience, campaign.confirm = campaign, self.screen, self.confirm
+        self.campaign, campaign.listener, campaign.confirm = campaign, self.screen, self.confirm
         campaign.choose = self.choose
         self.screen.live = False
-        for event in campaign.plugins.sparing(lambda: recap(campaign.house, campaign.history)):
+        for event in campaign.plugins.run_skipping_broken(
+            lambda: recap(campaign.house, campaign.history)
+        ):
             self.screen.show(event)
         self.screen.live = True
         if not campaign.seats.gm:

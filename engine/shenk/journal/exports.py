@@ -8,19 +8,19 @@ from pathlib import Path
 
 import msgspec
 
-from shenk.campaign.house import house_of
-from shenk.campaign.plugins import Plugins
 from shenk.core.chronicle import Chronicle
 from shenk.core.decisions import GM
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.text import quote
-from shenk.journal.book import Book
 from shenk.journal.lonelog import lonelog
 from shenk.journal.markdown import markdown
 from shenk.journal.page import page
 from shenk.journal.previously import Previously
+from shenk.journal.readable import ReadableStory
 from shenk.journal.recap import summary
+from shenk.plugins.house_rules import house_of
+from shenk.plugins.registry import Plugins
 from shenk.saves import log
 from shenk.saves.history import History
 from shenk.saves.reader import reporting
@@ -54,7 +54,7 @@ def exported(
     recap: bool = False,
 ) -> str | bytes:
     """It needs only the file, so a campaign whose game or rules are gone still exports."""
-    house = plugins.sparing(lambda: house_of(history, plugins))
+    house = plugins.run_skipping_broken(lambda: house_of(history, plugins))
     if recap and (secrets or format not in ("md", "markdown", "html")):
         raise ShenkError("A recap is md or html, and has no secrets.")
     if (
@@ -66,7 +66,7 @@ def exported(
             made: str | bytes | None = plugins.hook.shenk_export(format=format, chronicle=chronicle)
         if made is not None:
             return made
-    writers: dict[str, Callable[[Book], str]] = {
+    writers: dict[str, Callable[[ReadableStory], str]] = {
         **dict.fromkeys(("md", "markdown"), partial(markdown, mechanics=mechanics)),
         "html": partial(page, mechanics=mechanics),
         "lonelog": lonelog,
@@ -76,15 +76,15 @@ def exported(
         raise ShenkError(
             f"There is no format called {quote(format)}. Try md, html, lonelog or json."
         )
-    book = Previously if recap else Book
-    return plugins.sparing(
+    book = Previously if recap else ReadableStory
+    return plugins.run_skipping_broken(
         lambda: writer(book(name, house_of(history, plugins), history, pending, secrets=secrets))
     )
 
 
 def game_file(history: History, plugins: Plugins, kind: str, name: str, *, secrets: bool) -> str:
     """A character, a case or the like, as a file that another campaign can be given."""
-    house = plugins.sparing(lambda: house_of(history, plugins))
+    house = plugins.run_skipping_broken(lambda: house_of(history, plugins))
     if not (save := house.game.file_kind(kind).save):
         raise ShenkError(f"{house.game.title} cannot save a {kind}.")
     with faults():
@@ -113,7 +113,7 @@ def write(path: Path, made: str | bytes, *, force: bool = False) -> None:
             unfinished.unlink(missing_ok=True)
 
 
-def _json(history: History, pending: Sequence[Event], book: Book) -> str:
+def _json(history: History, pending: Sequence[Event], book: ReadableStory) -> str:
     """The GM's answers are among the events, in the words that now stand."""
     answers = (one for one in map(history.line, history.branch) if one.key and one.seat != GM)
     whole = {

@@ -8,9 +8,9 @@ from itertools import groupby
 from shenk.core.events import PROSE, Event
 from shenk.core.story import Person, Place, Thread, named_in
 from shenk.core.text import BAR
-from shenk.journal.book import Book, cells, lines, one_line
 from shenk.journal.markdown import escaped
-from shenk.journal.scenes import Scene
+from shenk.journal.readable import ReadableStory, cells, lines, one_line
+from shenk.journal.scenes import JournalScene
 
 JOINER = "\u2060"
 """Lonelog has no escapes. This cannot be seen, and keeps what was written from being notation."""
@@ -19,11 +19,11 @@ _ASKED = re.compile(r"(?:(.+\?) )?(\([\w -]+\)) ((?:Yes|No)\b.*)")
 _DIE = re.compile(r"(?<![^\W\d])d(?:\d|%|F\b)")
 
 
-def lonelog(book: Book) -> str:
+def lonelog(book: ReadableStory) -> str:
     return "\n\n".join(filter(None, _blocks(book))) + "\n"
 
 
-def _blocks(book: Book) -> Iterator[str]:
+def _blocks(book: ReadableStory) -> Iterator[str]:
     front = {"title": book.name, "ruleset": book.game.title, "tools": "shenk"}
     front["pcs"] = ", ".join(
         book.readings or (one.name for one in book.game.characters(book.world))
@@ -48,7 +48,7 @@ def _blocks(book: Book) -> Iterator[str]:
         yield _fenced([f"(secret: {_text(': '.join(cells(row)))})" for row in event.rows])
 
 
-def _scene(scene: Scene, tags: list[str]) -> Iterator[str]:
+def _scene(scene: JournalScene, tags: list[str]) -> Iterator[str]:
     """The GM's prose stands between the blocks of notation."""
     for is_prose, events in groupby(scene.events, lambda event: event.kind in (*PROSE, "premise")):
         if is_prose:
@@ -90,7 +90,7 @@ def _track(row: list[str]) -> str:
 class _Tags:
     """Each person and place is tagged in the scene that first names them."""
 
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: ReadableStory) -> None:
         self._book = book
         cast: list[Person | Place] = [one for one in book.world.all(Person) if not one.secret]
         self._unmet = {(one.collection, one.id): one for one in cast + book.world.all(Place)}
@@ -99,7 +99,7 @@ class _Tags:
             for reading in readings:
                 self._gauges.setdefault(reading.scene, {})[who] = reading.gauges
 
-    def new_in(self, scene: Scene) -> list[str]:
+    def new_in(self, scene: JournalScene) -> list[str]:
         named = named_in(self._book.world, " ".join(map(str, scene.events)), Person, Place)
         met = filter(None, [self._unmet.pop((one.collection, one.id), None) for one in named])
         characters = (

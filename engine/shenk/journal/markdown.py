@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from shenk.core.events import PROSE, Event
-from shenk.journal.book import Book, cells, lines, one_line
+from shenk.journal.readable import ReadableStory, cells, lines, one_line
 from shenk.journal.scenes import is_story
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}@]|^[-+]|:(?=//|\w+:)|(?<=www)\.")
 _NUMBERED = re.compile(r"^\d+(?=[.)](?:\s|$))")
 
 
-def markdown(book: Book, *, mechanics: bool) -> str:
+def markdown(book: ReadableStory, *, mechanics: bool) -> str:
     return "\n\n".join(filter(None, _blocks(book, mechanics))) + "\n"
 
 
@@ -20,7 +20,7 @@ def escaped(line: str) -> str:
     return _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
 
 
-def _blocks(book: Book, mechanics: bool) -> Iterator[str]:
+def _blocks(book: ReadableStory, mechanics: bool) -> Iterator[str]:
     yield f"# {escaped(one_line(book.title))}"
     for scene in book.scenes:
         yield scene.title and f"## {escaped(one_line(scene.title))}"
@@ -67,7 +67,7 @@ def _row(row: list[str]) -> str:
     return f"{head}: {' · '.join(rest)}" if rest else head
 
 
-def _mermaid(book: Book) -> Iterator[str]:
+def _mermaid(book: ReadableStory) -> Iterator[str]:
     """A label's punctuation is written by number, which Mermaid never takes for its own."""
     numbers = {knot.id: number for number, knot in enumerate(book.knots)}
     yield "```mermaid\ngraph TD"

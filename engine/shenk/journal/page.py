@@ -7,12 +7,12 @@ import jinja2
 
 from shenk.core.events import PROSE, Event
 from shenk.core.text import plural
-from shenk.journal import figures
-from shenk.journal.book import Book, cells, lines, one_line
+from shenk.journal import drawings
+from shenk.journal.readable import ReadableStory, cells, lines, one_line
 from shenk.journal.scenes import is_story
 
 
-def page(book: Book, *, mechanics: bool) -> str:
+def page(book: ReadableStory, *, mechanics: bool) -> str:
     """The mechanics are always there, behind a switch. `mechanics` is how it starts."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -32,13 +32,13 @@ def page(book: Book, *, mechanics: bool) -> str:
         mechanics=mechanics,
         chapters=book.chapters,
         pages=book.pages,
-        plots={who: figures.plots(readings) for who, readings in book.readings.items()},
+        plots={who: drawings.plots(readings) for who, readings in book.readings.items()},
         groups=groups,
         colours={group: number % 6 if group else "" for number, group in enumerate(groups)},
-        net=figures.net(book.knots, book.ties) if book.ties else None,
-        arcs=figures.arcs(book.knots, book.ties) if book.ties else None,
-        BOX=figures.BOX,
-        PLOT=figures.PLOT,
+        net=drawings.net(book.knots, book.ties) if book.ties else None,
+        arcs=drawings.arcs(book.knots, book.ties) if book.ties else None,
+        BOX=drawings.BOX,
+        PLOT=drawings.PLOT,
     )
 
 

@@ -5,36 +5,36 @@ from textwrap import shorten
 
 from shenk.core.events import PROSE, Event
 from shenk.core.notes import Summary
-from shenk.journal.book import Book
+from shenk.journal.readable import ReadableStory
 from shenk.journal.recap import where
-from shenk.journal.scenes import Scene, in_words
+from shenk.journal.scenes import JournalScene, in_words
 
 GIST, ROOM, PASSAGES = 400, 1600, 10  # characters of a passage, and of a scene's; how many
 SETTLED = ("truth", "timeline")
 LATEST = 12  # the most scenes that are retold
 
 
-class Previously(Book):
+class Previously(ReadableStory):
     """The last session's scenes are retold, and earlier ones only named."""
 
     @property
     def title(self) -> str:
         return f"Previously, in {self.name}"
 
-    def _abridged(self, scenes: list[Scene]) -> list[Scene]:
+    def _abridged(self, scenes: list[JournalScene]) -> list[JournalScene]:
         played = scenes[1:]
         latest = [one for one in played if one.day == played[-1].day][-LATEST:]
         rows = [
             [in_words(day) or "Earlier", "; ".join(one.title.partition(" · ")[2] for one in run)]
             for day, run in groupby(played[: len(played) - len(latest)], lambda one: one.day)
         ]
-        earlier = Scene(0, "", [Event("view", "Earlier", rows)] if rows else [], 0)
+        earlier = JournalScene(0, "", [Event("view", "Earlier", rows)] if rows else [], 0)
         retold = [one._replace(events=self._gist(one)) for one in latest]
         for last in retold[-1:]:
             last.events.extend(Event("view", one.text) for one in where(self.game, self.world))
         return [earlier, *retold]
 
-    def _gist(self, scene: Scene) -> list[Event]:
+    def _gist(self, scene: JournalScene) -> list[Event]:
         """The author's summary, or else the start of each passage. What was settled stays whole."""
         passages = [event for event in scene.events if event.kind in (*PROSE, "player")]
         passages = passages[:1] + passages[1:][1 - PASSAGES :]
@@ -52,7 +52,7 @@ class Previously(Book):
         return kept
 
     @property
-    def chapters(self) -> list[tuple[str, list[Scene]]]:
+    def chapters(self) -> list[tuple[str, list[JournalScene]]]:
         return [("Last time", self.scenes[1:])] if self.scenes[1:] else []
 
     @property

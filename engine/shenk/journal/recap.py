@@ -6,7 +6,6 @@ from itertools import islice
 from textwrap import shorten
 from typing import Any
 
-from shenk.campaign.house import HouseRules, InForce
 from shenk.core.errors import faults
 from shenk.core.events import PROSE, Event
 from shenk.core.game import Game
@@ -21,6 +20,7 @@ from shenk.core.style import Premise
 from shenk.core.table import Flow
 from shenk.core.text import listing
 from shenk.journal.scenes import in_words
+from shenk.plugins.house_rules import HouseRules, InForce
 from shenk.saves.history import History
 
 EARLIER, GIST = 6, 200  # how many scenes are summed up, and in how many characters

@@ -15,7 +15,7 @@ STORY = (*PROSE, "premise", "player", "note", "oracle", "truth", "reshape", "tim
 PASSING = ("rule", "shenk", "why")
 
 
-class Scene(NamedTuple):
+class JournalScene(NamedTuple):
     """What comes before the first heading is scene 0. `line` is the one with the heading."""
 
     number: int
@@ -34,21 +34,21 @@ def is_story(event: Event) -> bool:
     )
 
 
-def scenes(history: History, pending: list[Event] | None = None) -> list[Scene]:
+def scenes(history: History, pending: list[Event] | None = None) -> list[JournalScene]:
     """A heading with no number, such as an epilogue's, has that of the scene before it."""
     lines = iter(_headed(history))
-    found = [Scene(0, "", [], 0)]
+    found = [JournalScene(0, "", [], 0)]
     for event in history.shown(pending or []):
         if event.kind == "heading":
             numbered = re.match(r"Scene (\d{1,9})\b", event.text)
             number = int(numbered[1]) if numbered else found[-1].number
-            found.append(Scene(number, event.text, [], *next(lines, (history.head, ""))))
+            found.append(JournalScene(number, event.text, [], *next(lines, (history.head, ""))))
         elif str(event) and event.kind not in PASSING and not _is_hint(event):
             found[-1].events.append(event)
     return found
 
 
-def opening(history: History, scene: Scene) -> int:
+def opening(history: History, scene: JournalScene) -> int:
     """The line at which the scene had been framed, and the player had not yet spoken in it."""
     spoken: Iterator[Entry] = (one for one in history.since(scene.line - 1) if one.by == HUMAN)
     first = next(spoken, None)

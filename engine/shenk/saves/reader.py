@@ -11,7 +11,7 @@ from zlib import crc32
 import msgspec
 
 from shenk.core.errors import ShenkError
-from shenk.core.files import command_line
+from shenk.core.paths import command_line
 from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums, next_head
 
 PAGE, PAGES = 128, 32

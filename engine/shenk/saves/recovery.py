@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from shenk.core.errors import ShenkError
-from shenk.core.luck import Rerolls
+from shenk.core.rerolls import Rerolls
 from shenk.core.safety import Safety
 from shenk.core.state import Patch, State, World, apply
 from shenk.core.table import DRAWN

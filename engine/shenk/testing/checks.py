@@ -12,17 +12,18 @@ from typing import Any
 
 import msgspec
 
-from shenk.campaign.consulting import Strict
 from shenk.campaign.loop import Campaign
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Briefing, Seats
 from shenk.core.decisions import Decision, Verb
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.notes import Note
 from shenk.core.state import World
 from shenk.core.text import quote
 from shenk.frontends.screen import PlainScreen
+from shenk.gm.consulting import StrictListener
+from shenk.gm.seats import Briefing, Seats
 from shenk.journal.exports import exported
+from shenk.plugins.registry import Plugins
+from shenk.plugins.validation import shaped
 from shenk.saves.format import HUMAN
 from shenk.saves.log import FileLog, Log, read
 from shenk.testing.guessing import AWKWARD, Guesser
@@ -79,7 +80,7 @@ def assert_conforms(
             play = _Twinned(game, rules, seed=seed, **how)
             seen = _twins(play, seed, steps, words, watch)
             for event in play.events:
-                Strict().show(event)
+                StrictListener().show(event)
             for format in ("md", "html", "lonelog", "json"):
                 exported(game, play._campaign.history, play._campaign.plugins, format)
             _undo_all(play, seen)
@@ -177,7 +178,7 @@ def _look_around(play: Play) -> None:
         for event in play.events[start:]:
             PlainScreen().show(event)
     with faults():
-        campaign.game.status(play.world)
+        shaped(campaign.game.status, play.world, str)
         campaign.game.figures(play.world)
 
 

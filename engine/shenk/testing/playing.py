@@ -8,13 +8,9 @@ from itertools import repeat
 from os import PathLike
 from typing import Any, Literal
 
-from shenk.campaign.consulting import Audience
 from shenk.campaign.loop import Campaign
-from shenk.campaign.options import Amendment
-from shenk.campaign.plugins import Plugins
-from shenk.campaign.seats import Answer, Seating, Seats
 from shenk.campaign.start import new_log
-from shenk.campaign.understanding import answer_typed
+from shenk.campaign.typed_answers import answer_typed
 from shenk.core.amounts import Faces
 from shenk.core.decisions import DICE, Decision
 from shenk.core.errors import Illegal
@@ -23,6 +19,10 @@ from shenk.core.state import World, diff
 from shenk.core.table import Flow
 from shenk.core.text import listing, quote
 from shenk.frontends.commands import is_command, run_command
+from shenk.gm.consulting import EventListener
+from shenk.gm.seats import Answer, Seating, Seats
+from shenk.plugins.options import Amendment
+from shenk.plugins.registry import Plugins
 from shenk.saves.log import Log
 
 MOST_ANSWERS = 10_000
@@ -130,10 +130,10 @@ class Play:
 
     def _start(self, log: Log, plugins: Plugins, seats: Seats) -> None:
         self._campaign = Campaign(log, plugins, seats)
-        self._campaign.audience = self._listener()
+        self._campaign.listener = self._listener()
         self._campaign.resume()
 
-    def _listener(self) -> Audience:
+    def _listener(self) -> EventListener:
         return _Listening(self.events)
 
     def _scripted(self, decision: Decision[Any]) -> Any:
@@ -169,7 +169,7 @@ class _Scripted(Seats):
         return super().at_once(decision, world)
 
 
-class _Listening(Audience):
+class _Listening(EventListener):
     def __init__(self, events: list[Event]) -> None:
         self._events = events
 

@@ -9,15 +9,15 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from shenk.campaign.divining import Diviner
-from shenk.campaign.loading import Plugin
-from shenk.campaign.plugins import Plugins, kept_folder
-from shenk.campaign.seats import GameMaster, Seating
-from shenk.campaign.simulation import STUCK, Trial, play
+from shenk.campaign.oracles import OracleRunner
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.table import Table
 from shenk.core.text import listing
+from shenk.gm.seats import GameMaster, Seating
+from shenk.plugins.loading import Plugin
+from shenk.plugins.registry import Plugins, kept_folder
 from shenk.saves.format import MODEL, TABLES
+from shenk.simulation.runner import STUCK, Trial, play
 from shenk.testing.checks import assert_conforms
 from shenk.testing.playing import Play
 
@@ -53,6 +53,10 @@ def _gms(one: Plugin, plugins: Plugins) -> list[str]:
     classes = (kind for kind in vars(one.module).values() if isinstance(kind, type))
     names = [getattr(kind, "name", "") for kind in classes if issubclass(kind, GameMaster)]
     with faults():
+        if plugins.hook.shenk_gm(seating=Seating(gm="nobody at all")):
+            raise ShenkError(
+                f"{one.name} takes every seat. Return None unless seating.gm is yours."
+            )
         found = [
             name
             for name in dict.fromkeys(filter(None, [*names, one.name]))
@@ -84,12 +88,12 @@ def _check_the_rest(play: Play) -> None:
     game, house, state = campaign.game, campaign.house, campaign.history.state
     for track in game.tracks:
         game.move(track.move)
-    diviner = Diviner(house, state, Random(0))
+    runner = OracleRunner(house, state, Random(0))
     for oracle in game.oracles:
         with suppress(Illegal):
-            diviner.read(oracle, "", READINGS)
+            runner.read(oracle, "", READINGS)
     with faults():
-        for score in game.scores(Table(state, 0, diviner, house), ""):
+        for score in game.scores(Table(state, 0, runner, house), ""):
             with suppress(Illegal):
                 score.put(score.value)
 

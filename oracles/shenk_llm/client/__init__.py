@@ -92,7 +92,7 @@ class Client:
                 remedy = f"Give {self.name} a context of 12,288 tokens, or try /model author off."
             raise Illegal(f"That does not fit the prompt. {remedy}") from None
 
-    def _ask_for_less(self, fault: faults.Fault, call: Call) -> bool:
+    def _ask_for_less(self, fault: faults.CallFailure, call: Call) -> bool:
         """Do without what the server has refused, from now on. Says whether anything changed."""
         if part := next((one for one in fault.refuses if one in call.parts), None):
             self._without.add(part)
@@ -106,7 +106,7 @@ class Client:
     def _check(self, call: Call) -> None:
         self.stopped = call.ending == COMPLETE
         if call.ending == FAILED:
-            raise Unreachable(faults.explain(faults.Fault(None, call.detail), self._seating))
+            raise Unreachable(faults.explain(faults.CallFailure(None, call.detail), self._seating))
         is_empty = not self._thoughts.spoken
         if is_empty and call.ending not in (REFUSED, CUT):
             address = ", and that the address ends in /v1" if self._seating.base_url else ""

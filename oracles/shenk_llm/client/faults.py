@@ -26,7 +26,7 @@ _STATUSES = {
 """Gemini's plugin keeps only an error's words, and so does a stream that fails midway."""
 
 
-class Fault(NamedTuple):
+class CallFailure(NamedTuple):
     """`wait` is the seconds after which it is worth asking again, if it is."""
 
     status: int | None
@@ -50,7 +50,7 @@ class Fault(NamedTuple):
         return int(size[1]) if size else 0
 
 
-def read(error: Exception, key: str = "") -> Fault:
+def read(error: Exception, key: str = "") -> CallFailure:
     said: object = getattr(error, "body", None) or getattr(error, "error", None) or str(error)
     while isinstance(said, dict):
         said = said.get("message") or said.get("error") or str(error)
@@ -63,10 +63,10 @@ def read(error: Exception, key: str = "") -> Fault:
     after = re.match(r"(\d{1,5}(?:\.\d+)?)$", headers.get("retry-after", ""))
     after = after or re.search(r"(?i)(?:retry|try again) in (\d{1,5}(?:\.\d+)?) ?s", text)
     wait = float(after[1]) if after and status in (429, 503, 529) else None
-    return Fault(status, text, type(error).__name__, wait)
+    return CallFailure(status, text, type(error).__name__, wait)
 
 
-def explain(fault: Fault, seating: Seating) -> str:
+def explain(fault: CallFailure, seating: Seating) -> str:
     name, status, said = seating.model, fault.status, fault.said[:140].rstrip(".")
     if status == 401:
         on_line = seating.base_url and seating.from_command_line

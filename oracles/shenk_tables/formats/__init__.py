@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from shenk import Illegal, decode
-from shenk_tables.books import Book, Problem, RandomTable, Report
 from shenk_tables.formats import grids, markdown, plain
+from shenk_tables.random_tables import Problem, RandomTable, Report, TableFile
 
 LARGEST_FILE = 20_000_000
 MOST_LINES = 200_000  # JSON spends many on each row, and is held to its size alone
@@ -19,7 +19,7 @@ NOT_TEXT = {
 }
 
 
-def read(path: Path) -> Book:
+def read(path: Path) -> TableFile:
     """A file's tables. It is `Illegal` only if none can be had."""
     try:
         with path.open("rb") as file:
@@ -37,7 +37,7 @@ def read(path: Path) -> Book:
     return parse(text, path.name)
 
 
-def parse(text: str, name: str) -> Book:
+def parse(text: str, name: str) -> TableFile:
     problems: list[Problem] = []
     text = re.sub("\r\r?\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text).rstrip("\x1a\x00")
     try:
@@ -54,7 +54,7 @@ def parse(text: str, name: str) -> Book:
     for table in tables:
         seen[given := table.name or Path(name).stem] += 1
         table.name = given + f" ({seen[given]})" * (seen[given] > 1)
-    return Book(name, tables, problems)
+    return TableFile(name, tables, problems)
 
 
 def _tables(text: str, report: Report) -> list[RandomTable]:

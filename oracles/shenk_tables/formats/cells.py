@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from shenk import clean, fold
-from shenk_tables.books import RESULTS
+from shenk_tables.random_tables import RESULTS
 
 ROLLS = {
     "roll",

@@ -8,7 +8,6 @@ from contextlib import suppress
 from itertools import pairwise
 
 from shenk import fold
-from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import layouts, numbering, plain, ranges
 from shenk_tables.formats.cells import (
     COLUMNS,
@@ -24,7 +23,8 @@ from shenk_tables.formats.cells import (
     tidy,
 )
 from shenk_tables.formats.layouts import Grid
-from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.numbering import WrittenRow
+from shenk_tables.random_tables import RandomTable, Report
 
 SAMPLE = 200  # how many rows are looked at, to tell what a file or a column is
 _SUMS = ("total", "totals", "sum", "grand total")  # a spreadsheet's last row
@@ -63,7 +63,12 @@ def read(
         if not any(any(cells[1:]) for _, cells in grid) and not is_heading(grid[0][1][0]):
             return plain.listed([(n, cells[0]) for n, cells in grid], titles, report)
     if len(parts := layouts.apart(filled)) > 1:
-        return [table for part in parts for table in read(part, [part[0][1][1]], report)]
+        return [
+            table
+            for part in parts
+            for top in [part[0][1]]
+            for table in read(part, top[1:2] if dice_in(top[0]) == (top[0], "") else [], report)
+        ]
     if (turned := layouts.upright(filled)) is not filled:
         grid, headed = turned, False
     used = sorted({at for _, cells in grid for at, cell in enumerate(cells) if cell})
@@ -103,7 +108,7 @@ def read(
         if "###" in worded.get("text", ""):
             worded |= described(worded["text"])
         mark = "-".join(re.sub(r"\.0$", "", cells[at]) for at in marks if cells[at])
-        entries.append(Entry(number, worded, mark, "".join(cells[at] for at in weight)))
+        entries.append(WrittenRow(number, worded, mark, "".join(cells[at] for at in weight)))
     if weight and entries and fold(next(iter(entries[-1].cells.values()))).strip(":") in _SUMS:
         entries.pop()
     titles += [dice for at in marks if (dice := dice_in(header[at])[0])]
@@ -241,6 +246,11 @@ def _jobs(
     marks = [at for at in loose if at not in weight][:1]
     if weight and marks and _counts(columns[marks[0]]) and not dice_in(header[marks[0]])[0]:
         header[marks[0]], marks = "", []  # it only counts the rows
+    if weight and marks and dice_in(header[marks[0]])[0]:
+        return marks, []  # the die gives the odds
+    if weight and not marks and {"cost", "price"} & set(labels):
+        how = "is read as the odds. If it is how heavy things are, add a column headed with a die."
+        report(rows[0][0], f"the column {header[weight[0]]} {how}")
     return marks, weight
 
 
@@ -249,6 +259,8 @@ def _column(rows: Grid, at: int) -> list[str]:
 
 
 def _is_numbers(column: Sequence[str]) -> bool:
+    if plain.are_cards(column):
+        return False
     return 2 * sum(bool(ranges.spans(cell) or _NUMBER.fullmatch(cell)) for cell in column) > len(
         column
     )

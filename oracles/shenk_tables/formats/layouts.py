@@ -45,12 +45,18 @@ def upright(grid: Grid) -> Grid:
 
 def apart(grid: Grid) -> list[Grid]:
     """Tables that stand side by side on a sheet, each under its own dice and name."""
-    header = grid[0][1]
-    starts = [at for at, cell in enumerate(header) if dice_in(cell) == (cell, "") and cell]
-    heads = [tuple(filter(None, header[a:b])) for a, b in pairwise([*starts, len(header)])]
-    if len(set(heads)) < 2 or starts[0] or min(map(len, heads)) < 2:
+    dice = [
+        [at for at, cell in enumerate(cells) if cell and dice_in(cell) == (cell, "")]
+        for _, cells in grid[:3]
+    ]
+    top, starts = next(((n, at) for n, at in enumerate(dice) if at[1:] and not at[0]), (0, []))
+    if not starts:
         return [grid]
-    return [[(n, cells[a:b]) for n, cells in grid] for a, b in pairwise([*starts, None])]
+    titles = [row for row in grid[:top] if sum(map(bool, row[1])) > 1]  # one for each table
+    rows = [*titles, *grid[top:]]
+    parts = [[(n, cells[a:b]) for n, cells in rows] for a, b in pairwise([*starts, None])]
+    heads = [tuple(c for _, cells in one[: len(titles) + 1] for c in cells if c) for one in parts]
+    return parts if len(set(heads)) > 1 and min(map(len, heads)) > 1 else [grid]
 
 
 def _span(line: Line) -> ranges.Span | None:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import grids, numbering, plain
 from shenk_tables.formats.cells import dice_in, tidy
 from shenk_tables.formats.layouts import Line
-from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.numbering import WrittenRow
+from shenk_tables.random_tables import RandomTable, Report
 from shenk_tables.references import index, key
 
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
@@ -18,9 +18,12 @@ _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-–—=|:+ ]{3,}")
 _ITEM = re.compile(r"[-*+] +\S|\d[\d–-]{0,8}[.)] +\S")
 _FIELD = re.compile(r"([\w -]{1,30}):(?: (.*))?")
 _ANCHOR = re.compile(r"\[([^\[\]]{1,200})\]\(#([^()\s]{1,300})\)")
-_ROLLER = re.compile(r"`dice: ?(?:(\d\d?)d)?\[\[([^\[\]]{1,200})\]\](?:\\?\|([^`]{1,80}))?`")
+_ROLLER = re.compile(
+    r"`dice(?:-mod|[-+])?: ?(?:(\d\d?)d?)?\[\[([^\[\]]{1,200})\]\](?:\\?\|([^`]{1,80}))?`"
+)
 """Obsidian's dice roller, with how many times, the table, and one of its columns."""
 _ROLL = re.compile(r"(?i)\broll")
+_INLINE = re.compile(r"`dice(?:-mod|[-+])?: ?(\d*d\d[^`|\\]{0,20})(?:\\?\|[^`]{0,30})?`(?!$)")
 _WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
 _UNREAD = re.compile(
@@ -135,6 +138,9 @@ def _sections(text: str, first: int) -> list[Section]:
             open_lists.pop()
             indent = open_lists[-1][0] if open_lists else depth
         lines = (open_lists[-1][1] if open_lists else sections[-1]).lines
+        is_paragraph = _WRAP.match(line) and not (_ITEM.match(text) or "|" in text)
+        if is_paragraph and lines[1:] and not lines[-1][1] and _ITEM.match(lines[-2][1]):
+            lines.pop()  # the blank line before an item's second paragraph
         above = lines[-1][1] if lines else ""
         sections[-1].verbatim += [line] * (not _HEADING.fullmatch(text))
         nested = depth > indent and _WRAP.match(line)
@@ -163,9 +169,13 @@ def _sections(text: str, first: int) -> list[Section]:
 def _unmarked(line: str) -> str:
     """Without bold, line breaks, quotation marks or the block ids that Obsidian adds."""
     text = tidy(line)
-    if re.search(r"[*_<>^&`]", text):
+    if re.search(r"[*_<>^&`!]", text):
         text = _ROLLER.sub(_rolled, text)
-        text = re.sub(r"`dice: ?(\d*d\d[^`]{0,20})`(?!$)", r"\1", text)
+        text = re.sub(_INLINE, r"\1", text)
+        text = re.sub(
+            r"(?i)!\[\[[^\[\]]{1,200}\.(?:png|jpe?g|gif|webp|svg)[^\[\]]*\]\] ?", "", text
+        )
+        text = text.replace("![[", "[[")  # a table that is embedded
         text = re.sub(r"^(?:> ?)+\[![\w-]+\][-+]? *", "", text)  # a callout's title
         text = re.sub(
             r"(\*\*|__)(?=\S)(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
@@ -239,11 +249,11 @@ def _grids(lines: Sequence[Line], titles: Sequence[str], report: Report) -> Iter
             yield from grids.read(grid, titles, report, headed=start in heads)
 
 
-def _card(section: Section, report: Report) -> Entry:
+def _card(section: Section, report: Report) -> WrittenRow:
     cells = {"text": section.title}
     for number, text in section.lines:
         if (found := _FIELD.fullmatch(text)) and found[1] not in cells:
             cells[found[1]] = found[2] or ""
         elif text:
             report(number, "a card needs a new “field: text” here, so this line is left out.")
-    return Entry(section.line, cells)
+    return WrittenRow(section.line, cells)

@@ -10,16 +10,16 @@ from math import lcm
 from typing import NamedTuple
 
 from shenk import Illegal, Notation
-from shenk_tables.books import RandomTable, Report, Row
 from shenk_tables.formats import layouts, ranges
 from shenk_tables.formats.cells import excerpt, is_heading, titled
+from shenk_tables.random_tables import RandomTable, Report, Row
 
 MOST_WEIGHT = 1_000_000
 USUAL_SIDES = (3, 4, 6, 8, 10, 12, 20, 100)
 _RUNNING_HEAD = re.compile(r"(?:Chapter|CHAPTER|Page|PAGE|Part|PART) \d")
 
 
-class Entry(NamedTuple):
+class WrittenRow(NamedTuple):
     """A line of a table, with its numbers or its weight as they were written."""
 
     line: int
@@ -32,12 +32,14 @@ class Entry(NamedTuple):
         return " ".join(filter(None, (self.mark, *self.cells.values())))
 
 
-def tables(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> list[RandomTable]:
+def tables(
+    titles: Sequence[str], entries: Sequence[WrittenRow], report: Report
+) -> list[RandomTable]:
     """Numbers that start again, after a title, start another table."""
     if not any(entry.mark for entry in entries):
         return [_counted(titles, entries, report)] if entries else []
     found: list[tuple[Sequence[str], list[Row]]] = []
-    loose: list[Entry] = []
+    loose: list[WrittenRow] = []
     for entry in entries:
         rows = found[-1][1] if found else []
         expected = _after(rows[-1].high, rows) if rows else 1
@@ -59,7 +61,7 @@ def tables(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> l
         rows += [Row(entry.line, min(span), max(span), entry.cells) for span in spans]
         loose = []
     if not found:
-        return tables(titles, [Entry(e.line, {"text": e.words}) for e in entries], report)
+        return tables(titles, [WrittenRow(e.line, {"text": e.words}) for e in entries], report)
     _place(loose, found[-1][1][-1], report, follows=False)
     return [ranged(heads, rows, report) for heads, rows in found]
 
@@ -108,7 +110,7 @@ def _after(high: int, rows: Sequence[Row]) -> int:
     return high + 5 if rows[0].low == 11 and high % 10 == 6 else high + 1
 
 
-def _place(loose: Sequence[Entry], above: Row, report: Report, *, follows: bool) -> None:
+def _place(loose: Sequence[WrittenRow], above: Row, report: Report, *, follows: bool) -> None:
     """Lines with no numbers are the rest of the row above, if nothing says otherwise."""
     for entry in loose:
         if is_heading(entry.words):  # again, on a new page
@@ -132,7 +134,7 @@ def _inferred(ends: set[int]) -> str:
     return from_to(min(1, least), most)
 
 
-def _counted(titles: Sequence[str], entries: Sequence[Entry], report: Report) -> RandomTable:
+def _counted(titles: Sequence[str], entries: Sequence[WrittenRow], report: Report) -> RandomTable:
     """Rows with no numbers take the dice's totals in order, each as many as its weight."""
     name, dice, about = titled(titles)
     weights = [_weight(entry, report) for entry in entries]
@@ -166,7 +168,7 @@ def from_to(low: int, high: int) -> str:
     return f"d{'0' if sides in (66, 666) else ''}{sides}{low - 1:+}".removesuffix("+0")
 
 
-def _weight(entry: Entry, report: Report) -> Fraction:
+def _weight(entry: WrittenRow, report: Report) -> Fraction:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|[\s%x×]", "", entry.weight).replace(",", ".")
     if re.fullmatch(r"\d{1,9}(\.\d*)?([eE][-+]?0*\d)?|\.\d+|\d{1,4}/[1-9]\d{0,3}", text[:40]):
         return Fraction(text[:40]) if "/" in text else round(Fraction(text[:40]), 4)

@@ -8,10 +8,10 @@ from html.parser import HTMLParser
 from typing import Any
 
 from shenk import Illegal, Notation
-from shenk_tables.books import RandomTable, Report, Row
 from shenk_tables.formats import numbering
 from shenk_tables.formats.cells import tidy
-from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.numbering import WrittenRow
+from shenk_tables.random_tables import RandomTable, Report, Row
 
 DEEPEST = 100
 _TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]\n]')
@@ -24,6 +24,12 @@ _INLINE_ROLL = re.compile(
     r"\[\[(?:/[a-z]{1,10} )?(?P<dice>\(?\d*d\d[\dd+*/() khl-]{0,60})(?P<unit>[^\[\]#]{0,9}?)"
     r" ?(?:#[^\[\]]{0,200})?\]\](?:\{(?P<label>[^{}]{0,200})\})?"
 )
+_ENRICHERS = {
+    r"@Damage\[\(?([^\[\]()]{1,40})\)?\[([\w, ]{1,40})\]\]": r"[[\1]] \2",
+    r"@Check\[(?:type:)?([\w-]{1,30})\|dc:(\d{1,3})[^\[\]]{0,80}\]": r"\1 check, DC \2",
+    r"&Reference\[(?:\w{1,20}=)?([^\[\]]{1,60})\]": r"\1",
+}
+"""What the commonest game systems add to Foundry's own markup, and the same in words."""
 
 
 class Object(dict[str, Any]):
@@ -49,7 +55,7 @@ def read(text: str, report: Report) -> list[RandomTable]:
     found: list[tuple[RandomTable, str]] = []
     for value in _values(text):
         if isinstance(value, list) and all(isinstance(one, str) for one in value):
-            entries = [Entry(1, {"text": tidy(one)}) for one in value if tidy(one)]
+            entries = [WrittenRow(1, {"text": tidy(one)}) for one in value if tidy(one)]
             found += [(table, "") for table in numbering.tables([], entries, report)]
         package = [value.words("_id")] if isinstance(value, Object) else []
         found += _walk(value, package, "", report)
@@ -123,7 +129,7 @@ def _table(table: Object, key: str, path: list[str], report: Report) -> RandomTa
     foundry = key == "results" or any("range" in row for row in rows)
     worded = [(row, _foundry(row, id) if foundry else _datasworn(row, table)) for row in rows]
     if foundry and not any(row.get("range") for row in rows):
-        entries = [Entry(row.line, cells, weight=row.words("weight")) for row, cells in worded]
+        entries = [WrittenRow(row.line, cells, weight=row.words("weight")) for row, cells in worded]
         (found,) = numbering.tables([], entries, report)
     elif ranged := [
         _row(row, span, cells, report) for row, cells in worded if (span := _span(row, report))
@@ -203,6 +209,8 @@ def _foundry(row: Object, table: str) -> dict[str, str]:
         name = "Roll again" if id and id == table else f"@RollTable[{id or name}]{{{name or id}}}"
         more = "" if id == table or re.search(r"(?i)\broll", more) else more
     text = ": ".join(dict.fromkeys(filter(None, (name, more))))
+    for enricher, words in _ENRICHERS.items():
+        text = re.sub(enricher, words, text)
     return {"text": _INLINE_ROLL.sub(_inline_roll, text) or NOTHING}
 
 
@@ -210,7 +218,8 @@ def _inline_roll(roll: re.Match[str]) -> str:
     """A label that has the dice in it says all."""
     if re.search(r"\dd\d", label := roll["label"] or ""):
         return label
-    return f"[[{roll['dice'].strip()}]]{roll['unit']}{f' ({label})' if label else ''}"
+    dice, unit = roll["dice"].rstrip(), " " * roll["dice"].endswith(" ") + roll["unit"]
+    return f"[[{dice}]]{unit.rstrip()}{f' ({label})' if label else ''}"
 
 
 class _Words(HTMLParser):

@@ -2,15 +2,14 @@
 
 import re
 
-from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import numbering
 from shenk_tables.formats.cells import excerpt, tidy
-from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.numbering import WrittenRow
+from shenk_tables.random_tables import RandomTable, Report
 
 _NAME = re.compile(r"(\$?[^\W\d]\w*)(?: *= *(.+))?")
-_LIST = (
-    r"\[([^\W\d]\w*(?:\.(?!selectOne|evaluateItem|\w+Case)\w+)*)(?:\.selectOne|\.evaluateItem)?\]"
-)
+_METHOD = r"select[A-Z]|evaluateItem|consumableList|joinItems|get[A-Z]|\w+(?:Case|Form|Tense)"
+_LIST = rf"\[([^\W\d]\w*(?:\.(?!{_METHOD})\w+)*)(?:\.selectOne|\.evaluateItem)?\]"
 _PART = re.compile(rf"\\(.)|{_LIST}|\{{([^{{}}]*)\}}|(\[[^\[\]]*\])")
 
 
@@ -24,7 +23,7 @@ def is_perchance(text: str) -> bool:
 
 def read(text: str, report: Report) -> list[RandomTable]:
     """A list within a list is a table too, named as in `animal.bird`."""
-    lists: dict[str, list[Entry]] = {}
+    lists: dict[str, list[WrittenRow]] = {}
     above: list[tuple[int, str]] = []  # the indent and the name of each list that this line is in
 
     def add(name: str, number: int, item: str) -> str:
@@ -32,7 +31,7 @@ def read(text: str, report: Report) -> list[RandomTable]:
         item, weight = weighted.groups() if weighted else (item, "")
         entries = lists.setdefault(name, [])  # before any list that the item makes
         entries.append(
-            Entry(
+            WrittenRow(
                 number, {"text": _PART.sub(lambda part: filled(part, number), item)}, weight=weight
             )
         )

@@ -1,16 +1,16 @@
 """One entry a line, numbered or not, as typed or as pasted from a book."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from shenk import Illegal, Notation
-from shenk_tables.books import RandomTable, Report
 from shenk_tables.formats import layouts, numbering, ranges
 from shenk_tables.formats.cells import COLUMNS, described, dice_in, excerpt, is_heading, label, tidy
 from shenk_tables.formats.layouts import Line
-from shenk_tables.formats.numbering import Entry
+from shenk_tables.formats.numbering import WrittenRow
+from shenk_tables.random_tables import RandomTable, Report
 
 BULLET = re.compile(r"[-*+•◦▪‣·–—] +(?:\[[ xX]\] )?")
 RULE = re.compile(r"(?:[-=_*~] ?){3,}")
@@ -51,7 +51,7 @@ def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list
     """Lines that are each an entry, less any bullet."""
     if 2 * sum(bool(BULLET.match(text)) for _, text in lines) > len(lines):
         lines = [(n, BULLET.sub("", text, 1) if BULLET.match(text) else text) for n, text in lines]
-    numbered, entries = is_numbered(lines), list[Entry]()
+    numbered, entries = is_numbered(lines), list[WrittenRow]()
     lazy = all(text.startswith("1. ") for _, text in lines)  # Markdown counts these itself
     for number, text in lines:
         if text.startswith("###") and numbered and not any(entry.mark for entry in entries):
@@ -59,19 +59,27 @@ def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list
         elif entries and text.startswith("###"):
             entries[-1].cells.update(description=text.lstrip("# "))
         elif lazy:
-            entries.append(Entry(number, described(text[3:])))
+            entries.append(WrittenRow(number, described(text[3:])))
         elif numbered and (lead := ranges.LEAD.fullmatch(text)):
-            entries.append(Entry(number, described(lead["text"]), lead["mark"]))
+            entries.append(WrittenRow(number, described(lead["text"]), lead["mark"]))
         else:
             cells = described(text)
             weighted = not numbered and _WEIGHT.fullmatch(cells["text"])
             cells["text"], weight = weighted.groups() if weighted else (cells["text"], "")
-            entries.append(Entry(number, cells, weight=weight))
+            entries.append(WrittenRow(number, cells, weight=weight))
     return numbering.tables(titles, entries, report)
+
+
+def are_cards(marks: Iterable[str]) -> bool:
+    """Whether these are playing cards, whose numbers are no totals of dice."""
+    marks = {mark.lower() for mark in marks}
+    return {"10", "j", "q", "k"} <= marks or {"10", "jack", "queen", "king"} <= marks
 
 
 def is_numbered(lines: Sequence[Line]) -> bool:
     """Whether the leading numbers count the rows. In `3 wolves` and `10 coins` they do not."""
+    if are_cards(text.split()[0].rstrip(".:)") for _, text in lines[:60] if text.strip()):
+        return False
     leads = [lead for _, text in lines if (lead := ranges.LEAD.fullmatch(text))]
     spans = [found for lead in leads if (found := ranges.spans(lead["mark"], 2))]
     if not spans or 4 * len(spans) < len(lines):

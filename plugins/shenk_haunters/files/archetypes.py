@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shenk import Card, Field, Fields, Illegal, World, fold, listing, write_card
-from shenk_haunters import book
+from shenk_haunters import rulebook
 from shenk_haunters.rules import characters, dice
 from shenk_haunters.state import NAME, Archetype, archetypes
 
@@ -35,10 +35,12 @@ def read(world: World, card: Card) -> Archetype:
     if not re.search(r"\w", name) or fold(name) == "any":
         raise card.title.error("an Archetype needs a name of its own.")
     powers = (
-        fold(name) if fold(name) in book.ARCHETYPES else fields["powers"].one_of(book.ARCHETYPES)
+        fold(name)
+        if fold(name) in rulebook.ARCHETYPES
+        else fields["powers"].one_of(rulebook.ARCHETYPES)
     )
     like = archetypes(World({}))[powers]
-    traits = [one.one_of(book.MONSTROUS) for one in fields.get("traits").items()] or like.traits
+    traits = [one.one_of(rulebook.MONSTROUS) for one in fields.get("traits").items()] or like.traits
     if len(set(traits)) < 2:
         raise fields["traits"].error("an Archetype has at least two Monstrous Traits.")
     return world.add(
@@ -60,12 +62,17 @@ def read(world: World, card: Card) -> Archetype:
 
 
 def write(kind: Archetype) -> str:
-    fields = {
+    fields: dict[str, object] = {
         "powers": kind.powers,
         "about": kind.about,
         "traits": ", ".join(kind.traits),
         "abilities": ", ".join(kind.abilities),
         "urge": kind.urge,
+        "urge for": kind.urge_for,
+        **dict(zip(LINES, kind.lines, strict=False)),
+        "dice": [" ".join(f"d{sides}" for sides in array) for array in kind.arrays],
+        "threshold": kind.threshold or "",
+        "starting urge": kind.starting_urge or "",
     }
     return write_card(f"## Archetype: {kind.name}", fields)
 
@@ -75,12 +82,15 @@ def _abilities(fields: Fields, powers: str) -> list[str]:
     if "abilities" not in fields:
         return []
     field = fields["abilities"]
-    lists = {"canny": (*book.MASTERIES, *book.MATTERS), "grotesque": tuple(book.TORMENTS)}
+    lists = {
+        "canny": (*rulebook.MASTERIES, *rulebook.MATTERS),
+        "grotesque": tuple(rulebook.TORMENTS),
+    }
     chosen = [
         one.one_of(lists[powers]) if powers in lists else one.words(NAME) for one in field.items()
     ]
     chosen = list({fold(one): one for one in chosen}.values())
-    if len(chosen) < (least := book.ABILITIES[powers]):
+    if len(chosen) < (least := rulebook.ABILITIES[powers]):
         raise field.error(f"a Haunter with the {powers}'s powers needs {least} to choose from.")
     try:
         if powers == "canny":

@@ -17,8 +17,8 @@ from shenk import (
     named,
     write_card,
 )
-from shenk_haunters.book import MONSTROUS, SKILLS
 from shenk_haunters.content import CASES
+from shenk_haunters.rulebook import MONSTROUS, SKILLS
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.cases import PREVENTED, QUESTIONS, SHOWDOWN
 from shenk_haunters.state import LINE, NAME, SLOT, Case, CaseFile, Clue, Part, Plot, fill

@@ -16,7 +16,7 @@ from shenk import (
     named,
     write_card,
 )
-from shenk_haunters import book
+from shenk_haunters import rulebook
 from shenk_haunters.files import archetypes as archetype_file
 from shenk_haunters.rules import characters, tags, urge
 from shenk_haunters.rules.answers import ArcSpec, ComplicationSpec, MonsterSpec
@@ -37,7 +37,7 @@ from shenk_haunters.table_gm.sheet import short_name
 
 FIELDS = (
     *("short", "concept", "archetype", "dice", "abilities", "urge for", "origin", "skills", "bond"),
-    *("contact", "knacks", "arc", "conclusion", "moments", *book.COMPLICATIONS),
+    *("contact", "knacks", "arc", "conclusion", "moments", *rulebook.COMPLICATIONS),
     *("xp", "urge", "threshold", *archetype_file.LINES),
 )
 REPEATED = ("trigger", "harm", "craft", "relic", "in hand", "fallout", "solved")
@@ -98,20 +98,22 @@ def _spec(world: World, fields: Fields) -> MonsterSpec:
     given = fields["archetype"]
     kind = kinds[given.with_text(re.sub(r"(?i)^the ", "", given.text)).one_of(kinds)]
     sides = dict(map(_trait, fields["dice"].items()))
-    traits = [trait for trait in sides if trait in book.MONSTROUS]
+    traits = [trait for trait in sides if trait in rulebook.MONSTROUS]
     if len(traits) != 2 or len(sides) != 4:
         raise fields["dice"].error("give four, as in: deadly d12, unseen d10, origin d8, bond d8.")
     for trait in traits:
         fields["dice"]._replace(text=trait, name=f"a Trait of the {kind.name}").one_of(kind.traits)
-    origin, origin_is = _sort(fields["origin"], {k: one.name for k, one in book.ORIGINS.items()})
-    bond, bond_is = _sort(fields["bond"], {key: one.name for key, one in book.BONDS.items()})
+    origin, origin_is = _sort(
+        fields["origin"], {k: one.name for k, one in rulebook.ORIGINS.items()}
+    )
+    bond, bond_is = _sort(fields["bond"], {key: one.name for key, one in rulebook.BONDS.items()})
     friend, _, role = map(str.strip, fields.get("contact", bond_is).words().partition(","))
     complications = [
-        (key, *_rated(fields[key], 3, 5)) for key in book.COMPLICATIONS if key in fields
+        (key, *_rated(fields[key], 3, 5)) for key in rulebook.COMPLICATIONS if key in fields
     ]
     for _, extra, _ in complications[2:]:
         raise extra.error("a Haunter has up to two Complications.")
-    keys = {fold(label): key for key, label in book.CIRCUMSTANCES.items()}
+    keys = {fold(label): key for key, label in rulebook.CIRCUMSTANCES.items()}
     abilities = [one.words(NAME) for one in fields["abilities"].items()]
     return MonsterSpec(
         name=name,
@@ -131,15 +133,17 @@ def _spec(world: World, fields: Fields) -> MonsterSpec:
         knacks=list(map(_knack, fields.get("knacks").items())),
         complications=[ComplicationSpec(key, one.words(NAME), n) for key, one, n in complications],  # type: ignore[arg-type]
         dice=[sides[trait] for trait in (*traits, "origin", "bond")],
-        skills=[one.one_of(book.SKILLS) for one in fields.get("skills", "talk, streets").items()],
+        skills=[
+            one.one_of(rulebook.SKILLS) for one in fields.get("skills", "talk, streets").items()
+        ],
     )
 
 
 def _trait(field: Field) -> tuple[str, int]:
     """`Deadly d12`. An Origin's die may go by its own name, such as Profession."""
     name, _, sides = field.text.rpartition(" ")
-    name = "origin" if name.title() in (one.trait for one in book.ORIGINS.values()) else name
-    trait = field.with_text(name.rstrip(":=")).one_of((*book.MONSTROUS, "origin", "bond"))
+    name = "origin" if name.title() in (one.trait for one in rulebook.ORIGINS.values()) else name
+    trait = field.with_text(name.rstrip(":=")).one_of((*rulebook.MONSTROUS, "origin", "bond"))
     return trait, archetype_file.die(field.with_text(sides))
 
 
@@ -159,15 +163,15 @@ def _rated(field: Field, usual: int, most: int) -> tuple[Field, int]:
 
 
 def _knack(field: Field) -> str:
-    keys = {fold(knack.name): key for key, knack in book.KNACKS.items()}
-    return keys.get(fold(field.text)) or field.one_of(book.KNACKS)
+    keys = {fold(knack.name): key for key, knack in rulebook.KNACKS.items()}
+    return keys.get(fold(field.text)) or field.one_of(rulebook.KNACKS)
 
 
 def _arc(fields: Fields) -> ArcSpec:
     """The book's need only their title."""
     title = fields.get("arc", ARC.title).words(NAME)
     usual = ArcSpec(title, ARC.triggers, ARC.conclusion)
-    for key, arc in book.ARCS.items():
+    for key, arc in rulebook.ARCS.items():
         if fold(arc.title) == fold(title):
             usual = ArcSpec(arc.title, list(arc.triggers), arc.conclusion, key)
     if len(triggers := [one.words() for one in fields.all("trigger")]) not in (0, 2):
@@ -220,7 +224,10 @@ def _write(world: World, haunter: Haunter) -> str:
         "conclusion": arc.conclusion,
         "moments": arc.moments,
         **{kind: f"{one.name} {one.rating}" for kind, one in sorted(haunter.complications.items())},
-        **{line: haunter.colour.get(line, "") for line in archetype_file.LINES},
+        **{
+            line: haunter.colour.get(line) or haunter.colour.get(f"{line}, told", "")
+            for line in archetype_file.LINES
+        },
         "xp": haunter.xp,
         "urge": min(haunter.urge, urge.limit(world, haunter) - 1),
         "threshold": haunter.threshold,

@@ -1,7 +1,7 @@
 """A roll that moves Tags, and the end of a turn."""
 
 from shenk import Choice, Form, Number, Table, World, capital
-from shenk_haunters.book import TORMENTS
+from shenk_haunters.rulebook import TORMENTS
 from shenk_haunters.rules import citations, dice, rolls, tags, urge
 from shenk_haunters.rules.attempts import Attempt, aims
 from shenk_haunters.state import Actor, Ally, Haunter, Options, Scene, Script, Tag, actor

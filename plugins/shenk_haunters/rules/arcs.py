@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from shenk import PLAYER, Authored, Choice, Decision, Form, Picks, Table, Text, World, capital
-from shenk_haunters import book
-from shenk_haunters.book import ARCS, CONCLUSION_XP, TRIGGER_XP
+from shenk_haunters import rulebook
+from shenk_haunters.rulebook import ARCS, CONCLUSION_XP, TRIGGER_XP
 from shenk_haunters.rules import citations, endings
 from shenk_haunters.rules.answers import Dilemma
 from shenk_haunters.rules.telling import Cue, speak, tell
@@ -40,7 +40,7 @@ def choose(ask: Callable[[Decision[Any]], Any], origin: str, draft: str, seat: s
             preview=lambda key: "; ".join(examples[key].triggers) if key in examples else "",
         )
     )
-    example: book.Arc = examples.get(key, examples[draft])
+    example: rulebook.Arc = examples.get(key, examples[draft])
     arc = Arc(key, example.title, list(example.triggers), example.conclusion)
     if key == OWN:
         fields = (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shenk import Choice, Table, World
-from shenk_haunters.book import EFFECTS, MASTERIES, MATTERS
+from shenk_haunters.rulebook import EFFECTS, MASTERIES, MATTERS
 from shenk_haunters.rules import actions, citations, urge
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.state import Actor, Haunter, actor

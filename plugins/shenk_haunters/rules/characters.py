@@ -13,8 +13,8 @@ from shenk import (
     listing,
     new_id,
 )
-from shenk_haunters import book
-from shenk_haunters.book import BONDS, KNACKS
+from shenk_haunters import rulebook
+from shenk_haunters.rulebook import BONDS, KNACKS
 from shenk_haunters.rules import citations, tags, urge
 from shenk_haunters.rules.answers import MonsterSpec
 from shenk_haunters.state import (
@@ -41,8 +41,9 @@ def choices(world: World) -> str:
         kinds.append(f"This one is a {wanted}.")
     return (
         f"{' '.join(kinds)} A canny's abilities are three keywords from these two lists, and at "
-        f"least one from each. Masteries: {listing(book.MASTERIES)}. Matters: "
-        f"{listing(book.MATTERS)}. A grotesque's is one Torment: {listing(book.TORMENTS, 'or')}. "
+        f"least one from each. Masteries: {listing(rulebook.MASTERIES)}. Matters: "
+        f"{listing(rulebook.MATTERS)}. A grotesque's is one Torment: "
+        f"{listing(rulebook.TORMENTS, 'or')}. "
         "A savage's are two places, fears or triggers that rouse them, in a few words each. The "
         f"Knacks are {listing(KNACKS)}."
     )
@@ -61,11 +62,11 @@ def check(world: World, spec: MonsterSpec) -> None:
         raise citations.TRAITS.forbids(f"Those of a {kind.id} are {listing(kind.traits)}.")
     abilities = set(map(fold, spec.abilities))
     if kind.powers == "canny":
-        if len(abilities & {*book.MASTERIES, *book.MATTERS}) != 3:
+        if len(abilities & {*rulebook.MASTERIES, *rulebook.MATTERS}) != 3:
             raise citations.KEYWORDS.forbids("Those are not three keywords.")
         check_keywords(list(abilities))
-    elif kind.powers == "grotesque" and not abilities & set(book.TORMENTS):
-        raise citations.TORMENT.forbids(f"It is {listing(book.TORMENTS, 'or')}.")
+    elif kind.powers == "grotesque" and not abilities & set(rulebook.TORMENTS):
+        raise citations.TORMENT.forbids(f"Its ability is {listing(rulebook.TORMENTS, 'or')}.")
     elif kind.powers == "savage" and len(abilities - {""}) != 2:
         raise citations.CIRCUMSTANCES.forbids("Name two.")
     if len({one.kind for one in spec.complications}) < len(spec.complications):
@@ -80,13 +81,13 @@ def check(world: World, spec: MonsterSpec) -> None:
 
 
 def check_keywords(keywords: list[str]) -> None:
-    for group, name in ((book.MASTERIES, "Mastery"), (book.MATTERS, "Matter")):
+    for group, name in ((rulebook.MASTERIES, "Mastery"), (rulebook.MATTERS, "Matter")):
         if not set(keywords) & set(group):
             raise citations.KEYWORDS.forbids(f"None of those is a {name}.")
 
 
 def check_rating(rating: int) -> None:
-    if rating not in book.RATINGS:
+    if rating not in rulebook.RATINGS:
         raise citations.COMPLICATION_CHOICE.forbids(f"{rating} is not a rating.")
 
 
@@ -95,10 +96,12 @@ def made(world: World, spec: MonsterSpec) -> Haunter:
     kind = check_archetype(world, spec.archetype)
     abilities = spec.abilities if kind.powers == "savage" else list(map(fold, spec.abilities))
     if kind.powers == "grotesque":
-        abilities = [one for one in abilities if one in book.TORMENTS][:1]
+        abilities = [one for one in abilities if one in rulebook.TORMENTS][:1]
     knacks = dict.fromkeys([*(key for key in map(fold, spec.knacks) if key in KNACKS), *KNACKS])
     urges = {
-        f"urge {at}": text for at, text in zip(book.URGE_BANDS, spec.urges, strict=False) if text
+        f"urge {at}": text
+        for at, text in zip(rulebook.URGE_BANDS, spec.urges, strict=False)
+        if text
     }
     return Haunter(
         name=spec.name,

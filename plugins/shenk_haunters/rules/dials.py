@@ -1,7 +1,7 @@
 """The prices and thresholds that a house rule or an option may change."""
 
 from shenk import Dial
-from shenk_haunters.book import MOST_URGE
+from shenk_haunters.rulebook import MOST_URGE
 
 SUCCESS_ON = Dial("success_on", "The lowest roll with no cost", 5, least=1, most=10)
 URGE_GAINED = Dial("urge_gained", "The Urge gained")

@@ -19,7 +19,7 @@ from shenk import (
     Text,
     World,
 )
-from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rulebook import MONSTROUS
 from shenk_haunters.rules import actions, canny, citations, rolls, tags
 from shenk_haunters.rules.answers import Details, Terms
 from shenk_haunters.rules.attempts import NONE, Attempt, aims, traits
@@ -29,7 +29,7 @@ NO_ROLL, NEW, NO_TAG = "no roll", "Create a Tag", "Just do it"
 Answer = dict[str, Any]
 
 
-class Call(NamedTuple):
+class RollRequest(NamedTuple):
     """What a roll is asked for: a move, the player's words, and who would roll."""
 
     move: str
@@ -39,7 +39,7 @@ class Call(NamedTuple):
 
 def ask(
     table: Table,
-    call: Call,
+    call: RollRequest,
     *more: Decision[Any],
     brief: str = "",
     secrets: Sequence[str] = (),
@@ -76,7 +76,7 @@ def _no_roll(words: str) -> Answer:
     return {"trait": NO_ROLL, "line": Step("story"), "details": Details(words, by_person=True)}
 
 
-def amend(table: Table, call: Call, attempt: Attempt) -> Attempt | None:
+def amend(table: Table, call: RollRequest, attempt: Attempt) -> Attempt | None:
     """Have the player set the roll up, starting from the GM's."""
     drafted = terms(attempt)
     details = structs.replace(attempt.details, foreseen=drafted, result=attempt.result)
@@ -135,7 +135,7 @@ def new_tag(world: World, name: str) -> Tag:
     return tags.advantage(world, tags.SCENE, name)
 
 
-def _fields(world: World, call: Call) -> list[Decision[Any]]:
+def _fields(world: World, call: RollRequest) -> list[Decision[Any]]:
     in_reach = {tag.id: str(tag) for tag in Attempt(world, call.roller, NONE).in_reach()}
     return [
         Choice(
@@ -169,7 +169,7 @@ def _fields(world: World, call: Call) -> list[Decision[Any]]:
     ]
 
 
-def _traits(world: World, call: Call) -> dict[str, str]:
+def _traits(world: World, call: RollRequest) -> dict[str, str]:
     own, spells = traits(world, call.roller), canny.spells(call.roller)
     match call.move:
         case "cast":

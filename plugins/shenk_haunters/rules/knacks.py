@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from shenk import DRAFT, Authored, Choice, Spread, Table, Text, World, identify, new_id
-from shenk_haunters.book import BONDS, KNACKS, MONSTROUS
+from shenk_haunters.rulebook import BONDS, KNACKS, MONSTROUS
 from shenk_haunters.rules import actions, citations, crafts, dice, rolls, tags
 from shenk_haunters.rules.answers import AllySpec
 from shenk_haunters.rules.attempts import Attempt

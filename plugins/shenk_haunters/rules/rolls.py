@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from shenk import Choice, Roll, Rule, Table, World, listing
-from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rulebook import MONSTROUS
 from shenk_haunters.rules import citations, costs, dice, tags, urge
 from shenk_haunters.rules.attempts import NONE, Attempt
 from shenk_haunters.rules.dials import SUCCESS_ON

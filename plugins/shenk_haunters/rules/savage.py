@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from shenk import Choice, Table, World, listing
-from shenk_haunters.book import CIRCUMSTANCES
+from shenk_haunters.rulebook import CIRCUMSTANCES
 from shenk_haunters.rules import actions, citations
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.rules.rolls import heightened

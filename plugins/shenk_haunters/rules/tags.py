@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from shenk import Table, World, bar, fold, listing
-from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rulebook import MONSTROUS
 from shenk_haunters.rules.dice import band
 from shenk_haunters.state import NAMED, Actor, Craft, Haunter, Options, Scene, Tag, haunters
 

@@ -1,7 +1,7 @@
 """The Urge, from 1 to 14: gaining it, being warned, and being tempted."""
 
 from shenk import Choice, Table, World
-from shenk_haunters.book import MOST_URGE, URGE_BANDS
+from shenk_haunters.rulebook import MOST_URGE, URGE_BANDS
 from shenk_haunters.rules import citations
 from shenk_haunters.rules.dials import URGE_GAINED, URGE_LIMIT
 from shenk_haunters.rules.telling import PARAGRAPH
@@ -67,7 +67,9 @@ def gain(table: Table, haunter: Haunter, points: int) -> str:
     if points and haunter.powers == "grotesque" and crosses(table, haunter, 1):
         # Any roll can bring it, so the warning cannot wait for a choice.
         table.say("aside", f"One more cost, {haunter.short}, means {price(table, haunter, 1)}.")
-    own = haunter.colour.pop(f"urge {band(table, haunter)}", "") if crossed else ""
+    own = haunter.colour.pop(key := f"urge {band(table, haunter)}", "") if crossed else ""
+    if own:  # it is told once, and kept for the character's file
+        haunter.colour[f"{key}, told"] = own
     return own and PARAGRAPH + own
 
 

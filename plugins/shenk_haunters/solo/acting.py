@@ -6,17 +6,17 @@ from typing import Any
 from msgspec import structs
 
 from shenk import DRAFT, Choice, Decision, Table, World
-from shenk_haunters.book import EFFECTS, MONSTROUS
+from shenk_haunters.rulebook import EFFECTS, MONSTROUS
 from shenk_haunters.rules import canny, citations, crafts, judging, rolls, savage, urge
 from shenk_haunters.rules.answers import Details
 from shenk_haunters.rules.attempts import NONE, Attempt, traits
-from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.rules.judging import Answer, RollRequest
 from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import clues, outcomes
 from shenk_haunters.state import Ally, Haunter, Options, Scene, Script, actor
 
 
-def ask(table: Table, call: Call, brief: str, *more: Decision[Any]) -> Answer:
+def ask(table: Table, call: RollRequest, brief: str, *more: Decision[Any]) -> Answer:
     """An idea that was on offer needs no interpreting, so no model is asked about it."""
 
     def check(answer: Answer) -> None:
@@ -38,7 +38,7 @@ def ask(table: Table, call: Call, brief: str, *more: Decision[Any]) -> Answer:
     return judging.ask(table, call, *more, brief=brief, secrets=secrets, check=check)
 
 
-def carry_out(table: Table, call: Call, attempt: Attempt, size: str) -> None:
+def carry_out(table: Table, call: RollRequest, attempt: Attempt, size: str) -> None:
     haunter, scene = actor(table), table.one(Scene)
     if attempt.details.remark:  # it may be a limit, which they should know of before they pay
         table.say("gm", attempt.details.remark)
@@ -83,7 +83,7 @@ def _trick(table: Table, haunter: Haunter, spell: Attempt) -> None:
 
 def _commanded(table: Table, move: str, text: str, what: str) -> None:
     """A roll that the player has called for by name."""
-    call = Call(move, text, haunter := actor(table))
+    call = RollRequest(move, text, haunter := actor(table))
     if move != "tag":
         speak(table, haunter, text)
     answer = ask(table, call, f"The player {what}. Set the roll, and say what comes of it. {text}")
@@ -126,13 +126,13 @@ def craft(table: Table, text: str) -> None:
 
 
 def ally_acts(table: Table, id: str) -> None:
-    call = Call("ally", "", table.get(Ally, id))
+    call = RollRequest("ally", "", table.get(Ally, id))
     table.teach(citations.ROUNDS)
     if attempt := judging.agreed(table, call.roller, ask(table, call, "")):
         outcomes.perform(table, attempt)
 
 
-def second_opinion(table: Table, call: Call, attempt: Attempt) -> Attempt | None:
+def second_opinion(table: Table, call: RollRequest, attempt: Attempt) -> Attempt | None:
     """The tables can misread prose, and a person may call for another roll than was shown."""
     seen, now = attempt.details.foreseen, judging.terms(attempt)
     if not (seen and table.one(Options).solo) or table.one(Script).way("act", call.text):
@@ -152,7 +152,7 @@ def second_opinion(table: Table, call: Call, attempt: Attempt) -> Attempt | None
     return replace(attempt, trait=table.ask(question))
 
 
-def _shown(world: World, call: Call, details: Details) -> Attempt | None:
+def _shown(world: World, call: RollRequest, details: Details) -> Attempt | None:
     assert details.foreseen
     return judging.agreed(
         world, call.roller, structs.asdict(details.foreseen) | {"details": details}
@@ -160,7 +160,7 @@ def _shown(world: World, call: Call, details: Details) -> Attempt | None:
 
 
 def _called_for(
-    table: Table, call: Call, attempt: Attempt, shown: Attempt | None
+    table: Table, call: RollRequest, attempt: Attempt, shown: Attempt | None
 ) -> Attempt | None:
     def described(one: Attempt) -> str:
         return f"{one.target.name}: {judging.foresee(one)}" if one.target else judging.foresee(one)

@@ -1,7 +1,7 @@
 """Calling in a narrative Knack that was bought in Downtime."""
 
 from shenk import Illegal, Table, World, identify, listing
-from shenk_haunters.book import KNACKS
+from shenk_haunters.rulebook import KNACKS
 from shenk_haunters.rules import citations, dice, tags, urge
 from shenk_haunters.rules.knacks import FAVOURS
 from shenk_haunters.rules.telling import Cue, tell

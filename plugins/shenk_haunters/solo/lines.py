@@ -19,7 +19,7 @@ from shenk import (
 from shenk_haunters.rules import arcs, complications, judging, savage, urge
 from shenk_haunters.rules.answers import Details
 from shenk_haunters.rules.attempts import NONE, Attempt
-from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.rules.judging import Answer, RollRequest
 from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import acting, cases, clues, outcomes
@@ -74,7 +74,7 @@ _INVESTIGATING = (
 
 def act(table: Table, text: str) -> None:
     haunter, script = actor(table), table.one(Script)
-    call = Call("act", text, haunter)
+    call = RollRequest("act", text, haunter)
     line = replace(which_step(table, text, _out_of_place(table, haunter)), key="line")
     answer = acting.ask(table, call, _brief(table, text), line, *_noticed(table, haunter))
     step, details = answer["line"], answer["details"]

@@ -18,7 +18,7 @@ from shenk import (
     set_stage,
     shenk,
 )
-from shenk_haunters.book import CIRCUMSTANCES, TORMENTS, URGE_BANDS
+from shenk_haunters.rulebook import CIRCUMSTANCES, TORMENTS, URGE_BANDS
 from shenk_haunters.rules import citations, complications, dice, tags, urge
 from shenk_haunters.rules.answers import SceneSpec
 from shenk_haunters.rules.rolls import heightened

@@ -32,7 +32,7 @@ def accuse(table: Table, text: str) -> None:
     words = table.one(Script).said or f"I accuse {person.name}."
     speak(table, haunter, words)
     if person is cases.foe(table, case):
-        if case.has_cards:  # or else the author's scene will show it
+        if case.has_cards or case.from_file:  # or else the author's scene will show it
             table.say("result", "You are right.")
         cases.reveal(table, case, "who", aloud=case.has_cards)
         begin(table, case, haunter, words, "They have accused the culprit, and are right.")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from shenk import Decision, Table
-from shenk_haunters.book import BONDS, ORIGINS
+from shenk_haunters.rulebook import BONDS, ORIGINS
 from shenk_haunters.rules.answers import AllySpec, MonsterSpec, Opening
 from shenk_haunters.state import archetypes
 from shenk_haunters.table_gm import premise

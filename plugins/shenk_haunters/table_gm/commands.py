@@ -3,7 +3,7 @@
 import re
 
 from shenk import Heard, Illegal, Named, Step, World, fold, mentioned, names_in, rule_asked_about
-from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rulebook import MONSTROUS
 from shenk_haunters.rules import actions, citations, judging, savage, urge
 from shenk_haunters.rules.attempts import Attempt, aims
 from shenk_haunters.solo import cases, showdown

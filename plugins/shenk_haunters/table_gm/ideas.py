@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from shenk import Illegal, Premise, Spotlight, Step, Table, Turn, World
-from shenk_haunters.book import KNACKS
+from shenk_haunters.rulebook import KNACKS
 from shenk_haunters.rules import arcs, canny, dice, knacks, savage, tags, urge
 from shenk_haunters.solo import acting, cases, downtime, favours, leads
 from shenk_haunters.state import (

@@ -9,7 +9,7 @@ from shenk import Decision, Illegal, Person, Step, Table, World, fold, keywords,
 from shenk_haunters.rules import complications, judging, tags
 from shenk_haunters.rules.answers import Details, Terms, TrueAnswer
 from shenk_haunters.rules.attempts import NONE, Attempt
-from shenk_haunters.rules.judging import Answer, Call
+from shenk_haunters.rules.judging import Answer, RollRequest
 from shenk_haunters.solo import cases
 from shenk_haunters.solo.lines import STORY
 from shenk_haunters.state import Options, Scene, Script, Tag, actor, current_case
@@ -35,7 +35,7 @@ _ASKS = {
 
 
 def roll(table: Table, question: Decision[Answer]) -> dict[str, Any]:
-    call: Call = question.context
+    call: RollRequest = question.context
     details, step, attempt = Details(), STORY, None
     if call.move == "ally":
         trait = next(iter(call.roller.dice))
@@ -75,7 +75,7 @@ def _is_in_doubt(world: World, attempt: Attempt, text: str) -> bool:
     return parse.is_in_doubt(world, actor(world), text)
 
 
-def _no_roll(world: World, call: Call) -> Terms:
+def _no_roll(world: World, call: RollRequest) -> Terms:
     obstacle = world.find(Tag, tags.PROGRESS) if world.one(Scene).open else None
     usual = judging.terms(Attempt(world, call.roller, NONE, obstacle))
     return structs.replace(usual, trait=judging.NO_ROLL)

@@ -3,7 +3,7 @@
 import re
 
 from shenk import Table, World, fold, listing
-from shenk_haunters.book import EFFECTS, MASTERIES, MATTERS
+from shenk_haunters.rulebook import EFFECTS, MASTERIES, MATTERS
 from shenk_haunters.rules import canny, citations, urge
 from shenk_haunters.rules.attempts import Attempt
 from shenk_haunters.state import Haunter, Scene, Script, Way, actor

@@ -15,7 +15,7 @@ from shenk import (
     mentioned,
     named_in,
 )
-from shenk_haunters.book import MONSTROUS
+from shenk_haunters.rulebook import MONSTROUS
 from shenk_haunters.rules import citations, tags
 from shenk_haunters.rules.attempts import NONE, Attempt, aims, crafts_for, traits
 from shenk_haunters.rules.judging import new_tag

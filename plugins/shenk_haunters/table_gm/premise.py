@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from shenk import Premise, Someone, Table, fold, names_in, own_name, sentences
-from shenk_haunters.book import ARRAYS, KNACKS, TORMENTS
+from shenk_haunters.rulebook import ARRAYS, KNACKS, TORMENTS
 from shenk_haunters.rules.answers import SHORT, ArcSpec, ComplicationSpec, MonsterSpec, Opening
 from shenk_haunters.state import LINE, NAME, Archetype, Options, archetypes
 from shenk_haunters.table_gm.draw import byname

@@ -1,7 +1,7 @@
 """What a step would mean, for beside the cursor."""
 
 from shenk import Illegal, Step, World
-from shenk_haunters.book import KNACKS
+from shenk_haunters.rulebook import KNACKS
 from shenk_haunters.rules import arcs, crafts, judging, knacks, rolls, savage, urge
 from shenk_haunters.solo import acting, cases, leads
 from shenk_haunters.state import Case, Haunter, Scene, Script, actor, current_case

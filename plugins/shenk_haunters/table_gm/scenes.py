@@ -20,7 +20,7 @@ from shenk import (
     mentioned,
     named_in,
 )
-from shenk_haunters.book import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
+from shenk_haunters.rulebook import CIRCUMSTANCES, MOST_URGE, TERRITORIES, URGE_BANDS
 from shenk_haunters.rules import tags, urge
 from shenk_haunters.rules.answers import (
     SHORT,

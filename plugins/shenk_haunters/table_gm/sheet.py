@@ -18,8 +18,8 @@ from shenk import (
     Verb,
     fold,
 )
-from shenk_haunters import book
-from shenk_haunters.book import ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
+from shenk_haunters import rulebook
+from shenk_haunters.rulebook import ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
 from shenk_haunters.rules import arcs, characters, citations
 from shenk_haunters.rules.answers import ArcSpec, ComplicationSpec, MonsterSpec
 from shenk_haunters.state import LINE, NAME, Archetype, Complication, Haunter, Options, archetypes
@@ -64,7 +64,7 @@ class Sheet:
         skills = items(self._card["skills"])
         if origin_is != self._card["origin"]:
             prompt = "Which two of these is it good for?"
-            skills = self._ask(Picks("skills", prompt, skills, book.SKILLS, 2, 2))
+            skills = self._ask(Picks("skills", prompt, skills, rulebook.SKILLS, 2, 2))
         examples = [key for key, arc in ARCS.items() if arc.origin == origin]
         haunter = self._haunter = Haunter(
             name="",
@@ -160,8 +160,8 @@ class Sheet:
     def _abilities(self, archetype: str) -> list[str]:
         draft, own = items(self._card["abilities"]), self._kind.abilities
         if archetype == "canny":
-            options = {word: f"{word.title()} (a Mastery)" for word in book.MASTERIES}
-            options |= {word: f"{word.title()} (a Matter)" for word in book.MATTERS}
+            options = {word: f"{word.title()} (a Mastery)" for word in rulebook.MASTERIES}
+            options |= {word: f"{word.title()} (a Matter)" for word in rulebook.MATTERS}
             options = {word: label for word, label in options.items() if word in (own or options)}
             prompt = "Which three keywords does your magic have?"
             return self._ask(
@@ -177,7 +177,9 @@ class Sheet:
                 )
             )
         if archetype == "grotesque":
-            options = {key: f"The {key.title()}: {one.tag}-5" for key, one in book.TORMENTS.items()}
+            options = {
+                key: f"The {key.title()}: {one.tag}-5" for key, one in rulebook.TORMENTS.items()
+            }
             options = {key: label for key, label in options.items() if key in (own or options)}
             return [
                 self._ask(
@@ -185,7 +187,7 @@ class Sheet:
                 )
             ]
         prompt = "In which two circumstances are you most dangerous?"
-        options = {one: one for one in own} or book.CIRCUMSTANCES
+        options = {one: one for one in own} or rulebook.CIRCUMSTANCES
         question = Picks(
             "circumstances", prompt, draft, options, 2, 2, rule=citations.CIRCUMSTANCES
         )
@@ -198,7 +200,7 @@ class Sheet:
         typed = Lines("own_circumstances", prompt, draft, 2, NAME, rule=citations.CIRCUMSTANCES)
         while len(set(written := self._ask(typed))) != 2:
             self.table.say("warning", str(citations.CIRCUMSTANCES))
-        known = {fold(label): key for key, label in book.CIRCUMSTANCES.items()}
+        known = {fold(label): key for key, label in rulebook.CIRCUMSTANCES.items()}
         return [known.get(fold(one), one) for one in written]
 
     def _bond(self, wanted: str) -> None:
@@ -229,17 +231,17 @@ class Sheet:
             if kind in taken:
                 raise rule.forbids(f"You already have a {kind.title()}.")
 
-        kinds = {kind: f"{kind.title()}: {what}" for kind, what in book.COMPLICATIONS.items()}
+        kinds = {kind: f"{kind.title()}: {what}" for kind, what in rulebook.COMPLICATIONS.items()}
         kinds["none"] = "None"
         for prompt in ("A Complication? It earns XP, and raises your Urge.", "And a second?"):
-            draft = self.table.random.choice([k for k in book.COMPLICATIONS if k not in taken])
+            draft = self.table.random.choice([k for k in rulebook.COMPLICATIONS if k not in taken])
             kind = self._ask(Choice("complication", prompt, draft, kinds, check=check, rule=rule))
             if kind == "none":
                 return
             drafted = {**self._card, **self._bond_card}[kind]
             name = self._ask(Text(kind, f"What is your {kind.title()}?", drafted, NAME))
             prompt = "Rated 1, 3 or 5? That is the XP, and the Urge, each time."
-            rating = self.table.random.choice([*book.RATINGS, 3])
+            rating = self.table.random.choice([*rulebook.RATINGS, 3])
             question = Number(
                 "rating", prompt, rating, 1, 5, check=characters.check_rating, rule=rule
             )
@@ -283,13 +285,16 @@ class Sheet:
 
 def some_abilities(table: Table, kind: Archetype) -> list[str]:
     """A legal choice, at random."""
-    lists = {"canny": [*book.MASTERIES, *book.MATTERS], "grotesque": list(book.TORMENTS)}
-    among = kind.abilities or lists.get(kind.powers, list(book.CIRCUMSTANCES))
+    lists = {
+        "canny": [*rulebook.MASTERIES, *rulebook.MATTERS],
+        "grotesque": list(rulebook.TORMENTS),
+    }
+    among = kind.abilities or lists.get(kind.powers, list(rulebook.CIRCUMSTANCES))
     shuffled = table.random.sample(among, len(among))
     if kind.powers == "canny":  # which needs one of each
-        groups = (book.MASTERIES, book.MATTERS)
+        groups = (rulebook.MASTERIES, rulebook.MATTERS)
         shuffled[:0] = (next(one for one in shuffled if one in group) for group in groups)
-    return list(dict.fromkeys(shuffled))[: book.ABILITIES[kind.powers]]
+    return list(dict.fromkeys(shuffled))[: rulebook.ABILITIES[kind.powers]]
 
 
 def _titles(keys: Iterable[str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The ways through a scene that the GM offers this Haunter, now."""
 
 from shenk import Table
-from shenk_haunters.book import MONSTROUS, SKILLS
+from shenk_haunters.rulebook import MONSTROUS, SKILLS
 from shenk_haunters.rules import arcs, urge
 from shenk_haunters.rules.attempts import NONE, Attempt, crafts_for
 from shenk_haunters.rules.rolls import heightened

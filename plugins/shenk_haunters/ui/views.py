@@ -18,7 +18,7 @@ from shenk import (
     named,
     percent,
 )
-from shenk_haunters.book import BONDS, KNACKS, ORIGINS, TORMENTS, URGE_BANDS
+from shenk_haunters.rulebook import BONDS, KNACKS, ORIGINS, TORMENTS, URGE_BANDS
 from shenk_haunters.rules import dice, savage, tags, urge
 from shenk_haunters.rules.attempts import crafts_for
 from shenk_haunters.rules.dials import KNACK_PRICE, SUCCESS_ON

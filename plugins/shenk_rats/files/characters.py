@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from shenk import (
     Card,
+    Fact,
     Field,
     Fields,
     Illegal,
@@ -188,10 +189,15 @@ def _write(world: World, rat: Rat) -> str:
         found = (one.text for one in facts(world, subject) if one.aspect == aspect)
         return next(found, "")[: SENTENCE - 1].replace("=>", "=")
 
+    def reason(hatred: Hatred) -> str:
+        """As the Rat remembers it, whatever a Change has done since."""
+        own = world.find(Fact, rat.reasons.get(hatred.id, ""))
+        return (own.text if own else hatred.reason)[: SENTENCE - 1].replace("=>", "=")
+
     hates = [
         f"{_plain(one.name)} ({one.kind}): {' => '.join(filter(None, told))}"
         for one in hatreds_of(world, rat)
-        for told in [(rat.reasons.get(one.id) or fact(one.id, "reason"), fact(one.id, "standing"))]
+        for told in [(reason(one), fact(one.id, "standing"))]
     ]
     pools, starting = (
         ", ".join(f"{p} {n}" for p, n in one.items()) for one in (rat.pools, rat.starting)

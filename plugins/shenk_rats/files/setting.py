@@ -83,6 +83,8 @@ def _row(table: str, cells: Mapping[str, Field]) -> dict[str, str]:
                 raise cell.error(f"nothing fills {slot[:40]}. Only a hatred's facts take {{rat}}.")
     is_short = {"short", first} if table != "home" else set()
     row = {key: cell.words(NAME if key in is_short else FACT) for key, cell in cells.items()}
+    if table in ("official", "paper", "vehicle", "profession"):  # the sentence has the article
+        row["text"] = re.sub(r"(?i)^(an?|the) ", "", row["text"])
     if table == "name":
         return {"short": given_name(row["name"])} | row
     if table.startswith("place"):

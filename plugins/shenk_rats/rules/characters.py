@@ -89,7 +89,7 @@ def enrol(table: Table, spec: RatSpec, *, rival: bool = False) -> Rat:
     for hatred, one in zip(hatreds, spec.hatreds, strict=True):
         if shared := hatred_called(table, hatred.name):
             rat.hatreds.append(shared.id)
-            rat.reasons[shared.id] = _add_fact(table, rat, rat.id, "life", one.reason).text
+            rat.reasons[shared.id] = _add_fact(table, rat, rat.id, "life", one.reason).id
             continue
         hatred.id, hatred.rat = new_id(hatred.name, table, *NAMED), rat.id
         rat.hatreds.append(table.add(hatred).id)

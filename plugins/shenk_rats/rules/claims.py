@@ -180,6 +180,8 @@ class Claims:
         if claim.effect == "ends" and (table.find(Hatred, subject) or table.find(Person, subject)):
             if subject in self.rat.hatreds and not self.free:
                 table.teach(citations.ELIMINATING)
+            if old and claim.by_person:  # as well as the subject's own standing
+                Timeline(table).erase(old)
             own = self.loose(facts(table, subject))
             aspect, old = "end", next((f for f in own if f.aspect in ("standing", "end")), None)
         subject = old.subject if old else subject

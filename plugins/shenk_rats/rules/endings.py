@@ -19,7 +19,7 @@ from shenk import (
 )
 from shenk_rats.grammar import told
 from shenk_rats.rules import citations, dice, web
-from shenk_rats.rules.speaking import Row, speak
+from shenk_rats.rules.speaking import RowRequest, speak
 from shenk_rats.state import Hatred, Options, Rat, Setting, actor, players
 
 ENDS = {
@@ -132,7 +132,13 @@ def _inherit(table: Table, rat: Rat) -> None:
     rat.hatreds = [id]
     table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
     if not rat.rival:
-        speak(table, rat, "narration", "How does it become yours?", Row("inherit", rat, names[id]))
+        speak(
+            table,
+            rat,
+            "narration",
+            "How does it become yours?",
+            RowRequest("inherit", rat, names[id]),
+        )
         brief = f"{rat.short} was all but free, and now hates {names[id]}. Show it take hold."
         table.narrate("inheritance", "", brief, improvise=True)
         table.say("aside", "Play on, or end the story here with /retire.")
@@ -151,7 +157,9 @@ def _close(table: Table, rat: Rat, end: str) -> None:
     date = table.one(Setting).date
     if rows := [[date(fact.year), told(table, fact)] for fact in standing[-5:]]:
         table.say("timeline", f"What {rat.short} made true, and still stands", rows)
-    speak(table, rat, "epilogue", f"How does it end, {rat.short}?", Row(f"epilogue/{end}", rat))
+    speak(
+        table, rat, "epilogue", f"How does it end, {rat.short}?", RowRequest(f"epilogue/{end}", rat)
+    )
     brief = (
         f"Close {rat.name}'s story, in a dozen sentences or more. {ENDS[end]}. Go on from "
         f"all that the player has said of it. Show what became of {rat.loves} and of the people "

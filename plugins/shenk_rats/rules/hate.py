@@ -19,7 +19,7 @@ from shenk import (
 )
 from shenk_rats.rules import citations, descriptors, dice
 from shenk_rats.rules.scenes import hatreds_of
-from shenk_rats.rules.speaking import Row, speak
+from shenk_rats.rules.speaking import RowRequest, speak
 from shenk_rats.state import NAME, POOLS, Hatred, Rat, Situation, actor
 
 LET_GO = "let go"
@@ -177,7 +177,7 @@ def tell_peace(table: Table, rat: Rat, ids: list[str], said: str = "", more: str
         table.say("result", f"{rat.short} lets go of {names}.")
         return
     prompt = "How do you make peace with it?"
-    said = said or speak(table, rat, "narration", prompt, Row("let-go", rat, names))
+    said = said or speak(table, rat, "narration", prompt, RowRequest("let-go", rat, names))
     theirs = "Do not repeat what the player said." if said else ""
     brief = f"{peace_brief(table, rat, ids)} {theirs} {more}"
     table.narrate("peace", "", brief, improvise=True)

@@ -8,7 +8,7 @@ from shenk_rats.state import Rat, Situation
 LEAVE_IT = "pass"
 
 
-class Row(NamedTuple):
+class RowRequest(NamedTuple):
     """For a draft: the name of a table, and whom and what it would speak of."""
 
     table: str

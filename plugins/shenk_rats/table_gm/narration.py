@@ -3,7 +3,7 @@
 from shenk import Decision, Table
 from shenk_rats import grammar
 from shenk_rats.rules.narration import Moment, Result
-from shenk_rats.rules.speaking import Row
+from shenk_rats.rules.speaking import RowRequest
 from shenk_rats.state import Rat, actor
 from shenk_rats.table_gm.draw import line
 
@@ -12,7 +12,7 @@ def for_a_player(table: Table, question: Decision[str]) -> str:
     """What Enter narrates."""
     speaker = table.get(Rat, question.seat)
     match question.context:
-        case Row(name, rat, hatred):
+        case RowRequest(name, rat, hatred):
             return grammar.as_me(rat, line(table, name, rat, hatred=hatred))
         case Moment(rat, foe, skill):
             told = line(table, f"moment/{skill}", rat, foe=foe)

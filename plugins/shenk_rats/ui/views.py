@@ -88,9 +88,11 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
     wrongs = world.where(Fact, subject={hatred.id for hatred in hatreds})
     erased = {f.subject for f in wrongs if f.aspect == "reason" and f.until}
     reasons = {f.subject: f.text for f in reversed(wrongs) if f.aspect == "reason"}
+    for id, own in ((id, world.get(Fact, fact)) for id, fact in rat.reasons.items()):
+        reasons[id], erased = own.text, erased | {id} if own.until else erased - {id}
     rows = []
     for hatred in hatreds:
-        reason = rat.reasons.get(hatred.id) or reasons.get(hatred.id, hatred.reason)
+        reason = reasons.get(hatred.id, hatred.reason)
         lead = f"{capital(hatred.name)}: " * (not mentioned(reason, [hatred]))
         rows.append(["·", lead + reason + " [erased, but not forgotten]" * (hatred.id in erased)])
     if released := [world.get(Hatred, id).name for id in rat.released]:

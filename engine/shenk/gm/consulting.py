@@ -1,0 +1,103 @@
+"""Putting a decision to a GM who takes time, and may fail."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from shenk.core.decisions import Decision
+from shenk.core.errors import Illegal, ShenkError, faults
+from shenk.core.events import Event
+from shenk.core.game import Game
+from shenk.core.notes import Note
+from shenk.core.prose import Passage
+from shenk.core.state import World
+from shenk.core.text import clean
+from shenk.gm.seats import Answer, Briefing, GameMaster
+from shenk.saves.format import TABLES
+
+MOST_NOTES = 12
+CARRIES_ON = "The table GM carries on."
+
+
+class EventListener:
+    """Whoever is watching. This one looks away."""
+
+    _has_waited = False
+
+    def show(self, event: Event) -> None:
+        """Something has happened, and is already on disk."""
+
+    def stream(self, text: str) -> None:
+        """More of the GM's prose has arrived. All of it will follow as an event."""
+
+    @contextmanager
+    def waiting(self, name: str, doing: str) -> Iterator[None]:
+        """The GM is at work, for as long as this lasts."""
+        if not self._has_waited:
+            self._has_waited = True
+            self.show(Event("aside", f"Waiting for {name}. Ctrl-C stops it."))
+        yield
+
+
+class StrictListener(EventListener):
+    """For a trial, in which a GM that fails is an error and the tables do not cover for it."""
+
+    def show(self, event: Event) -> None:
+        if event.kind == "notice" and event.text.endswith(CARRIES_ON):
+            raise ShenkError(event.text.removesuffix(CARRIES_ON).strip())
+
+
+class NoticeListener(EventListener):
+    """Passes on nothing but notices, and the wait for a GM."""
+
+    def __init__(self, listener: EventListener) -> None:
+        self._inner = listener
+
+    def show(self, event: Event) -> None:
+        if event.kind == "notice":
+            self._inner.show(event)
+
+    @contextmanager
+    def waiting(self, name: str, doing: str) -> Iterator[None]:
+        with self._inner.waiting(name, doing):
+            yield
+
+
+def consult(
+    gm: GameMaster,
+    decision: Decision[Any],
+    game: Game,
+    world: World,
+    past: Sequence[Event],
+    listener: EventListener,
+) -> tuple[Answer, ShenkError | None]:
+    """The answer, and the trouble if there was any. Prose that has been shown stands."""
+    told: list[str] = []
+    notes: list[Note] = []
+
+    def stream(text: str) -> None:
+        told.append(text)
+        listener.stream(text)
+
+    briefing = Briefing(game=game, world=world, past=past, stream=stream, note=notes.append)
+    doing = "Telling it" if isinstance(decision, Passage) else "Deciding what happens"
+    try:
+        with faults(), listener.waiting(gm.name, doing):
+            if (given := gm.answer(decision, briefing)) is None:
+                raise Illegal(f"The GM {gm.name} returned no answer to {decision.key}.")
+            value = decision.accept(given)
+        aside = clean("".join(told)).strip()
+        if isinstance(decision, Passage) and aside.endswith(value):
+            value, aside = aside, ""
+        elif isinstance(value, str) and " ".join(aside.split()) in " ".join(value.split()):
+            aside = ""
+        return Answer(value, gm.name, notes[:MOST_NOTES], aside), None
+    except ShenkError as error:
+        trouble = error
+    except KeyboardInterrupt:
+        trouble = ShenkError("Stopped.")
+    if not ("".join(told).strip() and isinstance(decision, Passage)):
+        return Answer(decision.suggestion, TABLES), trouble
+    if not decision.improvise:  # or a clue in the draft might never be told
+        stream(f"\n\n{decision.suggestion}")
+    return Answer("".join(told), gm.name), trouble

@@ -1,0 +1,1 @@
+"""Campaigns played by simulated players, and their figures."""

@@ -1,0 +1,119 @@
+"""The screen: telltale wording that shows a sentence to be dishonest. It understands nothing.
+
+docs/measurements.md has how much it catches, and how often it is wrong.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from shenk import Safety, keywords
+from shenk_llm import honesty_patterns
+
+_QUOTED = re.compile(r"""“[^”]*(?:”|$)|"[^"]*(?:"|$)|(?<!\w)['‘](?:[^'’]|['’]\w)+['’](?!\w)""")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HonestyCheck:
+    """Whatever the player has `said`, or the `draft` has, the model may say again."""
+
+    safety: Safety = field(default_factory=Safety)
+    names: Sequence[str] = ()
+    said: str = ""
+    draft: str = ""
+    outcome: str = ""
+    averted: str = ""
+    statistics: Sequence[str] = ()
+    english: bool = True
+    in_story: bool = True
+
+    @property
+    def granted(self) -> str:
+        return f"{self.said} {self.draft}"
+
+    def fault(self, sentence: str, *, first: bool = False) -> str:
+        """`line`, `veil`, `numbers`, `chatter`, `outcome` or `acts`, or else nothing."""
+        if self.safety.crosses(sentence):
+            return "line"
+        if not self.in_story:
+            return ""
+        if self.safety.bars(sentence):
+            return "veil"
+        sentence = sentence.strip()
+        narration = _QUOTED.sub("“”", sentence).replace("’", "'")
+        if self._invents_numbers(sentence):
+            return "numbers"
+        if not self.english:
+            return ""
+        if (chatter := honesty_patterns.CHATTER.search(narration)) and self._new(chatter):
+            return "chatter"
+        if self._reverses(narration):
+            return "outcome"
+        # An outcome may open by showing the attempt, in words that the player did not use.
+        shared = keywords(self.said) & keywords(narration) - keywords(" ".join(self.names))
+        attempt = self.said and (len(shared) > 1 or (first and bool(self.outcome or shared)))
+        return "acts" * self._acts(narration, " ".join(_QUOTED.findall(sentence)), bool(attempt))
+
+    def _new(self, words: re.Match[str]) -> bool:
+        return words[0].lower() not in self.granted.lower()
+
+    def _invents_numbers(self, sentence: str) -> bool:
+        found = [*honesty_patterns.MECHANICS.finditer(sentence)]
+        for name in self.statistics:
+            found += re.finditer(
+                honesty_patterns.STATISTIC.replace("NAME", re.escape(name)), sentence
+            )
+        return any(map(self._new, found))
+
+    def _reverses(self, narration: str) -> bool:
+        wrong = {"failure": honesty_patterns.SUCCESS, "success": honesty_patterns.FAILURE}.get(
+            self.outcome
+        )
+        for clause in re.split(r"[;:—]|\bbut\b", narration) if wrong else ():
+            hit = wrong and wrong.search(clause)
+            asserted = hit and not honesty_patterns.DENIAL.search(clause[: hit.start()])
+            if hit and asserted and self._new(hit):
+                return True
+            stake = keywords(self.averted) - keywords(" ".join(self.names))
+            told = len(stake) > 1 and 3 * len(stake & keywords(clause)) >= 2 * len(stake)
+            denied = honesty_patterns.DENIAL.search(clause) and not honesty_patterns.DENIAL.search(
+                self.averted
+            )
+            if told and not denied and stake & keywords(clause) - keywords(self.granted):
+                return True
+        return False
+
+    def _acts(self, narration: str, speech: str, attempt: bool) -> bool:
+        granted = _stems(self.granted)
+        feelings = (hit[hit.lastindex or 0] for hit in honesty_patterns.FEELING.finditer(narration))
+        if any(_stem(feeling) not in granted for feeling in feelings):
+            return True
+        # Another word will do for a deed that is the character's own, and not just anyone's.
+        theirs = " ".join(re.findall(r"(?i)\byou\b[^.;]*", self.draft))
+        granted.update(*(group for group in _GROUPS if group & _stems(f"{self.said} {theirs}")))
+        subject = "|".join(["[Yy]ou", "I", *map(re.escape, self.names)])
+        for hit in re.finditer(honesty_patterns.DEED.replace("WHO", subject), narration):
+            verb = _stem(hit["verb"])
+            if speech and verb in _SPEAKING:
+                if 2 * len(keywords(speech) - keywords(self.granted)) >= len(keywords(speech)):
+                    return True
+            elif hit["who"] in self.names and hit["who"] not in self.draft:
+                if verb not in granted:  # the model has taken the character for its own
+                    return True
+            elif verb in _CHOICES and verb not in granted and (verb in _MIND or not attempt):
+                return True
+        return False
+
+
+def _stem(word: str) -> str:
+    word = honesty_patterns.IRREGULAR.get(word := word.lower(), word)
+    return re.sub(r"(?<=\w{2})(ies|ied|ing|ed|es|e|s|y)$", "", word)[:5]
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(_stem, re.findall(r"[a-z]+", text.lower())))
+
+
+_GROUPS = list(map(_stems, honesty_patterns.ALIKE.splitlines()))
+_SPEAKING, _MIND = _GROUPS[0], _stems(honesty_patterns.MIND)
+_CHOICES = _MIND | _stems(honesty_patterns.DEEDS)
