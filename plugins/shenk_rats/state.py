@@ -36,7 +36,7 @@ HatredCount = Annotated[int, Meta(ge=3, le=30)]
 
 
 class Options(Record):
-    """Set with `--set` or `/rules`, and listed in docs/rulings.md."""
+    """Set with `--set` or `/rules`, and listed in docs/rats-rulings.md."""
 
     collection = "options"
     setting: Literal["modern", "medieval", "japan", "colonial", "moon", "own"] = "modern"
