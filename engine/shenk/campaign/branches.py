@@ -15,11 +15,12 @@ from shenk.saves.format import HUMAN, Entry
 from shenk.saves.history import History
 
 LONGEST_NAME = 60
-_TAKE = re.compile(r"take-\d+")
+ANSWERS_DISCARDED = "What you have said since the roll goes with it. /undo brings it all back."
+_TAKE_NAME = re.compile(r"take-\d+")
 
 
 def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
-    """Play on from here under a new name. One that a rewind made up just gives way to it."""
+    """Start a named branch here. A `take-N` branch, made by a rewind, is renamed instead."""
     history, old = campaign.history, playing(campaign.history)
     if len(name) > LONGEST_NAME or "\n" in name:
         raise Illegal(f"A branch's name is one line of up to {LONGEST_NAME} characters.")
@@ -27,9 +28,9 @@ def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
         raise Illegal("Nothing that was undone has that name. /branch lists what there is.")
     if named(history, name) not in (None, old):
         raise Illegal(f"There is a branch called {name} already.")
-    renaming |= bool(_TAKE.fullmatch(old))
-    campaign.leap(
-        JumpRequest("restart", history.head, lasting=_moved(history, name, forget=renaming))
+    renaming |= bool(_TAKE_NAME.fullmatch(old))
+    campaign.jump(
+        JumpRequest("restart", history.head, lasting=_switch_patch(history, name, forget=renaming))
     )
     if renaming:
         return f"This branch is now called {name}."
@@ -37,13 +38,13 @@ def fork(campaign: Campaign, name: str, *, renaming: bool = False) -> str:
 
 
 def drop(campaign: Campaign, name: str) -> str:
-    """Only its name goes, so it can still be reached among what has been undone."""
+    """Remove a branch's name. Its lines can still be reached among the undone ones."""
     history, world = campaign.history, World(campaign.history.state)
     if name == playing(history):
         raise Illegal(f"You are on {name}. /switch to another branch first.")
     if not (last := world.one(Branches).left.pop(name, 0)):
         raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
-    campaign.leap(JumpRequest("restart", history.head, lasting=diff(world)))
+    campaign.jump(JumpRequest("restart", history.head, lasting=diff(world)))
     return f"The branch {name} is dropped. To have it back: /branch {UNDONE}{last}"
 
 
@@ -51,32 +52,32 @@ def switch(campaign: Campaign, name: str) -> None:
     history = campaign.history
     if name == playing(history):
         raise Illegal(f"You are on {name} already.")
-    new = name if name in tips(history) else _new_take(history)
-    campaign.leap(JumpRequest("restart", tip(history, name), lasting=_moved(history, new)))
+    new = name if name in tips(history) else _next_take_name(history)
+    campaign.jump(JumpRequest("restart", tip(history, name), lasting=_switch_patch(history, new)))
 
 
 def rewind(campaign: Campaign, line: int) -> str:
-    """Go back to a line. If no other branch holds what follows it, that keeps this one's name."""
+    """Go back to a line on a new `take-N` branch, unless another branch keeps what follows."""
     history, old = campaign.history, playing(campaign.history)
     others = {name: last for name, last in tips(history).items() if name != old}
     holders = (name for name, last in others.items() if history.way_to(last)[0] == history.head)
-    holder, moved = next(holders, old), None
+    holder, patch = next(holders, old), None
     if holder == old:
-        moved = _moved(history, _new_take(history))
-    campaign.leap(JumpRequest("undo", line, lasting=moved))
+        patch = _switch_patch(history, _next_take_name(history))
+    campaign.jump(JumpRequest("undo", line, lasting=patch))
     return f"You are on {playing(history)}. What came after is kept: /branch {holder}"
 
 
 def redo(campaign: Campaign) -> None:
-    """Redoing a rewind also goes back to the branch that it left."""
-    history, moved = campaign.history, None
+    """Take back an undo. Redoing a rewind also returns to the branch that it left."""
+    history, patch = campaign.history, None
     if not history.undone and (line := next_answer(history)):  # undone before a switch or a note
-        campaign.leap(JumpRequest("redo", line, keeping=True), "Redone.")
+        campaign.jump(JumpRequest("redo", line, keeping=True), "Redone.")
         return
-    if _TAKE.fullmatch(playing(history)):
+    if _TAKE_NAME.fullmatch(playing(history)):
         left = (name for name, last in tips(history).items() if [last] == history.undone[-1:])
-        moved = _moved(history, name, forget=True) if (name := next(left, "")) else None
-    campaign.redo(moved)
+        patch = _switch_patch(history, name, forget=True) if (name := next(left, "")) else None
+    campaign.redo(patch)
 
 
 def reroll(campaign: Campaign) -> None:
@@ -100,18 +101,19 @@ def reroll(campaign: Campaign) -> None:
     rerolls = (world := World(history.state)).one(Rerolls)
     rerolls.count, rerolls.left = rerolls.count + 1, history.head
     said = any(e.by == HUMAN and e.key and e.seat != DICE for e in history.since(rolls[0].id))
-    notice = "What you have said since the roll goes with it. /undo brings it all back." * said
+    notice = ANSWERS_DISCARDED if said else ""
     told = Event("reroll", f"Rerolled. The dice had shown {fell}.")
-    leap = JumpRequest("restart", rolls[0].parent, keeping=True)
-    campaign.leap(leap, notice, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
+    request = JumpRequest("restart", rolls[0].parent, keeping=True)
+    campaign.jump(request, notice, amends=Entry(0, 0, [told], by=HUMAN, amends=diff(world)))
 
 
-def _new_take(history: History) -> str:
+def _next_take_name(history: History) -> str:
     takes = (f"take-{number}" for number in count(2))
     return next(name for name in takes if not named(history, name))
 
 
-def _moved(history: History, name: str, *, forget: bool = False) -> Patch:
+def _switch_patch(history: History, name: str, *, forget: bool = False) -> Patch:
+    """The patch that switches to a branch, remembering where this one ends unless `forget`."""
     world = World(history.state)
     branches = world.one(Branches)
     branches.left |= {} if forget else {branches.playing: history.head}

@@ -22,9 +22,9 @@ def consulted(
     number: int,
     fit: Callable[[Fitting], list[str]],
 ) -> list[Reading]:
-    """Any oracle's readings, in the words that `fit` gives them. Complications are remembered.
+    """Read any oracle, reword the readings with `fit`, and remember any complications offered.
 
-    `number` is how many, or for a follow-up which complication. It may be 0.
+    `number` is how many to read, or which complication to follow up. 0 means the default.
     """
     if len(words) > LONGEST_SITUATION:
         raise Illegal(f"A situation is limited to {LONGEST_SITUATION:,} characters.")
@@ -34,11 +34,11 @@ def consulted(
     if oracle.name == FOLLOW_UP:
         offer, words = _follow_up(runner, number, words)
     else:
-        offer = _offer(runner, words, number or 1)
+        offer = _draw_offer(runner, words, number or 1)
     readings = [Reading(one.text, one.effect, kind=one.kind) for one in offer.complications]
     lines = fit(fitting(oracle, readings, words))
     for one, line in zip(offer.complications, lines, strict=True):
-        if one.text != line:  # what would have followed from the row does not follow from this
+        if one.text != line:  # the row's follow-up does not fit the reworded text
             one.text, one.then = line, ""
     remember(runner, offer)
     return fitted(readings, lines)
@@ -56,7 +56,7 @@ def remember(runner: OracleRunner, offer: Offer) -> None:
 
 
 def chosen(offer: Offer, number: int) -> Complication:
-    """With no number, the one that was taken, or the only one."""
+    """The complication with this number. 0 means the one that was taken, or the only one."""
     count = len(offer.complications)
     number = number or offer.taken or int(count == 1)
     if not 0 < number <= count:
@@ -64,8 +64,8 @@ def chosen(offer: Offer, number: int) -> Complication:
     return offer.complications[number - 1]
 
 
-def _offer(runner: OracleRunner, situation: str, count: int) -> Offer:
-    """No kind comes twice until each has come once."""
+def _draw_offer(runner: OracleRunner, situation: str, count: int) -> Offer:
+    """Draw distinct complications. No kind repeats until every kind has come up."""
     found: list[Complication] = []
     for _ in range(2 * count + 20):
         kinds = [one.kind for one in found[len(found) - len(found) % len(KINDS) :]]
@@ -82,14 +82,14 @@ def _offer(runner: OracleRunner, situation: str, count: int) -> Offer:
 def _follow_up(runner: OracleRunner, number: int, since: str) -> tuple[Offer, str]:
     """What one of the last complications leads to, and the story so far for a model.
 
-    With words for what has happened `since`, it is a new complication among the same people.
+    If `since` says what has happened meanwhile, a new complication is drawn for the same people.
     """
     last = last_offer(runner)
     before = chosen(last, number)
     situation = f"{since.rstrip('.')}. {last.situation}"[:2000] if since else last.situation
     story = f"{last.situation}\nThen this happened: {before.text}\nWhat follows from it? {since}"
     if since or not before.then:
-        return _offer(runner, situation, 1), story
+        return _draw_offer(runner, situation, 1), story
     worse = Complication(before.then, before.kind, *_effect(runner, before.kind))
     return Offer(id=OFFER, situation=situation, complications=[worse]), story
 

@@ -1,4 +1,4 @@
-"""The player's last word on the GM's prose."""
+"""The player's controls over the GM's prose: retell, edit, veto, X-card and ask."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -27,7 +27,7 @@ STRUCK = "Struck, and it will not come back. /lines keeps a whole subject out."
 
 
 class SavedPassage(NamedTuple):
-    """A passage as it now stands, and the line that gave it, if the GM was asked for it."""
+    """A passage with edits applied, and the GM's log entry for it, if there is one."""
 
     number: int
     event: Event
@@ -46,15 +46,15 @@ def last_passage(campaign: Campaign) -> SavedPassage:
 
 
 def retell(campaign: Campaign, direction: str) -> None:
-    """New words for the same events. Whatever else the GM proposes is ignored."""
-    gm, told = _talker(campaign, direction), last_passage(campaign)
-    asked = _asked(campaign, told)
+    """Have the GM reword the last passage. Any notes that it proposes are ignored."""
+    gm, told = _require_model_gm(campaign, direction), last_passage(campaign)
+    asked = _passage_question(campaign, told)
     brief = f"Tell this again in other words. {direction}".strip()
     draft = told.event.text if asked.improvise else asked.suggestion
     passage = replace(asked, key="retell", suggestion=draft, brief=brief, improvise=False)
-    answer, trouble = campaign.consult(gm, passage)
-    if trouble:
-        raise ShenkError(f"{trouble} The passage stands as it was.")
+    answer, error = campaign.consult(gm, passage)
+    if error:
+        raise ShenkError(f"{error} The passage stands as it was.")
     _reword(campaign, told, passage.accept(answer.value))
 
 
@@ -72,9 +72,9 @@ def edit(campaign: Campaign, text: str) -> None:
 
 
 def veto(campaign: Campaign, text: str) -> None:
-    """The draft takes the passage's place, unless it was only a stand-in."""
+    """Replace the last passage with its draft, or remove it if the draft was a placeholder."""
     told = last_passage(campaign)
-    asked = _asked(campaign, told)
+    asked = _passage_question(campaign, told)
     draft = "" if asked.improvise or asked.suggestion == told.event.text else asked.suggestion
     notice = "Vetoed. The draft stands instead." if draft else "Vetoed. It is out of the story."
     _reword(campaign, told, draft, told.entry.notes if told.entry else [], notice)
@@ -82,7 +82,7 @@ def veto(campaign: Campaign, text: str) -> None:
 
 def x_card(campaign: Campaign, text: str) -> None:
     """Strike what the GM has just said. If nothing has happened since, go another way."""
-    history, (said, before) = campaign.history, _just_said(campaign)
+    history, (said, before) = campaign.history, _recent_gm_text(campaign)
     told = None if said else last_passage(campaign)
     world = World(history.state)
     safety = world.one(Safety)
@@ -93,11 +93,11 @@ def x_card(campaign: Campaign, text: str) -> None:
     if told:
         _reword(campaign, told, "", notice=STRUCK)
     else:
-        campaign.leap(JumpRequest("restart", before, keeping=True), STRUCK)
+        campaign.jump(JumpRequest("restart", before, keeping=True), STRUCK)
 
 
 def leave_what_is_barred(campaign: Campaign, before: Safety) -> None:
-    """If a new line or veil bars what the scene is about, have another scene."""
+    """Redo the GM's last words or leave the scene, if a new line or veil bars them."""
     safety = campaign.safety
     if (safety.lines, safety.veils) == (before.lines, before.veils):
         return
@@ -106,9 +106,9 @@ def leave_what_is_barred(campaign: Campaign, before: Safety) -> None:
         parts = (one for text in texts for one in sentences(text))
         return any(safety.bars(one) and not before.bars(one) for one in parts)
 
-    said, line = _just_said(campaign)
+    said, line = _recent_gm_text(campaign)
     if is_barred(said):
-        campaign.leap(JumpRequest("restart", line, keeping=True), "The GM goes another way.")
+        campaign.jump(JumpRequest("restart", line, keeping=True), "The GM goes another way.")
     scene = campaign.history.last_scenes(1, campaign.unanswered)
     if is_barred(event.text for event in scene if event.kind in ("heading", "scene")):
         if campaign.decision and campaign.decision.kind == "turn":
@@ -119,18 +119,18 @@ def leave_what_is_barred(campaign: Campaign, before: Safety) -> None:
 
 
 def ask(campaign: Campaign, question: str) -> None:
-    """Out of character. It is no part of the story, and is not saved."""
+    """Ask the GM a question out of character. The answer is shown but not saved."""
     if not question:
         raise Illegal("Write the question after the command: /ask Who was the clerk again?")
     passage = Passage("ask", "", "I cannot say.", seat=GM, brief=question, improvise=True)
-    answer, trouble = campaign.consult(_talker(campaign, question), passage)
+    answer, error = campaign.consult(_require_model_gm(campaign, question), passage)
     if answer.by != TABLES:
         campaign.listener.show(Event("gm", passage.accept(answer.value)))
-    if trouble:
-        raise trouble
+    if error:
+        raise error
 
 
-def _talker(campaign: Campaign, request: str) -> GameMaster:
+def _require_model_gm(campaign: Campaign, request: str) -> GameMaster:
     gm = campaign.seats.gm
     if not gm or gm.name == TABLES:
         raise Illegal("That needs a model in the GM's seat. /model chooses one.")
@@ -139,7 +139,7 @@ def _talker(campaign: Campaign, request: str) -> GameMaster:
     return gm
 
 
-def _asked(campaign: Campaign, told: SavedPassage) -> Passage:
+def _passage_question(campaign: Campaign, told: SavedPassage) -> Passage:
     asked = told.entry and campaign.asked(told.entry)
     return asked if isinstance(asked, Passage) else Passage("passage", "", told.event.text, seat=GM)
 
@@ -163,32 +163,31 @@ def _reword(
     campaign.resume()
 
 
-def _own_words(campaign: Campaign, entry: Entry) -> list[str]:
-    """The phrases that an answer brought in, and those of its notes.
+def _new_phrases(campaign: Campaign, entry: Entry) -> list[str]:
+    """The new phrases in a GM's answer and its notes, which the X-card may strike.
 
-    An option that was chosen is the game's, and a name may have been played with since. Those
-    must not be struck, nor whatever the campaign held already.
+    This leaves out the game's own options, names, and text that the campaign already held.
     """
     asked = campaign.asked(entry)
     fields = asked.fields if isinstance(asked, Form) else ()
-    spared = {"name", "short", *(one.key for one in fields if isinstance(one, Choice | Picks))}
+    ignored = {"name", "short", *(one.key for one in fields if isinstance(one, Choice | Picks))}
     with campaign.history.visiting(entry.parent):
-        held = set(_texts(campaign.history.state, ()))
-    given = _texts([entry.value, [note.text for note in entry.notes]], spared)
+        held = set(_strings_in(campaign.history.state, ()))
+    given = _strings_in([entry.value, [note.text for note in entry.notes]], ignored)
     return [text for text in given if " " in text and text not in held]
 
 
-def _texts(value: object, spared: Container[str]) -> Iterator[str]:
+def _strings_in(value: object, ignored: Container[str]) -> Iterator[str]:
     if isinstance(value, Mapping):
-        value = [part for key, part in value.items() if key not in spared]
+        value = [part for key, part in value.items() if key not in ignored]
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | tuple):
         for part in value:
-            yield from _texts(part, spared)
+            yield from _strings_in(part, ignored)
 
 
-def _just_said(campaign: Campaign) -> tuple[list[str], int]:
+def _recent_gm_text(campaign: Campaign) -> tuple[list[str], int]:
     """The GM's words since a die fell or a player last acted, and the line that came before them.
 
     Going back no further than that takes nothing from the player, and gives no second roll.
@@ -205,7 +204,7 @@ def _just_said(campaign: Campaign) -> tuple[list[str], int]:
             asked = campaign.asked(entry)
             told.append(asked.suggestion if asked else entry.value)
         elif entry.seat == GM and isinstance(entry.value, dict) and not earlier:
-            words = _own_words(campaign, entry)
+            words = _new_phrases(campaign, entry)
             unseen = [] if entry.by == TABLES else [w for w in words if len(keywords(w)) > 2]
             told += [one for one in words if one in seen or one in unseen]
         if told:

@@ -1,4 +1,4 @@
-"""Saved values that the game's records cannot hold, as an edit to a format 1 file may leave."""
+"""Finding saved values that do not match their field's type, as hand-edited saves may have."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,19 +21,19 @@ class InvalidValue(NamedTuple):
 
 
 @contextmanager
-def naming_misfits(history: History, house: HouseRules) -> Iterator[None]:
-    """If a misfit is why something failed, say which line it is on, and blame no plugin."""
+def tracing_invalid(history: History, house: HouseRules) -> Iterator[None]:
+    """If an invalid saved value caused an error, report its line rather than blame a plugin."""
     try:
         yield
     except (ShenkError, msgspec.ValidationError) as error:
         if isinstance(error.__cause__ or error, msgspec.ValidationError):
-            for misfit in misfits(history, house):
-                raise history.log.damaged(misfit.line, misfit.cause) from None
+            for invalid in misfits(history, house):
+                raise history.log.damaged(invalid.line, invalid.cause) from None
         raise
 
 
 def misfits(history: History, house: HouseRules) -> Iterator[InvalidValue]:
-    """Each one in the state, with the line that wrote it. It reads everything, so it is slow."""
+    """Each invalid value in the state, with the line that wrote it. Slow: it reads everything."""
     kinds = record_types(house.maker)
     with history.with_patch(migrated(history, house.game).patch):
         found = [
@@ -41,7 +41,7 @@ def misfits(history: History, house: HouseRules) -> Iterator[InvalidValue]:
             for name, records in history.state.items()
             for field in (msgspec.structs.fields(kinds[name]) if name in kinds else ())
             for id, saved in records.items()
-            if field.name in saved and (error := _error(saved[field.name], field.type))
+            if field.name in saved and (error := _type_error(saved[field.name], field.type))
         ]
     lines = [*history.branch, *history.log.index.settings]
     for name, id, field, cause in found:
@@ -52,15 +52,15 @@ def misfits(history: History, house: HouseRules) -> Iterator[InvalidValue]:
                 break
 
 
-def leave_out(history: History, misfit: InvalidValue) -> None:
-    """From a log in memory, so that the value before it stands, or else the default."""
-    entry = history.log.entries[misfit.line - 1]
+def leave_out(history: History, invalid: InvalidValue) -> None:
+    """Remove a value from a log in memory, so that the earlier value or the default applies."""
+    entry = history.log.entries[invalid.line - 1]
     for name, id, fields in entry.patch or entry.amends or entry.lasting or []:
-        if fields and (name, id) == (misfit.collection, misfit.id):
-            fields.pop(misfit.field, None)
+        if fields and (name, id) == (invalid.collection, invalid.id):
+            fields.pop(invalid.field, None)
 
 
-def _error(value: object, kind: type) -> str:
+def _type_error(value: object, kind: type) -> str:
     try:
         msgspec.convert(value, kind)
     except msgspec.ValidationError as error:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from shenk.campaign.invalid_values import naming_misfits
+from shenk.campaign.invalid_values import tracing_invalid
 from shenk.campaign.replay import Answerer, MoveRun, Outdated
-from shenk.campaign.restarting import Restart, dropped
+from shenk.campaign.restarting import Restart, dropped_notice
 from shenk.core.decisions import DICE, GM, Decision
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import PROSE, Event
@@ -37,11 +37,11 @@ from shenk.saves.history import History
 from shenk.saves.locations import conflicted_copies
 from shenk.saves.log import Log
 
-MOST_DUE = 1000
+MOST_AUTOMATIC_MOVES = 1000
 FINAL = "That would take back a roll, and in this campaign they stand: final_dice is on."
-STANDS = "In a chat, a roll and the opening of a scene stand. The terminal can take them back."
+CHAT_FINAL = "In a chat, a roll and the opening of a scene stand. The terminal can take them back."
 REPLAYED = "The rules have changed, so this move is played again with the same answers."
-TORN = "The file's last line was cut short, so play goes on from the line before it."
+LAST_LINE_CUT = "The file's last line was cut short, so play goes on from the line before it."
 IMPURE = (
     "The move went another way when it was run again, so a rule is not pure. Nothing was saved. "
     "`shenk plugin check` finds such a rule, and /rules turns it off."
@@ -49,7 +49,7 @@ IMPURE = (
 
 
 class JumpRequest(NamedTuple):
-    """Where play goes on from, and whether the player's notes and edits come along."""
+    """A line to continue play from. `keeping` carries the player's notes and edits along."""
 
     jump: Jump
     target: int
@@ -64,9 +64,9 @@ class Campaign:
         self.history = History(log)
         self.seats = seats
         self.listener = EventListener()
-        # A yes or a no, with its suggestion, from whoever is at the keyboard.
+        # Asks the person at the keyboard a yes/no question, given a prompt and a default.
         self.confirm: Callable[[str, bool], bool] = lambda prompt, suggestion: False
-        # An answer to a question that is no part of a move, such as how some real dice fell.
+        # Asks that person a question outside any move, such as what their real dice show.
         self.choose: Callable[[Decision[Any]], Any] = lambda decision: decision.suggestion
         self.plugins = plugins
         self._house = house_of(self.history, plugins)
@@ -74,7 +74,7 @@ class Campaign:
 
     @property
     def house(self) -> HouseRules:
-        """The rules in force where the branch now stands."""
+        """The house rules in force at the head of the branch."""
         if not self._house.holds(self.plugins, self.history.state):
             self._house = house_of(self.history, self.plugins)
         return self._house
@@ -106,11 +106,11 @@ class Campaign:
         return World(self.history.state).one(Luck).final_dice
 
     def as_it_stands(self) -> AbstractContextManager[None]:
-        """Within, the history's state has what the open move has done so far, as `world` has."""
+        """Temporarily apply the open move's changes so far to the history's state."""
         return self.history.with_patch(diff(self.world))
 
     def past(self) -> list[Event]:
-        """Everything shown on this branch, in the words that now stand."""
+        """Everything shown on this branch, with the player's edits applied."""
         return self.history.shown(self.unanswered)
 
     def shown_backwards(self) -> Iterator[Event]:
@@ -119,7 +119,7 @@ class Campaign:
 
     @contextmanager
     def unwatched(self) -> Iterator[None]:
-        """For when the caller will show where play has come to."""
+        """Temporarily show only notices, for a caller that will redraw the story itself."""
         listener, self.listener = self.listener, NoticeListener(self.listener)
         try:
             yield
@@ -127,10 +127,10 @@ class Campaign:
             self.listener = listener
 
     def open(self, wanted: Amendment | None = None) -> None:
-        """Begin a sitting, and say of any house rule that it is missing or has changed."""
+        """Start a session, with notices of a damaged file and of missing or changed rules."""
         self.plugins.run_skipping_broken(self.resume)
         log = self.history.log
-        notices = [TORN] if log.torn else []
+        notices = [LAST_LINE_CUT] if log.torn else []
         for copy in conflicted_copies(log.path) if log.path else ():
             notices.append(
                 f"{copy.name} may hold play from another machine. To have both, as branches of a "
@@ -143,17 +143,17 @@ class Campaign:
     def amend(self, wanted: Amendment) -> None:
         """Turn rules on or off and set options, at any prompt."""
         state = self.history.state
-        patch, told = wanted.patch(self.game, self.house.rules, state)
+        patch, changes = wanted.patch(self.game, self.house.rules, state)
         if patch:
-            self._play(amends=Entry(0, 0, [amended(told)], by=HUMAN, amends=patch))
-        noted, news = revisions(self.house.rules, state)
-        if noted:
-            self._play(amends=Entry(0, 0, [Event("notice", one) for one in news], amends=noted))
+            self._play(amends=Entry(0, 0, [amended(changes)], by=HUMAN, amends=patch))
+        revised, news = revisions(self.house.rules, state)
+        if revised:
+            self._play(amends=Entry(0, 0, [Event("notice", one) for one in news], amends=revised))
         if self._run.house is not self.house:  # a rule that was missing is back
             self.resume()
 
     def resume(self) -> None:
-        """Come back to the question that was open."""
+        """Replay the open move up to its unanswered question."""
         self._play()
 
     def answer(self, value: Any, by: str = HUMAN, notes: Sequence[Note] = ()) -> None:
@@ -172,7 +172,7 @@ class Campaign:
         self.listener.show(event)
 
     def write(self, **fields: Any) -> None:
-        """Save a line of the player's that answers nothing."""
+        """Save a log entry by the player that is not an answer, such as a note or an edit."""
         if fields.get("patch") and any(entry.key for entry in self.history.open_move()):
             raise Illegal("That changes the record, so it must wait for “What do you do?”.")
         with self.history.saving():
@@ -192,11 +192,11 @@ class Campaign:
         if patch:
             self.resume()
 
-    def leap(self, leap: JumpRequest, notice: str = "", amends: Entry | None = None) -> None:
-        """Play on from another line."""
-        if reason := self._forbids(leap):
+    def jump(self, request: JumpRequest, notice: str = "", amends: Entry | None = None) -> None:
+        """Continue play from another line of the log, unless that takes back something final."""
+        if reason := self._jump_refusal(request):
             raise Illegal(reason)
-        self._play(jump=leap, notice=notice, amends=amends)
+        self._play(jump=request, notice=notice, amends=amends)
 
     def asked(self, entry: Entry) -> Decision[Any] | None:
         """The decision that a line answered, if the rules would still ask it."""
@@ -207,13 +207,13 @@ class Campaign:
         return None
 
     def consult(self, gm: GameMaster, decision: Decision[Any]) -> tuple[Answer, ShenkError | None]:
-        """The GM's answer, or else the draft and what went wrong."""
-        if refusal := self._at_the_cap():
+        """Ask the GM. Returns its answer, or else the draft and the error."""
+        if refusal := self._enforce_token_cap():
             return Answer(decision.suggestion, TABLES), refusal
         return consult(gm, decision, self.game, self.world, self.past(), self.listener)
 
-    def _at_the_cap(self) -> ShenkError | None:
-        """Unless the player will go on, the tables take the GM's seat for this sitting."""
+    def _enforce_token_cap(self) -> ShenkError | None:
+        """At the token cap, offer to raise it. If declined, switch GM and return the error."""
         seating = self.seats.seating
         used, cap = seating.used["in"] + seating.used["out"], seating.cap
         if not cap or used + seating.budget <= cap:
@@ -232,13 +232,12 @@ class Campaign:
             raise Illegal("There is nothing to undo.")
         rerolled = last.amends and any(event.kind == "reroll" for event in last.shown)
         target = World(self.history.state).one(Rerolls).left if rerolled else last.parent
-        self.leap(JumpRequest("undo", target), "Undone.")
+        self.jump(JumpRequest("undo", target), "Undone.")
 
     def redo(self, lasting: Patch | None = None) -> None:
-        """Take back an undo."""
         if not self.history.undone:
             raise Illegal("There is nothing to redo.")
-        self.leap(JumpRequest("redo", self.history.undone[-1], lasting=lasting), "Redone.")
+        self.jump(JumpRequest("redo", self.history.undone[-1], lasting=lasting), "Redone.")
 
     def cancel(self) -> None:
         """Back out of what was started at "what do you do?", if no dice have fallen."""
@@ -247,7 +246,7 @@ class Campaign:
                 if entry.seat == DICE or any(event.kind == "heading" for event in entry.shown):
                     break
                 if entry.key == "turn":
-                    return self.leap(JumpRequest("undo", entry.parent, True), "Cancelled.")
+                    return self.jump(JumpRequest("undo", entry.parent, True), "Cancelled.")
         raise Illegal("There is nothing to cancel. /undo takes an answer back, and /quit leaves.")
 
     def _play(
@@ -257,32 +256,34 @@ class Campaign:
         notice: str = "",
         amends: Entry | None = None,
     ) -> None:
+        """Apply an answer, jump or amendment, then let the GM answer until a person must."""
         is_reply = answer is not None
         if answer and self.decision and self.decision.seat == GM:
-            self._give(answer, notice, is_reply=False)  # the refusal is not of what they typed
+            self._apply_gm_answer(answer, notice, is_reply=False)  # refuses only an earlier answer
         else:
             self._advance(answer, jump, notice, amends)
-        told = away = False  # one notice, and one vain wait, for each thing that the player says
+        # For each input from the player, report one refusal and wait on a failed GM only once.
+        reported = gm_is_down = False
         while (gm := self.seats.gm) and self.decision and self.decision.seat == GM:
             if self.seats.is_agent and not isinstance(self.decision, Passage):
                 return
-            answer, trouble = Answer(self.decision.suggestion, TABLES), None
-            if not away:
-                answer, trouble = self.consult(gm, self.decision)
-                away = bool(trouble) and not isinstance(trouble, Illegal)
-            news = trouble and (away or not told)
-            notice = f"{trouble} {CARRIES_ON}" if news else ""
-            self._give(answer, notice, is_reply=is_reply)
-            told |= bool(trouble)
+            answer, error = Answer(self.decision.suggestion, TABLES), None
+            if not gm_is_down:
+                answer, error = self.consult(gm, self.decision)
+                gm_is_down = bool(error) and not isinstance(error, Illegal)
+            is_news = error and (gm_is_down or not reported)
+            notice = f"{error} {CARRIES_ON}" if is_news else ""
+            self._apply_gm_answer(answer, notice, is_reply=is_reply)
+            reported |= bool(error)
 
-    def _give(self, answer: Answer, notice: str, *, is_reply: bool) -> None:
-        """A GM's answer. If it makes a forbidden move of the player's, they are asked again."""
+    def _apply_gm_answer(self, answer: Answer, notice: str, *, is_reply: bool) -> None:
+        """Apply a GM's answer. If it makes the player's move illegal, ask the player again."""
         try:
             self._advance(answer, notice=notice)
         except Illegal as refusal:
-            if last := self._refusable():
-                leap = JumpRequest("restart", last.parent, keeping=True)
-                self._advance(None, leap, "" if is_reply else str(refusal))
+            if last := self._withdrawable_answer():
+                request = JumpRequest("restart", last.parent, keeping=True)
+                self._advance(None, request, "" if is_reply else str(refusal))
                 if is_reply:
                     raise
             elif self.decision:
@@ -298,8 +299,7 @@ class Campaign:
         """Play on until somebody must be waited for. Save that, and only then show it."""
         events = [Event("notice", notice)] if notice else []
         given = [answer] if answer else []
-
-        accepted = self._accepted_words(answer)
+        accepted = self._approved_texts(answer)
 
         def seats(decision: Decision[Any], world: World) -> Answer | None:
             if given:
@@ -308,7 +308,7 @@ class Campaign:
                 return Answer(decision.suggestion, TABLES)
             return self.seats.at_once(decision, world)
 
-        with naming_misfits(self.history, self._house), faults(), self.history.saving() as added:
+        with tracing_invalid(self.history, self._house), faults(), self.history.saving() as added:
             if jump:
                 self.history.jump(
                     jump.jump, jump.target, keeping=jump.keeping, lasting=jump.lasting
@@ -316,14 +316,14 @@ class Campaign:
             if amends:
                 self.history.add(self.history.following(amends))
             try:
-                run = self._play_on(seats) if answer else self._come_back(events)
-            except TakeBack as wish:
+                run = self._run_moves(seats) if answer else self._replay_open_move(events)
+            except TakeBack as take_back:
                 is_done, notice = self._take_back()
                 events.append(Event("notice", notice))
-                run = self._come_back(events)
-                if wish.instead and is_done and run.decision and run.decision.kind == "turn":
-                    given[:] = [Answer(Step(text=wish.instead), HUMAN)]
-                    run = self._play_on(seats)
+                run = self._replay_open_move(events)
+                if take_back.instead and is_done and run.decision and run.decision.kind == "turn":
+                    given[:] = [Answer(Step(text=take_back.instead), HUMAN)]
+                    run = self._run_moves(seats)
             if added and added[-1].key is not None:
                 added[-1].digest = run.digest()
         seen, self._run = self._run.shown, run
@@ -338,8 +338,8 @@ class Campaign:
         for event in events + self.history.reworded(new, run.shown):
             self.listener.show(event)
 
-    def _accepted_words(self, answer: Answer | None) -> set[str]:
-        """The texts in the forms that a human GM has passed in this move. None is asked again."""
+    def _approved_texts(self, answer: Answer | None) -> set[str]:
+        """Texts that a human GM has approved in this move's forms, and need not approve again."""
         if not (answer and answer.by == HUMAN and self.seats.skips_routine):
             return set()
         earlier = (e.value for e in self.history.open_move() if (e.seat, e.by) == (GM, HUMAN))
@@ -353,12 +353,12 @@ class Campaign:
                 texts.add(" ".join(part.split()))
         return texts
 
-    def _come_back(self, events: list[Event]) -> MoveRun:
+    def _replay_open_move(self, events: list[Event]) -> MoveRun:
         """Run the open move under today's rules, with every answer that it had been given."""
         history = self.history
         patch, answers, new_questions = migrated(history, self.game)
         restart = Restart([], (), self.seats)
-        if patch or self._outdated():
+        if patch or self._is_outdated():
             history.replaying, restart = True, Restart(answers, new_questions, self.seats)
             move = history.open_move()
             if any(entry.key for entry in move):
@@ -367,75 +367,76 @@ class Campaign:
             if patch := migrated(history, self.game, move).patch:
                 history.add(history.following(Entry(0, 0, amends=patch)))
         try:
-            run = self._play_on(restart.answer)
+            run = self._run_moves(restart.answer)
         except Illegal as refusal:  # an answer that was taken once is forbidden now
-            if not (last := self._refusable()):
+            if not (last := self._withdrawable_answer()):
                 raise
             history.jump("restart", last.parent, keeping=True)
-            events.append(Event("notice", f"{refusal} {dropped([last])}"))
-            run = self._play_on(self.seats.at_once)
-        if unused := dropped(restart.left):
+            events.append(Event("notice", f"{refusal} {dropped_notice([last])}"))
+            run = self._run_moves(self.seats.at_once)
+        if unused := dropped_notice(restart.left):
             events.append(Event("notice", unused))
         return run
 
-    def _refusable(self) -> Entry | None:
-        """The player's last answer, unless dice have fallen since."""
+    def _withdrawable_answer(self) -> Entry | None:
+        """The player's last answer, which may be withdrawn unless dice were rolled after it."""
         last = next((e for e in self.history.backwards() if e.seat not in ("", GM)), None)
         return last if last and last.seat != DICE else None
 
     def _take_back(self) -> tuple[bool, str]:
-        """Drop the line that asked for it, and undo the move before. Says whether it could."""
+        """Undo the take-back request and the move before it. Returns success and a notice."""
         history = self.history
         asking = next(entry for entry in history.backwards() if entry.seat not in ("", GM))
         history.jump("restart", asking.parent, keeping=True)
         if not (last := _last_move(history.backwards())):
             return False, "There is no move to take back."
-        if reason := self._forbids(JumpRequest("undo", last.parent)):
+        if reason := self._jump_refusal(JumpRequest("undo", last.parent)):
             return False, reason
         history.jump("undo", last.parent)
         words = last.value["text"] and f" It was {quote(last.value['text'], 60)}"
         return True, f"Your last move is taken back.{words}"
 
-    def _forbids(self, leap: JumpRequest) -> str:
-        """The reason, if it would take back something that must stand."""
+    def _jump_refusal(self, request: JumpRequest) -> str:
+        """Why a jump is refused, if it would take back a final roll or scene; otherwise ""."""
         if not (self.dice_are_final or self.seats.is_agent):
             return ""
-        left = self.history.since(self.history.way_to(leap.target)[0])
-        rolled = any(one.seat == DICE or (one.asks_oracle and not leap.keeping) for one in left)
+        left = self.history.since(self.history.way_to(request.target)[0])
+        rolled = any(one.seat == DICE or (one.asks_oracle and not request.keeping) for one in left)
         if not self.seats.is_agent:
             return FINAL if rolled else ""
         shown = [*(event for one in left for event in one.shown), *self.unanswered]
-        opened = leap.jump == "undo" and any(event.kind == "heading" for event in shown)
-        return STANDS if rolled or opened else ""
+        opened = request.jump == "undo" and any(event.kind == "heading" for event in shown)
+        return CHAT_FINAL if rolled or opened else ""
 
-    def _play_on(self, seats: Answerer) -> MoveRun:
-        unasked = 0
-        while unasked < MOST_DUE:
+    def _run_moves(self, seats: Answerer) -> MoveRun:
+        """Play moves, including those that fall due, until one waits or the campaign ends."""
+        automatic = 0
+        while automatic < MOST_AUTOMATIC_MOVES:
             try:
                 close = (run := self._new_run(seats)).play()
             except Outdated:
                 raise ShenkError(IMPURE) from None
             if not close:
                 return run
-            unasked = 0 if run.chosen else unasked + 1
+            automatic = 0 if run.chosen else automatic + 1
             self.history.add(close)
         last = self.history.line(self.history.head).move
         raise ShenkError(
-            f"{MOST_DUE:,} moves fell due in a row, the last of them {last}"
+            f"{MOST_AUTOMATIC_MOVES:,} moves fell due in a row, the last of them {last}"
             ", so a rule is going round in circles. Nothing was saved. /rules turns it off."
         )
 
     def _new_run(self, seats: Answerer) -> MoveRun:
         return MoveRun(self.house, self.history, seats)
 
-    def _outdated(self) -> bool:
-        """Whether the open move would now go otherwise than it went when it was saved."""
+    def _is_outdated(self) -> bool:
+        """Whether replaying the open move gives a different result from the one saved."""
         answers = [entry for entry in self.history.open_move() if entry.key is not None]
         if not answers:
             return False
         run = self._new_run(lambda decision, world: None)
         try:
-            closes = run.play()  # as it does if the line that closed it was torn off
+            closes = run.play()  # it may close, if its closing line was cut off the file
         except (Outdated, Illegal):
             return True
         # A line or a veil that has been set since is meant to change what the move says.

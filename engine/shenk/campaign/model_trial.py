@@ -36,7 +36,7 @@ LINES = {
     "I wrench the satchel out of the guard's fist.": "roll",
     "How many dice do I get for that?": "aside",
 }
-STORY = 60  # passages, so that the prompt is about as long as one in play
+PASSAGE_COUNT = 60  # passages, so that the prompt is about as long as one in play
 
 
 class TrialScene(Struct):
@@ -45,7 +45,7 @@ class TrialScene(Struct):
 
 
 def seated(plugins: Plugins, seating: Seating) -> GameMaster:
-    """Raises a `ShenkError` if it is plain already that the GM could not answer."""
+    """The GM to be tested. Raises `ShenkError` if it clearly cannot answer."""
     if not (gm := plugins.gm(replace(seating, author=True))):
         raise ShenkError("A person cannot be checked.")
     gm.check()
@@ -53,14 +53,14 @@ def seated(plugins: Plugins, seating: Seating) -> GameMaster:
 
 
 def narrate(gm: GameMaster, listener: EventListener) -> None:
-    """One short call, whose prose is shown."""
+    """Test narration with one short call, and show the prose."""
     brief = "In two sentences, tell how the ferry comes in through the fog."
     passage = Passage("trial", "", SKIP, seat=GM, brief=brief, improvise=True)
     listener.show(Event("narration", _ask(gm, passage, [], listener)))
 
 
 def author(gm: GameMaster, listener: EventListener) -> None:
-    """One call of full size. Raises a `ShenkError` unless all of the answer is right."""
+    """Test authoring with one full-size call. Raises `ShenkError` if any of the answer is wrong."""
     lines = (
         Choice(f"line{number}", "", "talk", MOVES, brief=f"what this line does: {line}")
         for number, line in enumerate(LINES, 1)
@@ -71,7 +71,7 @@ def author(gm: GameMaster, listener: EventListener) -> None:
     brief = "Say what each of these lines of the player's does, and then set a scene."
     form = Form.of("trial", "", *lines, scene, seat=GM, brief=brief, improvise=True)
     passage = "On day {} the ice is thicker at the quay, and the barges wait for the thaw. " * 3
-    past = [Event("narration", passage.format(*[day] * 3)) for day in range(STORY)]
+    past = [Event("narration", passage.format(*[day] * 3)) for day in range(PASSAGE_COUNT)]
     *moves, written = _ask(gm, form, past, listener).values()
     if wrong := sum(move != right for move, right in zip(moves, LINES.values(), strict=True)):
         raise Illegal(f"It misread {wrong} of {len(LINES)} plain lines, so it may be too small.")
@@ -84,7 +84,7 @@ def _ask(
 ) -> Any:
     world = World({})
     world.one(Premise).text = PREMISE
-    answer, trouble = consult(gm, question, GAME, world, past, listener)
-    if trouble:
-        raise trouble
+    answer, error = consult(gm, question, GAME, world, past, listener)
+    if error:
+        raise error
     return answer.value

@@ -1,4 +1,4 @@
-"""The odds of a game that gives none of its own, from the dice that its moves would roll."""
+"""Default odds for a game that supplies none, from the dice that its moves would roll."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,9 +18,7 @@ from shenk.plugins.house_rules import HouseRules
 MOST_DICE = 100  # in a pool whose chances are listed
 
 
-class _Trial(Table):
-    """A table that is thrown away, and lists what was rolled at it."""
-
+class _RecordingTable(Table):
     rolled: list[tuple[str, Pool]]
 
     def roll(self, key: str, pool: Pool, label: str, *, stands: bool = True) -> Roll:
@@ -30,18 +28,18 @@ class _Trial(Table):
 
 
 def odds(house: HouseRules, state: State) -> list[Event]:
-    rolls = {f"{label}: {pool}": pool for label, pool in _rolls(house, state)}
+    rolls = {f"{label}: {pool}": pool for label, pool in _rolls_of_each_move(house, state)}
     events = [
-        Event("view", title, list(_rows(pool)))
+        Event("view", title, list(_chance_rows(pool)))
         for title, pool in rolls.items()
         if 0 < pool.count <= MOST_DICE
     ]
     return events or [Event("view", "As things stand, no move of this game rolls any dice.")]
 
 
-def _rolls(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
-    def trial() -> _Trial:
-        table = _Trial(state, 0, OracleRunner(house, state, Random(0)), house)
+def _rolls_of_each_move(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
+    def new_table() -> _RecordingTable:
+        table = _RecordingTable(state, 0, OracleRunner(house, state, Random(0)), house)
         table.rolled = []
         return table
 
@@ -49,9 +47,9 @@ def _rolls(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
     commands = [move.name for move in game.moves if move.help and not move.for_gm]
     steps = [Step(ACT, words), *(Step(name, text) for name in commands for text in ("", words))]
     with suppress(ShenkError), faults():
-        steps.insert(0, game.turn(trial()).suggestion)
+        steps.insert(0, game.turn(new_table()).suggestion)
     for step in steps:
-        table = trial()
+        table = new_table()
         with suppress(ShenkError, TakeBack), faults():
             move = game.move(step.move)
             if move.check:
@@ -60,7 +58,7 @@ def _rolls(house: HouseRules, state: State) -> Iterator[tuple[str, Pool]]:
         yield from table.rolled
 
 
-def _rows(pool: Pool) -> Iterator[list[str]]:
+def _chance_rows(pool: Pool) -> Iterator[list[str]]:
     for meaning in dict.fromkeys(one for face in pool.die.faces.values() for one in face):
         totals = chances(pool, score=methodcaller("get", meaning, 0))
         for total, chance in totals.items():

@@ -1,4 +1,4 @@
-"""A campaign that is not being played, for a plugin's own commands."""
+"""Opening a campaign outside play, for a plugin's own commands."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,7 +19,7 @@ def games() -> dict[str, Game]:
 
 @contextmanager
 def opened(campaign: Path) -> Iterator[tuple[Game, World]]:
-    """A campaign, by path or by name. A change is saved as a `lasting` command's is."""
+    """Open a campaign by path or name. Changes are saved like a `lasting` command's."""
     path = locations.find(campaign)
     history = History(log.read(path))
     house = house_for_reading(history, Plugins())

@@ -22,23 +22,21 @@ from shenk.plugins.house_rules import HouseRules
 T = TypeVar("T")
 
 CONSULTED = "_consulted"
-"""The oracles' own `DRAWN`. It is apart, so that asking one never alters what the GM draws."""
-QUERIES = "?\N{FULLWIDTH QUESTION MARK}"
+"""The rows that oracles have drawn, kept apart from `DRAWN` so as not to alter the GM's draws."""
+QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}"
 MOST_READINGS = 1000
 LONGEST_SITUATION = 20_000
 
 
 class YesNoAnswer(NamedTuple):
-    """The oracle's answer to a question."""
-
     question: str
     verdict: Verdict
     text: str
     interruption: str
 
     def event(self) -> Event:
-        asked = f"{capital(self.question).rstrip(QUERIES)}? " * bool(self.question)
-        rows = [["Meanwhile", self.interruption]] * bool(self.interruption)
+        asked = f"{capital(self.question).rstrip(QUESTION_MARKS)}? " if self.question else ""
+        rows = [["Meanwhile", self.interruption]] if self.interruption else []
         text = f"{asked}({self.verdict.odds}) {self.text}"
         return Event("oracle", text, rows, self.verdict.working())
 
@@ -48,7 +46,7 @@ def oracles_of(game: Game) -> dict[str, Oracle]:
 
 
 class OracleRunner:
-    """Hosts the tables that oracles are read at. All that outlasts one is `decks`."""
+    """Runs oracles on a throwaway copy of the state, keeping only the rows drawn, in `decks`."""
 
     def __init__(self, house: HouseRules, state: State, random: Random) -> None:
         self.game, self._house, self._state, self._random = house.game, house, state, random
@@ -59,12 +57,12 @@ class OracleRunner:
         return self._house.world(self._state)
 
     def read(self, oracle: Oracle, situation: str, count: int = 1) -> list[Reading]:
-        """So many different readings, or as many as the tables hold."""
+        """Up to `count` distinct readings; fewer if the tables run out."""
         readings: list[Reading] = []
         for _ in range(2 * count + 20):
             reading = self._read(oracle, situation)
             # One row can come up twice, with other names in it.
-            if not any(reading == one or _alike(reading.text, one.text) for one in readings):
+            if not any(reading == one or _similar(reading.text, one.text) for one in readings):
                 readings.append(reading)
             if len(readings) == count:
                 break
@@ -81,10 +79,11 @@ class OracleRunner:
 
     def row(self, name: str, situation: str = "", **given: str) -> Row:
         """A row of any table, with the story's own people in it."""
-        table = self._table()
+        table = self._scratch_table()
         with faults():
-            slots = _story(table) | dict(self.game.slots(table)) | given | {"situation": situation}
-            if named := mentioned(situation, _cast(table)):
+            slots = {**_story_slots(table), **self.game.slots(table), **given}
+            slots["situation"] = situation
+            if named := mentioned(situation, _public_cast(table)):
                 slots["who"] = named[-1].short
             row = table.draw(name, slots, self.game.scope(table))
         self._keep_decks(table)
@@ -95,13 +94,13 @@ class OracleRunner:
             row = self.row(f"oracle/{oracle.name}", situation)
             return Reading(capital(row["text"]), row.get("effect", ""))
         with faults():
-            reading = oracle.read(table := self._table(), situation)
+            reading = oracle.read(table := self._scratch_table(), situation)
         self._keep_decks(table)
         fade = Safety.of(table).fade
         rows = [list(map(fade, row)) for row in reading.rows]
         return Reading(fade(reading.text), fade(reading.effect), rows)
 
-    def _table(self) -> Table:
+    def _scratch_table(self) -> Table:
         state = self._state | {DRAWN: self.decks}
         table = Table(state, self._random.getrandbits(64), self, self._house)
         if isinstance(self._random, RealDice):
@@ -115,14 +114,14 @@ class OracleRunner:
         return decision.suggestion
 
     def show(self, event: Event) -> None:
-        """Whatever is said on the way to a reading is no part of it."""
+        """Discard events: they are not part of a reading."""
 
     def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
         return self._house.draw(table, name, slots, scope)
 
 
 def fitting(oracle: Oracle, readings: Sequence[Reading], situation: str) -> Fitting:
-    """What a GM is asked: each reading's words, line by line. The effects stay as they are."""
+    """The request that a GM reword the readings, line by line. Their effects do not change."""
     lines = [line for one in readings for line in (one.text, *(row[-1] for row in one.rows))]
     labels = [
         label
@@ -157,14 +156,13 @@ def fitted(readings: Sequence[Reading], lines: Sequence[str]) -> list[Reading]:
     ]
 
 
-def _cast(table: Table) -> list[Person]:
+def _public_cast(table: Table) -> list[Person]:
     return [person for person in table.all(Person) if not person.secret]
 
 
-def _story(table: Table) -> dict[str, str]:
-    """Somebody from the cast, and something unfinished, in any game."""
+def _story_slots(table: Table) -> dict[str, str]:
     found = {
-        "person": [person.name for person in _cast(table)],
+        "person": [person.name for person in _public_cast(table)],
         "thread": [
             thread.text for thread in table.all(Thread) if thread.open and not thread.secret
         ],
@@ -172,5 +170,5 @@ def _story(table: Table) -> dict[str, str]:
     return {slot: table.random.choice(texts) for slot, texts in found.items() if texts}
 
 
-def _alike(one: str, other: str) -> bool:
+def _similar(one: str, other: str) -> bool:
     return min(len(one), len(other)) > 60 and restates(one, other) and restates(other, one)

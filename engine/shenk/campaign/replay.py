@@ -25,7 +25,7 @@ from shenk.saves.history import History
 
 T = TypeVar("T")
 Answerer = Callable[[Decision[Any], World], Answer | None]
-NOTES = Rule(
+NOTES_RULE = Rule(
     "The record",
     "solo procedure",
     "+ marks what the GM will remember. /forget takes a line of it off the record.",
@@ -35,16 +35,16 @@ NOTES = Rule(
 class Outdated(BaseException):
     """The recorded answers no longer fit the move: its rules or tables have changed.
 
-    Like `_Waiting`, it passes through rules, and is no fault of theirs.
+    A `BaseException`, so that rules neither catch it nor are blamed for it.
     """
 
 
 class _Waiting(BaseException):
-    """Suspends a move. It is no `Exception`, so that a rule cannot swallow it by accident."""
+    """Suspends a move. A `BaseException`, so that a rule cannot catch it by accident."""
 
 
 class MoveRun:
-    """Hosts a table for one pass. Play, resuming and undo all come through here."""
+    """Runs the open move once from its start. Playing, resuming and undoing all use it."""
 
     def __init__(self, house: HouseRules, history: History, seats: Answerer) -> None:
         self.house, self._game, self._history, self._seats = house, house.game, history, seats
@@ -64,16 +64,16 @@ class MoveRun:
             return None
         if self._recorded:
             raise Outdated
-        self._take_notes()
+        self._record_notes()
         entry = self._history.entry()
         entry.move, entry.shown, entry.patch = move, self.shown, checked_diff(self.table)
-        del self.table  # which refers to this run, so that its records would wait for the collector
+        del self.table  # break the reference cycle, so that its records are freed at once
         return entry
 
     def digest(self) -> str:
-        """A fingerprint of where the move stands, by which a changed rule is noticed."""
-        standing = (diff(self.table), self.shown, self.decision and self.decision.key)
-        return blake2b(msgspec.json.encode(standing, order="sorted"), digest_size=6).hexdigest()
+        """A hash of the move's progress, used to detect that a rule has changed."""
+        progress = (diff(self.table), self.shown, self.decision and self.decision.key)
+        return blake2b(msgspec.json.encode(progress, order="sorted"), digest_size=6).hexdigest()
 
     def answer(self, decision: Decision[T], table: Table) -> T:
         if self._recorded:
@@ -107,8 +107,8 @@ class MoveRun:
     def draw(self, table: Table, name: str, slots: Mapping[str, str], scope: str) -> Row:
         return self.house.draw(table, name, slots, scope)
 
-    def _take_notes(self) -> None:
-        """At the close of the move, so that no rule's reckoning is disturbed."""
+    def _record_notes(self) -> None:
+        """Record the GM's notes. This waits for the move to close, so as not to affect it."""
         entries = self._history.open_move()
         vetoed = {entry.vetoes for entry in entries}
         notes = [note for entry in entries if entry.id not in vetoed for note in entry.notes]
@@ -125,4 +125,4 @@ class MoveRun:
                 taken.append(take(self.table, note, everyone, before.one(Spotlight).scene))
         if rows := [["+", words] for words in taken if words]:
             self.show(Event("noted", "", rows))
-            self.table.teach(NOTES)
+            self.table.teach(NOTES_RULE)

@@ -21,6 +21,6 @@ def new_log(
         check(premise)
         world.one(Premise).text = premise
     patch, told = wanted.patch(game, [], {})
-    first = Entry(1, 0, patch=[*options.whole(game.options), *patch, *diff(world)])
-    first.shown = [amended(told)] * bool(wanted.on)
+    first = Entry(1, 0, patch=[*options.defaults_patch(game.options), *patch, *diff(world)])
+    first.shown = [amended(told)] if wanted.on else []
     return Log(Header(FORMAT, game.name, seed, {game.name: game.version}), [first])

@@ -1,4 +1,4 @@
-"""What a player means by prose, where the question wanted an option or a number."""
+"""Interpreting a player's free text when the question expects an option or a number."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +14,7 @@ from shenk.core.prose import SKIP, Text
 from shenk.core.text import fold
 from shenk.saves.format import HUMAN, TABLES, Entry
 
-KINDS = ("choice", "picks", "number", "spread")
+INTERPRETED_KINDS = ("choice", "picks", "number", "spread")
 LONGEST = 1000  # characters
 FEW_WORDS = 8
 CANCEL = "/cancel"
@@ -34,7 +34,7 @@ def answer_typed(campaign: Campaign, text: str) -> None:
 
 
 def skipped_answer(campaign: Campaign, text: str) -> Entry | None:
-    """The routine answer that has just been given for the player, if the text is another to it."""
+    """The routine question just answered for the player, if the text is one of its options."""
     word, now = fold(text).strip("/.!"), campaign.decision
     if not word.isalpha() or (isinstance(now, Choice) and word in now.options):
         return None
@@ -45,23 +45,23 @@ def skipped_answer(campaign: Campaign, text: str) -> Entry | None:
 
 
 def answer_late(campaign: Campaign, skipped: Entry, text: str) -> None:
-    """Go back to a routine question, with the dice as they fell, and answer it."""
+    """Go back to a skipped routine question and answer it, keeping the dice already rolled."""
     if (word := fold(text).strip("/.!")) != skipped.value:
         with campaign.unwatched():
-            campaign.leap(JumpRequest("undo", skipped.parent, keeping=True))
+            campaign.jump(JumpRequest("undo", skipped.parent, keeping=True))
         campaign.answer(word)
 
 
 def answer_in_own_words(campaign: Campaign, text: str) -> bool:
-    """Have the GM read the words. Returns False if it cannot, or finds no answer in them.
+    """Have the GM interpret free text. Returns False if it cannot, or finds no answer in it.
 
     One sentence may answer several questions in a row, as "I forgive him" does: whether to let go,
     of what, and how.
     """
     if not 1 < len(text) <= LONGEST or sum(map(str.isdigit, text)) > len(text) / 10:
-        return False  # with that many digits it is a slip, and the rule's own refusal says more
+        return False  # that many digits is a mistyped number, which the rule's error explains
     answered, history = False, campaign.history
-    while (decision := campaign.decision) and (typed := _meant(campaign, decision, text)):
+    while (decision := campaign.decision) and (typed := _interpret(campaign, decision, text)):
         if typed == CANCEL:
             campaign.cancel()
             return True
@@ -76,7 +76,7 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
         following = campaign.decision
         if not following or following.seat != decision.seat:
             break
-        is_next = following.kind == "turn" and _is_quiet(history.since(head))
+        is_next = following.kind == "turn" and _is_uneventful(history.since(head))
         if is_next and says_more(decision, text):
             campaign.answer(Step(text=text))
             break
@@ -85,13 +85,13 @@ def answer_in_own_words(campaign: Campaign, text: str) -> bool:
         if isinstance(following, Text) and following.longest is None:
             campaign.answer(text)
             break
-    return answered or _reply(campaign, text)
+    return answered or _reply_as_gm(campaign, text)
 
 
-def _reply(campaign: Campaign, text: str) -> bool:
-    """A question or a speech that is no answer goes to a model. The game's question stays open."""
+def _reply_as_gm(campaign: Campaign, text: str) -> bool:
+    """Have a model reply to text that is not an answer. The game's question stays open."""
     decision, gm = campaign.decision, campaign.seats.gm
-    if not (decision and decision.kind in KINDS and gm and gm.name != TABLES):
+    if not (decision and decision.kind in INTERPRETED_KINDS and gm and gm.name != TABLES):
         return False
     if "?" not in text and len(text.split()) <= FEW_WORDS:
         return False
@@ -100,18 +100,19 @@ def _reply(campaign: Campaign, text: str) -> bool:
 
 
 def says_more(decision: Decision[Any] | None, text: str) -> bool:
-    """Whether it is a yes or a no with more to it, such as what they do next."""
+    """Whether a reply to a yes/no question is long enough to say more, such as what comes next."""
     is_yes_or_no = isinstance(decision, Choice) and decision.options == YES_NO
     return is_yes_or_no and len(text.split()) > FEW_WORDS
 
 
-def _is_quiet(entries: Iterable[Entry]) -> bool:
-    """Whether the story stands where it did: no die has fallen, and no model has spoken."""
+def _is_uneventful(entries: Iterable[Entry]) -> bool:
+    """Whether these entries include no roll and no answer from a model."""
     return all(entry.seat != DICE and entry.by in ("", HUMAN, TABLES) for entry in entries)
 
 
-def _meant(campaign: Campaign, decision: Decision[Any], text: str) -> str:
-    if decision.kind not in KINDS or decision.seat in (GM, DICE):
+def _interpret(campaign: Campaign, decision: Decision[Any], text: str) -> str:
+    """Ask the GM what the player should have typed. Returns "" if it cannot tell."""
+    if decision.kind not in INTERPRETED_KINDS or decision.seat in (GM, DICE):
         return ""
     menu = "".join(f"{'. '.join(row)}\n" for row in decision.menu())
     menu += "".join(f"{verb}: {does}\n" for verb, does in decision.verbs.items())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from shenk.campaign.invalid_values import naming_misfits
+from shenk.campaign.invalid_values import tracing_invalid
 from shenk.campaign.replay import MoveRun, Outdated
 from shenk.core.errors import ShenkError, faults
 from shenk.core.events import Event
@@ -17,19 +17,19 @@ from shenk.saves.history import History
 
 @contextmanager
 def as_it_stands(history: History, plugins: Plugins) -> Iterator[Sequence[Event]]:
-    """Within, the state is migrated and has what the open move has done so far.
+    """Temporarily migrate the state and apply the open move's changes so far.
 
-    Gives what that move has shown since the last answer.
+    Yields what that move has shown since the last answer.
     """
     house = plugins.run_skipping_broken(lambda: house_of(history, plugins))
-    with naming_misfits(history, house), history.with_patch(migrated(history, house.game).patch):
-        run = _open_move(history, house)
+    with tracing_invalid(history, house), history.with_patch(migrated(history, house.game).patch):
+        run = _replay_open_move(history, house)
         with history.with_patch(diff(run.table) if run else []):
             yield run.shown if run else []
 
 
-def _open_move(history: History, house: HouseRules) -> MoveRun | None:
-    """Run up to its open question. There is none to run if its game or its rules have changed."""
+def _replay_open_move(history: History, house: HouseRules) -> MoveRun | None:
+    """Replay the open move up to its question, or None if its game or rules no longer fit."""
     if house.maker and any(entry.key for entry in history.open_move()):
         with suppress(Outdated, TakeBack, ShenkError), faults():
             run = MoveRun(house, history, lambda decision, world: None)

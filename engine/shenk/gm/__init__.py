@@ -1,1 +1,1 @@
-"""The GM's seat: what a GM is, and how one is asked."""
+"""The GM interface, and how a decision is put to a GM."""

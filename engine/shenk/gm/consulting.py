@@ -1,4 +1,4 @@
-"""Putting a decision to a GM who takes time, and may fail."""
+"""Asking a GM for a decision, with streaming, and falling back to the draft on failure."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,19 +20,19 @@ CARRIES_ON = "The table GM carries on."
 
 
 class EventListener:
-    """Whoever is watching. This one looks away."""
+    """Receives what play shows. This base class discards it; front ends override it."""
 
     _has_waited = False
 
     def show(self, event: Event) -> None:
-        """Something has happened, and is already on disk."""
+        """Show an event, which has already been saved."""
 
     def stream(self, text: str) -> None:
-        """More of the GM's prose has arrived. All of it will follow as an event."""
+        """Show part of the GM's prose as it arrives. The whole follows as an event."""
 
     @contextmanager
     def waiting(self, name: str, doing: str) -> Iterator[None]:
-        """The GM is at work, for as long as this lasts."""
+        """Indicate that the GM is working, for the duration of the block."""
         if not self._has_waited:
             self._has_waited = True
             self.show(Event("aside", f"Waiting for {name}. Ctrl-C stops it."))
@@ -40,7 +40,7 @@ class EventListener:
 
 
 class StrictListener(EventListener):
-    """For a trial, in which a GM that fails is an error and the tables do not cover for it."""
+    """Raises if the GM fails, so that tests and simulations do not fall back to the tables."""
 
     def show(self, event: Event) -> None:
         if event.kind == "notice" and event.text.endswith(CARRIES_ON):
@@ -48,7 +48,7 @@ class StrictListener(EventListener):
 
 
 class NoticeListener(EventListener):
-    """Passes on nothing but notices, and the wait for a GM."""
+    """Forwards only notices and the waiting indicator to another listener."""
 
     def __init__(self, listener: EventListener) -> None:
         self._inner = listener
@@ -71,7 +71,7 @@ def consult(
     past: Sequence[Event],
     listener: EventListener,
 ) -> tuple[Answer, ShenkError | None]:
-    """The answer, and the trouble if there was any. Prose that has been shown stands."""
+    """Ask the GM. Returns the answer and any error; prose streamed before an error is kept."""
     told: list[str] = []
     notes: list[Note] = []
 
@@ -93,11 +93,11 @@ def consult(
             aside = ""
         return Answer(value, gm.name, notes[:MOST_NOTES], aside), None
     except ShenkError as error:
-        trouble = error
+        failure = error
     except KeyboardInterrupt:
-        trouble = ShenkError("Stopped.")
+        failure = ShenkError("Stopped.")
     if not ("".join(told).strip() and isinstance(decision, Passage)):
-        return Answer(decision.suggestion, TABLES), trouble
+        return Answer(decision.suggestion, TABLES), failure
     if not decision.improvise:  # or a clue in the draft might never be told
         stream(f"\n\n{decision.suggestion}")
-    return Answer("".join(told), gm.name), trouble
+    return Answer("".join(told), gm.name), failure

@@ -1,4 +1,4 @@
-"""What this machine remembers of GMs: the last model chosen, and who ran each campaign."""
+"""GM settings saved on this machine: the last model chosen, and each campaign's GM."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +17,7 @@ SEATS = "gms.json"
 
 
 class Chosen(msgspec.Struct, omit_defaults=True):
-    """What `/model` was last told. There is no key in it."""
+    """The settings last given to `/model`. API keys are never stored here."""
 
     model: str | None = None
     base_url: str | None = None
@@ -30,7 +30,7 @@ class Chosen(msgspec.Struct, omit_defaults=True):
 
 
 class Seat(msgspec.Struct, omit_defaults=True):
-    """A campaign's GM. The seed tells it from a later campaign in the same file's place."""
+    """A campaign's GM. The seed distinguishes it from a later campaign at the same path."""
 
     seed: int
     gm: str
@@ -46,7 +46,7 @@ class Seat(msgspec.Struct, omit_defaults=True):
 
 
 def models_of(holder: Seat | Seating) -> dict[str, Any]:
-    """Where a story goes. These change together, so that no narrator is left behind unawares."""
+    """The model and narrator fields. They change together, so no old narrator gets the story."""
     return {
         name: getattr(holder, name) for name in ("model", "base_url", "narrator", "narrator_url")
     }
@@ -66,19 +66,19 @@ def offer(seating: Seating) -> str:
 
 
 def last_seat(path: Path, seed: int) -> Seat | None:
-    seat = _seats().get(str(path.resolve()))
+    seat = _saved_seats().get(str(path.resolve()))
     return seat if seat and seat.seed == seed else None
 
 
 def remember_seat(path: Path, seed: int, seating: Seating) -> None:
-    """If this cannot be written, the player will be asked again."""
+    """Save a campaign's GM. A failed write is ignored: the player is just asked again."""
     seat = Seat(seed, seating.gm, **models_of(seating) if seating.gm == MODEL else {})
-    if (seats := _seats()).get(name := str(path.resolve())) != seat:
+    if (seats := _saved_seats()).get(name := str(path.resolve())) != seat:
         with suppress(OSError, ValueError):
             write_private(config_folder() / SEATS, msgspec.json.encode(seats | {name: seat}))
 
 
-def _seats() -> dict[str, Seat]:
+def _saved_seats() -> dict[str, Seat]:
     try:
         return msgspec.json.decode((config_folder() / SEATS).read_bytes(), type=dict[str, Seat])
     except (OSError, ValueError, RecursionError):

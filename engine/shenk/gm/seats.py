@@ -17,11 +17,11 @@ from shenk.saves.format import TABLES
 
 @dataclass(frozen=True, kw_only=True)
 class Seating:
-    """Who was asked for in the GM's seat. It is never saved in a campaign.
+    """Which GM was requested, and its settings. It is never saved in a campaign.
 
-    `budget` is the most tokens in a prompt, and `cap`, unless 0, the most in a sitting. A GM adds
-    its `calls`, its tokens `in`, `out` and `cached`, and whatever else it would have shown, to
-    `used`. Without `author` a model only narrates, and with `narrator` another does that.
+    `budget` is the most tokens in a prompt, and `cap`, unless 0, the most in a session. `used` is
+    where a GM counts its `calls`, its tokens `in`, `out` and `cached`, and anything else to show.
+    If `author` is off a model only narrates; `narrator` names a second model to do the narrating.
     `from_command_line` says whether `base_url` was given there, and not by `/model`.
     """
 
@@ -54,23 +54,23 @@ class Briefing:
 
 
 class GameMaster(ABC):
-    """Sits in the GM's seat. Every decision arrives with a complete draft as its suggestion."""
+    """Base class of GMs. Every decision arrives with a complete draft as its suggestion."""
 
     name: str
 
     def is_away(self) -> bool:
-        """Whether the tables are standing in for now."""
+        """Whether this GM is unavailable for now, so that the table GM answers instead."""
         return False
 
     def takes(self, decision: Decision[Any]) -> bool:
-        """Whether to be asked. Otherwise the draft stands, at once."""
+        """Whether this GM wants to answer a decision. If not, the draft is used at once."""
         return bool(decision.brief)
 
     @abstractmethod
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
-        """A legal answer. On a `ShenkError` the player is told, and the draft stands.
+        """Return a legal answer. On a `ShenkError` the player is told, and the draft is used.
 
-        Unless it is `Illegal`, the GM is not asked again until the player has spoken.
+        After any error but `Illegal`, the GM is not asked again until the player has spoken.
         """
 
     def prompt(self, decision: Decision[Any], briefing: Briefing) -> str:
@@ -78,23 +78,23 @@ class GameMaster(ABC):
         raise ShenkError(f"The GM called {self.name} has no prompt to show.")
 
     def check(self) -> None:  # noqa: B027
-        """Raise a `ShenkError` if it is plain already that this GM could not answer."""
+        """Raise a `ShenkError` if this GM clearly cannot answer."""
 
 
 class Answer(NamedTuple):
     value: Any
     by: str
     notes: Sequence[Note] = ()
-    aside: str = ""  # what a GM has streamed that is not its answer
+    aside: str = ""  # text that the GM streamed besides its answer
 
 
 @dataclass(frozen=True)
 class Seats:
-    """With no `gm` a person sits there, and physical dice are a person in the dice seat.
+    """Who answers for the GM and the dice. A person does if `gm` is None or dice are physical.
 
-    A script is asked every question. For someone at a terminal, play `skips_routine` ones.
-    A GM that `is_agent` is asked only for passages. Play waits for its other answers, as for a
-    person's, and since it types for the player too, it can take back no roll and no scene.
+    `skips_routine` answers routine questions with their suggestion, for play at a terminal.
+    `is_agent` means a chat agent is GM: it is consulted only for passages, and play waits for its
+    other answers. Since it types for the player too, it cannot take back a roll or a scene.
     """
 
     gm: GameMaster | None
@@ -104,7 +104,7 @@ class Seats:
     is_agent: bool = field(default=False, kw_only=True)
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
-        """The answer, unless somebody must be waited for."""
+        """The automatic answer to a decision, or None if a person or the GM must be asked."""
         if decision.seat == DICE and not self.physical_dice:
             return Answer(decision.suggestion, DICE)
         if decision.seat == GM and self.gm and not self.gm.takes(decision):

@@ -1,4 +1,4 @@
-"""Where things go in the page's drawings: the web, twice over, and the plots."""
+"""Layout of the HTML page's SVG drawings: the web, as a network and as arcs, and gauge plots."""
 
 import math
 import textwrap
@@ -18,8 +18,8 @@ Cell = tuple[int, int]
 Point = tuple[float, float]
 MOST_ARRANGED = 60
 """A larger web is drawn only as a list with arcs, in the order in which it grew."""
-ACROSS, DOWN, BOX = 156, 88, (120, 48)
-LINE, LIST, SPINE = 26, 360, 132
+CELL_WIDTH, CELL_HEIGHT, BOX = 156, 88, (120, 48)
+ROW_HEIGHT, LIST_WIDTH, ARC_MARGIN = 26, 360, 132
 PLOT = (300, 64)
 
 
@@ -40,38 +40,41 @@ class Graph(NamedTuple):
 
 
 def net(knots: Sequence[Knot], ties: Sequence[Tie]) -> Drawing | None:
-    """Boxes laid like bricks, for a wide screen or paper."""
+    """Lay the web out as boxes in staggered rows, for a wide screen or paper."""
     if len(knots) > MOST_ARRANGED:
         return None
     columns = min(5 + (len(knots) > 36), math.ceil(math.sqrt(len(knots))) + 1)
     rows = range(math.ceil(1.5 * len(knots) / (columns - 0.5)))
-    room = [(2 * x + y % 2, y) for y in rows for x in range(columns - y % 2)]
-    cells = _arranged(knots, ties, room, behind=40)
+    grid = [(2 * x + y % 2, y) for y in rows for x in range(columns - y % 2)]
+    cells = _arranged(knots, ties, grid, penalty=40)
     left, top = (min(axis) for axis in zip(*cells.values(), strict=True))
-    at = {id: ((x - left + 1) * ACROSS / 2, (y - top + 0.5) * DOWN) for id, (x, y) in cells.items()}
+    at = {
+        id: ((x - left + 1) * CELL_WIDTH / 2, (y - top + 0.5) * CELL_HEIGHT)
+        for id, (x, y) in cells.items()
+    }
     right, bottom = (max(axis) for axis in zip(*at.values(), strict=True))
     return Drawing(
-        (right + ACROSS / 2, bottom + DOWN / 2),
-        [(knot, at[knot.id], _label(knot, 17, 3)) for knot in knots],
+        (right + CELL_WIDTH / 2, bottom + CELL_HEIGHT / 2),
+        [(knot, at[knot.id], _wrapped_name(knot, 17, 3)) for knot in knots],
         [(tie, "M{:g} {:g}L{:g} {:g}".format(*at[tie.one.id], *at[tie.other.id])) for tie in ties],
     )
 
 
 def arcs(knots: Sequence[Knot], ties: Sequence[Tie]) -> Drawing:
-    """A name to a line, with the ties in the margin. It fits a phone however large it is."""
-    room = [(0, y) for y in range(len(knots))]
-    cells = {knot.id: cell for knot, cell in zip(knots, room, strict=True)}
-    cells = _arranged(knots, ties, room, behind=0) if len(knots) <= MOST_ARRANGED else cells
-    at = {id: (y + 0.5) * LINE for id, (_, y) in cells.items()}
+    """Lay the web out as a list of names, with ties as arcs in the margin, to fit a phone."""
+    grid = [(0, y) for y in range(len(knots))]
+    cells = {knot.id: cell for knot, cell in zip(knots, grid, strict=True)}
+    cells = _arranged(knots, ties, grid, penalty=0) if len(knots) <= MOST_ARRANGED else cells
+    at = {id: (y + 0.5) * ROW_HEIGHT for id, (_, y) in cells.items()}
     spans = [sorted((at[tie.one.id], at[tie.other.id])) for tie in ties]
-    squeeze = min(0.9, (SPINE - 4) / max((low - high for high, low in spans), default=1))
+    squeeze = min(0.9, (ARC_MARGIN - 4) / max((low - high for high, low in spans), default=1))
     paths = (
-        f"M{SPINE} {a:g}A{(b - a) * squeeze:.0f} {(b - a) / 2:g} 0 0 0 {SPINE} {b:g}"
+        f"M{ARC_MARGIN} {a:g}A{(b - a) * squeeze:.0f} {(b - a) / 2:g} 0 0 0 {ARC_MARGIN} {b:g}"
         for a, b in spans
     )
     return Drawing(
-        (LIST, len(knots) * LINE),
-        [(knot, (SPINE, at[knot.id]), _label(knot, 31, 1)) for knot in knots],
+        (LIST_WIDTH, len(knots) * ROW_HEIGHT),
+        [(knot, (ARC_MARGIN, at[knot.id]), _wrapped_name(knot, 31, 1)) for knot in knots],
         list(zip(ties, paths, strict=True)),
     )
 
@@ -98,51 +101,51 @@ def plots(readings: Sequence[GaugeValue]) -> list[Graph]:
 
 
 def _arranged(
-    knots: Sequence[Knot], ties: Sequence[Tie], room: list[Cell], behind: int
+    knots: Sequence[Knot], ties: Sequence[Tie], grid: list[Cell], penalty: int
 ) -> dict[str, Cell]:
-    """Anneal towards short ties. One that passes behind a box costs `behind` more."""
-    cells = {knot.id: cell for knot, cell in zip(knots, room, strict=False)}
-    held = {cell: id for id, cell in cells.items()}
+    """Place knots by simulated annealing, for short ties. One behind a box costs `penalty`."""
+    cells = {knot.id: cell for knot, cell in zip(knots, grid, strict=False)}
+    id_at = {cell: id for id, cell in cells.items()}
     pairs = [(tie.one.id, tie.other.id) for tie in ties]
     touching = {id: {pair for pair in pairs if id in pair} for id in cells}
     crossed = Counter[Cell]()
 
-    def lay(moved: set[tuple[str, str]], sign: int) -> float:
-        """Put these ties down or take them up, and say what they cost."""
+    def tally(moved: set[tuple[str, str]], sign: int) -> float:
+        """Add (1) or remove (-1) these ties in the crossing counts, and return their cost."""
         cost = 0.0
         for one, other in moved:
             (x, y), (to_x, to_y) = cells[one], cells[other]
             cost += math.hypot(to_x - x, 1.4 * (to_y - y)) ** 1.5
-            for across, down in _passed(to_x - x, to_y - y) if behind else ():
+            for across, down in _cells_crossed(to_x - x, to_y - y) if penalty else ():
                 crossed[cell := (x + across, y + down)] += sign
-                cost += behind * (cell in held)
+                cost += penalty * (cell in id_at)
         return cost
 
     def swap(one: Cell, other: Cell) -> float:
-        ids = {to: held[at] for at, to in ((one, other), (other, one)) if at in held}
+        ids = {to: id_at[at] for at, to in ((one, other), (other, one)) if at in id_at}
         moved = set().union(*(touching[id] for id in ids.values()))
-        before = lay(moved, -1) + behind * sum(crossed[at] for at in (one, other) if at in held)
-        held.pop(one, None), held.pop(other, None)
-        held.update(ids)
+        before = tally(moved, -1) + penalty * sum(crossed[at] for at in (one, other) if at in id_at)
+        id_at.pop(one, None), id_at.pop(other, None)
+        id_at.update(ids)
         cells.update({id: cell for cell, id in ids.items()})
-        return behind * sum(crossed[at] for at in ids) + lay(moved, 1) - before
+        return penalty * sum(crossed[at] for at in ids) + tally(moved, 1) - before
 
-    lay(set(pairs), 1)
-    near = {cell: sorted(room, key=partial(math.dist, cell))[:14] for cell in room}
+    tally(set(pairs), 1)
+    near = {cell: sorted(grid, key=partial(math.dist, cell))[:14] for cell in grid}
     random, steps = Random(1), 600 * len(knots)
     for step in range(steps if pairs else 0):
         one, other = random.sample(random.choice(pairs), 2)
-        move = cells[one], random.choice(near[cells[other]] if step % 4 else room)
+        move = cells[one], random.choice(near[cells[other]] if step % 4 else grid)
         if swap(*move) > 40 * 0.02 ** (step / steps) * random.expovariate(1):
             swap(*move)
     return cells
 
 
 @cache
-def _passed(across: int, down: int) -> list[Cell]:
+def _cells_crossed(across: int, down: int) -> list[Cell]:
     """The cells whose boxes a straight tie would touch on its way."""
     way = [(across * part / 40, down * part / 40) for part in range(41)]
-    wide, tall = (BOX[0] + 8) / ACROSS, (BOX[1] + 8) / DOWN / 2
+    wide, tall = (BOX[0] + 8) / CELL_WIDTH, (BOX[1] + 8) / CELL_HEIGHT / 2
     near = {
         (column, round(y))
         for x, y in way
@@ -152,7 +155,7 @@ def _passed(across: int, down: int) -> list[Cell]:
     return sorted(near - {(0, 0), (across, down)})
 
 
-def _label(knot: Knot, width: int, most: int) -> list[str]:
+def _wrapped_name(knot: Knot, width: int, most: int) -> list[str]:
     name = one_line(knot.name)[:200]
     width = max(4, width * len(name) // max(len(name), cell_len(name), 1))
     lines = textwrap.wrap(name, width)

@@ -53,13 +53,11 @@ def exported(
     secrets: bool = False,
     recap: bool = False,
 ) -> str | bytes:
-    """It needs only the file, so a campaign whose game or rules are gone still exports."""
+    """Export a campaign. Only its file is needed, so this works if its game or rules are gone."""
     house = plugins.run_skipping_broken(lambda: house_of(history, plugins))
     if recap and (secrets or format not in ("md", "markdown", "html")):
         raise ShenkError("A recap is md or html, and has no secrets.")
-    if (
-        format not in ("md", "markdown", "json") and not recap
-    ):  # a plugin's html or lonelog comes first
+    if format not in ("md", "markdown", "json") and not recap:  # a plugin's writer comes first
         with faults():
             world, events = house.world(history.state), history.shown(pending)
             chronicle = Chronicle(name=name, game=house.game, world=world, events=events)
@@ -76,9 +74,9 @@ def exported(
         raise ShenkError(
             f"There is no format called {quote(format)}. Try md, html, lonelog or json."
         )
-    book = Previously if recap else ReadableStory
+    kind = Previously if recap else ReadableStory
     return plugins.run_skipping_broken(
-        lambda: writer(book(name, house_of(history, plugins), history, pending, secrets=secrets))
+        lambda: writer(kind(name, house_of(history, plugins), history, pending, secrets=secrets))
     )
 
 
@@ -92,7 +90,7 @@ def game_file(history: History, plugins: Plugins, kind: str, name: str, *, secre
 
 
 def write(path: Path, made: str | bytes, *, force: bool = False) -> None:
-    """Whole or not at all, so a full disk spoils no earlier export and leaves no stub."""
+    """Write a file atomically, so that a full disk spoils no earlier export and leaves no stub."""
     data = made if isinstance(made, bytes) else made.encode("utf-8", "replace")
     with reporting("write", path):
         if path.is_file() and log.looks_like_one(path):
@@ -113,21 +111,21 @@ def write(path: Path, made: str | bytes, *, force: bool = False) -> None:
             unfinished.unlink(missing_ok=True)
 
 
-def _json(history: History, pending: Sequence[Event], book: ReadableStory) -> str:
-    """The GM's answers are among the events, in the words that now stand."""
+def _json(history: History, pending: Sequence[Event], story: ReadableStory) -> str:
+    """The JSON export. `answers` omits the GM's, which are among the events, as edited."""
     answers = (one for one in map(history.line, history.branch) if one.key and one.seat != GM)
     whole = {
         **summary(history),
-        "name": book.name,
-        "events": list(map(book.safety.screened, history.shown(pending))),
+        "name": story.name,
+        "events": list(map(story.safety.screened, history.shown(pending))),
         "answers": [{"key": e.key, "value": e.value, "seat": e.seat, "by": e.by} for e in answers],
         "gauges": {
             who: [{"scene": one.scene, **one.gauges} for one in readings]
-            for who, readings in book.readings.items()
+            for who, readings in story.readings.items()
         },
-        "web": [knot._asdict() for knot in book.knots],
+        "web": [knot._asdict() for knot in story.knots],
     }
-    if book.secrets:
+    if story.secrets:
         whole |= {"state": history.state, "header": history.log.header}
         whole["lines"] = list(history.log.entries)
     return json.dumps(msgspec.to_builtins(whole)) + "\n"

@@ -13,27 +13,27 @@ from shenk.journal.readable import ReadableStory, cells, lines, one_line
 from shenk.journal.scenes import JournalScene
 
 JOINER = "\u2060"
-"""Lonelog has no escapes. This cannot be seen, and keeps what was written from being notation."""
+"""Lonelog has no escapes, so this invisible character stops prose being read as notation."""
 _NOTATION = re.compile(r"(?<=\[)(?=[^\]]{1,40}:)|(?<=[-=])(?=>)|(?<=`)(?=`)")
-_ASKED = re.compile(r"(?:(.+\?) )?(\([\w -]+\)) ((?:Yes|No)\b.*)")
+_YES_NO_ANSWER = re.compile(r"(?:(.+\?) )?(\([\w -]+\)) ((?:Yes|No)\b.*)")
 _DIE = re.compile(r"(?<![^\W\d])d(?:\d|%|F\b)")
 
 
-def lonelog(book: ReadableStory) -> str:
-    return "\n\n".join(filter(None, _blocks(book))) + "\n"
+def lonelog(story: ReadableStory) -> str:
+    return "\n\n".join(filter(None, _blocks(story))) + "\n"
 
 
-def _blocks(book: ReadableStory) -> Iterator[str]:
-    front = {"title": book.name, "ruleset": book.game.title, "tools": "shenk"}
+def _blocks(story: ReadableStory) -> Iterator[str]:
+    front = {"title": story.name, "ruleset": story.game.title, "tools": "shenk"}
     front["pcs"] = ", ".join(
-        book.readings or (one.name for one in book.game.characters(book.world))
+        story.readings or (one.name for one in story.game.characters(story.world))
     )
     quoted = (f"{key}: {json.dumps(one_line(front[key]), ensure_ascii=False)}" for key in front)
     yield "\n".join(["---", *quoted, "---"])
-    yield f"# {escaped(one_line(book.name))}"
+    yield f"# {escaped(one_line(story.name))}"
     yield "## Session 1"
-    session, tags, previous = 1, _Tags(book), 0
-    for scene in book.scenes:
+    session, tags, previous = 1, _Tags(story), 0
+    for scene in story.scenes:
         title = escaped(one_line(scene.title.removeprefix(f"Scene {scene.number} · ")))
         if scene.number > previous:
             yield f"### S{scene.number} *{title}*"
@@ -41,29 +41,28 @@ def _blocks(book: ReadableStory) -> Iterator[str]:
             yield title and f"#### {title}"
         yield from _scene(scene, tags.new_in(scene))
         previous = scene.number
-        if any(event.kind == "session" for event in scene.events) and scene != book.scenes[-1]:
+        if any(event.kind == "session" for event in scene.events) and scene != story.scenes[-1]:
             yield f"## Session {(session := session + 1)}"
     yield _fenced(tags.at_the_end())
-    for event in book.pages.get("Secrets", ()):
-        yield _fenced([f"(secret: {_text(': '.join(cells(row)))})" for row in event.rows])
+    for event in story.pages.get("Secrets", ()):
+        yield _fenced([f"(secret: {_safe_text(': '.join(cells(row)))})" for row in event.rows])
 
 
 def _scene(scene: JournalScene, tags: list[str]) -> Iterator[str]:
-    """The GM's prose stands between the blocks of notation."""
     for is_prose, events in groupby(scene.events, lambda event: event.kind in (*PROSE, "premise")):
         if is_prose:
-            yield from (escaped(_text(line)) for event in events for line in lines(event.text))
+            yield from (escaped(_safe_text(line)) for event in events for line in lines(event.text))
         else:
             yield _fenced([line for event in events for line in _notation(event)])
     yield _fenced(tags)
 
 
 def _notation(event: Event) -> Iterator[str]:
-    text, rows = _text(event.text), [list(map(_text, cells(row))) for row in event.rows]
+    text, rows = _safe_text(event.text), [list(map(_safe_text, cells(row))) for row in event.rows]
     if event.kind == "roll":
         yield from (f"d: {' '.join(row[:2])} -> {', '.join(row[2:])}" for row in rows)
         rows = []
-    if event.kind == "oracle" and (asked := _ASKED.fullmatch(text)):
+    if event.kind == "oracle" and (asked := _YES_NO_ANSWER.fullmatch(text)):
         yield from (f"? {asked[1] or 'Is it so?'} {asked[2]}", f"-> {asked[3]}")
     elif event.kind in ("oracle", "stakes") and _DIE.search(text[:80]):
         yield f"d: {text}"
@@ -72,55 +71,55 @@ def _notation(event: Event) -> Iterator[str]:
         forms |= dict.fromkeys(("truth", "timeline", "reshape", "tags"), "=> {}")
         yield forms.get(event.kind, "(note: {})").format(text)
     for source, row in zip(event.rows, rows, strict=False):
-        if track := _track(source):
+        if track := _track_tag(source):
             yield track
         elif row:
-            yield f"=> {row[0]}{': ' * bool(row[1:])}{', '.join(row[1:])}"
+            yield f"=> {row[0]}{': ' if row[1:] else ''}{', '.join(row[1:])}"
 
 
-def _track(row: list[str]) -> str:
-    """A row with a bar, such as `Cornered-7`, `███░`, `of 10`, or `Flood`, `██░░`, `2 of 4`."""
+def _track_tag(row: list[str]) -> str:
+    """The Clock or Track tag for a row with a bar, such as `Flood`, `██░░`, `2 of 4`, or ""."""
     found = re.fullmatch(r"(.+)([- ])(\d+)(?: of |/)(\d+)(.*)", " ".join(cells(row)))
     if not (found and any(sign in cell for cell in row for sign in BAR)):
         return ""
     is_clock = found[2] == " " or found[5].startswith(" the threat")
-    return f"[{'Clock' if is_clock else 'Track'}:{_name(found[1])} {found[3]}/{found[4]}]"
+    return f"[{'Clock' if is_clock else 'Track'}:{_tag_text(found[1])} {found[3]}/{found[4]}]"
 
 
 class _Tags:
-    """Each person and place is tagged in the scene that first names them."""
+    """Lonelog's tags. Each person and place is tagged in the first scene that names them."""
 
-    def __init__(self, book: ReadableStory) -> None:
-        self._book = book
-        cast: list[Person | Place] = [one for one in book.world.all(Person) if not one.secret]
-        self._unmet = {(one.collection, one.id): one for one in cast + book.world.all(Place)}
+    def __init__(self, story: ReadableStory) -> None:
+        self._story = story
+        cast: list[Person | Place] = [one for one in story.world.all(Person) if not one.secret]
+        self._untagged = {(one.collection, one.id): one for one in cast + story.world.all(Place)}
         self._gauges: dict[int, dict[str, Mapping[str, int]]] = {}
-        for who, readings in book.readings.items():
+        for who, readings in story.readings.items():
             for reading in readings:
                 self._gauges.setdefault(reading.scene, {})[who] = reading.gauges
 
     def new_in(self, scene: JournalScene) -> list[str]:
-        named = named_in(self._book.world, " ".join(map(str, scene.events)), Person, Place)
-        met = filter(None, [self._unmet.pop((one.collection, one.id), None) for one in named])
+        named = named_in(self._story.world, " ".join(map(str, scene.events)), Person, Place)
+        met = filter(None, [self._untagged.pop((one.collection, one.id), None) for one in named])
         characters = (
             _tag("PC", who, *(f"{name} {value}" for name, value in gauges.items()))
             for who, gauges in self._gauges.pop(scene.number, {}).items()
         )
-        return [*map(_introduced, met), *characters]
+        return [*map(_cast_tag, met), *characters]
 
     def at_the_end(self) -> list[str]:
-        threads = (one for one in self._book.world.all(Thread) if not one.secret)
-        book = self._book
-        sheets = book.pages.get("The sheet", [])
+        story = self._story
+        threads = (one for one in story.world.all(Thread) if not one.secret)
+        sheets = story.pages.get("The sheet", [])
         unplotted = [
-            one.name for one in book.game.characters(book.world) if one.name not in book.readings
+            one.name for one in story.game.characters(story.world) if one.name not in story.readings
         ]
-        if sheets and not (book.readings or unplotted):  # a game that does not list its characters
+        if sheets and not (story.readings or unplotted):  # a game that does not list its characters
             unplotted = [one_line(sheets[0].text) or "You"]
         return [
             *(_tag("PC", name, *_traits(name, sheets)) for name in unplotted),
-            *filter(None, (_track(row) for sheet in sheets for row in sheet.rows)),
-            *map(_introduced, self._unmet.values()),
+            *filter(None, (_track_tag(row) for sheet in sheets for row in sheet.rows)),
+            *map(_cast_tag, self._untagged.values()),
             *(_tag("Thread", one.text, "Open" if one.open else "Closed") for one in threads),
         ]
 
@@ -130,21 +129,21 @@ def _traits(name: str, sheets: list[Event]) -> list[str]:
     return [" ".join(cells(row)) for row in own]
 
 
-def _introduced(one: Person | Place) -> str:
+def _cast_tag(one: Person | Place) -> str:
     return (
         _tag("N", one.name, one.role) if isinstance(one, Person) else _tag("L", one.name, one.about)
     )
 
 
 def _tag(kind: str, *parts: str) -> str:
-    return f"[{kind}:{'|'.join(map(_name, filter(None, parts)))}]"
+    return f"[{kind}:{'|'.join(map(_tag_text, filter(None, parts)))}]"
 
 
-def _name(text: str) -> str:
-    return _text(text.translate(str.maketrans("[]|", "()/")))
+def _tag_text(text: str) -> str:
+    return _safe_text(text.translate(str.maketrans("[]|", "()/")))
 
 
-def _text(text: str) -> str:
+def _safe_text(text: str) -> str:
     return _NOTATION.sub(JOINER, one_line(text))
 
 

@@ -11,32 +11,32 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$%=&^{}@]|^[-+]|:(?=//|\w+:)|(?<=www)\.")
 _NUMBERED = re.compile(r"^\d+(?=[.)](?:\s|$))")
 
 
-def markdown(book: ReadableStory, *, mechanics: bool) -> str:
-    return "\n\n".join(filter(None, _blocks(book, mechanics))) + "\n"
+def markdown(story: ReadableStory, *, mechanics: bool) -> str:
+    return "\n\n".join(filter(None, _blocks(story, mechanics))) + "\n"
 
 
 def escaped(line: str) -> str:
-    """Whatever was written stays text."""
+    """Escape a line so that none of it is read as Markdown."""
     return _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", line))
 
 
-def _blocks(book: ReadableStory, mechanics: bool) -> Iterator[str]:
-    yield f"# {escaped(one_line(book.title))}"
-    for scene in book.scenes:
+def _blocks(story: ReadableStory, mechanics: bool) -> Iterator[str]:
+    yield f"# {escaped(one_line(story.title))}"
+    for scene in story.scenes:
         yield scene.title and f"## {escaped(one_line(scene.title))}"
         for event in scene.events:
-            yield from _told(event) if mechanics or is_story(event) else ()
-    for title, events in book.pages.items():
+            yield from _story_blocks(event) if mechanics or is_story(event) else ()
+    for title, events in story.pages.items():
         yield f"## {escaped(one_line(title))}"
         for event in events:
-            yield from _listed(event)
-    if book.ties:
-        yield f"## {escaped(one_line(book.game.keepsake.web_title))}"
-        yield "\n".join(_mermaid(book))
-        yield "\n".join(f"- {escaped(one_line(tie.text))}" for tie in book.ties)
+            yield from _appendix_blocks(event)
+    if story.ties:
+        yield f"## {escaped(one_line(story.game.keepsake.web_title))}"
+        yield "\n".join(_mermaid(story))
+        yield "\n".join(f"- {escaped(one_line(tie.text))}" for tie in story.ties)
 
 
-def _told(event: Event) -> Iterable[str]:
+def _story_blocks(event: Event) -> Iterable[str]:
     text = list(map(escaped, lines(event.text)))
     if event.kind in (*PROSE, "premise"):
         return text
@@ -51,7 +51,7 @@ def _told(event: Event) -> Iterable[str]:
     return ["> " + lead + "  \n> ".join(quoted)]
 
 
-def _listed(event: Event) -> Iterator[str]:
+def _appendix_blocks(event: Event) -> Iterator[str]:
     title, *more = list(map(escaped, lines(event.text))) or [""]
     yield f"### {title}" if title and event.rows else title
     yield from more
@@ -67,15 +67,15 @@ def _row(row: list[str]) -> str:
     return f"{head}: {' · '.join(rest)}" if rest else head
 
 
-def _mermaid(book: ReadableStory) -> Iterator[str]:
-    """A label's punctuation is written by number, which Mermaid never takes for its own."""
-    numbers = {knot.id: number for number, knot in enumerate(book.knots)}
+def _mermaid(story: ReadableStory) -> Iterator[str]:
+    """The web as a Mermaid graph. Punctuation in labels is escaped as numeric entities."""
+    numbers = {knot.id: number for number, knot in enumerate(story.knots)}
     yield "```mermaid\ngraph TD"
-    for knot in book.knots:
+    for knot in story.knots:
         label = re.sub(
             r"(?![ ,.'-])[\W_]|^-|(?<=\d)\.", lambda sign: f"#{ord(sign[0])};", one_line(knot.name)
         )
         yield f'  k{numbers[knot.id]}["{label}"]'
-    for tie in book.ties:
+    for tie in story.ties:
         yield f"  k{numbers[tie.one.id]} --- k{numbers[tie.other.id]}"
     yield "```"

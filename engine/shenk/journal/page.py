@@ -1,4 +1,4 @@
-"""One HTML page that needs nothing else: no script, and nothing fetched."""
+"""The HTML export: one self-contained page, with no script and nothing fetched."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,8 +12,8 @@ from shenk.journal.readable import ReadableStory, cells, lines, one_line
 from shenk.journal.scenes import is_story
 
 
-def page(book: ReadableStory, *, mechanics: bool) -> str:
-    """The mechanics are always there, behind a switch. `mechanics` is how it starts."""
+def page(story: ReadableStory, *, mechanics: bool) -> str:
+    """Render the page. Mechanics are always included, and `mechanics` shows them at first."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -22,34 +22,33 @@ def page(book: ReadableStory, *, mechanics: bool) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"lines": lines, "line": one_line, "rows": _rows, "role": _role}
+    templates.filters |= {"lines": lines, "line": one_line, "rows": _rows, "role": _css_class}
     groups: dict[str, list[str]] = {}
-    for knot in sorted(book.knots, key=lambda knot: not knot.group):
+    for knot in sorted(story.knots, key=lambda knot: not knot.group):
         groups.setdefault(knot.group, []).append(knot.name)
     return templates.get_template("page.html").render(
-        book=book,
-        length=plural(book.scenes[-1].number, "scene"),
+        book=story,
+        length=plural(story.scenes[-1].number, "scene"),
         mechanics=mechanics,
-        chapters=book.chapters,
-        pages=book.pages,
-        plots={who: drawings.plots(readings) for who, readings in book.readings.items()},
+        chapters=story.chapters,
+        pages=story.pages,
+        plots={who: drawings.plots(readings) for who, readings in story.readings.items()},
         groups=groups,
         colours={group: number % 6 if group else "" for number, group in enumerate(groups)},
-        net=drawings.net(book.knots, book.ties) if book.ties else None,
-        arcs=drawings.arcs(book.knots, book.ties) if book.ties else None,
+        net=drawings.net(story.knots, story.ties) if story.ties else None,
+        arcs=drawings.arcs(story.knots, story.ties) if story.ties else None,
         BOX=drawings.BOX,
         PLOT=drawings.PLOT,
     )
 
 
-def _role(event: Event) -> str:
-    """Its class in the style sheet."""
+def _css_class(event: Event) -> str:
     if event.kind in (*PROSE, "premise", "player", "reshape", "timeline", "view"):
         return "prose" if event.kind in PROSE else event.kind
     return "margin" if is_story(event) else "dice"
 
 
 def _rows(rows: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
-    """Each as a label, if it has one, and the rest."""
+    """Each non-empty row as its label, which may be "", and the rest of its cells."""
     filled = filter(None, map(cells, rows))
     return [(head, " · ".join(rest)) if rest else ("", head) for head, *rest in filled]

@@ -9,13 +9,13 @@ from shenk.journal.readable import ReadableStory
 from shenk.journal.recap import where
 from shenk.journal.scenes import JournalScene, in_words
 
-GIST, ROOM, PASSAGES = 400, 1600, 10  # characters of a passage, and of a scene's; how many
-SETTLED = ("truth", "timeline")
-LATEST = 12  # the most scenes that are retold
+PASSAGE_LENGTH, SCENE_LENGTH, MOST_PASSAGES = 400, 1600, 10  # lengths are in characters
+UNABRIDGED_KINDS = ("truth", "timeline")
+MOST_RETOLD = 12  # scenes
 
 
 class Previously(ReadableStory):
-    """The last session's scenes are retold, and earlier ones only named."""
+    """A story that retells the last session's scenes, and only names the earlier ones."""
 
     @property
     def title(self) -> str:
@@ -23,32 +23,32 @@ class Previously(ReadableStory):
 
     def _abridged(self, scenes: list[JournalScene]) -> list[JournalScene]:
         played = scenes[1:]
-        latest = [one for one in played if one.day == played[-1].day][-LATEST:]
+        latest = [one for one in played if one.day == played[-1].day][-MOST_RETOLD:]
         rows = [
             [in_words(day) or "Earlier", "; ".join(one.title.partition(" · ")[2] for one in run)]
             for day, run in groupby(played[: len(played) - len(latest)], lambda one: one.day)
         ]
         earlier = JournalScene(0, "", [Event("view", "Earlier", rows)] if rows else [], 0)
-        retold = [one._replace(events=self._gist(one)) for one in latest]
+        retold = [one._replace(events=self._summarised(one)) for one in latest]
         for last in retold[-1:]:
             last.events.extend(Event("view", one.text) for one in where(self.game, self.world))
         return [earlier, *retold]
 
-    def _gist(self, scene: JournalScene) -> list[Event]:
-        """The author's summary, or else the start of each passage. What was settled stays whole."""
+    def _summarised(self, scene: JournalScene) -> list[Event]:
+        """A scene's summary, or else the start of each passage. Truths and timelines stay whole."""
         passages = [event for event in scene.events if event.kind in (*PROSE, "player")]
-        passages = passages[:1] + passages[1:][1 - PASSAGES :]
-        share = min(GIST, ROOM // max(1, len(passages)))
+        passages = passages[:1] + passages[1:][1 - MOST_PASSAGES :]
+        share = min(PASSAGE_LENGTH, SCENE_LENGTH // max(1, len(passages)))
         kept = [
             Event(event.kind, shorten(event.text, share, placeholder="…"))
             if event in passages
             else event
             for event in scene.events
-            if event in passages or event.kind in SETTLED
+            if event in passages or event.kind in UNABRIDGED_KINDS
         ]
         if summary := self.world.find(Summary, str(scene.number)):
             told = self.safety.screened(Event("narration", summary.text))
-            return [told, *(event for event in kept if event.kind in SETTLED)]
+            return [told, *(event for event in kept if event.kind in UNABRIDGED_KINDS)]
         return kept
 
     @property

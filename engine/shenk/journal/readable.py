@@ -1,4 +1,4 @@
-"""A branch of a campaign, made ready to be read. Every readable export is drawn from this."""
+"""A campaign's branch arranged for reading, from which every readable export is made."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ from shenk.plugins import validation
 from shenk.plugins.house_rules import HouseRules
 from shenk.saves.history import History
 
-GAUGES = dict[str, dict[str, int]]
+GaugesByCharacter = dict[str, dict[str, int]]
 
 
 class GaugeValue(NamedTuple):
@@ -66,10 +66,8 @@ class ReadableStory:
 
     @cached_property
     def knots(self) -> Sequence[Knot]:
-        knots, mask = (
-            validation.shaped(self.game.keepsake.web, self.world, list[Knot]),
-            self.safety.mask,
-        )
+        knots = validation.shaped(self.game.keepsake.web, self.world, list[Knot])
+        mask = self.safety.mask
         return [
             one._replace(name=mask(one.name), ties={id: mask(tie) for id, tie in one.ties.items()})
             for one in knots
@@ -79,7 +77,7 @@ class ReadableStory:
     def ties(self) -> list[Tie]:
         knots = {knot.id: knot for knot in self.knots}
         ties = (
-            Tie(one, knots[id], _naming(one, knots[id], text))
+            Tie(one, knots[id], _tie_label(one, knots[id], text))
             for one in self.knots
             for id, text in one.ties.items()
             if id in knots and id != one.id
@@ -88,18 +86,18 @@ class ReadableStory:
 
     @property
     def readings(self) -> dict[str, list[GaugeValue]]:
-        """By character, each time that they changed or a scene began."""
-        return self._replayed[0]
+        """Each character's gauges, recorded whenever they changed or a scene began."""
+        return self._readings_and_titles[0]
 
     @property
     def chapters(self) -> list[tuple[str, list[JournalScene]]]:
-        """What comes before the first scene is in none of them."""
-        titled = zip(self._titles(), self.scenes[1:], strict=True)
+        """Scenes grouped by chapter title. What comes before the first scene is left out."""
+        titled = zip(self._chapter_titles(), self.scenes[1:], strict=True)
         return [(title, [one for _, one in run]) for title, run in groupby(titled, lambda p: p[0])]
 
     @property
     def pages(self) -> dict[str, list[Event]]:
-        """Those that follow the story."""
+        """The appendices that follow the story, by title."""
         world, begun = self.world, len(self.scenes) > 1
         people = [[one.name, one.role] for one in world.all(Person) if not one.secret]
         places = [[one.name, one.about] for one in world.all(Place)]
@@ -119,14 +117,14 @@ class ReadableStory:
         screened = self.safety.screened
         return {title: list(map(screened, events)) for title, events in pages.items() if events}
 
-    def _titles(self) -> Iterator[str]:
-        titles = self._replayed[1]
+    def _chapter_titles(self) -> Iterator[str]:
+        titles = self._readings_and_titles[1]
         last = titles[-1:] or [""]
         yield from [*titles, *last * len(self.scenes)][: len(self.scenes) - 1]
 
     @cached_property
-    def _replayed(self) -> tuple[dict[str, list[GaugeValue]], list[str]]:
-        """The game is asked as each move closes, and so as each scene has been framed."""
+    def _readings_and_titles(self) -> tuple[dict[str, list[GaugeValue]], list[str]]:
+        """Gauge readings and each scene's chapter title, asked of the game after every move."""
         keepsake, state, headings = self.game.keepsake, State(), 0
         readings: dict[str, list[GaugeValue]] = {}
         titles: list[str] = []
@@ -139,21 +137,21 @@ class ReadableStory:
             if headings > len(titles):
                 title = validation.shaped(keepsake.chapter, world, str) or "".join(titles[-1:])
                 titles += [title] * (headings - len(titles))
-            for who, gauges in validation.shaped(keepsake.gauges, world, GAUGES).items():
+            for who, gauges in validation.shaped(keepsake.gauges, world, GaugesByCharacter).items():
                 reading = GaugeValue(world.one(Spotlight).scene, gauges)
                 if [reading] != readings.setdefault(who, [])[-1:]:
                     readings[who].append(reading)
         return readings, titles
 
 
-def _naming(one: Knot, other: Knot, text: str) -> str:
-    """A tie is listed apart from the drawing, so its words must say whose it is."""
+def _tie_label(one: Knot, other: Knot, text: str) -> str:
+    """A tie's text, prefixed with both names if it lacks either, for listing by itself."""
     says = all(keywords(text) & keywords(knot.name) or knot.name in text for knot in (one, other))
     return text if says else f"{one.name} – {other.name}: {text}".removesuffix(": ")
 
 
 def lines(text: str) -> list[str]:
-    """Those that are not blank, with nothing in them that a terminal would act on."""
+    """The non-blank lines of a text, stripped and without terminal control characters."""
     return list(filter(None, map(str.strip, clean(text).splitlines())))
 
 
@@ -162,7 +160,7 @@ def one_line(text: str) -> str:
 
 
 def cells(row: Sequence[str]) -> list[str]:
-    """Those with something to say: no blanks or bullets, and a bar only if it has no number."""
+    """A row's cells without blanks or bullets. A bar is kept only if it has no number."""
     said = [one_line(cell) for cell in without_bars(row) if not re.fullmatch(r"[\s·─█░]*", cell)]
     if said[1:] and (limit := re.match(r"of \d+\b:? ?", said[1])):  # as in `7`, a bar, `of 10`
         said[:2] = f"{said[0]} {limit[0].rstrip(': ')}", said[1][limit.end() :]

@@ -1,4 +1,4 @@
-"""Where a campaign stands."""
+"""The recap of a campaign for its player, and its summary as JSON."""
 
 import re
 from collections.abc import Sequence
@@ -23,9 +23,10 @@ from shenk.journal.scenes import in_words
 from shenk.plugins.house_rules import HouseRules, InForce
 from shenk.saves.history import History
 
-EARLIER, GIST = 6, 200  # how many scenes are summed up, and in how many characters
-LONGEST_SITTING = 1000  # lines, that are searched for its date
-PASSING = ("rule", "shenk", "noted", "notice")
+RECENT = 6  # how many earlier scenes, and open threads, are listed
+SUMMARY_LENGTH = 200  # characters
+DATE_SEARCH_LINES = 1000
+OMITTED_KINDS = ("rule", "shenk", "noted", "notice")
 
 
 def recap(
@@ -36,7 +37,7 @@ def recap(
     There is nothing for a campaign that has not begun.
     """
     scene = history.last_scenes(1, pending)
-    story = [event for event in scene if event.kind not in PASSING and str(event)]
+    story = [event for event in scene if event.kind not in OMITTED_KINDS and str(event)]
     if all(event.kind == "house" for event in story):
         return []
     if not sheet:
@@ -48,36 +49,36 @@ def recap(
         )
         if story[0].kind != "heading":
             return [heading, *story]
-        happened = _happened(world, history.last_scenes(1 + EARLIER, pending)[: -len(scene)])
+        happened = _earlier_scenes(world, history.last_scenes(1 + RECENT, pending)[: -len(scene)])
         sheets = house.game.sheet(world)
-        whole = [heading, *_last_played(history), *happened, *sheets, *_open(world, sheets)]
+        whole = [heading, *_last_played(history), *happened, *sheets, *_open_threads(world, sheets)]
         whole += [*rulings(world), *story, *where(house.game, world)]
         return list(map(Safety.of(world).screened, whole))
 
 
 def _last_played(history: History) -> list[Event]:
-    days = (entry.day for entry in islice(history.backwards(), LONGEST_SITTING) if entry.day)
+    days = (entry.day for entry in islice(history.backwards(), DATE_SEARCH_LINES) if entry.day)
     return [Event("aside", f"Last played on {in_words(day)}.") for day in islice(days, 1)]
 
 
-def _happened(world: World, events: Sequence[Event]) -> list[Event]:
+def _earlier_scenes(world: World, events: Sequence[Event]) -> list[Event]:
     """A line for each earlier scene: the author's summary, or else its last words."""
     rows: list[list[str]] = []
     for event in events:
         if numbered := re.match(r"Scene (\d+)", event.text if event.kind == "heading" else ""):
             rows.append([numbered[1], ""])
         elif rows and event.kind in (*PROSE, "player") and event.text:
-            rows[-1][1] = shorten(event.text, GIST, placeholder="…")
+            rows[-1][1] = shorten(event.text, SUMMARY_LENGTH, placeholder="…")
     for row in rows:
         summary = world.find(Summary, row[0])
         row[1] = summary.text if summary else row[1]
     return [Event("view", "What has happened", rows)] if rows else []
 
 
-def _open(world: World, sheets: Sequence[Event]) -> list[Event]:
+def _open_threads(world: World, sheets: Sequence[Event]) -> list[Event]:
     listed = "\n".join(map(str, sheets))
-    threads = [one.text for one in world.last(Thread, 10 * EARLIER) if one.open and not one.secret]
-    rows = [["·", text] for text in threads[-EARLIER:] if text not in listed]
+    threads = [one.text for one in world.last(Thread, 10 * RECENT) if one.open and not one.secret]
+    rows = [["·", text] for text in threads[-RECENT:] if text not in listed]
     return [Event("view", "What is open", rows)] if rows else []
 
 

@@ -12,7 +12,7 @@ from shenk.saves.history import History
 
 STORY = (*PROSE, "premise", "player", "note", "oracle", "truth", "reshape", "timeline", "view")
 """The kinds of event that a reader needs. The rest are mechanics."""
-PASSING = ("rule", "shenk", "why")
+OMITTED_KINDS = ("rule", "shenk", "why")
 
 
 class JournalScene(NamedTuple):
@@ -22,11 +22,11 @@ class JournalScene(NamedTuple):
     title: str
     events: list[Event]
     line: int
-    day: str = ""  # of the sitting in which it was played, if that is known
+    day: str = ""  # the date on which it was played, if known
 
 
 def is_story(event: Event) -> bool:
-    """Stakes count unless they are odds, an aside if it is a list, and a reroll is owned up to."""
+    """Whether an event belongs in the story when mechanics are hidden."""
     if event.kind == "stakes":
         return "%" not in event.text
     return event.kind in (*STORY, "reroll", "set", "gm", "date") or (
@@ -35,15 +35,15 @@ def is_story(event: Event) -> bool:
 
 
 def scenes(history: History, pending: list[Event] | None = None) -> list[JournalScene]:
-    """A heading with no number, such as an epilogue's, has that of the scene before it."""
-    lines = iter(_headed(history))
+    """Split the branch at its headings. An unnumbered one keeps the previous scene's number."""
+    lines = iter(_heading_lines(history))
     found = [JournalScene(0, "", [], 0)]
     for event in history.shown(pending or []):
         if event.kind == "heading":
             numbered = re.match(r"Scene (\d{1,9})\b", event.text)
             number = int(numbered[1]) if numbered else found[-1].number
             found.append(JournalScene(number, event.text, [], *next(lines, (history.head, ""))))
-        elif str(event) and event.kind not in PASSING and not _is_hint(event):
+        elif str(event) and event.kind not in OMITTED_KINDS and not _is_hint(event):
             found[-1].events.append(event)
     return found
 
@@ -62,7 +62,7 @@ def in_words(day: str) -> str:
     return ""
 
 
-def _headed(history: History) -> list[tuple[int, str]]:
+def _heading_lines(history: History) -> list[tuple[int, str]]:
     """The line of each heading, and the date. A scene is dated by its first answer."""
     found, day, is_answered = list[tuple[int, str]](), "", True
     for entry in map(history.line, history.branch):

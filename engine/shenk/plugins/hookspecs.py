@@ -26,7 +26,7 @@ RULE_HOOKS = (
     *("shenk_pool", "shenk_roll", "shenk_result", "shenk_dial", "shenk_decision"),
     *("shenk_scene", "shenk_after", "shenk_sheet", "shenk_amend"),
 )
-"""Any of these makes a plugin a house rule. Each rule is handed what the one before it left."""
+"""Implementing any of these makes a plugin a house rule. Each rule gets the last one's result."""
 
 
 @hookspec
@@ -100,7 +100,7 @@ def shenk_draw(
 ) -> Row | None:
     """Draw a row from a random table, for `Table.draw`. It must be as pure as a move.
 
-    Keep what has been drawn in the collection `_drawn`, which is all that outlasts an oracle.
+    Keep what has been drawn in the collection `_drawn`, the only one saved after an oracle.
     """
 
 

@@ -1,4 +1,4 @@
-"""The house rules in force in one campaign, and the game as they leave it."""
+"""The house rules in force in one campaign, and the game as they amend it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -40,7 +40,7 @@ class InForce(Record):
 
 
 class HouseRules(House):
-    """A rule that is on and cannot be found is passed over, and its state is left alone."""
+    """Calls the hooks of a campaign's rules. A missing rule is skipped, and its state is kept."""
 
     def __init__(self, plugins: Plugins, game: Game, state: State) -> None:
         self.in_force = InForce.of(state)
@@ -55,7 +55,7 @@ class HouseRules(House):
         self._plugins = {one.name: one for one in (*others, *self.rules)}
         self._calls = {name: getattr(self.hook, name).get_hookimpls()[::-1] for name in RULE_HOOKS}
         self.replacers: list[str] = []  # the rules that have replaced one of the game's moves
-        amended = self._amended(game)
+        amended = self._apply_amendments(game)
         self.game = amended.plus(moves=refereeing.moves(amended))
 
     @property
@@ -67,7 +67,7 @@ class HouseRules(House):
         return self.game.drafts
 
     def holds(self, plugins: Plugins, state: State) -> bool:
-        """Whether these are still the rules."""
+        """Whether this is still up to date with the plugins and the rules turned on in `state`."""
         return self._made_from == (plugins.found, state.get(InForce.collection, {}))
 
     def world(self, state: State) -> World:
@@ -78,8 +78,8 @@ class HouseRules(House):
 
     def pool(self, world: World, pool: Pool, cite: Cite = unsaid) -> Pool:
         for one in self._calls["shenk_pool"] if pool.count else ():
-            if (new := self._read("shenk_pool", one, world, pool=pool)) not in (None, pool):
-                self._cite(cite, one, _became(pool.name, pool, new))
+            if (new := self._query("shenk_pool", one, world, pool=pool)) not in (None, pool):
+                self._cite(cite, one, _describe_change(pool.name, pool, new))
                 pool = replace(new, name=new.name or pool.name, who=new.who or pool.who)
         return pool
 
@@ -88,7 +88,7 @@ class HouseRules(House):
             cite(Rule(dial.name, "house rule", f"{dial.help} is fixed at {fixed}."), "")
             value = fixed
         for one in self._calls["shenk_dial"]:
-            new = self._read("shenk_dial", one, world, name=dial.name, value=value, who=who)
+            new = self._query("shenk_dial", one, world, name=dial.name, value=value, who=who)
             if new is not None and (new := max(dial.least, min(dial.most, new))) != value:
                 self._cite(cite, one, f"{dial.help}: {value} became {new}")
                 value = new
@@ -99,21 +99,21 @@ class HouseRules(House):
             # A rule's own reroll stands only if the rule returns it.
             results, self._calls["shenk_result"] = self._calls["shenk_result"], []
             try:
-                new = self._act("shenk_roll", one, table, pool=pool, roll=roll)
+                new = self._invoke("shenk_roll", one, table, pool=pool, roll=roll)
             finally:
                 self._calls["shenk_result"] = results
             if new not in (None, roll):
-                self._cite(table.cite, one, _became(pool.name, roll, new))
+                self._cite(table.cite, one, _describe_change(pool.name, roll, new))
                 roll = new
         return roll
 
     def result(self, table: Table, pool: Pool, roll: Roll) -> None:
         for one in self._calls["shenk_result"] if roll.faces else ():
-            self._act("shenk_result", one, table, pool=pool, roll=roll)
+            self._invoke("shenk_result", one, table, pool=pool, roll=roll)
 
     def decision(self, table: Table, decision: Decision[T]) -> Decision[T]:
         for one in self._calls["shenk_decision"]:
-            new = self._act("shenk_decision", one, table, decision=decision)
+            new = self._invoke("shenk_decision", one, table, decision=decision)
             if new not in (None, decision):
                 if new.kind != decision.kind:
                     what = f"shenk_decision returned a {new.kind} in place of a {decision.kind}"
@@ -124,11 +124,11 @@ class HouseRules(House):
 
     def scene(self, table: Table, who: str) -> None:
         for one in self._calls["shenk_scene"]:
-            self._act("shenk_scene", one, table, who=who)
+            self._invoke("shenk_scene", one, table, who=who)
 
     def after(self, table: Table, move: str) -> None:
         for one in self._calls["shenk_after"]:
-            self._act("shenk_after", one, table, move=move)
+            self._invoke("shenk_after", one, table, move=move)
 
     def expect(self, move: str) -> None:
         self.game.move(move)
@@ -142,7 +142,7 @@ class HouseRules(House):
         return row
 
     def _call(self, hook: str, one: pluggy.HookImpl, **arguments: object) -> Any:
-        """A hook is not called from within itself, so a rule that rolls again does so once."""
+        """Call one rule's hook, disabling that hook meanwhile so that a reroll cannot recurse."""
         calls, self._calls[hook] = self._calls[hook], []
         try:
             with faults():
@@ -150,49 +150,52 @@ class HouseRules(House):
         finally:
             self._calls[hook] = calls
 
-    def _read(self, hook: str, one: pluggy.HookImpl, world: World, **arguments: object) -> Any:
+    def _query(self, hook: str, one: pluggy.HookImpl, world: World, **arguments: object) -> Any:
+        """Call a hook that may only read the world, and fault it if it changes anything."""
         plugin = self._plugins[one.plugin_name]
-        with _watched(plugin, one.function, world) as changed:
+        with _tracked(plugin, one.function, world) as changed:
             result = self._call(hook, one, world=world, **arguments)
         if changed:
             what = f"{hook} changed {changed[0]}, and it may only read, since previews call it too"
             raise plugin.fault(one.function, f"{what}. Use shenk_roll or shenk_after for that")
         return result
 
-    def _act(self, hook: str, one: pluggy.HookImpl, table: Table, **arguments: object) -> Any:
-        with _cited(self._plugins[one.plugin_name], one.function, table):
+    def _invoke(self, hook: str, one: pluggy.HookImpl, table: Table, **arguments: object) -> Any:
+        """Call a hook that may change the table, and cite its rule if it does."""
+        with _citing(self._plugins[one.plugin_name], one.function, table):
             return self._call(hook, one, table=table, **arguments)
 
     def _cite(self, cite: Cite, one: pluggy.HookImpl, change: str) -> None:
         if (plugin := self._plugins[one.plugin_name]).is_rule:
             cite(plugin.rule, change)
 
-    def _amended(self, game: Game) -> Game:
+    def _apply_amendments(self, game: Game) -> Game:
         for one in self._calls["shenk_amend"]:
             plugin, new = self._plugins[one.plugin_name], self._call("shenk_amend", one, game=game)
             if new is not None:
-                game = self._signed(plugin, game, new) if plugin.is_rule else new
+                game = self._with_cited_moves(plugin, game, new) if plugin.is_rule else new
         if not self._calls["shenk_sheet"]:
             return game
         own = next((view for view in game.views if view.name == "sheet"), _NO_SHEET)
-        return game.plus(views=[replace(own, show=partial(self._sheet, own))])
+        return game.plus(views=[replace(own, show=partial(self._sheet_with_rules, own))])
 
-    def _signed(self, plugin: Plugin, old: Game, new: Game) -> Game:
-        """The rule's own moves are watched, as its hooks are."""
+    def _with_cited_moves(self, plugin: Plugin, old: Game, new: Game) -> Game:
+        """Wrap the moves that a rule adds or replaces, so that `/why` cites it as for its hooks."""
         plays = {move.name: move.play for move in old.moves}
         own = [move for move in new.moves if plays.get(move.name) is not move.play]
-        self.replacers += [plugin.name] * any(move.name in plays for move in own)
-        moves = [replace(move, play=partial(_play, plugin, move)) for move in own]
+        if any(move.name in plays for move in own):
+            self.replacers.append(plugin.name)
+        moves = [replace(move, play=partial(_play_and_cite, plugin, move)) for move in own]
         return replace(new, name=old.name, options=old.options).plus(moves=moves)
 
-    def _sheet(self, own: View, world: World, text: str) -> list[Event]:
-        added = (self._read("shenk_sheet", one, world) for one in self._calls["shenk_sheet"])
+    def _sheet_with_rules(self, own: View, world: World, text: str) -> list[Event]:
+        added = (self._query("shenk_sheet", one, world) for one in self._calls["shenk_sheet"])
         rows = [list(map(str, row)) for some in added for row in some or () if row]
-        return [*own.show(world, text), *[Event("view", "House rules", rows)] * bool(rows)]
+        return [*own.show(world, text), *([Event("view", "House rules", rows)] if rows else [])]
 
 
 def house_of(history: History, plugins: Plugins) -> HouseRules:
-    """The rules of a campaign as it stands. If its game is missing they can only show it."""
+    """A campaign's current rules. If its game is missing, a stand-in lets it be viewed only."""
     header = history.log.header
     if not (game := plugins.games().get(header.game)):
         absent = f"the game {header.game} is not installed"
@@ -207,14 +210,14 @@ def house_of(history: History, plugins: Plugins) -> HouseRules:
 
 
 def house_for_reading(history: History, plugins: Plugins) -> HouseRules:
-    """The same for a campaign that is not being played, whose state is migrated in memory."""
+    """The rules of a campaign that is not being played. Its state is migrated in memory."""
     house = house_of(history, plugins)
     apply(history.state, migrated(history, house.game).patch)
     return house
 
 
 def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:
-    """A notice for each rule that is on, and is not at work."""
+    """A notice for each rule that is turned on, but missing or broken."""
     for name in house.in_force.rules:
         if name in plugins.broken:
             yield f"{plugins.broken[name]} Play goes on without it, and its state is kept."
@@ -227,7 +230,7 @@ def absences(house: HouseRules, plugins: Plugins) -> Iterator[str]:
 
 
 def record_types(maker: Plugin | None) -> dict[str, type[Record]]:
-    """The engine's and a game's, by collection."""
+    """The `Record` types of the engine and of a game's plugin, by collection."""
     packages = {"shenk", getattr(maker and maker.module, "__name__", "").split(".")[0]}
     kinds = Record.__subclasses__()
     for kind in kinds:
@@ -237,7 +240,6 @@ def record_types(maker: Plugin | None) -> dict[str, type[Record]]:
 
 
 def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
-    """Two kinds of record in one collection would spoil each other."""
     taken = record_types(maker) if rules else {}
     for rule in rules:
         for kind in rule.records:
@@ -246,28 +248,28 @@ def _check_collections(rules: Sequence[Plugin], maker: Plugin | None) -> None:
                 raise rule.fault(f"class {kind.__name__}", f"{what}. Choose another name")
 
 
-def _became(name: str, old: Pool | Roll, new: Pool | Roll) -> str:
+def _describe_change(name: str, old: Pool | Roll, new: Pool | Roll) -> str:
     change = f"{old} became {new}" if str(new) != str(old) else "what the faces mean was changed"
     return f"{name.title() or 'Dice'}: {change}"
 
 
-def _play(plugin: Plugin, move: Move, table: Table, text: str) -> None:
-    with _cited(plugin, move.play, table), faults():
+def _play_and_cite(plugin: Plugin, move: Move, table: Table, text: str) -> None:
+    with _citing(plugin, move.play, table), faults():
         move.play(table, text)
 
 
 @contextmanager
-def _cited(plugin: Plugin, function: Callable[..., Any], table: Table) -> Iterator[None]:
-    """Have `/why` name a rule that says or changes anything within."""
+def _citing(plugin: Plugin, function: Callable[..., Any], table: Table) -> Iterator[None]:
+    """Have `/why` cite a rule if it shows or changes anything inside the block."""
     said = table.said
-    with _watched(plugin, function, table) as changed:
+    with _tracked(plugin, function, table) as changed:
         yield
     if plugin.is_rule and (changed or table.said != said):
         table.cite(plugin.rule)
 
 
 @contextmanager
-def _watched(plugin: Plugin, function: Callable[..., Any], world: World) -> Iterator[list[str]]:
+def _tracked(plugin: Plugin, function: Callable[..., Any], world: World) -> Iterator[list[str]]:
     try:
         with watching(world) as changed:
             yield changed

@@ -23,8 +23,8 @@ from shenk.core.text import clean, listing
 from shenk.plugins import hookspecs
 from shenk.plugins.hookspecs import RULE_HOOKS
 
-Start = str | tuple[str, ...]
-LARGEST = 1_000_000
+LinePrefix = str | tuple[str, ...]
+LARGEST_FILE = 1_000_000
 SPECS = {name: spec for name, spec in vars(hookspecs).items() if name.startswith("shenk_")}
 
 
@@ -39,7 +39,7 @@ class Plugin:
     def __init__(self, name: str, module: object, origin: Path | EntryPoint | None = None) -> None:
         self.name, self.module, self.origin = name, module, origin
         self.author = PluginName(name)  # until its hooks tell whether it is a rule
-        self.hooks = dict(self._marked())
+        self.hooks = dict(self._find_hooks())
         self.changes_play = any(hook in RULE_HOOKS for hook in self.hooks)
         self.is_rule = self.changes_play and "shenk_game" not in self.hooks
         self.author = PluginName(name, self.is_rule)
@@ -47,10 +47,10 @@ class Plugin:
             AUTHORS[module.__name__] = self.author
         elif isinstance(origin, EntryPoint):
             AUTHORS[origin.module] = self.author
-        self.game = ""  # the one that it supplies, once it has been asked
-        self.games = self._games() if self.is_rule else []
-        self.options = self._options() if self.is_rule else None
-        self.records = self._records() if self.is_rule else []
+        self.game = ""  # the game that it supplies, set when `shenk_game` is called
+        self.games = self._declared_games() if self.is_rule else []
+        self.options = self._declared_options() if self.is_rule else None
+        self.records = self._declared_records() if self.is_rule else []
 
     @property
     def about(self) -> str:
@@ -76,7 +76,7 @@ class Plugin:
 
     @cached_property
     def fingerprint(self) -> str:
-        """By which a change to its file is noticed. How the file was saved makes no difference."""
+        """A hash of its file, to detect changes. Encoding and line endings do not affect it."""
         with suppress(ShenkError):
             lines = read_text(Path(self.file)).strip().splitlines()
             return blake2b("\n".join(lines).encode(), digest_size=6).hexdigest()
@@ -85,14 +85,15 @@ class Plugin:
     def suits(self, game: str) -> bool:
         return not self.games or game in self.games
 
-    def fault(self, where: Callable[..., Any] | Start, what: str) -> Fault:
+    def fault(self, where: Callable[..., Any] | LinePrefix, what: str) -> Fault:
         """A fault in one of its functions, or at the first line that starts with some text."""
         if code := getattr(inspect.unwrap(where) if callable(where) else None, "__code__", None):
-            return self.author.fault(code.co_filename, _def_line(code), what)
+            line = _line_of(code.co_filename, "def ", code.co_firstlineno)  # skips decorators
+            return self.author.fault(code.co_filename, line, what)
         line = 1 if callable(where) else _line_of(self.file, where)
         return self.author.fault(self.file, line, what)
 
-    def _marked(self) -> Iterator[tuple[str, Callable[..., Any]]]:
+    def _find_hooks(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         for name in dir(self.module):
             function = getattr(self.module, name, None)
             if not inspect.isroutine(function):
@@ -104,14 +105,16 @@ class Plugin:
                 continue
             hook = marks.get("specname") or name
             if hook in SPECS:
-                self._check(hook, function, wraps=marks.get("wrapper") or marks.get("hookwrapper"))
+                self._check_hook(
+                    hook, function, wraps=marks.get("wrapper") or marks.get("hookwrapper")
+                )
                 yield hook, function
             elif not marks.get("optionalhook"):
                 near = get_close_matches(hook, SPECS, n=1, cutoff=0.7)
                 guess = f"Did you mean {near[0]}?" if near else f"They are {listing(SPECS)}"
                 raise self.fault(function, f"{hook} is not a hook. {guess}")
 
-    def _check(self, hook: str, function: Callable[..., Any], *, wraps: bool) -> None:
+    def _check_hook(self, hook: str, function: Callable[..., Any], *, wraps: bool) -> None:
         offered = list(inspect.signature(SPECS[hook]).parameters)
         for name, one in inspect.signature(function).parameters.items():
             needed = one.default is one.empty and one.kind <= one.POSITIONAL_OR_KEYWORD
@@ -121,19 +124,19 @@ class Plugin:
         if wraps and hook in RULE_HOOKS:
             raise self.fault(function, f"{hook} cannot be a wrapper")
 
-    def _games(self) -> list[str]:
+    def _declared_games(self) -> list[str]:
         games = getattr(self.module, "GAMES", [])
         games = [games] if isinstance(games, str) else games
         if not (isinstance(games, list | tuple | set) and all(isinstance(g, str) for g in games)):
             raise self.fault("GAMES", 'GAMES must be a list of names, such as ["rats"]')
         return sorted(map(str.lower, games))
 
-    def _records(self) -> list[type[Record]]:
-        """Those of its own. One with no collection could not be used, except as a base."""
+    def _declared_records(self) -> list[type[Record]]:
+        """The `Record` types that it defines. Each but a base class needs a collection."""
         own = [
             kind
             for kind in vars(self.module).values()
-            if isinstance(kind, type) and issubclass(kind, Record) and self._wrote(kind)
+            if isinstance(kind, type) and issubclass(kind, Record) and self._defines(kind)
         ]
         for kind in own:
             self._check_typed(kind)
@@ -145,7 +148,7 @@ class Plugin:
         return [kind for kind in own if isinstance(vars(kind).get("collection"), str)]
 
     def _check_typed(self, kind: type[Record]) -> None:
-        """What has no type is no field, and would never be saved."""
+        """Refuse an attribute with no annotation: it is not a field, and would never be saved."""
         meant = {"collection", *vars(kind).get("__annotations__", ())}
         for name, value in vars(kind).items():
             plain = isinstance(value, int | float | str | list | dict | set | None)
@@ -153,14 +156,14 @@ class Plugin:
                 example = f"{name}: {'str | None' if value is None else type(value).__name__} = …"
                 raise self.fault((f"{name} =", f"{name}="), f"{name} needs a type: {example}")
 
-    def _wrote(self, kind: object) -> bool:
-        """Rather than importing it from a game."""
+    def _defines(self, kind: object) -> bool:
+        """Whether the plugin defines this class itself, rather than importing it from a game."""
         own = getattr(self.module, "__name__", None) or type(self.module).__module__
         return getattr(kind, "__module__", own).split(".")[0] == own.split(".")[0]
 
-    def _options(self) -> type[Record] | None:
+    def _declared_options(self) -> type[Record] | None:
         kind = getattr(self.module, "Options", None)
-        if kind is None or not self._wrote(kind):
+        if kind is None or not self._defines(kind):
             return None
         if not (isinstance(kind, type) and issubclass(kind, Record)):
             raise self.fault("class Options", "Options must be a subclass of Record")
@@ -178,7 +181,7 @@ class Plugin:
 
 def from_package(point: EntryPoint) -> Plugin:
     name = plain_name(point.name)
-    with _importing(name, point.module):
+    with _reporting_import_errors(name, point.module):
         module = point.load()
     return Plugin(name, module, point)
 
@@ -189,7 +192,7 @@ def from_file(path: Path) -> Plugin:
     module = ModuleType(f"shenk_plugin_{name.replace('.', '-')}")
     module.__file__ = str(path.absolute())
     sys.modules[module.__name__] = module  # where dataclasses and msgspec look names up
-    with _importing(name, module.__name__, module.__file__):
+    with _reporting_import_errors(name, module.__name__, module.__file__):
         exec(compile(source, module.__file__, "exec"), vars(module))
     plugin = Plugin(name, module, path.absolute())
     if not plugin.hooks:
@@ -200,18 +203,18 @@ def from_file(path: Path) -> Plugin:
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST + 1)
+            data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise ShenkError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > LARGEST:
-        raise ShenkError(f"{path} is over the limit of {LARGEST:,} bytes.")
+    if len(data) > LARGEST_FILE:
+        raise ShenkError(f"{path} is over the limit of {LARGEST_FILE:,} bytes.")
     if (text := decode(data)) is None:
         raise ShenkError(f"{path} is not text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
-def _importing(name: str, module: str, file: str = "") -> Iterator[None]:
+def _reporting_import_errors(name: str, module: str, file: str = "") -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -226,12 +229,7 @@ def _importing(name: str, module: str, file: str = "") -> Iterator[None]:
         raise PluginName(name).fault(*(lines or [(file or module, 1)])[-1], what) from None
 
 
-def _def_line(code: Any) -> int:
-    """A function's first line is that of its decorator."""
-    return _line_of(code.co_filename, "def ", code.co_firstlineno)
-
-
-def _line_of(file: str, start: Start, first: int = 1) -> int:
+def _line_of(file: str, start: LinePrefix, first: int = 1) -> int:
     with suppress(ShenkError):
         lines = read_text(Path(file)).split("\n")
         found = (n for n, line in enumerate(lines, 1) if line.lstrip().startswith(start))

@@ -1,4 +1,4 @@
-"""Bringing the state that an older version of a game saved up to the installed one."""
+"""Migrating state saved by an older version of a game to the installed version."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -21,14 +21,14 @@ class Migrated(NamedTuple):
 
 
 def version(history: History) -> int:
-    """That of the state where the branch stands, since an undo can go back past a migration."""
+    """The game version of the current state. An undo past a migration lowers it again."""
     header = history.log.header
     saved = history.state.get(VERSION, {}).get(VERSION, {})
     return int(saved.get("number", header.versions.get(header.game, 0)))
 
 
 def migrated(history: History, game: Game, move: Sequence[Entry] | None = None) -> Migrated:
-    """`move` has the open move's lines, if the history has just been taken back to its start."""
+    """Run any due migrations. Pass `move` if the history was just rewound to the move's start."""
     answers = [entry for entry in move or history.open_move() if entry.key is not None]
     due = [number for number in sorted(game.migrations) if number > version(history)]
     if not due:
@@ -38,10 +38,10 @@ def migrated(history: History, game: Game, move: Sequence[Entry] | None = None) 
         new = {key for number in due for key in game.migrations[number](state, raw) or ()}
         answers = msgspec.convert(raw, list[Entry])
     state[VERSION] = {VERSION: {"number": game.version}}
-    return Migrated(_patch(history.state, state), answers, new)
+    return Migrated(_state_diff(history.state, state), answers, new)
 
 
-def _patch(old: State, new: State) -> Patch:
+def _state_diff(old: State, new: State) -> Patch:
     patch: Patch = []
     for name in {**old, **new}:
         before, after = old.get(name, {}), new.get(name, {})

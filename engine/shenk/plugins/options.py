@@ -27,7 +27,7 @@ _SWITCHES = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 
 class Option(NamedTuple):
-    """A field of the game's options or of a rule's, or with no `record` a dial."""
+    """One setting: a field of the game's or a rule's options, or a dial if `record` is None."""
 
     key: str
     kind: Any
@@ -51,8 +51,9 @@ class Option(NamedTuple):
                 return "on or off"
             case {"type": "integer" | "number" as kind} as schema:
                 least, most = schema.get("minimum"), schema.get("maximum")
-                span = f" from {least}" * (least is not None) + f" to {most}" * (most is not None)
-                return f"a {'whole ' * (kind == 'integer')}number{span}"
+                span = "" if least is None else f" from {least}"
+                span += "" if most is None else f" to {most}"
+                return f"a whole number{span}" if kind == "integer" else f"a number{span}"
             case schema:
                 return "text" if schema.get("type") == "string" else f"of type {schema.get('type')}"
 
@@ -61,10 +62,10 @@ class Option(NamedTuple):
         return msgspec.json.schema(self.kind)
 
     def read(self, given: object) -> object:
-        """A value as it was typed, or as a TOML file has it."""
-        if not self.record and fold(str(given)) in (USUAL, "default", "none"):
-            return None
+        """Parse a value that was typed or read from a TOML file."""
         word = fold(str(given))
+        if not self.record and word in (USUAL, "default", "none"):
+            return None
         for form in (given, _SWITCHES.get(word, word)):
             try:
                 value = msgspec.to_builtins(msgspec.convert(form, self.kind, strict=False))
@@ -100,7 +101,7 @@ def dials_of(game: Game, state: State) -> Iterator[Option]:
 
 def fields_of(kind: type[Record] | None, state: State, prefix: str = "") -> Iterator[Option]:
     if kind:
-        values = _fields(kind, state)
+        values = _raw_values(kind, state)
         for one in msgspec.structs.fields(kind):
             if one.name != "id":
                 yield Option(prefix + one.name, one.type, values.get(one.name), kind)
@@ -118,7 +119,7 @@ class Amendment:
     def read(
         cls, plugins: Plugins, rules: Iterable[object], settings: Iterable[str] = ()
     ) -> "Amendment":
-        """From `--with`, which takes names, Python files and TOML files, and from `--set`."""
+        """Build from `--with` (names, Python files and TOML files) and `--set` arguments."""
         wanted = cls()
         for given in rules:
             if isinstance(given, str | Path) and str(given).lower().endswith(".toml"):
@@ -128,7 +129,8 @@ class Amendment:
         for setting in settings:
             key, equals, value = setting.partition("=")
             if not equals:
-                hint = " A TOML file goes after --with." * setting.lower().endswith(".toml")
+                is_toml = setting.lower().endswith(".toml")
+                hint = " A TOML file goes after --with." if is_toml else ""
                 raise Illegal(f"--set takes KEY=VALUE, and {quote(setting)} has no =.{hint}")
             wanted.settings[key] = value.strip()
         files: dict[str, Path] = {}
@@ -139,7 +141,7 @@ class Amendment:
         return wanted
 
     def patch(self, game: Game, rules: Sequence[Plugin], state: State) -> tuple[Patch, list[str]]:
-        """What to change in a state where `rules` are at work, and that in words.
+        """The patch for a state where `rules` are on, and a description of each change.
 
         Every option is written out, so that a later change of default alters no campaign.
         """
@@ -150,7 +152,8 @@ class Amendment:
             if rule.name not in in_force.rules:
                 in_force.rules[rule.name] = rule.fingerprint
                 told.append(f"{rule.name} is on")
-                patch += [_step(rule.options, _fields(rule.options, state))] if rule.options else []
+                if rule.options:
+                    patch.append(_patch_step(rule.options, _raw_values(rule.options, state)))
         for name in self.off:
             del in_force.rules[name]
             told.append(f"{name} is off")
@@ -179,10 +182,10 @@ class Amendment:
             else:
                 in_force.dials.pop(option.key, None)
         for record, fields in records.items():
-            _check(record, _fields(record, state) | fields)
-            patch.append(_step(record, fields))
+            _validate(record, _raw_values(record, state) | fields)
+            patch.append(_patch_step(record, fields))
         if in_force != InForce.of(state):
-            patch.append(_step(InForce, msgspec.to_builtins(in_force)))
+            patch.append(_patch_step(InForce, msgspec.to_builtins(in_force)))
         return patch, told
 
     def _read_toml(self, plugins: Plugins, path: Path) -> None:
@@ -207,7 +210,7 @@ class Amendment:
 
 
 def load_file(world: World, kind: FileKind, given: str) -> str:
-    """Copy a file, or a built-in one by its name, into the world. Returns what it was."""
+    """Load a file, or a built-in one by its name, into the world. Returns its description."""
     path = kind.path(typed_path(given))
     if kind.built_in and not os.path.lexists(path):
         hint = f"It is a file, or {listing((one.stem for one in kind.built_in), 'or')}."
@@ -223,7 +226,7 @@ def amended(told: list[str]) -> Event:
 
 
 def revisions(rules: Sequence[Plugin], state: State) -> tuple[Patch, list[str]]:
-    """The patch that takes note of each rule whose file has changed, and that in words."""
+    """A patch that updates the fingerprints of changed rules, and a notice for each."""
     in_force, told = InForce.of(state), []
     for rule in rules:
         if in_force.rules[rule.name] != rule.fingerprint:
@@ -232,13 +235,13 @@ def revisions(rules: Sequence[Plugin], state: State) -> tuple[Patch, list[str]]:
             own = [f"{one.key}={spelt(one.value)}" for one, usual in pairs if one != usual]
             told.append(
                 f"The house rule {rule.name} has changed. It applies as it now is, from here on."
-                + f" This campaign keeps {listing(own)}; /rules sets that." * bool(own)
+                + (f" This campaign keeps {listing(own)}; /rules sets that." if own else "")
             )
-    return [_step(InForce, {"rules": in_force.rules})] * bool(told), told
+    return [_patch_step(InForce, {"rules": in_force.rules})] if told else [], told
 
 
 def find(key: str, options: Sequence[Option], game: Game) -> Option:
-    """By its whole key, or by its name alone if only one rule has it."""
+    """Find an option by its whole key, or by its name alone if that is unambiguous."""
     wanted = plain_name(key).removeprefix(f"{game.name}.").removeprefix("options.")
     found = [one for one in options if plain_name(one.key) == wanted]
     found = found or [one for one in options if plain_name(one.name) == wanted]
@@ -248,26 +251,26 @@ def find(key: str, options: Sequence[Option], game: Game) -> Option:
         keys = list(dict.fromkeys([*(one.key for one in options), *(k.name for k in game.files)]))
         near = get_close_matches(key[:80], keys, n=1, cutoff=0.8)
         hint = f"Did you mean {near[0]}?" if near else f"It has {listing(keys) or 'none'}."
-        rule = " A house rule has options only while it is on." * ("." in wanted and not near)
-        raise Illegal(f"{game.title} has no option {quote(key)}.{rule} {hint}")
+        if "." in wanted and not near:
+            hint = f"A house rule has options only while it is on. {hint}"
+        raise Illegal(f"{game.title} has no option {quote(key)}. {hint}")
     return found[0]
 
 
-def whole(kind: type[Record]) -> Patch:
-    """A record of options, as it starts."""
-    return [_step(kind, _fields(kind, {}))]
+def defaults_patch(kind: type[Record]) -> Patch:
+    return [_patch_step(kind, _raw_values(kind, {}))]
 
 
-def _check(kind: type[Record], fields: dict[str, Any]) -> None:
-    """Options may have to suit each other."""
+def _validate(kind: type[Record], fields: dict[str, Any]) -> None:
+    """Validate a whole record, since its options may constrain each other."""
     try:
         msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         raise Illegal(f"Those options will not do: {error}.") from None
 
 
-def _fields(kind: type[Record], state: State) -> dict[str, Any]:
-    """Read untyped, so that a value which a changed rule now refuses can still be set right."""
+def _raw_values(kind: type[Record], state: State) -> dict[str, Any]:
+    """Saved values over the defaults. Not validated, so that an invalid one can be corrected."""
     defaults = {
         one.name: one.default if one.default_factory is msgspec.NODEFAULT else one.default_factory()
         for one in msgspec.structs.fields(kind)
@@ -277,5 +280,5 @@ def _fields(kind: type[Record], state: State) -> dict[str, Any]:
     return {**msgspec.to_builtins(defaults), "id": kind.collection, **saved}
 
 
-def _step(kind: type[Record], fields: dict[str, Any]) -> tuple[str, str, dict[str, Any]]:
+def _patch_step(kind: type[Record], fields: dict[str, Any]) -> tuple[str, str, dict[str, Any]]:
     return kind.collection, kind.collection, fields

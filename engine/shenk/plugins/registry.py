@@ -1,4 +1,4 @@
-"""The plugins within reach: installed, kept in the config folder, or given by path."""
+"""The available plugins: installed, kept in the config folder, or given by path."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -28,16 +28,16 @@ def kept_folder() -> Path:
 
 
 class Plugins:
-    """One that fails to load is set aside among the `broken`, and the rest go on."""
+    """The loaded plugins, in `found`. Any that fails to load goes in `broken` instead."""
 
     on_command_line: ClassVar[Sequence[str]] = ()
-    """What `--with` has named, so that it is there whichever command is looking."""
+    """The plugins named by `--with`, which every instance loads."""
 
     def __init__(self, *extra: object) -> None:
         self.found: dict[str, Plugin] = {}
         self.broken: dict[str, ShenkError] = {}
         self.files = {plain_name(one.stem): one for one in sorted(kept_folder().glob("[!.]*.py"))}
-        kept = {name: _read(path, _stamp(path)) for name, path in self.files.items()}
+        kept = {name: _load_kept(path, _file_stamp(path)) for name, path in self.files.items()}
         for name, loaded in (_installed() | kept).items():
             if isinstance(loaded, Plugin):
                 self.found[name] = loaded
@@ -48,7 +48,7 @@ class Plugins:
             self.take(module)
 
     def take(self, given: object) -> Plugin:
-        """A plugin by its name, from its file, or as an object with hooks."""
+        """Get a plugin by name, load one from a file, or wrap an object that has hooks."""
         if not isinstance(given, str | Path):
             name = getattr(given, "__name__", type(given).__name__).rpartition(".")[2]
             return self._add(Plugin(plain_name(name), given))
@@ -65,7 +65,7 @@ class Plugins:
         return self.found[name]
 
     def run_skipping_broken(self, step: Callable[[], T], *, rules_only: bool = True) -> T:
-        """For what must be done before a player can speak: a plugin that fails is set aside."""
+        """Run a start-up step, moving each plugin that faults to `broken` and trying again."""
         while True:
             try:
                 with faults():
@@ -74,15 +74,15 @@ class Plugins:
                 if (rules_only and not fault.is_rule) or not self.found.pop(fault.plugin, None):
                     raise
                 self.broken[fault.plugin] = fault
-                self._forget()
+                self._clear_caches()
 
     def restore(self, found: dict[str, Plugin]) -> None:
         self.found = found
-        self._forget()
+        self._clear_caches()
 
     @cached_property
     def hook(self) -> pluggy.HookRelay:
-        """For what is asked for by name, and so needs no turning on: games, GMs and the like."""
+        """The hooks of all plugins, for things that need no turning on, such as games and GMs."""
         return manager(self.found.values()).hook
 
     def games(self) -> dict[str, Game]:
@@ -119,7 +119,7 @@ class Plugins:
         return {game.name: game for game in reversed(games)}
 
     def _add(self, plugin: Plugin) -> Plugin:
-        """A file takes the place of a house rule, or of its own kept copy."""
+        """Register a plugin. It may replace a house rule or a file, but no other plugin."""
         other = self.found.get(plugin.name)
         if other and other.origin and not (other.is_rule or isinstance(other.origin, Path)):
             if other.module is plugin.module:
@@ -129,12 +129,12 @@ class Plugins:
         if isinstance(plugin.origin, Path):
             self.files[plugin.name] = plugin.origin
         self.broken.pop(plugin.name, None)
-        self._forget()
+        self._clear_caches()
         if "shenk_game" in plugin.hooks and self.games() and plugin.name in self.broken:
             raise self.broken[plugin.name]
         return plugin
 
-    def _forget(self) -> None:
+    def _clear_caches(self) -> None:
         for cached in ("hook", "_games"):
             vars(self).pop(cached, None)
 
@@ -148,11 +148,11 @@ def manager(plugins: Iterable[Plugin]) -> pluggy.PluginManager:
         for hook in plugin.hooks:
             for one in getattr(registry.hook, hook).get_hookimpls():
                 if one.plugin is plugin.module and not (one.wrapper or one.hookwrapper):
-                    one.function = _checked(plugin, hook, one.function)
+                    one.function = _validated(plugin, hook, one.function)
     return registry
 
 
-def _checked(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def _validated(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(*arguments: object) -> object:
         result = function(*arguments)
@@ -170,20 +170,20 @@ def _checked(plugin: Plugin, hook: str, function: Callable[..., Any]) -> Callabl
 @cache
 def _installed() -> Loaded:
     points = entry_points(group="shenk")
-    return {plain_name(point.name): _tried(loading.from_package, point) for point in points}
+    return {plain_name(point.name): _try_loading(loading.from_package, point) for point in points}
 
 
 @cache
-def _read(path: Path, stamp: object) -> Plugin | ShenkError:
-    """A kept file runs once, unless it changes."""
-    return _tried(loading.from_file, path)
+def _load_kept(path: Path, stamp: object) -> Plugin | ShenkError:
+    """Load a kept file. `stamp` is part of the cache key, so a changed file is loaded again."""
+    return _try_loading(loading.from_file, path)
 
 
-def _stamp(path: Path) -> object:
+def _file_stamp(path: Path) -> object:
     return (path.stat().st_mtime_ns, path.stat().st_ino) if path.exists() else None
 
 
-def _tried(load: Callable[[Any], Plugin], origin: object) -> Plugin | ShenkError:
+def _try_loading(load: Callable[[Any], Plugin], origin: object) -> Plugin | ShenkError:
     try:
         return load(origin)
     except ShenkError as error:

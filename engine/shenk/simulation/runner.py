@@ -25,10 +25,10 @@ from shenk.plugins.options import Amendment, find, options_of
 from shenk.plugins.registry import Plugins
 from shenk.saves.format import TABLES
 
-MOVES_A_SCENE = 100
+MOST_MOVES_PER_SCENE = 100
 """Past this a campaign is going round in circles, and is counted as not ended."""
 STUCK = (
-    f"the player made {MOVES_A_SCENE} moves a scene without moving on, and was stopped. "
+    f"the player made {MOST_MOVES_PER_SCENE} moves a scene without moving on, and was stopped. "
     "Does a suggestion come back for ever?"
 )
 
@@ -42,7 +42,7 @@ class SimulatedCampaign(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Simulated(Seats):
+class _SimulatedSeats(Seats):
     temperament: Temperament
     random: Random
     cap: int
@@ -53,7 +53,7 @@ class _Simulated(Seats):
         if decision.seat in (DICE, GM):
             return Answer(decision.suggestion, TABLES)
         scene = world.one(Spotlight).scene
-        if scene > self.cap or world.one(Flow).closed > MOVES_A_SCENE * (scene + 1):
+        if scene > self.cap or world.one(Flow).closed > MOST_MOVES_PER_SCENE * (scene + 1):
             return None
         answer = self.temperament(decision, self.random)
         try:
@@ -66,7 +66,7 @@ class _Simulated(Seats):
 
 @dataclass(frozen=True)
 class Trial:
-    """One way of playing a game. It is plain data, so that each process can load it afresh."""
+    """A game, rules and settings to simulate. Plain data, so each worker process can load it."""
 
     game: str
     rules: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ class Trial:
 def simulate(
     trials: Sequence[Trial], count: int, seed: int, jobs: int = 0
 ) -> Iterator[list[SimulatedCampaign]]:
-    """For each of so many seeds, its outcome in each trial. Temperaments take equal shares."""
+    """Yield, for each of `count` seeds, its outcome in every trial. Temperaments take turns."""
     for trial in trials:  # refuses a bad setting before any worker starts
         plugins, wanted = prepared(trial)
         plugins.gm(Seating(gm=trial.gm))
@@ -87,7 +87,7 @@ def simulate(
     random = Random(seed)
     seeds = [random.getrandbits(48) for _ in range(count)]
     temperaments = islice(cycle(game.temperaments or ["easy-going"]), count)
-    pool = ProcessPoolExecutor(min(jobs or _cores(), 60, count // 10 + 1), initializer=_settle)
+    pool = ProcessPoolExecutor(min(jobs or _cores(), 60, count // 10 + 1), initializer=_init_worker)
     try:
         yield from pool.map(partial(_play_each, trials), seeds, temperaments, chunksize=4)
     finally:
@@ -112,9 +112,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _settle() -> None:
+def _init_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    gc.freeze()  # play makes a great many small records, and hardly a cycle
+    gc.freeze()  # collect rarely: play makes many small records but few cycles
     gc.set_threshold(10_000)
 
 
@@ -130,7 +130,7 @@ def play(trial: Trial, seed: int, name: str) -> SimulatedCampaign:
     rules, cap = plugins.game(trial.game), trial.cap
     temperament = rules.temperaments.get(name, lambda decision, random: decision.suggestion)
     gm = plugins.gm(Seating(gm=trial.gm))
-    seats = _Simulated(gm, temperament=temperament, random=Random(seed), cap=cap)
+    seats = _SimulatedSeats(gm, temperament=temperament, random=Random(seed), cap=cap)
     campaign = Campaign(new_log(rules, seed, wanted), plugins, seats)
     campaign.listener = StrictListener()
     campaign.resume()
@@ -139,10 +139,10 @@ def play(trial: Trial, seed: int, name: str) -> SimulatedCampaign:
     ending = world.one(Flow).ending if scenes <= cap else None
     with faults():
         figures = {
-            name: list(map(_number, all)) for name, all in campaign.game.figures(world).items()
+            key: list(map(_as_number, got)) for key, got in campaign.game.figures(world).items()
         }
     return SimulatedCampaign(name, min(scenes, cap), ending, figures, not ending and scenes <= cap)
 
 
-def _number(sample: float) -> float:
+def _as_number(sample: float) -> float:
     return sample + 0  # True is 1, and anything that is no number fails here

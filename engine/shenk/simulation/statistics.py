@@ -1,4 +1,4 @@
-"""What simulated campaigns come to, and how sure that is."""
+"""Summaries and comparisons of simulated campaigns, with confidence intervals."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ Samples = Callable[[SimulatedCampaign], Sequence[float]]
 
 
 class Estimate(NamedTuple):
-    """A mean and its 95% confidence interval, which one campaign is too few for."""
+    """A mean and its 95% confidence interval. The bounds are None for a single campaign."""
 
     mean: float
     low: float | None
@@ -50,9 +50,9 @@ def report(outcomes: Sequence[SimulatedCampaign], wins: str) -> dict[str, Any]:
         "scenes": {name: scenes[round(at * (len(scenes) - 1))] for name, at in points.items()},
         "win_rate": round(mean(samples[wins]), 3) if samples.get(wins) else None,
         "figures": {
-            name: {"count": len(all), "mean": round(mean(all), 3), "median": median(all)}
-            for name, all in samples.items()
-            if all
+            name: {"count": len(values), "mean": round(mean(values), 3), "median": median(values)}
+            for name, values in samples.items()
+            if values
         },
     }
 
@@ -60,15 +60,15 @@ def report(outcomes: Sequence[SimulatedCampaign], wins: str) -> dict[str, Any]:
 def compare(
     before: Sequence[SimulatedCampaign], after: Sequence[SimulatedCampaign], wins: str
 ) -> list[Measure]:
-    """The same seeds stand at the same places, so each difference is of pairs."""
+    """Compare two sets of outcomes, which must be paired by seed, in the same order."""
 
     def measure(name: str, samples: Samples, *, share: bool = False) -> Measure:
-        old, new = (_spread([samples(one) for one in side]) for side in (before, after))
+        old, new = (_mean_and_residuals([samples(one) for one in side]) for side in (before, after))
         difference = None
         if old and new:
-            pulls = [b - a for a, b in zip(old[1], new[1], strict=True)]
-            difference = _estimate(new[0] - old[0], pulls, share=False)
-        least = 0 if all(n >= 0 for one in everyone for n in samples(one)) else -inf
+            residuals = [b - a for a, b in zip(old[1], new[1], strict=True)]
+            difference = _estimate(new[0] - old[0], residuals, share=False)
+        least = 0 if all(n >= 0 for one in outcomes for n in samples(one)) else -inf
         first, second = (_estimate(*side, share, least) if side else None for side in (old, new))
         return Measure(name, share, first, second, difference)
 
@@ -78,9 +78,9 @@ def compare(
     def figure(name: str) -> Samples:
         return lambda outcome: outcome.figures.get(name, ())
 
-    everyone = [*before, *after]
-    endings = sorted({outcome.ending or UNENDED for outcome in everyone})
-    names = sorted({name for one in everyone for name, all in one.figures.items() if all})
+    outcomes = [*before, *after]
+    endings = sorted({outcome.ending or UNENDED for outcome in outcomes})
+    names = sorted({name for one in outcomes for name, values in one.figures.items() if values})
     return [
         measure("scenes", lambda outcome: [outcome.scenes]),
         *(
@@ -96,10 +96,10 @@ def compare(
     ]
 
 
-def _spread(samples: Sequence[Sequence[float]]) -> tuple[float, list[float]] | None:
-    """The mean of all the samples, and how hard each campaign pulls on it.
+def _mean_and_residuals(samples: Sequence[Sequence[float]]) -> tuple[float, list[float]] | None:
+    """The mean of all samples, and each campaign's residual from it.
 
-    Samples from one campaign are not independent, so campaigns are what is counted.
+    Samples from one campaign are not independent, so the error is estimated per campaign.
     """
     if not (each := fmean(map(len, samples))):
         return None
@@ -107,21 +107,21 @@ def _spread(samples: Sequence[Sequence[float]]) -> tuple[float, list[float]] | N
     return centre, [(sum(some) - centre * len(some)) / each for some in samples]
 
 
-def _estimate(centre: float, pulls: Sequence[float], share: bool, least: float = -inf) -> Estimate:
-    if (count := len(pulls)) < 2:
+def _estimate(centre: float, errors: Sequence[float], share: bool, least: float = -inf) -> Estimate:
+    if (count := len(errors)) < 2:
         return Estimate(centre, None, None)
-    error = stdev(pulls) / sqrt(count)
+    error = stdev(errors) / sqrt(count)
     if not share:
-        half = _t(count - 1) * error
+        half = _student_t(count - 1) * error
         return Estimate(centre, max(least, centre - half), centre + half)
-    # Wilson's interval, which stays honest near 0% and 100%, for a sample of the same worth.
-    worth = centre * (1 - centre) / error**2 * count / (count - 1) if error > 1e-12 else count
-    middle, scale = centre + Z**2 / (2 * worth), 1 + Z**2 / worth
-    half = Z * sqrt(centre * (1 - centre) / worth + (Z / (2 * worth)) ** 2)
+    # Wilson's interval, which stays accurate near 0% and 100%, at the effective sample size.
+    size = centre * (1 - centre) / error**2 * count / (count - 1) if error > 1e-12 else count
+    middle, scale = centre + Z**2 / (2 * size), 1 + Z**2 / size
+    half = Z * sqrt(centre * (1 - centre) / size + (Z / (2 * size)) ** 2)
     return Estimate(centre, max(0, (middle - half) / scale), min(1, (middle + half) / scale))
 
 
-def _t(freedom: int) -> float:
-    """Student's 97.5th percentile. The series is good to 1% from 4 degrees of freedom."""
+def _student_t(freedom: int) -> float:
+    """The 97.5th percentile of Student's t. The series is good to 1% from 4 degrees of freedom."""
     series = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
     return {1: 12.706, 2: 4.303, 3: 3.182}.get(freedom, series)

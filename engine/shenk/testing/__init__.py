@@ -1,4 +1,4 @@
-"""What house rules and games are tested with. docs/api.md lists it."""
+"""The test kit for house rules and games. docs/api.md lists it."""
 
 from shenk.testing.checks import assert_conforms, assert_pure
 from shenk.testing.playing import Play

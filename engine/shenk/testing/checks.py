@@ -1,4 +1,4 @@
-"""Random play of a whole game, and the promises that it must keep."""
+"""Conformance checks that play a game at random: purity, reopening, views, exports and undo."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, redirect_stdout, suppress
@@ -26,11 +26,11 @@ from shenk.plugins.registry import Plugins
 from shenk.plugins.validation import shaped
 from shenk.saves.format import HUMAN
 from shenk.saves.log import FileLog, Log, read
-from shenk.testing.guessing import AWKWARD, Guesser
+from shenk.testing.guessing import AWKWARD_TEXTS, Guesser
 from shenk.testing.playing import Play
 
 Words = Callable[[World, Random], str]
-PURE = (
+PURITY_ADVICE = (
     "A move is run again after every answer, so it may take chance only from table.roll, "
     "table.draw and table.random, and keep things only in records."
 )
@@ -48,10 +48,11 @@ def assert_pure(
 
     That fails for a rule that uses `random`, the clock or a global. `how` is passed to `Play`.
     """
-    rules = _listed(rules)
+    rules = _as_list(rules)
     for seed in seeds:
         with _reporting(game, seed):
-            _twins(_Twinned(game, rules, seed=seed, **how), seed, steps, None, lambda play: None)
+            play = _CachedGMPlay(game, rules, seed=seed, **how)
+            _play_with_twin(play, seed, steps, None, lambda play: None)
 
 
 def assert_conforms(
@@ -72,22 +73,22 @@ def assert_conforms(
     def watch(play: Play) -> None:
         invariant(play)
         if play.key == "turn":
-            _look_around(play)
+            _check_views(play)
 
-    rules = _listed(rules)
+    rules = _as_list(rules)
     for seed in seeds:
         with _reporting(game, seed):
-            play = _Twinned(game, rules, seed=seed, **how)
-            seen = _twins(play, seed, steps, words, watch)
+            play = _CachedGMPlay(game, rules, seed=seed, **how)
+            snapshots = _play_with_twin(play, seed, steps, words, watch)
             for event in play.events:
                 StrictListener().show(event)
             for format in ("md", "html", "lonelog", "json"):
                 exported(game, play._campaign.history, play._campaign.plugins, format)
-            _undo_all(play, seen)
+            _check_undo_and_redo(play, snapshots)
 
 
-class _Twinned(Play):
-    """A GM may use chance of its own, so each question is put to it once, for both twins."""
+class _CachedGMPlay(Play):
+    """A `Play` that caches the GM's answers, so that a random GM answers both twins alike."""
 
     def _start(self, log: Log, plugins: Plugins, seats: Seats) -> None:
         if gm := seats.gm:
@@ -113,43 +114,39 @@ def _answer_once(
     return value
 
 
-def _twins(
+def _play_with_twin(
     play: Play, seed: int, steps: int, words: Words | None, watch: Callable[[Play], None]
 ) -> list[object]:
-    """Play at random, beside a twin that is opened afresh from its file for each answer."""
-    random, steady = Random(seed), play._campaign
-    seen: list[object] = []
-    guesser = Guesser(random, lambda: (words or _words(steady))(play.world, random))
-    log, start = steady.history.log, _undoable(steady)
+    """Play at random beside a twin reopened from its file at each step. Returns snapshots."""
+    random, original = Random(seed), play._campaign
+    snapshots: list[object] = []
+    guesser = Guesser(random, lambda: (words or _default_words(original))(play.world, random))
+    log, start = original.history.log, _undo_depth(original)
     with TemporaryDirectory() as folder:
         path = Path(folder, "twin.jsonl")
         FileLog(path, Log(log.header, log.entries[:1])).close()
         for step in range(steps + 1):
             with closing(FileLog(path)) as file:
-                (twin := Campaign(file, steady.plugins, steady.seats)).resume()
+                (twin := Campaign(file, original.plugins, original.seats)).resume()
                 # A GM may take a move back, and then undo no longer passes through it.
-                seen[_undoable(steady) - start :] = [_standing(steady)]
-                _same(
-                    seen[-1],
-                    _standing(twin),
-                    f"it is not pure, and after {step} answers went two ways",
-                    PURE,
-                )
-                if not steady.decision or step == steps:
+                snapshots[_undo_depth(original) - start :] = [_snapshot(original)]
+                what = f"it is not pure, and after {step} answers went two ways"
+                _assert_same(snapshots[-1], _snapshot(twin), what)
+                if not original.decision or step == steps:
                     break
                 watch(play)
-                twin.answer(_taken(steady, steady.decision, guesser))
+                twin.answer(_answer_at_random(original, original.decision, guesser))
         shown = [[entry.shown for entry in one.entries] for one in (log, read(path))]
-        _same(shown[0], shown[1], "it is not pure, and said two different things", PURE)
-    return seen
+        _assert_same(shown[0], shown[1], "it is not pure, and said two different things")
+    return snapshots
 
 
-def _undoable(campaign: Campaign) -> int:
+def _undo_depth(campaign: Campaign) -> int:
     return sum(entry.by == HUMAN for entry in campaign.history.backwards())
 
 
-def _taken(campaign: Campaign, decision: Decision[Any], guesser: Guesser) -> Any:
-    """The move itself may refuse a guess, though never its own suggestion."""
+def _answer_at_random(campaign: Campaign, decision: Decision[Any], guesser: Guesser) -> Any:
+    """Give a random answer, or the suggestion if the move refuses that. Returns the one given."""
     try:
         campaign.answer(answer := guesser.answer(decision))
     except Illegal:
@@ -157,18 +154,17 @@ def _taken(campaign: Campaign, decision: Decision[Any], guesser: Guesser) -> Any
     return answer
 
 
-def _undo_all(play: Play, seen: list[object]) -> None:
-    *earlier, last = seen
-    for standing in reversed(earlier):
+def _check_undo_and_redo(play: Play, snapshots: list[object]) -> None:
+    *earlier, last = snapshots
+    for snapshot in reversed(earlier):
         play._campaign.undo()
-        _same(standing, _standing(play._campaign), "undo did not go back to how things were", PURE)
+        _assert_same(snapshot, _snapshot(play._campaign), "undo did not go back to how things were")
     for _ in earlier:
         play._campaign.redo()
-    _same(last, _standing(play._campaign), "redo did not restore the campaign", PURE)
+    _assert_same(last, _snapshot(play._campaign), "redo did not restore the campaign")
 
 
-def _look_around(play: Play) -> None:
-    """Every view can be drawn, and so can the recap, the status line and the figures."""
+def _check_views(play: Play) -> None:
     campaign = play._campaign
     start = len(play.events)
     for name in (*(view.name for view in campaign.game.views), "recap", "screen yes"):
@@ -182,31 +178,31 @@ def _look_around(play: Play) -> None:
         campaign.game.figures(play.world)
 
 
-def _standing(campaign: Campaign) -> object:
-    """As JSON, so that it is a copy. The suggestion must be legal, and its preview must work."""
+def _snapshot(campaign: Campaign) -> object:
+    """A JSON copy of the state and open question. Also checks the suggestion and its preview."""
     asked = None
     if decision := campaign.decision:
         try:
             decision.accept(decision.suggestion)
         except Illegal as error:
             raise AssertionError(f"{decision.key} refuses its own suggestion. {error}") from None
-        with faults():  # which `foresee` would keep to itself
+        with faults():  # call the preview directly, since `foresee` hides its errors
             plain = not isinstance(decision.suggestion, Verb)
             preview = decision.preview and plain and decision.preview(decision.suggestion)
         asked = {**decision.describe(), "preview": preview}
-    standing = {"state": campaign.history.state, "question": asked, "shown": campaign.unanswered}
-    return msgspec.json.decode(msgspec.json.encode(standing))
+    snapshot = {"state": campaign.history.state, "question": asked, "shown": campaign.unanswered}
+    return msgspec.json.decode(msgspec.json.encode(snapshot))
 
 
-def _words(campaign: Campaign) -> Words:
+def _default_words(campaign: Campaign) -> Words:
     def words(world: World, random: Random) -> str:
         names = [one.name for one in campaign.game.everyone(world)]
-        return random.choice([*AWKWARD, *random.sample(names, min(3, len(names)))])
+        return random.choice([*AWKWARD_TEXTS, *random.sample(names, min(3, len(names)))])
 
     return words
 
 
-def _same(one: Any, other: Any, what: str, advice: str) -> None:
+def _assert_same(one: Any, other: Any, what: str) -> None:
     if one == other:
         return
     where, (one, other) = [], msgspec.to_builtins((one, other))
@@ -216,10 +212,10 @@ def _same(one: Any, other: Any, what: str, advice: str) -> None:
         where.append(str(key))
         one, other = one.get(key), other.get(key)
     found = f"{quote(str(one), 120)} and {quote(str(other), 120)}"
-    raise AssertionError(f"{what}: at {'/'.join(where)}, {found}. {advice}")
+    raise AssertionError(f"{what}: at {'/'.join(where)}, {found}. {PURITY_ADVICE}")
 
 
-def _listed(rules: Any) -> list[object]:
+def _as_list(rules: Any) -> list[object]:
     return [rules] if isinstance(rules, str | Path) else list(rules)
 
 

@@ -13,11 +13,11 @@ from shenk.core.moves import ACT, Step, Turn
 from shenk.core.prose import Form, Lines, Text
 
 TRIES = 5
-AWKWARD = ("[b]{x}\\1 %s 🐀", "is it late?", "1", "I look around", "I attack the stranger")
+AWKWARD_TEXTS = ("[b]{x}\\1 %s 🐀", "is it late?", "1", "I look around", "I attack the stranger")
 
 
 class Guesser:
-    """`words` makes up whatever is typed."""
+    """Answers any decision at random. `words` supplies the free text."""
 
     def __init__(self, random: Random, words: Callable[[], str]) -> None:
         self._random, self._words = random, words
@@ -58,4 +58,5 @@ class Guesser:
         if turn.ideas and random.random() < 0.4:
             return random.choice(list(turn.ideas.values()))
         move = random.choice([*turn.moves, *[ACT] * (1 + len(turn.moves) // 4)])
-        return Step(move, self._words() * (move == ACT or random.random() < 0.6))
+        text = self._words()
+        return Step(move, text if move == ACT or random.random() < 0.6 else "")

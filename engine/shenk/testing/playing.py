@@ -57,7 +57,7 @@ class Play:
         self._scripts: dict[str, Callable[[Decision[Any]], str | None]] = {}
         self.fix(() if isinstance(dice, str) else dice)
         self.script(answers or {})
-        seats = _Scripted(plugins.gm(seating), dice == "ask", seating, self._scripted)
+        seats = _ScriptedSeats(plugins.gm(seating), dice == "ask", seating, self._scripted_answer)
         log = new_log(plugins.game(game), seed, wanted, quick=quick, premise=premise)
         self._start(log, plugins, seats)
 
@@ -68,7 +68,7 @@ class Play:
 
     @property
     def key(self) -> str | None:
-        """Its key. That of "what do you do?" is `turn`."""
+        """The open question's key. "What do you do?" has the key `turn`."""
         return self.decision.key if self.decision else None
 
     @property
@@ -113,7 +113,7 @@ class Play:
         decision, which may return None to leave it.
         """
         for key, script in answers.items():
-            self._scripts[key] = script if callable(script) else _reciting(script)
+            self._scripts[key] = script if callable(script) else _script_from_lines(script)
 
     @contextmanager
     def rigging(self) -> Iterator[World]:
@@ -134,16 +134,16 @@ class Play:
         self._campaign.resume()
 
     def _listener(self) -> EventListener:
-        return _Listening(self.events)
+        return _RecordingListener(self.events)
 
-    def _scripted(self, decision: Decision[Any]) -> Any:
+    def _scripted_answer(self, decision: Decision[Any]) -> Any:
         if isinstance(decision, Faces):
-            return self._fixed(decision)
+            return self._fixed_faces(decision)
         script = self._scripts.get(decision.key) or self._scripts.get(decision.seat)
         line = script(decision) if script else None
         return None if line is None else decision.read(line)
 
-    def _fixed(self, roll: Faces) -> list[int] | None:
+    def _fixed_faces(self, roll: Faces) -> list[int] | None:
         if not (faces := self._faces.get(roll.pool.name) or self._faces.get("")):
             return None
         fixed = [faces.popleft() if faces else face for face in roll.suggestion]
@@ -154,13 +154,13 @@ class Play:
         return fixed
 
 
-def _reciting(lines: str | Iterable[str]) -> Callable[[Decision[Any]], str | None]:
+def _script_from_lines(lines: str | Iterable[str]) -> Callable[[Decision[Any]], str | None]:
     left = repeat(lines) if isinstance(lines, str) else iter(lines)
     return lambda decision: next(left, None)
 
 
 @dataclass(frozen=True)
-class _Scripted(Seats):
+class _ScriptedSeats(Seats):
     script: Callable[[Decision[Any]], Any] = lambda decision: None
 
     def at_once(self, decision: Decision[Any], world: World) -> Answer | None:
@@ -169,7 +169,7 @@ class _Scripted(Seats):
         return super().at_once(decision, world)
 
 
-class _Listening(EventListener):
+class _RecordingListener(EventListener):
     def __init__(self, events: list[Event]) -> None:
         self._events = events
 

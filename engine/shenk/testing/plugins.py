@@ -1,4 +1,4 @@
-"""What `shenk plugin check` does: whatever play would, under each GM that the plugin supplies."""
+"""`shenk plugin check`: plays a plugin in each of its games, under each GM that it supplies."""
 
 import os
 import shutil
@@ -22,18 +22,18 @@ from shenk.testing.checks import assert_conforms
 from shenk.testing.playing import Play
 
 MOST_QUESTIONS, READINGS = 200, 50
-RESERVED = ("oracle", "table", "undo", "redo", "rules", "help", "quit")
+RESERVED_COMMANDS = ("oracle", "table", "undo", "redo", "rules", "help", "quit")
 """Slash commands that a player must not lose. A game's own /roll gives way to plain dice."""
 
 
 def checked(rule: str, games: Sequence[str], gms: Sequence[str], count: int) -> Iterator[str]:
-    """A line for each game that it has passed in. A failure is a `ShenkError`."""
+    """Check a plugin, yielding a line for each game and GM passed. Raises `ShenkError` if not."""
     with _without_added_tables():
         plugins = Plugins()
         one, rules = plugins.take(rule), (*Plugins.on_command_line, rule)
         own = [name for name in plugins.games() if plugins.maker(name) is one]
         for game in games or own or one.games or plugins.games():
-            for gm in gms or [TABLES, *_gms(one, plugins)]:
+            for gm in gms or [TABLES, *_gm_names(one, plugins)]:
                 try:
                     assert_conforms(game, rules, seeds=range(count), gm=gm)
                 except AssertionError as error:
@@ -41,13 +41,13 @@ def checked(rule: str, games: Sequence[str], gms: Sequence[str], count: int) -> 
                 trial = Trial(game, rules, cap=30, gm=gm)
                 if one.is_rule and any(play(trial, seed, "").stuck for seed in range(count)):
                     raise ShenkError(f"In {game}, with Enter alone, {STUCK}")
-                _check_names(one, Play(game, rules, gm=gm))
-                _check_the_rest(Play(game, rules, gm=gm, quick=False))
+                _check_reserved_commands(one, Play(game, rules, gm=gm))
+                _check_beyond_quick_start(Play(game, rules, gm=gm, quick=False))
                 yield f"{one.name} passed in {game}{'' if gm == TABLES else f', as the GM {gm}'}."
 
 
-def _gms(one: Plugin, plugins: Plugins) -> list[str]:
-    """The names that it answers to, going by its own and by those of its classes."""
+def _gm_names(one: Plugin, plugins: Plugins) -> list[str]:
+    """The GM names that a plugin supplies, guessed from its own name and its GM classes."""
     if "shenk_gm" not in one.hooks or one.name in (TABLES, MODEL):
         return []
     classes = (kind for kind in vars(one.module).values() if isinstance(kind, type))
@@ -67,20 +67,20 @@ def _gms(one: Plugin, plugins: Plugins) -> list[str]:
     return found
 
 
-def _check_names(one: Plugin, play: Play) -> None:
+def _check_reserved_commands(one: Plugin, play: Play) -> None:
     campaign = play._campaign
     game = campaign.game
     with faults():
         added = campaign.house.hook.shenk_slash_commands(gm=campaign.seats.gm, game=game)
     others = [*(view.name for view in game.views), *(c.name for some in added for c in some)]
-    taken = [move.name for move in game.moves if move.help and move.name in RESERVED]
-    if taken := taken + [name for name in others if name in (*RESERVED, "roll")]:
+    taken = [move.name for move in game.moves if move.help and move.name in RESERVED_COMMANDS]
+    if taken := taken + [name for name in others if name in (*RESERVED_COMMANDS, "roll")]:
         names = listing(f"/{name}" for name in taken)
         raise ShenkError(f"With {one.name}, shenk's own {names} cannot be reached. Rename yours.")
 
 
-def _check_the_rest(play: Play) -> None:
-    """What random play from a quick start never reaches: creation, tracks, oracles and `/set`."""
+def _check_beyond_quick_start(play: Play) -> None:
+    """Check what random play from a quick start misses: creation, tracks, oracles and `/set`."""
     campaign = play._campaign
     for _ in range(MOST_QUESTIONS):
         if play.key not in ("turn", None):
@@ -100,7 +100,7 @@ def _check_the_rest(play: Play) -> None:
 
 @contextmanager
 def _without_added_tables() -> Iterator[None]:
-    """They are no part of the plugin. The kept plugins stay, since it may be one or need one."""
+    """Use a temporary home folder that has the user's kept plugins, but not their tables."""
     with TemporaryDirectory() as folder:
         if os.path.isdir(kept := kept_folder()):  # noqa: PTH112 (it never raises)
             shutil.copytree(kept, Path(folder, kept.name))
