@@ -1,1 +1,1 @@
-"""The mechanisms of play. Everything here is pure and names no game."""
+"""The mechanics that all games share. Everything here is pure and specific to no game."""

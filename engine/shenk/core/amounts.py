@@ -17,14 +17,14 @@ T = TypeVar("T")
 
 class _Numeric(Decision[T]):
     def _verb(self, word: str) -> str | None:
-        # No prose is expected here, so the start of a verb is enough, and so is "drop out".
+        # No prose is expected here, so accept a verb's prefix ("dr") or extra words ("drop out").
         found = [v for v in self.verbs if v.startswith(word) or word.startswith(f"{v} ")]
         return found[0] if len(found) == 1 else None
 
 
 @dataclass(frozen=True)
 class Number(_Numeric[int]):
-    """A whole number from `least` to `most`."""
+    """A question answered with a whole number from `least` to `most`."""
 
     kind = "number"
     least: int
@@ -53,7 +53,7 @@ class Number(_Numeric[int]):
 
 @dataclass(frozen=True)
 class Spread(_Numeric[dict[str, int]]):
-    """Points spread over named `pools`, typed as `a2 p1`. Each pool has its own limit.
+    """A question answered by dividing points among `pools`, each with a limit. Typed as `a2 p1`.
 
     The total, with each point at its pool's cost (1 unless given), is from `least` to `most`.
     """
@@ -117,7 +117,7 @@ class Spread(_Numeric[dict[str, int]]):
 
 @dataclass(frozen=True)
 class Faces(_Numeric[list[int]]):
-    """How a pool of dice fell. The suggestion is the program's own roll."""
+    """A question answered with the faces that dice show. The suggestion is the program's roll."""
 
     kind = "dice"
     pool: Pool

@@ -17,9 +17,9 @@ T = TypeVar("T")
 Schema = dict[str, Any]
 Path = tuple[str | int, ...]
 
-LONGEST, PASSAGE = 4000, 80
-_KEPT = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems")
-"""What every provider understands of JSON Schema. The rest is still checked here."""
+LONGEST, SHORTEST_PASSAGE = 4000, 80  # characters
+_PORTABLE_KEYWORDS = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems")
+"""The JSON Schema keywords that every model provider accepts. `_validate` enforces the others."""
 
 
 def about(description: str, **limits: Any) -> Meta:
@@ -29,10 +29,10 @@ def about(description: str, **limits: Any) -> Meta:
 
 @dataclass(frozen=True)
 class Authored(Decision[T]):
-    """A value of the type `spec`, made up by the GM.
+    """A question that the GM answers by making up a value of the struct type `spec`.
 
     A GM is asked only for the fields that have a description. The others need defaults, and are
-    for the table GM's own use. One called `by_person` is set if a person changes any of the rest.
+    for the table GM's own use. A field named `by_person` is set when a person edits the draft.
     """
 
     kind = "authored"
@@ -48,22 +48,22 @@ class Authored(Decision[T]):
     def schema(self) -> Schema:
         """The JSON schema of the described fields, with no references in it."""
         (root,), components = msgspec.json.schema_components([self.spec], ref_template="{name}")
-        return _inlined(root, components)
+        return _inline_refs(root, components)
 
     def form(self) -> Form:
-        """The suggestion as a form for a person, with a field for each piece of it."""
-        leaves = _leaves(self.schema(), msgspec.to_builtins(self.suggestion), ())
-        return Form.of(self.key, self.prompt, *(_field(*leaf) for leaf in leaves))
+        """Turn the suggestion into a form for a person to edit, with one field for each value."""
+        leaves = _editable_fields(self.schema(), msgspec.to_builtins(self.suggestion), ())
+        return Form.of(self.key, self.prompt, *(_field_question(*leaf) for leaf in leaves))
 
     def filled(self, answers: dict[str, Any]) -> T:
-        """The suggestion, with the answers to its `form` put in."""
-        return self.accept(self._edited(answers))
+        """Return the suggestion, updated with the answers to its `form`."""
+        return self.accept(self._apply_edits(answers))
 
-    def _edited(self, answers: dict[str, Any]) -> Any:
+    def _apply_edits(self, answers: dict[str, Any]) -> Any:
         schema, whole = self.schema(), [msgspec.to_builtins(self.suggestion)]
-        leaves = _leaves(schema, whole[0], ())
-        for path, part, old in sorted(leaves, key=lambda leaf: _lists_people(leaf[1])):
-            new = answers[_key(path)]
+        leaves = _editable_fields(schema, whole[0], ())
+        for path, part, old in sorted(leaves, key=lambda leaf: _is_people_list(leaf[1])):
+            new = answers[_field_key(path)]
             new = new == "yes" if isinstance(old, bool) else new
             if new == old or (part.get("type") == "array" and new == list(old)):
                 continue
@@ -73,24 +73,22 @@ class Authored(Decision[T]):
             for step in steps:
                 holder = holder[step]
                 shape = shape["items"] if isinstance(step, int) else shape["properties"][step]
-            holder[last] = _people(new, holder[last]) if _lists_people(part) else new
-            if isinstance(holder, dict):  # the table GM's own fields went with the old words
+            holder[last] = _parse_people(new, holder[last]) if _is_people_list(part) else new
+            if isinstance(holder, dict):  # the table GM's own fields described the old value
                 for name in holder.keys() - shape["properties"].keys():
                     del holder[name]
                 holder["by_person"] = True
-                if isinstance(old, str) and len(old) > PASSAGE:
-                    _drop_the_unmentioned(holder, shape, new)
+                if isinstance(old, str) and len(old) > SHORTEST_PASSAGE:
+                    _drop_unmentioned_people(holder, shape, new)
         return whole[0]
 
     def _parse(self, text: str) -> Any:
         if not text.startswith(("{", "[")):
             words, fields = self.form().divide(text) if self.own_words else ("", text)
-            start = (
-                replace(self, suggestion=self.own_words(words))
-                if self.own_words and words
-                else self
-            )
-            return start._edited(start.form().read(fields))
+            start = self
+            if self.own_words and words:
+                start = replace(self, suggestion=self.own_words(words))
+            return start._apply_edits(start.form().read(fields))
         try:
             return msgspec.json.decode(text)
         except (msgspec.DecodeError, RecursionError) as error:
@@ -98,13 +96,13 @@ class Authored(Decision[T]):
 
     def _validate(self, value: Any) -> T:
         try:
-            return msgspec.convert(_cleaned(msgspec.to_builtins(value)), self.spec)
+            return msgspec.convert(_clean_strings(msgspec.to_builtins(value)), self.spec)
         except (TypeError, RecursionError, OverflowError, UnicodeError):
             raise Illegal("That is not plain data.") from None
 
     def _spell(self, value: T) -> str:
-        leaves = _leaves(self.schema(), msgspec.to_builtins(value), ())
-        fields = (_field(*leaf) for leaf in leaves if leaf[2])
+        leaves = _editable_fields(self.schema(), msgspec.to_builtins(value), ())
+        fields = (_field_question(*leaf) for leaf in leaves if leaf[2])
         return "; ".join(f"{one.key}: {one.hint()}" for one in fields) or "nothing"
 
     def _allowed(self) -> str:
@@ -114,11 +112,11 @@ class Authored(Decision[T]):
         return {"schema": self.schema()}
 
 
-def _inlined(node: Schema, components: dict[str, Schema]) -> Schema:
-    own = {key: node[key] for key in _KEPT if key in node}
+def _inline_refs(node: Schema, components: dict[str, Schema]) -> Schema:
+    own = {key: node[key] for key in _PORTABLE_KEYWORDS if key in node}
     if "$ref" in node:
         asked = {
-            name: _inlined(part, components)
+            name: _inline_refs(part, components)
             for name, part in components[node["$ref"]].get("properties", {}).items()
             if "description" in part
         }
@@ -130,56 +128,56 @@ def _inlined(node: Schema, components: dict[str, Schema]) -> Schema:
             "additionalProperties": False,
         }
     if "items" in node:
-        own["items"] = _inlined(node["items"], components)
+        own["items"] = _inline_refs(node["items"], components)
     if "anyOf" in node:
-        own["anyOf"] = [_inlined(one, components) for one in node["anyOf"]]
+        own["anyOf"] = [_inline_refs(one, components) for one in node["anyOf"]]
     if "enum" in node:
         own["type"] = "string"
     return own
 
 
-def _leaves(schema: Schema, value: Any, path: Path) -> Iterator[tuple[Path, Schema, Any]]:
-    """Each described piece that a person can type: a word, a number or a list of words."""
+def _editable_fields(schema: Schema, value: Any, path: Path) -> Iterator[tuple[Path, Schema, Any]]:
+    """Yield the path, schema and value of each editable field: text, a number or a list of text."""
     if isinstance(value, dict):
         for name, part in schema.get("properties", {}).items():
-            yield from _leaves(part, value.get(name), (*path, name))
-    elif _lists_people(schema):
-        yield path, schema, list(map(_in_a_line, value))
+            yield from _editable_fields(part, value.get(name), (*path, name))
+    elif _is_people_list(schema):
+        yield path, schema, list(map(_format_person, value))
     elif isinstance(value, list | tuple) and schema.get("items", {}).get("type") != "string":
         for at, item in enumerate(value):
-            yield from _leaves(schema.get("items", {}), item, (*path, at))
+            yield from _editable_fields(schema.get("items", {}), item, (*path, at))
     elif isinstance(value, str | int | list | tuple):
         yield path, schema, value
 
 
-def _lists_people(schema: Schema) -> bool:
+def _is_people_list(schema: Schema) -> bool:
     return list(schema.get("items", {}).get("properties", ())) == ["name", "short", "role"]
 
 
-def _in_a_line(someone: dict[str, str]) -> str:
+def _format_person(someone: dict[str, str]) -> str:
     return ", ".join(filter(None, (someone["name"], someone["role"].replace(";", ","))))
 
 
-def _people(lines: list[str], drafted: list[dict[str, str]]) -> list[dict[str, str]]:
-    """From a line for each: a name, and after a comma who they are."""
+def _parse_people(lines: list[str], drafted: list[dict[str, str]]) -> list[dict[str, str]]:
+    """Parse lines of "name, role", keeping the short names of people who were in the draft."""
     shorts = {one["name"]: one["short"] for one in drafted}
     split = (map(str.strip, line.partition(",")) for line in lines)
     return [{"name": name, "short": shorts.get(name, ""), "role": role} for name, _, role in split]
 
 
-def _drop_the_unmentioned(holder: dict[str, Any], shape: Schema, passage: str) -> None:
-    """The people of a draft go with its words, unless the new words have them too."""
-    for key in (key for key, part in shape["properties"].items() if _lists_people(part)):
+def _drop_unmentioned_people(holder: dict[str, Any], shape: Schema, passage: str) -> None:
+    """Remove the drafted people whom a rewritten passage no longer names."""
+    for key in (key for key, part in shape["properties"].items() if _is_people_list(part)):
         names = ((one, filter(None, (one["name"], one["short"]))) for one in holder[key])
         holder[key] = [one for one, own in names if any(name in passage for name in own)]
 
 
-def _key(path: Path) -> str:
+def _field_key(path: Path) -> str:
     return "-".join(str(step + 1) if isinstance(step, int) else step for step in path) or "value"
 
 
-def _field(path: Path, schema: Schema, value: Any) -> Decision[Any]:
-    key = _key(path)
+def _field_question(path: Path, schema: Schema, value: Any) -> Decision[Any]:
+    key = _field_key(path)
     prompt = f"{key}:"
     if isinstance(value, bool):
         return Choice(key, prompt, "yes" if value else "no", YES_NO)
@@ -192,11 +190,11 @@ def _field(path: Path, schema: Schema, value: Any) -> Decision[Any]:
     return Lines(key, prompt, list(value), schema.get("maxItems", 50), LONGEST)
 
 
-def _cleaned(value: Any) -> Any:
+def _clean_strings(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _cleaned(part) for key, part in value.items()}
+        return {key: _clean_strings(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
-        return [_cleaned(part) for part in value]
+        return [_clean_strings(part) for part in value]
     if not isinstance(value, str):
         return value
     if len(value) > LONGEST:

@@ -16,13 +16,13 @@ YES_NO = {"yes": "Yes", "no": "No"}
 
 @dataclass(frozen=True)
 class Choice(Decision[str]):
-    """One of `options`, which maps each answer to its label."""
+    """A question answered by picking one of `options`, which maps each answer to its label."""
 
     kind = "choice"
     options: Mapping[str, str]
 
     def without(self, *answers: str) -> "Choice":
-        """This choice with those options taken away, unless that would leave none."""
+        """Return a copy without these options, or this choice unchanged if none would be left."""
         left = {key: label for key, label in self.options.items() if key not in answers}
         if not left:
             return self
@@ -30,7 +30,7 @@ class Choice(Decision[str]):
         return replace(self, options=left, suggestion=next(iter(left)) if gone else self.suggestion)
 
     def menu(self) -> list[list[str]]:
-        return [] if self.options == YES_NO else _numbered(self.options)
+        return [] if self.options == YES_NO else _menu_rows(self.options)
 
     def words(self) -> list[str]:
         return [*self.options.values(), *self.verbs]
@@ -47,10 +47,10 @@ class Choice(Decision[str]):
         ]
         if len(own) == 1:
             return own[0]
-        return _option(said[1] if said and self.options == YES_NO else text, self.options)
+        return _parse_option(said[1] if said and self.options == YES_NO else text, self.options)
 
     def _validate(self, value: Any) -> str:
-        return _offered(msgspec.convert(value, str), self.options)
+        return _require_option(msgspec.convert(value, str), self.options)
 
     def _spell(self, value: str) -> str:
         return self.options[value]
@@ -61,12 +61,12 @@ class Choice(Decision[str]):
         return f"Give a number from 1 to {len(self.options)}, or the start of an option."
 
     def _legal(self) -> dict[str, Any]:
-        return {"options": _listed(self.options)}
+        return {"options": _options_as_json(self.options)}
 
 
 @dataclass(frozen=True)
 class Picks(Decision[list[str]]):
-    """From `least` to `most` of `options`."""
+    """A question answered by picking from `least` to `most` of `options`."""
 
     kind = "picks"
     options: Mapping[str, str]
@@ -74,7 +74,7 @@ class Picks(Decision[list[str]]):
     most: int | None = None
 
     def menu(self) -> list[list[str]]:
-        return _numbered(self.options)
+        return _menu_rows(self.options)
 
     def words(self) -> list[str]:
         return [*self.options.values(), *self.verbs]
@@ -93,10 +93,10 @@ class Picks(Decision[list[str]]):
         if not any(" and " in label for label in self.options.values()):
             between += r"|\band\b"
         items = re.split(between, text)
-        return [_option(item.strip(), self.options) for item in items if item.strip()]
+        return [_parse_option(item.strip(), self.options) for item in items if item.strip()]
 
     def _validate(self, value: Any) -> list[str]:
-        picks = [_offered(pick, self.options) for pick in msgspec.convert(value, list[str])]
+        picks = [_require_option(pick, self.options) for pick in msgspec.convert(value, list[str])]
         picks = list(dict.fromkeys(picks))
         if not self.least <= len(picks) <= self._most:
             raise Illegal(f"That picks {len(picks)}.")
@@ -104,7 +104,7 @@ class Picks(Decision[list[str]]):
 
     def _spell(self, value: list[str]) -> str:
         labels = [self.options[pick] for pick in value]
-        if any("," in label or len(label) > 50 for label in labels):  # unreadable in a row
+        if any("," in label or len(label) > 50 for label in labels):  # too unwieldy to list
             labels = [str(list(self.options).index(pick) + 1) for pick in value]
         return ", ".join(labels) or "none"
 
@@ -114,10 +114,10 @@ class Picks(Decision[list[str]]):
         return f"Pick {count} by number or name, with commas between{none}."
 
     def _legal(self) -> dict[str, Any]:
-        return {"options": _listed(self.options), "min": self.least, "max": self._most}
+        return {"options": _options_as_json(self.options), "min": self.least, "max": self._most}
 
 
-def _option(text: str, options: Mapping[str, str]) -> str:
+def _parse_option(text: str, options: Mapping[str, str]) -> str:
     if not (number := re.fullmatch(r"(\d{1,9})[.)]?", text)):
         return identify(text, options)
     if not 1 <= int(number[1]) <= len(options):
@@ -127,15 +127,15 @@ def _option(text: str, options: Mapping[str, str]) -> str:
     return list(options)[int(number[1]) - 1]
 
 
-def _offered(value: str, options: Mapping[str, str]) -> str:
+def _require_option(value: str, options: Mapping[str, str]) -> str:
     if value not in options:
         raise Illegal(f"{quote(value)} is not among the options: {', '.join(options)}.")
     return value
 
 
-def _numbered(options: Mapping[str, str]) -> list[list[str]]:
+def _menu_rows(options: Mapping[str, str]) -> list[list[str]]:
     return [[str(number), label] for number, label in enumerate(options.values(), 1)]
 
 
-def _listed(options: Mapping[str, str]) -> list[dict[str, str]]:
+def _options_as_json(options: Mapping[str, str]) -> list[dict[str, str]]:
     return [{"value": value, "label": label} for value, label in options.items()]

@@ -1,4 +1,4 @@
-"""A campaign as an export is handed it."""
+"""The view of a campaign that exporters receive."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from shenk.core.state import World
 
 @dataclass(frozen=True, kw_only=True)
 class Chronicle:
-    """`events` are all that the branch has shown. `world` holds the secrets too.
+    """A campaign to export: every event shown on its branch, and its `world`, secrets included.
 
     If the game is not installed, `game` has its name and nothing else.
     """

@@ -18,7 +18,7 @@ KINDS = {
 
 
 class Effect(NamedTuple):
-    """A complication in a game's terms. `sets` is what would follow `/set` to apply it."""
+    """What a complication does in a game's rules. `sets` is the `/set` argument that applies it."""
 
     text: str = ""
     sets: str = ""
@@ -33,7 +33,7 @@ class Complication(Struct):
 
 
 class Offer(Record):
-    """It is kept with the rows that the oracles have drawn."""
+    """The complications last offered, stored alongside the rows that oracles have drawn."""
 
     collection = "_consulted"
     situation: str = ""

@@ -1,4 +1,4 @@
-"""Contests between any number of sides: the best score prevails, and ties play on."""
+"""Contests between any number of sides: the best score wins, and tied sides play again."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -12,9 +12,9 @@ from shenk.core.dice import Chances, percent
 def prevail(
     sides: Sequence[str], play_round: Callable[[int, Sequence[str]], Mapping[str, int]]
 ) -> str | None:
-    """Play rounds, from 1, among those tied for the best score, until one is left or none.
+    """Play rounds among the sides tied for the best score. Return the winner, or None.
 
-    A round returns a score for each side that stayed in.
+    `play_round` takes the round's number, from 1, and returns a score for each side that stayed in.
     """
     rounds = count(1)
     while len(sides) > 1:
@@ -24,7 +24,7 @@ def prevail(
 
 
 class Odds(NamedTuple):
-    """The chances of one round, for one side."""
+    """One side's chances of winning, tying and losing a round."""
 
     win: Fraction
     tie: Fraction
@@ -32,7 +32,7 @@ class Odds(NamedTuple):
 
     @classmethod
     def of(cls, mine: Chances, *others: Chances) -> "Odds":
-        """The chances that my score is above, level with and below the best of the others'."""
+        """Compute the chances that `mine` beats, ties and loses to the best of `others`."""
 
         def ahead_by(margin: int) -> Fraction:
             total = Fraction()

@@ -1,4 +1,4 @@
-"""The commands by which a player corrects the record, and says what to keep out of it."""
+"""Commands to correct the story's record (/remember, /fact, /forget) and set lines and veils."""
 
 import re
 from functools import partial
@@ -31,22 +31,22 @@ def commands(game: Game) -> list[Command]:
         Command("fact", _fact, "List or search the facts, or reword one by its number"),
         Command("forget", _forget, "Take a fact off the record"),
         *(
-            Command(kind, partial(_topics, game, kind), help, lasting=True)
+            Command(kind, partial(_edit_topics, game, kind), help, lasting=True)
             for kind, (_, help) in TOPICS.items()
         ),
     ]
 
 
 def forget(world: World, record: Record, words: str) -> None:
-    """A fact of the game's own stays in the state, where its rules may need it."""
+    """Take a record out of the story. Facts that the game's rules may need stay in the state."""
     world.add(Forgotten(text=words))
-    if not isinstance(record, Fact) or _is_spare(record):
+    if not isinstance(record, Fact) or _is_removable(record):
         world.remove(record)
     for thread in world.all(Thread):
         thread.open &= thread.text != words
 
 
-def _is_spare(fact: Fact) -> bool:
+def _is_removable(fact: Fact) -> bool:
     return fact.aspect in (NOTED, END) and not fact.nailed
 
 
@@ -54,7 +54,7 @@ def _remember(game: Game, world: World, text: str) -> list[Event]:
     if not text:
         raise Illegal("Write the fact after the command: /remember The porter has a glass eye.")
     text = Text("fact", "", "", LONGEST).accept(text)
-    _recall(world, text)
+    _unforget(world, text)
     fact = next((fact for fact in known(world) if fact.text == text), None)
     if not fact:
         fact = remember(world, text, everyone := game.everyone(world))
@@ -71,8 +71,8 @@ def _remember(game: Game, world: World, text: str) -> list[Event]:
 
 def _fact(world: World, text: str) -> list[Event]:
     if not (correction := re.fullmatch(r"(?s)(\d+)[:.]?\s+(.+)", text)):
-        found = _facts(world, text)
-        title = plural(len(found), "fact") + f", the latest {SHOWN}" * (len(found) > SHOWN)
+        found = _search_facts(world, text)
+        title = plural(len(found), "fact") + (f", the latest {SHOWN}" if len(found) > SHOWN else "")
         how = (
             "/fact WORDS searches. /fact NUMBER NEW WORDS rewords one, and /forget NUMBER drops it."
         )
@@ -83,7 +83,7 @@ def _fact(world: World, text: str) -> list[Event]:
     old, fact.text = fact.text, Text("fact", "", "", LONGEST).accept(correction[2])
     fact.from_gm = False
     world.add(Forgotten(text=old))
-    _recall(world, fact.text)
+    _unforget(world, fact.text)
     for thread in world.all(Thread):
         thread.text = fact.text if thread.text == old else thread.text
     return [Event("view", f"Fact {fact.id}", [["was", old], ["now", fact.text]])]
@@ -92,7 +92,7 @@ def _fact(world: World, text: str) -> list[Event]:
 def _forget(world: World, text: str) -> list[Event]:
     if not text:
         raise Illegal("Say which, by its number or some of its words. /fact lists them.")
-    found: list[tuple[Record, str]] = [(fact, fact.text) for fact in _facts(world, text)]
+    found: list[tuple[Record, str]] = [(fact, fact.text) for fact in _search_facts(world, text)]
     found += [p for p in noted(world) if not isinstance(p[0], Fact) and _has(p[1], text)]
     found = [pair for pair in found if fold(pair[1]) == fold(text)] or found
     if not found:
@@ -102,11 +102,11 @@ def _forget(world: World, text: str) -> list[Event]:
         raise Illegal(f"That matches {len(found)}, such as {listing(some)}. Say which.")
     record, words = found[0]
     forget(world, record, words)
-    kept = " The game's own pages still list it." * bool(world.find(type(record), record.id))
+    kept = " The game's own pages still list it." if world.find(type(record), record.id) else ""
     return [Event("aside", f"Forgotten: {words}{kept}")]
 
 
-def _facts(world: World, text: str) -> list[Fact]:
+def _search_facts(world: World, text: str) -> list[Fact]:
     true = known(world)
     numbered = [fact for fact in true if fact.id == text]
     return numbered or [fact for fact in true if _has(fact.text, text) and not text.isdecimal()]
@@ -116,14 +116,14 @@ def _has(words: str, wanted: str) -> bool:
     return all(word in fold(words) for word in fold(wanted).split())
 
 
-def _recall(world: World, text: str) -> None:
+def _unforget(world: World, text: str) -> None:
     for forgotten in world.all(Forgotten):
         if forgotten.text == text:
             world.remove(forgotten)
 
 
-def _topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
-    """`/lines spiders, drowning` adds, `/lines drop spiders` takes away, and `none` clears."""
+def _edit_topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
+    """Run `/lines` or `/veils`: `spiders, drowning` adds, `drop spiders` removes, `none` clears."""
     topics: list[str] = getattr(world.one(Safety) if text else Safety.of(world), kind)
     dropping = re.match(r"(?i)(drop|remove) ", text)
     named = re.split(r"[,;\n]|\b(?:and|or)\b", text[dropping.end() if dropping else 0 :].lower())
@@ -143,4 +143,4 @@ def _topics(game: Game, kind: str, world: World, text: str) -> list[Event]:
             raise Illegal(f"A campaign takes up to {MOST_TOPICS} {kind}.")
     how = f"/{kind} spiders, drowning adds some, and /{kind} drop spiders takes one away."
     title = f"{TOPICS[kind][0]}: {listing(topics) or 'none'}."
-    return [Event("view", title), *[Event("aside", how)] * (not text)]
+    return [Event("view", title)] if text else [Event("view", title), Event("aside", how)]

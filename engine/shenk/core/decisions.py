@@ -14,7 +14,7 @@ from shenk.core.text import clean, fold, listing
 GM = "gm"
 DICE = "dice"
 PLAYER = "player"
-"""The seat of whoever is at the keyboard, when no character is asked. A character's is its id."""
+"""The seat for questions put to no particular character. A character's seat is its id."""
 
 DRAFT: Any = None
 """A suggestion that the game's table GM will supply, from `Game.drafts`."""
@@ -32,7 +32,7 @@ class Verb(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Decision(ABC, Generic[T]):
-    """What every kind of question shares.
+    """The base class of every question: a `key`, a `prompt`, and a `suggestion` that Enter takes.
 
     `brief` tells a model what is wanted; without one, the GM's draft stands. With `improvise` the
     draft is only a stand-in, and no model is shown it. `check` raises `Illegal` for an answer
@@ -62,16 +62,16 @@ class Decision(ABC, Generic[T]):
     own_words: Callable[[str], T] | None = field(default=None, kw_only=True, compare=False)
 
     def drafted(self, suggestion: Any) -> "Decision[T]":
-        """This decision, with the table GM's suggestion in it."""
+        """Return a copy with the table GM's draft as its suggestion."""
         return replace(self, suggestion=suggestion)
 
     def or_else(self, suggest: str = "", /, **verbs: str) -> "Decision[T | Verb]":
-        """This decision, also taking each verb. The keywords say what the verbs do."""
+        """Return a copy that also accepts `verbs`, each with its meaning. Enter gives `suggest`."""
         suggestion: Any = Verb(suggest) if suggest else self.suggestion
         return cast("Decision[T | Verb]", replace(self, verbs=verbs, suggestion=suggestion))
 
     def read(self, text: str) -> T:
-        """The answer that a person means by this text."""
+        """Parse typed text into a legal answer, or raise `Illegal`. No text is the suggestion."""
         text = typed(text)
         if not text:
             return self.accept(self.suggestion)
@@ -84,7 +84,7 @@ class Decision(ABC, Generic[T]):
         return self.accept(value)
 
     def accept(self, value: Any) -> T:
-        """A value from anywhere (a script, a model, a save) as a legal answer."""
+        """Validate a value from a script, model or save. Return the answer, or raise `Illegal`."""
         if isinstance(value, dict) and list(value) == ["verb"]:
             value = Verb(str(value["verb"]))
         if isinstance(value, Verb) and value.verb in self.verbs:
@@ -99,17 +99,17 @@ class Decision(ABC, Generic[T]):
         return answer
 
     def spell(self, value: T) -> str:
-        """An answer as a person would say it."""
+        """Format an answer as a person would type it."""
         return value.verb if isinstance(value, Verb) else self._spell(value)
 
     def foresee(self, value: T) -> str:
-        """What an answer would mean, before it is given."""
+        """Describe what an answer would do, before it is given."""
         if isinstance(value, Verb):
             return self.verbs[value.verb]
         try:
             with faults():
                 return str(self.preview(value)) if self.preview else ""
-        except Fault as fault:  # it is asked for while the prompt is being drawn
+        except Fault as fault:  # raising here would break the prompt while it is being drawn
             return str(fault)
 
     def allowed(self) -> str:
@@ -131,7 +131,7 @@ class Decision(ABC, Generic[T]):
         }
 
     def hint(self) -> str:
-        """What Enter does."""
+        """Describe the answer that Enter gives."""
         return self.spell(self.suggestion)
 
     def menu(self) -> list[list[str]]:
@@ -139,7 +139,7 @@ class Decision(ABC, Generic[T]):
         return []
 
     def words(self) -> list[str]:
-        """What Tab completes."""
+        """The words that Tab can complete."""
         return list(self.verbs)
 
     def forced(self) -> bool:
@@ -170,7 +170,7 @@ class Decision(ABC, Generic[T]):
 
 
 def typed(text: str) -> str:
-    """Text as it is kept: clean, trimmed and within the limit."""
+    """Clean and trim typed text. Raise `Illegal` if it is too long."""
     if len(text) > LONGEST_ANSWER:
         raise Illegal(f"That is {len(text):,} characters, and the limit is {LONGEST_ANSWER:,}.")
     return clean(text).strip()

@@ -1,24 +1,24 @@
-"""Text from a file, however it was saved."""
+"""Decoding a text file whose encoding is unknown."""
 
 import codecs
 from contextlib import suppress
 
-_MARKS = {
+_BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_LIKELY = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
+_LIKELY_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
 
 
 def decode(data: bytes) -> str | None:
-    """The text in UTF-8, UTF-16, UTF-32 or Windows-1252, or None if it is none of those."""
-    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
+    """Decode bytes as UTF-8, UTF-16, UTF-32 or Windows-1252. Return None if none of them fits."""
+    marked = next((name for mark, name in _BOMS.items() if data.startswith(mark)), "utf-8-sig")
     with suppress(UnicodeError):
         if "\0" not in (text := data.decode(marked).rstrip("\0")):
             return text
     from charset_normalizer import from_bytes  # slow to import
 
-    match = from_bytes(data, cp_isolation=_LIKELY, threshold=0.5).best()
+    match = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS, threshold=0.5).best()
     return None if match is None or "\0" in str(match) else str(match).removeprefix("\ufeff")

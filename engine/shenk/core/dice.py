@@ -29,27 +29,28 @@ class Die:
     explosions: int = 0
 
     def __str__(self) -> str:
-        return self.name + f", exploding on {self.explodes}" * bool(self.explosions)
+        return f"{self.name}, exploding on {self.explodes}" if self.explosions else self.name
 
     def rerolling(self, below: int) -> "Die":
-        """This die, rolled again until it shows at least `below`."""
+        """Return a copy that is rerolled until it shows at least `below`."""
         kept = {number: face for number, face in self.faces.items() if number >= below}
         return replace(self, name=f"{self.name}, rerolling under {below}", faces=kept)
 
     def exploding(self, on: int, times: int = 3) -> "Die":
-        """This die, rolled again whenever it shows `on`, up to so many times. Every face counts."""
+        """Return a copy that is rolled again on `on`, up to `times` times. Every face counts."""
         return replace(self, explodes=on, explosions=times)
 
     def meaning(self, *numbers: int, **meanings: int) -> "Die":
-        """This die, with those faces meaning something else: `die.meaning(6, succeed=1)`."""
+        """Return a copy in which these faces mean something else: `die.meaning(6, succeed=1)`."""
         changed = {n: {**face, **meanings} for n, face in self.faces.items() if n in numbers}
         return replace(self, faces={**self.faces, **changed})
 
     def goes_on(self, throw: Sequence[int]) -> bool:
+        """Whether a throw has just exploded, so that the die is rolled again."""
         return throw[-1] == self.explodes and len(throw) <= self.explosions
 
     def throws(self, so_far: Throw = ()) -> Iterator[tuple[Throw, int]]:
-        """Each way that it can fall, with a weight."""
+        """Yield every possible throw, explosions included, with its relative weight."""
         for throw in ((*so_far, number) for number in self.faces):
             if self.goes_on(throw):
                 yield from self.throws(throw)
@@ -59,7 +60,7 @@ class Die:
 
 @dataclass(frozen=True)
 class Pool:
-    """Some dice of one sort. With `keep`, only so many of the highest count; below 0, the lowest.
+    """Several dice of one kind. `keep=2` counts only the highest two, and `keep=-2` the lowest.
 
     `name` and `who` tell a house rule which of the game's rolls it is, and whose. `bonus` is added
     once to what the faces mean.
@@ -75,17 +76,18 @@ class Pool:
     def __str__(self) -> str:
         kept = f", keeping the {'highest' if self.keep > 0 else 'lowest'} {abs(self.keep)}"
         bonus = "".join(f", {amount:+} {meaning}" for meaning, amount in self.bonus.items())
-        return f"{self.count}{self.die}{kept * bool(self.keep)}{bonus}"
+        return f"{self.count}{self.die}{kept if self.keep else ''}{bonus}"
 
     def plus(self, **meanings: int) -> "Pool":
-        """This pool, with more to its bonus: `pool.plus(points=1)`."""
-        return replace(self, bonus=_raised(self.bonus, meanings, self.die))
+        """Return a copy with a larger bonus: `pool.plus(points=1)`."""
+        return replace(self, bonus=_add_bonus(self.bonus, meanings, self.die))
 
     def rank(self, throw: Sequence[int]) -> int:
-        """Those that are kept come first."""
+        """A sort key that puts the throws to keep first."""
         return -sum(throw) if self.keep > 0 else sum(throw)
 
     def fall(self, throws: Sequence[Sequence[int]]) -> "Roll":
+        """Build the `Roll` for these throws, split into kept and dropped dice."""
         ranked = sorted(throws, key=self.rank) if self.keep else throws
         cut = abs(self.keep) or len(ranked)
         kept, dropped = (
@@ -96,7 +98,7 @@ class Pool:
 
 @dataclass(frozen=True)
 class Roll:
-    """How a pool fell. `faces` are those that count."""
+    """The result of rolling a pool. `faces` are the dice that count."""
 
     die: Die
     faces: tuple[int, ...]
@@ -107,14 +109,14 @@ class Roll:
         """The total of one meaning over all the dice: `roll["succeed"]`."""
         faces = self.die.faces
         known = {one for face in (*faces.values(), self.bonus) for one in face}
-        # A rule for any game may ask for a meaning that this one lacks, but not for a misspelling.
+        # An unknown meaning counts 0, since a house rule may serve several games. A typo raises.
         if meaning not in known and (near := get_close_matches(meaning, known, n=1)):
             raise TypeError(f"no face of this {self.die.name} means {meaning}, but see {near[0]}")
         return sum(faces[n].get(meaning, 0) for n in self.faces) + self.bonus.get(meaning, 0)
 
     def plus(self, **meanings: int) -> "Roll":
-        """This roll, with more to its bonus: `roll.plus(points=1)`."""
-        return replace(self, bonus=_raised(self.bonus, meanings, self.die))
+        """Return a copy with a larger bonus: `roll.plus(points=1)`."""
+        return replace(self, bonus=_add_bonus(self.bonus, meanings, self.die))
 
     def __str__(self) -> str:
         dropped = (f"({number})" for number in sorted(self.dropped))
@@ -122,7 +124,7 @@ class Roll:
         return " ".join([*map(str, sorted(self.faces)), *dropped, *bonus])
 
 
-def _raised(bonus: Face, more: Face, die: Die) -> Face:
+def _add_bonus(bonus: Face, more: Face, die: Die) -> Face:
     known = dict.fromkeys(meaning for face in die.faces.values() for meaning in face)
     for meaning in more.keys() - known:
         raise TypeError(f"the faces of this {die.name} mean {listing(known)}, and not {meaning}")
@@ -130,7 +132,7 @@ def _raised(bonus: Face, more: Face, die: Die) -> Face:
 
 
 def keyed(pool: Pool, key: str) -> list[int]:
-    """Each die follows from the key and its index alone, so undoing never changes a roll."""
+    """Roll a pool by hashing the key and each die's index, so that undo never changes a roll."""
     numbers = sorted(pool.die.faces)
     digests = (blake2b(f"{key}/{i}".encode(), digest_size=8).digest() for i in range(pool.count))
     return [numbers[int.from_bytes(digest) % len(numbers)] for digest in digests]
@@ -141,22 +143,22 @@ def chances(*pools: Pool, score: Callable[[Face], int]) -> Chances:
     ways = Counter({0: 1})
     for pool in pools:
         if pool.bonus and pool.count:
-            ways = _added(ways, Counter([score(Counter(pool.bonus))]))
+            ways = _convolve(ways, Counter([score(Counter(pool.bonus))]))
         throws = sorted(pool.die.throws(), key=lambda pair: pool.rank(pair[0]))
         scored = [(sum(score(pool.die.faces[n]) for n in throw), w) for throw, w in throws]
         if pool.keep:
-            ways = _added(ways, _best(scored, pool.count, abs(pool.keep)))
+            ways = _convolve(ways, _kept_totals(scored, pool.count, abs(pool.keep)))
             continue
         one: Counter[int] = Counter()
         for points, weight in scored:
             one[points] += weight
         for _ in range(pool.count):
-            ways = _added(ways, one)
+            ways = _convolve(ways, one)
     whole = ways.total()
     return {total: Fraction(count, whole) for total, count in sorted(ways.items())}
 
 
-def _added(these: Counter[int], those: Counter[int]) -> Counter[int]:
+def _convolve(these: Counter[int], those: Counter[int]) -> Counter[int]:
     ways: Counter[int] = Counter()
     for total, count in these.items():
         for points, weight in those.items():
@@ -164,8 +166,8 @@ def _added(these: Counter[int], those: Counter[int]) -> Counter[int]:
     return ways
 
 
-def _best(scored: Sequence[tuple[int, int]], count: int, keep: int) -> Counter[int]:
-    """The totals of the first `keep` dice, counting how many show each throw, best first."""
+def _kept_totals(scored: Sequence[tuple[int, int]], count: int, keep: int) -> Counter[int]:
+    """Count the ways to reach each total with the best `keep` dice. `scored` is best first."""
     ways = Counter({(0, 0): 1})  # by dice placed, and their total
     for points, weight in scored:
         before, ways = ways, Counter()
@@ -178,7 +180,7 @@ def _best(scored: Sequence[tuple[int, int]], count: int, keep: int) -> Counter[i
 
 
 def percent(chance: Fraction) -> str:
-    """A chance for people to read. Only the certain is 100%, and only the impossible 0%."""
+    """Format a chance as a percentage, never rounding to 0% or 100%."""
     if 0 < chance < Fraction(1, 1000):
         return "under 0.1%"
     if Fraction(999, 1000) < chance < 1:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from msgspec import ValidationError
 
-MISFIT = (
+OLD_RECORD_HINT = (
     ". If this campaign saved an earlier form of that record, give each new field a default, "
     "and a new name to one whose type has changed"
 )
 
 
 class ShenkError(Exception):
-    """Something went wrong that a person can understand and mend. Shown without a traceback."""
+    """An error that the player can understand and fix, shown without a traceback."""
 
 
 class Illegal(ShenkError):
@@ -43,7 +43,7 @@ class PluginName(NamedTuple):
 
 
 AUTHORS: dict[str, PluginName] = {}
-"""By module or package, as they are loaded."""
+"""The plugin that owns each module or package, filled in as plugins are loaded."""
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def faults() -> Iterator[None]:
     except (Illegal, Fault, EOFError):
         raise
     except Exception as error:
-        found = _blame(error)
+        found = _plugin_fault(error)
         if isinstance(error, ShenkError) and not (found and found.is_rule):
             raise
         frame = traceback.extract_tb(error.__traceback__)[-1]
@@ -69,13 +69,13 @@ def described(error: BaseException) -> str:
     return text if isinstance(error, ShenkError) else f"{type(error).__name__}: {text}".strip(": ")
 
 
-def _blame(error: Exception) -> Fault | None:
-    """The last line of a house rule's that was on the way, or else of any plugin's."""
+def _plugin_fault(error: Exception) -> Fault | None:
+    """Blame the traceback's innermost house rule, or else its innermost plugin, if it has one."""
     lines = []
     for frame, line in traceback.walk_tb(error.__traceback__):
         module = frame.f_globals.get("__name__", "")
         if author := AUTHORS.get(module) or AUTHORS.get(module.partition(".")[0]):
-            misfit = author.is_rule and isinstance(error, ValidationError)
-            what = described(error) + MISFIT * misfit
+            is_old_record = author.is_rule and isinstance(error, ValidationError)
+            what = described(error) + (OLD_RECORD_HINT if is_old_record else "")
             lines.append(author.fault(frame.f_code.co_filename, line, what))
     return max(reversed(lines), key=lambda fault: fault.is_rule, default=None)

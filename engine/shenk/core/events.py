@@ -17,7 +17,7 @@ PROSE = ("scene", "narration")
 
 
 class Event(msgspec.Struct, omit_defaults=True, frozen=True):
-    """Something shown. `rows` is a grid under the text, and `why` is what `/why` prints.
+    """One item of output: `text`, a grid of `rows` under it, and the lines that `/why` prints.
 
     Front ends know these kinds, and draw any other as mechanics: `heading`, `scene`,
     `narration`, `player`, `shenk`, `aside`, `rule`, `warning`, `notice`, `note`, `timeline`,
@@ -36,9 +36,9 @@ class Event(msgspec.Struct, omit_defaults=True, frozen=True):
 
 @dataclass(frozen=True)
 class Rule:
-    """A rule in one line, and whose it is. It is taught the first time it bites.
+    """A one-line statement of a rule, and its source. It is shown the first time it applies.
 
-    If the text has a `dial`'s usual value in it, that follows the dial.
+    If the text contains the `dial`'s usual value, the dial's current value is shown instead.
     """
 
     name: str
@@ -47,7 +47,7 @@ class Rule:
     dial: "Dial | None" = None
 
     def under(self, world: "World") -> "Rule":
-        """This rule as the dials now stand."""
+        """Return this rule with its dial's current value in the text."""
         if not self.dial:
             return self
         text = re.sub(rf"\b{self.dial.usual}\b", str(self.dial.read(world)), self.text, count=1)
@@ -57,5 +57,5 @@ class Rule:
         return f"{self.name} ({self.source}): {self.text}"
 
     def forbids(self, reason: str) -> Illegal:
-        """The refusal to raise: what is wrong, then this rule."""
+        """Build an `Illegal` error that gives the reason and then quotes this rule."""
         return Illegal(f"{reason} {self}")

@@ -32,7 +32,7 @@ Temperament = Callable[[Decision[Any], Random], Any]
 """A simulated player: the answer that they give to a decision."""
 Figures = Callable[[World], Mapping[str, Sequence[float]]]
 Migration = Callable[[State, list[dict[str, Any]]], Collection[str] | None]
-"""It changes, in place, a copy of the saved state and of the open move's answers.
+"""A function that upgrades, in place, a copy of the saved state and of the open move's answers.
 
 It returns the keys of the GM's questions that are new. In the open move they take their drafts.
 """
@@ -40,7 +40,7 @@ It returns the keys of the GM's questions that are new. In the open move they ta
 
 @dataclass(frozen=True)
 class View:
-    """A slash command that only looks, and so works at any prompt."""
+    """A slash command that shows something and changes nothing, and so works at any prompt."""
 
     name: str
     show: Callable[[World, str], Sequence[Event]]
@@ -49,7 +49,7 @@ class View:
 
 @dataclass(frozen=True)
 class Command:
-    """A slash command that is no move. What it changes in the world is saved.
+    """A slash command that changes the world without being a move. Its changes are saved.
 
     A change to the story can be undone, and is made between moves. A `lasting` one is a setting:
     it is made at any prompt, outlives undo, and must keep to records that no move changes.
@@ -77,27 +77,27 @@ class Game:
     """Runs before a turn is offered, and may make a move due or end the campaign."""
     status: Callable[[World], str]
     views: Sequence[View] = ()
-    """The one called `sheet` goes into recaps and prompts."""
+    """The view called `sheet` goes into recaps and prompts."""
     tracks: Sequence[Track[Any]] = ()
     drafts: Mapping[str, Drafter] = field(default_factory=dict)
     """The table GM: by a question's key, what to suggest where the rule has put `DRAFT`."""
     tables: Sequence[Path] = ()
-    """These replace any general tables of the same name."""
+    """Table files that replace any general tables of the same name."""
     added_tables: Sequence[Path] = ()
-    """These extend them."""
+    """Table files that add rows to tables of the same name."""
     oracles: Sequence[Oracle] = ()
-    """These join or replace the general ones."""
+    """Oracles to add to the general ones. One with the same name replaces the general one."""
     slots: Callable[[Table], Mapping[str, str]] = lambda table: {}
     scope: Callable[[World], str] = lambda world: ""
-    """With `slots`, how the general oracles' rows are drawn, even before `begin` has run."""
+    """`slots` and `scope` go to `Table.draw` for the general oracles, even before `begin` runs."""
     guidance: str = ""
     """What a model is always told of the game."""
     rules: Sequence[Rule] = ()
-    """What it is told as well, when the player asks a question."""
+    """The rules that a model is also told when the player asks a question."""
     characters: Callable[[World], Sequence[Named]] = lambda world: ()
-    """The players' own, for whom no GM may act."""
+    """The players' characters, for whom no GM may act."""
     others: Callable[[World], Sequence[Named]] = lambda world: ()
-    """Whatever else has a name, apart from the cast."""
+    """The game's other named records, apart from `Person` and `Place`."""
     scores: Callable[[Table, str], Sequence[Score]] = lambda table, name: ()
     """What `/set` can change. Given a name that is none of them, it may offer a new one."""
     effect: Callable[[World, str], Effect] = lambda world, kind: Effect()
@@ -105,27 +105,27 @@ class Game:
     screen: Callable[[World], Sequence[Event]] = lambda world: ()
     """What `/screen` shows, besides the records that are marked secret."""
     files: Sequence[FileKind] = ()
-    """The one called `character` is for `--from`, `/join FILE` and `export --character`."""
+    """The kind called `character` is for `--from`, `/join FILE` and `export --character`."""
     temperaments: Mapping[str, Temperament] = field(default_factory=dict)
     figures: Figures = lambda world: {}
     """What a simulation measures at the end of a campaign: samples, by name."""
     wins: str = ""
-    """The figure, of ones and noughts, that is the win rate."""
+    """The name of the figure whose samples, each 1 or 0, give the win rate."""
     dials: Sequence[Dial] = ()
     settled: Sequence[str] = ()
     """The options that cannot change once play has begun."""
     keepsake: Keepsake = field(default_factory=Keepsake)
     version: int = 1
-    """It rises when older code could no longer read the game's state."""
+    """The state's version. Raise it when older code could no longer read the game's state."""
     migrations: Mapping[int, Migration] = field(default_factory=dict)
-    """By the version that each one leads to."""
+    """Each migration, keyed by the version that it upgrades to."""
 
     @cached_property
     def _moves(self) -> dict[str, Move]:
         return {move.name: move for move in self.moves}
 
     def move(self, name: str) -> Move:
-        """The move of this name."""
+        """Return the move with this name, or raise `ShenkError`."""
         if name not in self._moves:
             raise ShenkError(f"{self.title} has no move {name}. It has {listing(self._moves)}.")
         return self._moves[name]
@@ -141,7 +141,7 @@ class Game:
         guidance: str = "",
         figures: Figures = lambda world: {},
     ) -> "Game":
-        """This game, with more to it. A move, view or oracle replaces any of the same name."""
+        """Return a copy with these added. A move, view or oracle replaces any of the same name."""
         return replace(
             self,
             moves=list({one.name: one for one in (*self.moves, *moves)}.values()),
@@ -154,19 +154,19 @@ class Game:
         )
 
     def sheet(self, world: World) -> list[Event]:
-        """The characters as they stand."""
+        """The current character sheets, from the view called `sheet`."""
         shown = (e for view in self.views if view.name == "sheet" for e in view.show(world, ""))
         return [Event(e.kind, str(e.text), [[*map(str, row)] for row in e.rows]) for e in shown]
 
     def file_kind(self, name: str) -> FileKind:
-        """The kind of file of this name."""
+        """Return the `FileKind` with this name, or raise `ShenkError`."""
         for kind in self.files:
             if kind.name == name:
                 return kind
         raise ShenkError(f"{self.title} has no file for a {name}.")
 
     def everyone(self, world: World) -> list[Named]:
-        """All that prose can name and a fact can be about."""
+        """Every named record: the characters, `others`, the cast and the places."""
         return [*self.characters(world), *self.others(world), *world.all(Person), *world.all(Place)]
 
 
@@ -183,14 +183,14 @@ ANY_GAME = Game(
     turn=lambda table: Turn("turn", "", Step()),
     status=lambda world: "",
 )
-"""What stands in where there is no game: for the general oracles, or for one not installed."""
+"""A placeholder game, for the general oracles and for a campaign whose game is not installed."""
 
 
 def play_move(game: Game, table: Table) -> str:
     """Play the move that is due, or else the one that the player chooses. Returns its name."""
     flow = table.one(Flow)
-    flow.due = [due for due in flow.due if due.move in game._moves]  # its rule may be gone
-    step = flow.due.pop(0) if flow.due else _choose(game, table)
+    flow.due = [due for due in flow.due if due.move in game._moves]  # a house rule may be off
+    step = flow.due.pop(0) if flow.due else _ask_turn(game, table)
     move = game.move(step.move)
     with making(table, move.dice or move.name):
         move.play(table, step.text)
@@ -202,7 +202,7 @@ def play_move(game: Game, table: Table) -> str:
     return step.move
 
 
-def _choose(game: Game, table: Table) -> Step:
+def _ask_turn(game: Game, table: Table) -> Step:
     def check(step: Step) -> None:
         if rule := game._moves[step.move].check:
             rule(table, step.text)
@@ -210,11 +210,11 @@ def _choose(game: Game, table: Table) -> Step:
     commands = {move.name: move.help for move in game.moves if move.help and not move.for_gm}
     gm_moves = [move.name for move in game.moves if move.for_gm]
     turn = replace(game.turn(table), moves=commands, gm_moves=gm_moves, check=check)
-    return table.ask(_keep_clear(turn, Safety.of(table)))
+    return table.ask(_without_barred_ideas(turn, Safety.of(table)))
 
 
-def _keep_clear(turn: Turn, safety: Safety) -> Turn:
-    """Offer nothing that is barred."""
+def _without_barred_ideas(turn: Turn, safety: Safety) -> Turn:
+    """Remove any idea or suggestion that touches a line, a veil or something struck."""
     if not safety.any:
         return turn
     turn = replace(turn, ideas={w: step for w, step in turn.ideas.items() if not safety.bars(w)})

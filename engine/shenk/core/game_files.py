@@ -1,6 +1,6 @@
-"""The files that people write for a game, such as a case: Markdown headings, and fields under them.
+"""Reading and writing game files, such as a case: Markdown headings with fields under them.
 
-Whatever is wrong with one is raised as `Illegal`, with the file and the line.
+Any mistake in a file is raised as `Illegal`, naming the file and the line.
 """
 
 import re
@@ -18,11 +18,11 @@ from shenk.core.text import clean, fold, listing, quote
 
 LARGEST_FILE = 500_000  # bytes
 _FIELD = re.compile(r"[*_]{0,2}([\w -]{1,30}?)[*_]{0,2} *[:\N{FULLWIDTH COLON}][*_]{0,2}(.*)")
-_UNREAD = re.compile(r"(?ms)^ *<!--.{0,5000}?-->|^ *```[^\n]*$")
+_COMMENT_OR_FENCE = re.compile(r"(?ms)^ *<!--.{0,5000}?-->|^ *```[^\n]*$")
 
 
 class Field(NamedTuple):
-    """A piece of a file, which knows where it stands."""
+    """A piece of text from a game file, with its file and line for error messages."""
 
     text: str
     name: str
@@ -30,39 +30,42 @@ class Field(NamedTuple):
     line: int
 
     def error(self, cause: str) -> Illegal:
+        """Build an `Illegal` error that names this field's file and line."""
         return Illegal(f"{self.file.name}, line {self.line}: {cause}")
 
     def with_text(self, text: str) -> "Field":
-        """For a part of it."""
+        """Return a copy with other text, such as one part of this field's."""
         return self._replace(text=text.strip())
 
     def words(self, longest: int = 500) -> str:
+        """Return the text, or raise `Illegal` if it has over `longest` characters."""
         if len(self.text) > longest:
             raise self.error(f"{self.name} has {len(self.text):,} characters, of {longest:,}.")
         return self.text
 
     def items(self) -> list["Field"]:
-        """Its parts, with commas or semicolons between."""
+        """Split the field at commas and semicolons."""
         return [self.with_text(part) for part in re.split("[,;]", self.text) if part.strip()]
 
     def number(self, least: int, most: int) -> int:
-        is_one = re.fullmatch(r"[+-]?\d{1,10}", self.text)
-        if not (is_one and least <= int(self.text) <= most):
+        """Parse a whole number from `least` to `most`, or raise `Illegal`."""
+        is_integer = re.fullmatch(r"[+-]?\d{1,10}", self.text)
+        if not (is_integer and least <= int(self.text) <= most):
             allowed = f"a whole number from {least:,} to {most:,}"
             raise self.error(f"{self.name} is {allowed}, and not {quote(self.text)}.")
         return int(self.text)
 
     def one_of(self, options: Collection[str]) -> str:
-        """Whatever its case, and with spaces or hyphens."""
+        """Return the option that the text names, ignoring case and hyphens, or raise `Illegal`."""
         for option in options:
-            if _plain(option) == _plain(self.text):
+            if _fold_name(option) == _fold_name(self.text):
                 return option
         raise self.error(f"{self.name} is {listing(options, 'or')}, and not {quote(self.text)}.")
 
 
 @dataclass
 class Card:
-    """A heading, and what stands under it. `section` is the title of the heading over this one."""
+    """A heading in a game file, and the text under it. `section` is its parent heading's title."""
 
     title: Field
     section: str = ""
@@ -70,15 +73,15 @@ class Card:
     rows: list[dict[str, Field]] = field(default_factory=list)  # of lists and pipe tables
 
     def fields(self, names: Iterable[str], repeated: Collection[str] = ()) -> "Fields":
-        """Each line is `name: text`, or carries on the one above.
+        """Parse the card's `name: text` lines. Any other line continues the field above it.
 
-        Any that come before the first field are given under the name "".
+        Text before the first field is given under the name "".
         """
-        known = {_plain(name): name for name in (*names, *repeated)}
+        known = {_fold_name(name): name for name in (*names, *repeated)}
         found = [self.title._replace(text="", name="")]
         for line in self.lines:
             labelled = _FIELD.fullmatch(line.text.strip())
-            label = _plain(labelled[1]) if labelled else ""
+            label = _fold_name(labelled[1]) if labelled else ""
             if labelled and label in known:
                 if known[label] not in repeated and any(one.name == known[label] for one in found):
                     raise line.error(f"{known[label]} is given twice.")
@@ -110,10 +113,12 @@ class Fields:
         return self.all(name)[0]
 
     def get(self, name: str, otherwise: object = "") -> Field:
+        """Return the first field with this name, or else one whose text is `otherwise`."""
         missing = self.title._replace(text=str(otherwise), name=name)
         return next(iter(self.all(name)), missing)
 
     def all(self, name: str) -> list[Field]:
+        """Return every field with this name."""
         return [one for one in self._found if one.name == name]
 
 
@@ -124,7 +129,7 @@ class FileKind:
     `load` checks the cards, copies them into the world, and says in a few words what they were.
     `save` gives such a file's text from a campaign, for a name or for none, and is told whether it
     may give secrets away. With a `starter`, there are the commands `shenk NAME new`, `check` and
-    `list`. Those that are `built_in` go by their file's stem.
+    `list`. A `built_in` file is named by its stem.
     """
 
     name: str
@@ -135,16 +140,17 @@ class FileKind:
     built_in: Sequence[Path] = ()
 
     def path(self, given: str) -> Path:
-        named = (one for one in self.built_in if _plain(one.stem) == _plain(given))
+        """Return the built-in file with this name, or else `given` as a path."""
+        named = (one for one in self.built_in if _fold_name(one.stem) == _fold_name(given))
         return next(named, Path(given))
 
 
 def read(path: Path) -> list[Card]:
-    """There is at least one."""
+    """Parse a Markdown file into cards, one for each heading. Raise `Illegal` if it has none."""
     from markdown_it import MarkdownIt  # slow to import
 
     parser = MarkdownIt("zero").enable(["heading", "list", "table", "blockquote", "hr"])
-    tokens = parser.parse(_text(path))
+    tokens = parser.parse(_read_text(path))
     cards: list[Card] = []
     titles: dict[str, str] = {}  # by level, as h1 to h6
     heads: list[str] = []
@@ -164,7 +170,7 @@ def read(path: Path) -> list[Card]:
         elif not cards:
             continue
         elif opener.type == "th_open":
-            heads.append(_plain(piece.text.strip("*_? ")))
+            heads.append(_fold_name(piece.text.strip("*_? ")))
         elif opener.type == "td_open":
             row = cards[-1].rows[-1]
             if len(set(heads)) < len(heads):
@@ -181,7 +187,7 @@ def read(path: Path) -> list[Card]:
 
 
 def write_card(heading: str, fields: Mapping[str, object]) -> str:
-    """A heading with its `#`s, and its fields. A list is a line for each item."""
+    """Format a card as Markdown. `heading` includes its `#`s, and each list item gets a line."""
     pairs = (
         (name, one)
         for name, value in fields.items()
@@ -192,7 +198,7 @@ def write_card(heading: str, fields: Mapping[str, object]) -> str:
     return "\n".join([" ".join(heading.split()), "", *lines]).strip() + "\n\n"
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -203,9 +209,9 @@ def _text(path: Path) -> str:
     if data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")) or (text := decode(data)) is None:
         raise Illegal(f"{path.name} is not plain text. Save it as text or Markdown, in UTF-8.")
     text = clean(re.sub(r"\r+\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " "))
-    text = _UNREAD.sub(lambda unread: "\n" * unread[0].count("\n"), text)
+    text = _COMMENT_OR_FENCE.sub(lambda found: "\n" * found[0].count("\n"), text)
     return re.sub(r"(?m)^(#+)(?=[^\s#])", r"\1 ", dedent(text))
 
 
-def _plain(name: str) -> str:
+def _fold_name(name: str) -> str:
     return " ".join(re.split(r"[\s_-]+", fold(name))).strip()

@@ -1,4 +1,4 @@
-"""What sort of thing a player's line does, as far as its English verbs can tell."""
+"""Classifying a player's line (a risk, a question, a departure and so on) by its English verbs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from shenk.core.story import Named, mentioned
 from shenk.core.text import fold
 
 _QUOTED = re.compile(r"“[^”]*”?|\"[^\"]*\"?|(?<!\w)['‘](?:[^'’]|['’]\w)+['’](?!\w)")
-_BREAK = re.compile(
+_CLAUSE_BREAK = re.compile(
     r"(?i)(?<!\bDr)(?<!\bMr)(?<!\bMrs)[.;:!?,—–]+|\s-\s|\b(?:and|then|but|so|before|until|while)\b"
 )
 _LEAD_IN = re.compile(
@@ -19,8 +19,8 @@ _LEAD_IN = re.compile(
     r"|let's|lets|let me|time to|going to|gonna|ok|okay|fine|well|now|first|instead|just|also"
     r"|next(?! s[ct])|off|still|please|yes|right|alright|\w{3,}ly|him|her|them)\b\s*)*"
 )
-_TIME_FIRST = r"^(the |that |in the )?(next )?(morning|day|night|evening|later|tomorrow) (?=i )"
-_DENIED = re.compile(
+_LEADING_TIME = r"^(the |that |in the )?(next )?(morning|day|night|evening|later|tomorrow) (?=i )"
+_NEGATION = re.compile(
     r"(?:(?:do|did|will|would|can|could|am|shall)(?: not|n'?t)|won'?t|can'?t|cannot|never|not"
     r"|rather than|of|without|refuse to|decide not|almost|nearly|resist the urge)\b"
 )
@@ -35,10 +35,10 @@ _UNDO = re.compile(
     r"|pretend i (didn't|never))"
 )
 _THREAT = re.compile(r"\bor (i'll|i will|i'm going|else|i swear|i \w+)\b")
-_CALLED = r"(?:^|[,.!?] |[\"“])([^\W\d_a-z][\w.]*(?: [A-Z]\w+)?(?=[,.?!]))"
-_WHOSE = r"((?:[A-Z][\w.]* )*[A-Z]\w+)['’]s (?!grave|tomb|funeral|body|ashes|memorial)"
+_NAME_ADDRESSED = r"(?:^|[,.!?] |[\"“])([^\W\d_a-z][\w.]*(?: [A-Z]\w+)?(?=[,.?!]))"
+_POSSESSIVE_NAME = r"((?:[A-Z][\w.]* )*[A-Z]\w+)['’]s (?!grave|tomb|funeral|body|ashes|memorial)"
 _HARM = r"\b((kill|hurt|ruin|destroy|expose) you|regret|or else|pay for)\b"
-_SIGNS = re.compile(
+_RISK_OR_EXIT_HINT = re.compile(
     r"\bwithout (being|getting|waking|\w+ (notic|see|know))|\b(until|before|so) (he|she|they)\b"
     r"|\bwhile (the \w+|he|she|they|\w+)( is|'s| are|'re)|\bor (the next|you|your)\b|\bdeal\?"
     r"|\b(knife|gun|pistol|revolver|scalpel|throat|poison|wound|unnoticed|secretly)\b"
@@ -46,11 +46,11 @@ _SIGNS = re.compile(
     r"|wrap (it|this) up|the scene|out (into|onto|of here)|goodbye|goodnight)\b"
 )
 _WISH = re.compile(r"(?i)\bI(?: want|'d like| would like|'d love| long| could)\b[^.;]*?,? but\b")
-_STATES = re.compile(
+_STATEMENT = re.compile(
     r"(?!\w+ (the|his|her|my|an?|him|to|out|off)\b).* (is|was|are|were|has|had|will|\w{2,}(s|ed)"
     r"|knew|came|saw|kept)\b"
 )
-_PLAINLY = re.compile(
+_CLEAR_STATEMENT = re.compile(
     r"(i'm|i am|i've|it's|there's|(\S+ ){1,5}(is|was|are|were|has|had|have|used to|kn[eo]ws?"
     r"|always|never|still|once|died|lives?d?|love[sd]?|hate[sd]?|owe[sd]?))\b"
     r"(?!.*\bi (?!was|am|had|have))"
@@ -78,7 +78,7 @@ _PLACE = re.compile(
     r"|look |get |talk |sleep |meet |go |check |confront )(.{3,60}?)"
     r"(?= (?:and|to|where|because|so|with|for|before|without)\b|[,.;!?]|$))"
 )
-_PAST = {
+_IRREGULAR_VERBS = {
     "went": "go", "left": "leave", "took": "take", "told": "tell", "said": "say", "ran": "run",
     "stole": "steal", "shot": "shoot", "threw": "throw", "drove": "drive", "gave": "give",
     "held": "hold", "sat": "sit", "spoke": "speak", "broke": "break", "crept": "creep",
@@ -86,12 +86,12 @@ _PAST = {
     "caught": "catch", "snuck": "sneak", "fought": "fight", "swung": "swing", "got": "get",
     "lying": "lie", "found": "find", "wrote": "write", "lit": "light", "hid": "hide",
 }  # fmt: skip
-_WEIGHT = ("risk", "go", "ask", "kind", "say", "look", "unsure", "do", "wait", "fact")
-"""Of several clauses, the one that comes first here speaks for the line."""
+_PRIORITY = ("risk", "go", "ask", "kind", "say", "look", "unsure", "do", "wait", "fact")
+"""When a line has several clauses, the kind that is earliest here classifies the line."""
 
 
 class Heard(NamedTuple):
-    """`kind` is one of these, and `who` is whoever is spoken to, visited or acted on.
+    """A player's line, classified by `kind`. `who` is the person spoken to, visited or acted on.
 
     `risk`: something risky or resisted. `go`: leaving for another place. `ask`, `say` and `kind`:
     a question, other speech or a kindness. `look`, `wait` and `do`: harmless acts. `fact`: a
@@ -103,20 +103,20 @@ class Heard(NamedTuple):
     who: str = ""
     clause: str = ""
     is_yes_or_no: bool = False
-    place: str = ""  # that it would take them to,
-    visits: str = ""  # whom to see,
-    then: str = ""  # and whether to `ask`, `say` or be `kind` there
+    place: str = ""  # where the line would take the player
+    visits: str = ""  # whom they would go to see
+    then: str = ""  # what they would do there: `ask`, `say`, `kind` or nothing
 
     @property
     def is_talk(self) -> bool:
-        """Whether it is something said to somebody, or a kindness done to them."""
+        """Whether the line is something said to somebody, or a kindness done to them."""
         return self.kind in ("ask", "say", "kind")
 
 
 def hear(
     line: str, people: Sequence[Named] = (), present: Sequence[Named] = (), me: Named | None = None
 ) -> Heard:
-    """`people` may be named in it, and the first who is `present` is whom a pronoun means."""
+    """Classify a player's line. It may name `people`, and a pronoun means the first `present`."""
     speech, bare = " ".join(_QUOTED.findall(line)), _QUOTED.sub(", ", line)
     if me:
         bare = re.sub(
@@ -125,67 +125,67 @@ def hear(
     said = fold(bare)
     if _UNDO.search(said):
         return Heard("undo", clause=line)
-    found = sorted(_clauses(bare, people, present), key=lambda one: _WEIGHT.index(one.kind))
+    found = sorted(_clauses(bare, people, present), key=lambda one: _PRIORITY.index(one.kind))
     best = found[0] if found else Heard("fact", clause=line)
-    if best.kind == "fact":  # any but the plainest may be a deed in other words
+    if best.kind == "fact":  # unless it is clearly a statement, it may describe an action
         best = Heard(
-            "fact" if speech or " you" in f" {said}" or _PLAINLY.match(said) else "unsure",
+            "fact" if speech or " you" in f" {said}" or _CLEAR_STATEMENT.match(said) else "unsure",
             clause=line,
         )
-    named = _who(line, people)
+    named = _find_person(line, people)
     is_addressed = re.search(r"\b(you|your)\b", said) or (named and re.match(r"[A-Z]\w+,", bare))
     is_inverted = re.match(r"((wh\w+|how( \w+)?) )?(is|are|was|were|does|did)\b|whats ", said)
     if (bare.rstrip().endswith("?") or is_inverted) and not re.match(r"i (?!wonder)", said):
         last = re.split(r"[.!,:]\s", said)[-1]
-        is_closed = bool(re.match(_YES_OR_NO, last))
-        if re.match(r"(can|could|may) (i|we) ", said) and _is_in_doubt(said, best, []):
+        is_yes_no = bool(re.match(_YES_OR_NO, last))
+        if re.match(r"(can|could|may) (i|we) ", said) and _may_be_risk_or_exit(said, best, []):
             return Heard("unsure", clause=line)
         if not is_addressed:
-            return Heard("question", clause=line, is_yes_or_no=is_closed)
-        best = Heard("ask", clause=line, is_yes_or_no=is_closed)
+            return Heard("question", clause=line, is_yes_or_no=is_yes_no)
+        best = Heard("ask", clause=line, is_yes_or_no=is_yes_no)
     elif (speech or best.kind in ("say", "ask", "fact")) and _THREAT.search(fold(line)):
         best = best._replace(kind="risk")
     elif speech and re.search(_HARM, fold(speech)):
         best = best._replace(kind="risk" if best.kind == "risk" else "unsure")
     elif "?" in speech and best.kind not in ("risk", "go"):
-        is_closed = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
-        best = best._replace(kind="ask", clause=speech, is_yes_or_no=is_closed)
+        is_yes_no = bool(re.search(rf"[\"“'‘.,!] ?{_YES_OR_NO}[^.?!]*\?", fold(speech)))
+        best = best._replace(kind="ask", clause=speech, is_yes_or_no=is_yes_no)
     elif (speech or is_addressed) and best.kind in ("look", "do", "wait", "fact"):
         best = Heard("say", clause=line)
     doubted = bare if best.kind == "ask" else line
-    if best.kind not in ("risk", "go") and _is_in_doubt(doubted, best, found):
+    if best.kind not in ("risk", "go") and _may_be_risk_or_exit(doubted, best, found):
         best = best._replace(kind="unsure")
     if best.kind in ("ask", "say", "kind", "risk", "unsure") and not best.who:
         # Somebody who is only spoken of is not the one who is spoken to.
-        called = _who(" ".join(re.findall(_CALLED, line)), people)
+        called = _find_person(" ".join(re.findall(_NAME_ADDRESSED, line)), people)
         there = next((one.short for one in (*meant_by(bare, present), *present)), "")
         best = best._replace(who=called or there)
     found += [Heard("ask" if "?" in speech else "say")] if speech else []
     return best._replace(**_destination(bare, people, found))
 
 
-def _is_in_doubt(line: str, best: Heard, clauses: list[Heard]) -> bool:
+def _may_be_risk_or_exit(line: str, best: Heard, clauses: list[Heard]) -> bool:
     """Whether a line that seems harmless has a sign, anywhere in it, of a risk or a departure."""
     said = fold(line)
-    if best.kind == "wait" and _DENIED.search(said):
+    if best.kind == "wait" and _NEGATION.search(said):
         return False
     if any(one.kind == "unsure" for one in clauses) and best.kind in ("look", "do", "wait"):
         return True
     after_subjects = re.findall(r"(?:^|\b(?:she|he|gonna|and|to|can i|can we) )(?=(.+))", said)
-    is_talk = best.is_talk or _DENIED.search(said) or _WISH.search(line)
-    verbs = (_verb(rest) for rest in ([] if is_talk else after_subjects))
-    is_told = re.match(r"(he|she) ", said) and best.kind == "fact" and "i " in said
-    has_verb = not is_told and any(verb and verb[0] in ("risk", "go") for verb in verbs)
-    return has_verb or bool(_SIGNS.search(said))
+    is_talk = best.is_talk or _NEGATION.search(said) or _WISH.search(line)
+    verbs = (_leading_verb(rest) for rest in ([] if is_talk else after_subjects))
+    is_reported = re.match(r"(he|she) ", said) and best.kind == "fact" and "i " in said
+    has_verb = not is_reported and any(verb and verb[0] in ("risk", "go") for verb in verbs)
+    return has_verb or bool(_RISK_OR_EXIT_HINT.search(said))
 
 
 def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> dict[str, Any]:
     found = _PLACE.search(text)
     place = re.sub(r"(?i)^my\b", "your", found[1] or found[2]) if found else ""
     sought = re.findall(r"(?i)\b(?:see|find|visit|meet|to|for|confront|on) (?=(.{1,80}))", text)
-    named = (_who(words, people, fold(words)) for words in sought)
+    named = (_find_person(words, people, fold(words)) for words in sought)
     spoken_to = (one.who for one in clauses if one.is_talk)
-    hosts = (_who(f"to {name}", people) for name in re.findall(_WHOSE, text)[:1])
+    hosts = (_find_person(f"to {name}", people) for name in re.findall(_POSSESSIVE_NAME, text)[:1])
     known = (
         one for one in (*spoken_to, *named, *hosts) if one[:1].isupper() or one.startswith("your ")
     )
@@ -195,21 +195,21 @@ def _destination(text: str, people: Sequence[Named], clauses: list[Heard]) -> di
 
 
 def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> Iterator[Heard]:
-    is_theirs = True  # whether a clause with no subject is the player's
+    is_player = True  # whether a clause with no subject is about the player
     earlier = ""
-    for clause in filter(None, map(str.strip, _BREAK.split(_WISH.sub("", text)))):
-        said = re.sub(_TIME_FIRST, "", fold(clause))
+    for clause in filter(None, map(str.strip, _CLAUSE_BREAK.split(_WISH.sub("", text)))):
+        said = re.sub(_LEADING_TIME, "", fold(clause))
         lead = _LEAD_IN.match(said)
         rest = said[lead.end() :] if lead else said
-        is_theirs |= (says_i := bool(re.search(r"\b(i|we)\b", said[: len(said) - len(rest)])))
+        is_player |= (says_i := bool(re.search(r"\b(i|we)\b", said[: len(said) - len(rest)])))
         if not rest:
             continue
-        verb = _verb(rest) if is_theirs or "scene" in rest else None
-        if _DENIED.match(rest):
+        verb = _leading_verb(rest) if is_player or "scene" in rest else None
+        if _NEGATION.match(rest):
             yield Heard("wait", clause=clause)
         elif verb:
             kind, after = verb
-            who = _who(clause, people, after) or earlier
+            who = _find_person(clause, people, after) or earlier
             if kind == "go" and not _is_leaving(
                 rest, after, meant_by(" ".join(after.split()[:3]), present)
             ):
@@ -221,23 +221,23 @@ def _clauses(text: str, people: Sequence[Named], present: Sequence[Named]) -> It
         elif says_i and not re.match(
             r"(am|was|have|had|'ve|used|know|knew|own|owe|an?|the|so)\b", rest
         ):
-            yield Heard("unsure", _who(clause, people), clause)
+            yield Heard("unsure", _find_person(clause, people), clause)
         else:
-            is_stated = bool(_STATES.match(rest) or _PAST.keys() & rest.split()[1:])
-            is_theirs = says_i or not is_stated
+            is_stated = bool(_STATEMENT.match(rest) or _IRREGULAR_VERBS.keys() & rest.split()[1:])
+            is_player = says_i or not is_stated
             # A few words with no known verb may be an order, such as "deck him", or a slip.
             is_order = not (is_stated or says_i) and text.startswith(clause) and " " in clause
             yield Heard("unsure" if is_order else "fact", clause=clause)
-        acted_on = _who(clause, people, verb[1] if verb else None)
+        acted_on = _find_person(clause, people, verb[1] if verb else None)
         earlier = earlier if acted_on.startswith("the ") else acted_on or earlier
 
 
-def _verb(rest: str) -> tuple[str, str] | None:
-    """The kind of the verb that a clause starts with, and the words after that."""
+def _leading_verb(rest: str) -> tuple[str, str] | None:
+    """Return the kind of the verb that starts a clause, and the words after the verb."""
     word, _, after = rest.partition(" ")
     cuts = (re.sub(end, new, word) for end, new in _ENDINGS)
-    forms = dict.fromkeys([word, _PAST.get(word, word), *cuts])
-    for kind, verbs in _verbs():
+    forms = dict.fromkeys([word, _IRREGULAR_VERBS.get(word, word), *cuts])
+    for kind, verbs in _verb_patterns():
         if any(verbs.match(f"{form} {after}") for form in forms):
             return kind, after
     return None
@@ -255,20 +255,20 @@ def _is_leaving(rest: str, after: str, near: Sequence[Named]) -> bool:
     return not (_NEARBY.match(after) or near) and bool(not after or _AWAY.search(after))
 
 
-def _who(text: str, people: Sequence[Named], after: str | None = None) -> str:
-    """The first person named. With `after`, the verb's object, though it may have no name."""
+def _find_person(text: str, people: Sequence[Named], after: str | None = None) -> str:
+    """The first person named or, given the words `after` a verb, its object ("the guard")."""
     if after is not None and (thing := _OBJECT.match(after)):
         own = mentioned(thing[0], people) or mentioned(thing[0].replace("my ", "your "), people)
         return own[0].short if own else (thing[1] or thing[2]).replace("my ", "your ")
     if after is not None:  # in "ask him about Mateo", nobody is named as the one asked
         text = re.split(r"(?i)\b(?:about|if|whether|that|where|why|what|how|who|when)\b", text)[0]
-    text = re.sub(r"\S+['’]s\b", "a", text)  # whose thing it is, and not who is meant
+    text = re.sub(r"\S+['’]s\b", "a", text)  # a possessive names an owner, not the object
     known = meant_by(text, people)
     return known[0].short if known else next((one.name for one in names_in(text)[0]), "")
 
 
 @cache
-def _verbs() -> list[tuple[str, re.Pattern[str]]]:
+def _verb_patterns() -> list[tuple[str, re.Pattern[str]]]:
     lines = Path(__file__).with_name("verbs.txt").read_text("utf-8").splitlines()
     rows = (line.partition(": ") for line in lines if line and not line.startswith("#"))
     return [(kind, re.compile(rf"(?:{verbs.replace(', ', '|')})\b")) for kind, _, verbs in rows]

@@ -1,4 +1,4 @@
-"""Where house rules meet play: the dice, the questions, and the numbers that they may turn."""
+"""The interface through which house rules change dice, questions and dials."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,26 +15,26 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Cite = Callable[[Rule, str], None]
-"""Told of each rule that changes something, and what it changed."""
+"""A callback that is given each rule that changes something, and what it changed."""
 Drafter = Callable[["Table", Any], Any]
-"""Given a decision, it returns what the table GM suggests."""
+"""A function that returns the table GM's suggestion for a decision."""
 
 
 def unsaid(rule: Rule, change: str) -> None:
-    """For a change that is only being foreseen."""
+    """A `Cite` that does nothing, for previews of a change."""
 
 
 class House:
-    """The house rules in force. This one has none."""
+    """The hooks that play calls for house rules. This base class changes nothing."""
 
     @property
     def moves(self) -> Sequence["Move"]:
-        """The game's, as the rules leave them."""
+        """The game's moves, as amended by the house rules."""
         return ()
 
     @property
     def drafts(self) -> Mapping[str, Drafter]:
-        """The game's table GM, by the key of the question."""
+        """The table GM's drafters, by the key of the question."""
         return {}
 
     def pool(self, world: "World", pool: Pool, cite: Cite = unsaid) -> Pool:
@@ -47,7 +47,7 @@ class House:
         return roll
 
     def result(self, table: "Table", pool: Pool, roll: Roll) -> None:
-        """A roll stands, after any reroll."""
+        """Called when a roll is final, after any reroll."""
 
     def decision(self, table: "Table", decision: Decision[T]) -> Decision[T]:
         return decision
@@ -56,10 +56,10 @@ class House:
         """Raise an error if there is no such move to fall due."""
 
     def scene(self, table: "Table", who: str) -> None:
-        """A scene has opened, and has yet to be framed."""
+        """Called when a scene has opened, before it is framed."""
 
     def after(self, table: "Table", move: str) -> None:
-        """A move has done its work, and is about to close."""
+        """Called when a move has done its work, before it closes."""
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ class Dial:
     most: int = 100
 
     def read(self, world: "World", who: str = "", usual: int | None = None) -> int:
-        """What it comes to for somebody, given their id."""
+        """Return the dial's current value, optionally for the character whose id is `who`."""
         return world.house.dial(world, self, self._usual(usual), who)
 
     def apply(self, table: "Table", who: str = "", usual: int | None = None) -> int:
-        """The same, when it takes effect, so that `/why` names any rule that changed it."""
+        """Read the dial as it takes effect, so that `/why` names any rule that changed it."""
         return table.house.dial(table, self, self._usual(usual), who, table.cite)
 
     def _usual(self, given: int | None) -> int:

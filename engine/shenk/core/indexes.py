@@ -1,4 +1,4 @@
-"""Saved records by the value of a field, so that a move need not read a long campaign whole."""
+"""Indexes of saved records by field value, so that a move need not scan a long campaign."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
@@ -7,11 +7,11 @@ from typing import Any
 Fields = dict[str, Any]
 Index = dict[Hashable, set[str]]
 Key = Callable[[Fields], Any]
-_MANY = (list, tuple, set, dict)
+_CONTAINERS = (list, tuple, set, dict)
 
 
 class Collection(dict[str, Fields]):
-    """Records by id. An index is made when it is first asked for, and `put` keeps it up."""
+    """Saved records by id. Each index is built on first use, and `put` keeps it up to date."""
 
     @cached_property
     def _indexes(self) -> dict[Key, Index]:
@@ -19,7 +19,7 @@ class Collection(dict[str, Fields]):
 
     @cached_property
     def places(self) -> dict[str, int]:
-        """Where each stands, the oldest first."""
+        """Each id's position in the collection, oldest first."""
         return {id: place for place, id in enumerate(self)}
 
     def index(self, by: Key) -> Index:
@@ -32,7 +32,7 @@ class Collection(dict[str, Fields]):
         return self._indexes[by]
 
     def put(self, id: str, fields: Fields | None) -> None:
-        """Set a record, or with None take it away."""
+        """Set a record, or delete it if `fields` is None."""
         old, places = self.get(id), vars(self).get("places", {})
         for by, index in self._indexes.items():
             for key in set(keys(by(old))) if old is not None else ():
@@ -41,7 +41,7 @@ class Collection(dict[str, Fields]):
                     del index[key]
             for key in keys(by(fields)) if fields is not None else ():
                 index.setdefault(key, set()).add(id)
-        if fields is None:  # only the newest is ever taken from one that has places
+        if fields is None:  # once `places` exists, only the newest record is ever deleted
             self.pop(id, None)
             places.pop(id, None)
         else:
@@ -50,5 +50,5 @@ class Collection(dict[str, Fields]):
 
 
 def keys(value: Any) -> Iterable[Hashable]:
-    """A list is found by each of its items."""
-    return value if isinstance(value, _MANY) else (value,)
+    """The index keys for a value: each item of a container, or else the value itself."""
+    return value if isinstance(value, _CONTAINERS) else (value,)

@@ -8,7 +8,7 @@ from shenk.core.state import World
 
 
 class Knot(NamedTuple):
-    """One point of a web, coloured by its `group`, if it has one.
+    """One node of the web that an export draws, coloured by its `group` if it has one.
 
     `ties` describes its links, by the other knot's id. One end is enough.
     """
@@ -22,8 +22,8 @@ class Knot(NamedTuple):
 class Keepsake(NamedTuple):
     """What an export shows besides the story, the sheet and the cast. None of it may be secret.
 
-    `chapter` names a new scene's; if blank, it is the last one's. `gauges` are the numbers to plot,
-    by character. `appendix` has further pages, by title.
+    `chapter` titles a new scene's chapter, and "" continues the last. `gauges` are the numbers to
+    plot, by character. `appendix` has further pages, by title.
     """
 
     chapter: Callable[[World], str] = lambda world: ""

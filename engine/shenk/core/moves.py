@@ -16,7 +16,7 @@ ACT = "act"
 
 @dataclass(frozen=True)
 class Move:
-    """A rule as a function of the table and some text.
+    """One action of a game, played by a function of the table and some text.
 
     With `help` it is also a slash command, and the text is what follows the name. `check`
     raises `Illegal`, with the reason, when the command cannot be made now. Moves with the same
@@ -33,7 +33,7 @@ class Move:
 
 
 class Step(msgspec.Struct, frozen=True):
-    """An answer to "what do you do?"."""
+    """An answer to "what do you do?": the name of a move, and its text."""
 
     move: str = ACT
     text: str = ""
@@ -41,19 +41,19 @@ class Step(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Turn(Decision[Step]):
-    """Prose, which is the move `act`, or any of `moves`. `why` says what the suggestion is.
+    """The question "what do you do?", answered with prose (the move `act`) or one of `moves`.
 
-    `ideas` are steps to offer by number, each under the words that stand for it.
+    `why` describes the suggestion. `ideas` are steps to offer by number, keyed by their labels.
     """
 
     kind = "turn"
     why: str = ""
     moves: Mapping[str, str] = field(default_factory=dict)
     ideas: Mapping[str, Step] = field(default_factory=dict)
-    gm_moves: Collection[str] = ()  # which are legal, and not on offer
+    gm_moves: Collection[str] = ()  # legal, but not listed to the player
 
     def suggesting(self, step: Step, words: str) -> "Turn":
-        """This turn, with another step for Enter, under those words."""
+        """Return a copy in which Enter takes `step`, labelled with `words`."""
         if not isinstance(step, Step):
             raise TypeError(f"suggesting takes a Step, such as Step({step!r})")
         listed = not self.ideas or step in self.ideas.values()

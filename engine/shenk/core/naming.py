@@ -1,4 +1,4 @@
-"""Finding the people and places that a player names, by their capitals."""
+"""Finding the people and places that a player names, by their capital letters."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ TITLE = (
     "|uncle|squire|old|mam|mum|mom|ma|dad|pa|gran|granny|grandma|grandpa"
 )
 MOST_NEW = 4
-_PROSE = (DETAIL, "narration", "intent", "claim")
+_PROSE_KEYS = (DETAIL, "narration", "intent", "claim")
 _CAPITALS = "".join(filter(str.isupper, map(chr, range(0x530))))  # Latin, Greek and Cyrillic
 _SITE = "Hill|Bridge|Street|Road|Lane|End|Square|Park|River|Lake|Bay|Island|Hall|House|Gate|Market"
 _WORD = rf"[{_CAPITALS}][\w-]*(?:['’](?!s\b)\w+)?"
@@ -35,7 +35,7 @@ _NAME = (
     rf"(?<![\w'’-])(?:(?:Dr|Mrs?|Ms|St)\. )?{_WORD}"
     rf"(?:['’]s(?= (?:{_SITE})\b))?(?: (?:(?:de|del|da|van|von|ibn|bin|la) )?{_WORD})*"
 )
-_NO_NAMES = """
+_NOT_NAMES = """
     i i'm i'll i've i'd ok okay oh yes no god gm ooc bc ad bce ce tv the a an and but then so now
     my we he she it they you his her our their this that there what where when why how who if in at
     on to is was are do did does can will back please well maybe after before with for tell ask not
@@ -43,9 +43,9 @@ _NO_NAMES = """
     july august september october november december christmas easter english french spanish german
     latin greek chinese japanese russian catholic bronze iron stone age
 """
-_MYSELF = r"(?:\bI'm|\bI’m|\bI am|[Mm]y name is|[Cc]all me|I play|^)\s*{}(?!['’]s)"
-_AS_A_PERSON = re.compile(r"['’]s\b|,? (is |was )?my\b| (says|said|tells|told|asks|and I)\b")
-_AS_A_PLACE = re.compile(
+_I_AM_NAME = r"(?:\bI'm|\bI’m|\bI am|[Mm]y name is|[Cc]all me|I play|^)\s*{}(?!['’]s)"
+_AFTER_PERSON = re.compile(r"['’]s\b|,? (is |was )?my\b| (says|said|tells|told|asks|and I)\b")
+_BEFORE_PLACE = re.compile(
     r"(?i)\b(in|into|inside|near|across|outside|through|on|(?<!look )(?<!smile )(?<!stare )"
     r"(?<!shout )(?<!glare )(?<!glance )(?<!nod )(?<!wave )at|(city|town|port|kingdom|village"
     r"|island|court|temple|valley|land) of|(go|went|head|walk|drive|ride|travel|return|sail|back"
@@ -54,17 +54,14 @@ _AS_A_PLACE = re.compile(
 
 
 def names_in(text: str) -> tuple[list[Someone], list[str]]:
-    """The people, with their roles where the words give them, and the places."""
+    """Find the people, with any roles given, and the places that a text names."""
     people: dict[str, Someone] = {}
     places: list[str] = []
-    common = set(_NO_NAMES.split())
+    common = set(_NOT_NAMES.split())
     for sentence in map(str.strip, sentences(text)):
         for found in re.finditer(_NAME, sentence):
-            words, before, after = (
-                found[0].split(),
-                sentence[: found.start()],
-                sentence[found.end() :],
-            )
+            words = found[0].split()
+            before, after = sentence[: found.start()], sentence[found.end() :]
             while words and fold(words[0]) in common:
                 before += f"{words.pop(0)} "
             while words and fold(words[-1]) in common:
@@ -75,28 +72,28 @@ def names_in(text: str) -> tuple[list[Someone], list[str]]:
                 rf"(?i:{TITLE})|[A-Z'’ ]{{3,}}|St\.? .*|(\S+ ){{4}}.*|\w-\w+|\w+days", name
             ):
                 continue
-            is_first = not re.search(r"\w[^\"“:]*$", before)  # where any word has a capital
-            is_placed = _AS_A_PLACE.search(re.sub(r"(?i)\bthe $", "", before))
-            is_placed = is_placed or re.search(rf" ({_SITE})$", name)
+            is_first = not re.search(r"\w[^\"“:]*$", before)  # any first word has a capital
+            is_place = _BEFORE_PLACE.search(re.sub(r"(?i)\bthe $", "", before))
+            is_place = is_place or re.search(rf" ({_SITE})$", name)
             if re.match(r",? (in )?\d{3,4}\b", after) or (
-                is_placed and after[:2] not in ("'s", "’s")
+                is_place and after[:2] not in ("'s", "’s")
             ):
                 places.append(f"the {name}" if before.lower().endswith("the ") else name)
             elif not (re.search(r"(?i)\b(an?|the) $", before) or re.match(r" \d", after)) and (
-                not is_first or words[1:] or _AS_A_PERSON.match(after)
+                not is_first or words[1:] or _AFTER_PERSON.match(after)
             ):
                 people.setdefault(name, Someone(name, role=_role(before, after)))
     return list(people.values()), list(dict.fromkeys(places))
 
 
 def own_name(premise: str) -> str:
-    """What a premise calls the player's character, if it does."""
+    """Find the name that a premise gives the player's character, or return ""."""
     names = (one.name for one in names_in(premise)[0])
-    return next((one for one in names if re.search(_MYSELF.format(re.escape(one)), premise)), "")
+    return next((one for one in names if re.search(_I_AM_NAME.format(re.escape(one)), premise)), "")
 
 
 def meant_by(text: str, people: Sequence[Named]) -> list[Named]:
-    """Those who are named in it, in full or else by any one word of their name but a title."""
+    """Find the `people` named in a text: in full, or else by any word of a name except a title."""
     parts = (re.findall(rf"\b(?!(?i:{TITLE}|the)\b){_WORD}", one.name) for one in people)
     short = [
         Named(id=one.id, name=one.name, aliases=own) for one, own in zip(people, parts, strict=True)
@@ -118,13 +115,12 @@ def _role(before: str, after: str) -> str:
 
 
 def newly_named(decision: Decision[Any], value: object, game: "Game", world: World) -> list[Note]:
-    """Notes for those whom a player's own words bring into the story."""
-    texts = (
-        [value.text] if isinstance(value, Step) else value if isinstance(value, list) else [value]
-    )
-    is_prose = decision.kind in ("turn", "lines") or decision.key in _PROSE
+    """Make a note for each new person or place that a player's answer names."""
+    given = value.text if isinstance(value, Step) else value
+    texts = given if isinstance(given, list) else [given]
+    is_prose = decision.kind in ("turn", "lines") or decision.key in _PROSE_KEYS
     is_prose &= not isinstance(value, Step) or value.move in (ACT, "shenk", "change")
-    if not is_prose or decision.seat == GM or value in _offered(decision):
+    if not is_prose or decision.seat == GM or value in _suggested_answers(decision):
         return []
     people, places = names_in(". ".join(text for text in texts if isinstance(text, str))[:2000])
     notes = [Note("person", one.role or UNKNOWN, one.name) for one in people]
@@ -136,5 +132,5 @@ def newly_named(decision: Decision[Any], value: object, game: "Game", world: Wor
     return [one for one in new if not meant_by(one.name, game.everyone(world))][:MOST_NEW]
 
 
-def _offered(decision: Decision[Any]) -> list[object]:
+def _suggested_answers(decision: Decision[Any]) -> list[object]:
     return [decision.suggestion, *getattr(decision, "ideas", {}).values()]

@@ -34,7 +34,7 @@ _ROUNDINGS: dict[str, Callable[[Any], Any]] = {
 }
 _TOKEN = re.compile(rf"{DICE.pattern}|\d+|//|[-+*/)]|(?:floor|ceil|round)?\(")
 _LABEL = re.compile(r" ?#|(?<=\S) (?=[^\W\d_]{2,}(?:\W|$))")
-_EDGE = re.compile(r"(?i) (adv|dis)(?:advantage|antage)?\b")
+_ADVANTAGE = re.compile(r"(?i) (adv|dis)(?:advantage|antage)?\b")
 
 
 class _Number(NamedTuple):
@@ -51,12 +51,12 @@ class _Number(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Sum:
-    """Two parts, and an operator between them. With no `left`, the right one is negated."""
+class _Operation:
+    """Two operands and the operator between them. With no `left`, it negates `right`."""
 
-    left: "_Part | None"
+    left: "_Node | None"
     sign: str
-    right: "_Part"
+    right: "_Node"
 
     def __str__(self) -> str:
         return f"{self.left or ''}{self.sign}{self.right}"
@@ -69,11 +69,8 @@ class _Sum:
         return Thrown(total, left.faces + right.faces, working)
 
     def totals(self) -> Sequence[Any]:
-        how, a, b = (
-            _OPERATORS[self.sign],
-            self.left.totals() if self.left else [0],
-            self.right.totals(),
-        )
+        how = _OPERATORS[self.sign]
+        a, b = self.left.totals() if self.left else [0], self.right.totals()
         # Slicing, since `len` cannot measure a very long range.
         if len(a[:MOST_PAIRS]) * len(b[:MOST_PAIRS]) >= MOST_PAIRS:
             ends = [how(x, y) for x in (a[0], a[-1]) for y in (b[0], b[-1])]
@@ -84,7 +81,7 @@ class _Sum:
 @dataclass(frozen=True)
 class _Brackets:
     rounding: str
-    inner: "_Part"
+    inner: "_Node"
 
     def __str__(self) -> str:
         return f"{self.rounding}({self.inner})"
@@ -97,11 +94,11 @@ class _Brackets:
         return _rounded(self.inner.totals(), _ROUNDINGS[self.rounding])
 
 
-_Part = Dice | _Number | _Sum | _Brackets
+_Node = Dice | _Number | _Operation | _Brackets
 
 
 class Notation:
-    """Dice and numbers, with arithmetic and brackets. Anything else is `Illegal`.
+    """A parsed dice expression, such as `2d6+1`. Text that cannot be parsed raises `Illegal`.
 
     A fraction in the total is dropped.
     """
@@ -120,7 +117,7 @@ class Notation:
         self._dice: list[Dice] = []
         self._root = self._parse(("+", "-"))
         if self._rest:
-            raise self._unreadable()
+            raise self._syntax_error()
         if not self._dice:
             raise Illegal(f"{quote(text)} has no dice in it. Try 2d6+1.")
         if sum(one.count for one in self._dice) > MOST_DICE:
@@ -131,34 +128,35 @@ class Notation:
         return str(self._root)
 
     def throw(self, random: Random) -> Thrown:
+        """Roll the dice, and return the total, the faces and the working."""
         thrown = self._root.throw(random)
         return thrown._replace(total=trunc(thrown.total))
 
     def told(self, thrown: Thrown) -> str:
-        """`2d6+1: [3 4] + 1 = 8`."""
+        """Format a throw with its working, as in `2d6+1: [3 4] + 1 = 8`."""
         return f"{self}: {thrown.working} = {thrown.total}"
 
     def totals(self) -> Sequence[int]:
-        """What it can come to without exploding, in order."""
+        """Every possible total, in ascending order, ignoring explosions."""
         return _rounded(self._root.totals(), trunc)
 
-    def _parse(self, signs: Sequence[str]) -> _Part:
-        """Parts with these signs between them. Each binds more tightly than they do."""
+    def _parse(self, signs: Sequence[str]) -> _Node:
+        """Parse operands joined by `signs`, which are the operators of one precedence level."""
         is_sum = "+" in signs
 
-        def operand() -> _Part:
+        def operand() -> _Node:
             return self._parse(("*", "/", "//")) if is_sum else self._atom()
 
-        part = _Sum(None, "-", operand()) if is_sum and self._take(("-",)) else operand()
-        while sign := self._take(signs):
-            part = _Sum(part, sign, right := operand())
+        part = _Operation(None, "-", operand()) if is_sum and self._take_sign(("-",)) else operand()
+        while sign := self._take_sign(signs):
+            part = _Operation(part, sign, right := operand())
             if "/" in sign and (divisors := right.totals())[0] <= 0 <= divisors[-1]:
                 raise Illegal(f"{quote(self._text)} could divide by nothing.")
         return part
 
-    def _atom(self) -> _Part:
+    def _atom(self) -> _Node:
         if not (token := _TOKEN.match(self._rest)) or token[0] in (*_OPERATORS, ")"):
-            raise self._unreadable()
+            raise self._syntax_error()
         self._rest = self._rest[token.end() :]
         if token[0].isdecimal():
             return _Number(int(token[0]))
@@ -166,17 +164,17 @@ class Notation:
             self._dice.append(Dice(token[0], self._text))
             return self._dice[-1]
         inner = self._parse(("+", "-"))
-        if not self._take((")",)):
-            raise self._unreadable()
+        if not self._take_sign((")",)):
+            raise self._syntax_error()
         return _Brackets(token[0][:-1], inner)
 
-    def _take(self, signs: Sequence[str]) -> str:
+    def _take_sign(self, signs: Sequence[str]) -> str:
         if not (token := _TOKEN.match(self._rest)) or token[0] not in signs:
             return ""
         self._rest = self._rest[token.end() :]
         return token[0]
 
-    def _unreadable(self) -> Illegal:
+    def _syntax_error(self) -> Illegal:
         where = f" at {quote(self._rest)}" if 0 < len(self._rest) < len(self._text) else ""
         return Illegal(
             f"{quote(self._text)} cannot be read as dice{where}. "
@@ -185,19 +183,19 @@ class Notation:
 
 
 def typed_rolls(text: str) -> tuple[list[Notation], str]:
-    """What follows `roll`: dice, perhaps others after `vs` or a comma, and then a label."""
+    """Parse the argument of `roll`: dice, perhaps more after `vs` or a comma, and a label."""
     text = re.sub(r"^\[\[(.*)\]\]$", r"\1", re.sub(r"^[/!]r(?:oll)? ", "", text.strip()))
     if repeated := re.fullmatch(r"(?:(\d\d?)(?:x | ?# ?)|!?rr (\d\d?) )(\d*d\S.*)", text):
         rolls, label = typed_rolls(repeated[3])
         return rolls * max(1, int(repeated[1] or repeated[2])), label
-    if edge := _EDGE.search(text):
-        text = _EDGE.sub("", text, count=1)
+    if edge := _ADVANTAGE.search(text):
+        text = _ADVANTAGE.sub("", text, count=1)
         keep = "kh1" if edge[1].lower() == "adv" else "kl1"
         text, found = re.subn(r"(?i)(?<![\w])1?d20(?![\dk])", f"2d20{keep}", text, count=1)
         if not found:
             raise Illegal(f"{edge[0].strip()} needs a single d20. For other dice, write 2d6{keep}.")
     refusal = None
-    # The longest start that is dice, since `4d6 kh3` has a space before letters too.
+    # Take the longest prefix that parses, since `4d6 kh3` has a space before letters too.
     for end in (len(text), *reversed([one.start() for one in _LABEL.finditer(text[:LONGEST])])):
         try:
             rolls = [
@@ -216,7 +214,7 @@ def typed_rolls(text: str) -> tuple[list[Notation], str]:
 
 
 def told_together(told: Sequence[str], label: str) -> str:
-    """Two rolls are against each other, and more are a list."""
+    """Join formatted rolls under a label: two with "vs", and more as a list."""
     words = (" vs " if len(told) == 2 else "; ").join(told)
     return f"{capital(label)}: {words}" if label else words
 

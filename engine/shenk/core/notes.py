@@ -1,4 +1,4 @@
-"""What a GM or a player adds to the record in passing, and the checks that it must pass."""
+"""Notes that a GM or player adds to the story's record, and the checks that they must pass."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,16 +16,16 @@ from shenk.core.text import fold, keywords, quote, restates
 from shenk.core.timeline import Timeline
 
 NOTED = "noted"
+"""Marks what came from a note, and so no rule needs: a fact's aspect, or the start of an id."""
 _LIFE_OR_DEATH = r"(?i)\b(dead|died|dies|drowned|killed|lives|lived|living|survive[ds]?|saved?)\b"
-"""The aspect of such a fact, and the start of any other such record's id. No rule needs them."""
 LONGEST, LONGEST_NAME = 500, 60
-CHANGEABLE = ("standing", "life")
+UPDATABLE = ("standing", "life")
 """The aspects of the facts that a GM may bring up to date, besides its own."""
 PROMISED_WITHIN = 2  # scenes
 
 
 class Note(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Something for the record, which comes with a GM's answer. `kind` is one of these:
+    """An addition to the story's record, sent with a GM's answer. `kind` is one of these:
 
     `person` and `place` have a `name`. `here`, `away` and `dead` name somebody known. `moved` is
     where the scene has got to. `fact` may name the id of one that it brings up to date. `thread` is
@@ -53,39 +53,39 @@ class Forgotten(Record):
 
 
 def known(world: World, among: Iterable[Fact] | None = None) -> list[Fact]:
-    """What is true now, and is not secret, forgotten or struck: all of it, or `among` these."""
+    """List the true facts that are not secret, forgotten or struck, optionally `among` some."""
     gone = {*world.values(Forgotten, "text"), FADE}
-    true = facts(world) if among is None else [fact for fact in among if fact.until is None]
-    return [fact for fact in true if not fact.secret and fact.text not in gone]
+    current = facts(world) if among is None else [fact for fact in among if fact.until is None]
+    return [fact for fact in current if not fact.secret and fact.text not in gone]
 
 
 def bearing_on(world: World, question: str) -> Fact | None:
-    """The latest fact that has most of a question's telling words, and at least two of them."""
+    """Find the fact that best answers a question, by shared keywords or else by who it names."""
 
-    def telling(text: str) -> set[str]:
+    def terms(text: str) -> set[str]:
         return keywords(re.sub(_LIFE_OR_DEATH, "alive", text))
 
-    asked = telling(question) - {"where", "does", "still", "would", "could"}
-    true = known(world)
-    shared = {fact.id: len(asked & telling(fact.text)) for fact in true}
+    asked = terms(question) - {"where", "does", "still", "would", "could"}
+    current = known(world)
+    shared = {fact.id: len(asked & terms(fact.text)) for fact in current}
     best = max(reversed(shared), key=shared.__getitem__, default=None)
     is_close = best and shared[best] >= max(2, 2 * len(asked) / 3)
-    if not is_close:  # then the last word on whoever it is about
+    if not is_close:  # fall back on the latest nailed-down fact about someone it names
         people = mentioned(question, world.where(Person, secret=False))
-        theirs = (fact for fact in reversed(true) if mentioned(fact.text, people))
+        theirs = (fact for fact in reversed(current) if mentioned(fact.text, people))
         return next((fact for fact in theirs if fact.nailed), None)
     return world.get(Fact, str(best))
 
 
 def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
-    """Put a note from that scene on the record, or raise `Illegal`. Returns what to show.
+    """Record a note made in `scene`, or raise `Illegal`. Return the text to show, if any.
 
     People, places and facts are shown, so that a wrong one can be put right.
     """
     if note.kind in ("here", "away"):
-        return _move(world, note, everyone, scene)
+        return _record_presence(world, note, everyone, scene)
     if note.kind == "settled":
-        return _settle(world, note)
+        return _close_thread(world, note)
     text = Text("note", "", "", LONGEST).accept(note.text)
     said = f"{note.name} {text}"
     if Safety.of(world).crosses(said) or any(restates(said, f.text) for f in world.all(Forgotten)):
@@ -96,19 +96,19 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
         raise Illegal("That is still a secret.")
     match note.kind:
         case "person" | "place":
-            return _introduce(world, note.kind, note.name, text, everyone)
+            return _record_name(world, note.kind, note.name, text, everyone)
         case "fact":
-            return _state(world, note.name.strip("[]"), text, everyone)
+            return _record_fact(world, note.name.strip("[]"), text, everyone)
         case "moved" if scene == world.one(Spotlight).scene:
             world.one(Stage).place = text
             return ""
         case "dead":
-            return _bury(world, _known(note.name, everyone), text)
+            return _record_death(world, _find_one(note.name, everyone), text)
         case "thread" | "promise":
             if any(restates(thread.text, text) for thread in world.all(Thread)):
                 raise Illegal("That thread is known.")
             id = new_id(NOTED, world.all(Thread))
-            thread = world.add(Thread(id=id, subject=_subject(text, everyone), text=text))
+            thread = world.add(Thread(id=id, subject=_subject_id(text, everyone), text=text))
             if note.kind == "promise":
                 thread.secret, thread.due = True, world.one(Spotlight).scene + PROMISED_WITHIN
             return ""
@@ -119,11 +119,11 @@ def take(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str
 
 
 def remember(world: World, text: str, everyone: Sequence[Named]) -> Fact:
-    return Timeline(world).add(Fact(subject=_subject(text, everyone), text=text, aspect=NOTED))
+    return Timeline(world).add(Fact(subject=_subject_id(text, everyone), text=text, aspect=NOTED))
 
 
 def noted(world: World) -> list[tuple[Record, str]]:
-    """Each record that came from a note, with its words."""
+    """List each record that came from a note, with its text or name."""
     named: list[Named] = [*world.all(Person), *world.all(Place)]
     threads = (one for one in world.all(Thread) if not one.secret)
     return [
@@ -133,13 +133,13 @@ def noted(world: World) -> list[tuple[Record, str]]:
     ]
 
 
-def _subject(text: str, everyone: Sequence[Named]) -> str:
+def _subject_id(text: str, everyone: Sequence[Named]) -> str:
     return next((one.id for one in mentioned(text, everyone)), "")
 
 
-def _state(world: World, outdated: str, text: str, everyone: Sequence[Named]) -> str:
+def _record_fact(world: World, outdated: str, text: str, everyone: Sequence[Named]) -> str:
     old = next(iter(known(world, filter(None, [world.find(Fact, outdated)]))), None)
-    if old and (old.from_gm or old.aspect in CHANGEABLE) and not old.nailed and old.text != text:
+    if old and (old.from_gm or old.aspect in UPDATABLE) and not old.nailed and old.text != text:
         old.text = text
         return text
     if any(restates(fact.text, text) for fact in world.all(Fact) if not fact.secret):
@@ -148,7 +148,7 @@ def _state(world: World, outdated: str, text: str, everyone: Sequence[Named]) ->
     return text
 
 
-def _bury(world: World, one: Named, text: str) -> str:
+def _record_death(world: World, one: Named, text: str) -> str:
     if not one.mortal or is_dead(world, one.id):
         raise Illegal(f"{one.name} is dead already, or only a rule can kill them.")
     text = text if mentioned(text, [one]) else f"{one.name}: {text}"
@@ -158,8 +158,8 @@ def _bury(world: World, one: Named, text: str) -> str:
     return text
 
 
-def _move(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
-    one = _known(note.name, everyone)
+def _record_presence(world: World, note: Note, everyone: Sequence[Named], scene: int) -> str:
+    one = _find_one(note.name, everyone)
     if scene != world.one(Spotlight).scene or is_dead(world, one.id):
         raise Illegal("That scene is over, or they are dead.")
     stage = world.one(Stage)
@@ -169,7 +169,7 @@ def _move(world: World, note: Note, everyone: Sequence[Named], scene: int) -> st
     return ""
 
 
-def _settle(world: World, note: Note) -> str:
+def _close_thread(world: World, note: Note) -> str:
     for thread in world.where(Thread, open=True):
         meant = thread.id == note.name.strip("[]") or (
             note.text and restates(note.text, thread.text)
@@ -180,21 +180,21 @@ def _settle(world: World, note: Note) -> str:
     raise Illegal("No such thread is open.")
 
 
-def _namesakes(name: str, everyone: Sequence[Named]) -> list[Named]:
-    """ "Pike" and "Gerald" are both Gerald Pike, and Mrs Pike is somebody else."""
-    exact = [one for one in everyone if _letters(name) in map(_letters, (one.name, *one.aliases))]
-    return exact or [one for one in everyone if _words(name) <= _words(one.name)]
+def _matching(name: str, everyone: Sequence[Named]) -> list[Named]:
+    """Find who a name could mean: "Pike" and "Gerald" match Gerald Pike, "Mrs Pike" does not."""
+    exact = [one for one in everyone if _name_key(name) in map(_name_key, (one.name, *one.aliases))]
+    return exact or [one for one in everyone if _name_words(name) <= _name_words(one.name)]
 
 
-def _known(name: str, everyone: Sequence[Named]) -> Named:
-    if len(found := _namesakes(name, everyone)) != 1:
+def _find_one(name: str, everyone: Sequence[Named]) -> Named:
+    if len(found := _matching(name, everyone)) != 1:
         raise Illegal(f"{quote(name)} is nobody, or could be several.")
     return found[0]
 
 
-def _introduce(world: World, kind: str, name: str, about: str, everyone: Sequence[Named]) -> str:
+def _record_name(world: World, kind: str, name: str, about: str, everyone: Sequence[Named]) -> str:
     name = Text("name", "", "", LONGEST_NAME).accept(name)
-    if found := _namesakes(name, everyone):
+    if found := _matching(name, everyone):
         raise Illegal(f"That is {found[0].name}.")
     id = new_id(f"{NOTED} {name}", everyone)
     if kind == "place":
@@ -204,10 +204,10 @@ def _introduce(world: World, kind: str, name: str, about: str, everyone: Sequenc
     return f"{name}: {about}"
 
 
-def _letters(name: str) -> str:
-    """The same for "The Salt Gate Inn" as for "Saltgate Inn"."""
+def _name_key(name: str) -> str:
+    """Normalise a name, so that "The Salt Gate Inn" equals "Saltgate Inn"."""
     return re.sub(r"^the |\W", "", fold(name))
 
 
-def _words(name: str) -> set[str]:
+def _name_words(name: str) -> set[str]:
     return set(re.findall(r"\w+", fold(name)))

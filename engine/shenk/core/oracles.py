@@ -1,4 +1,4 @@
-"""Oracles: ideas on request, which bind nobody and change nothing."""
+"""Oracles: random ideas on request, which the player may ignore and which change no state."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from shenk.core.table import Table
 
 
 class Reading(msgspec.Struct, frozen=True):
-    """What an oracle gives. `effect` is in the game's terms, and `rows` is a grid under it.
+    """An oracle's result: `text`, its `effect` in the game's rules, and a grid of `rows`.
 
-    A complication has a `kind`.
+    Only a complication has a `kind`.
     """
 
     text: str
@@ -26,13 +26,14 @@ class Reading(msgspec.Struct, frozen=True):
         return "\n".join(lines)
 
     def event(self) -> Event:
-        """As it is shown and journalled."""
-        return Event("oracle", self.text, self.rows + [["Effect", self.effect]] * bool(self.effect))
+        """The reading as an event, to show and to keep in the journal."""
+        effect = [["Effect", self.effect]] if self.effect else []
+        return Event("oracle", self.text, self.rows + effect)
 
 
 @dataclass(frozen=True)
 class Oracle:
-    """It gives a row of the table `oracle/NAME`, unless `read` makes something of its own.
+    """A source of random ideas: a row of the table `oracle/NAME`, or whatever `read` returns.
 
     `read` is handed the situation, and a table that is thrown away afterwards, at which every
     question takes its suggestion. Outside a campaign there are only the game's options on it.
@@ -45,7 +46,7 @@ class Oracle:
 
 @dataclass(frozen=True)
 class Fitting(Lines):
-    """An oracle's lines, for a GM to fit to the situation in `brief`. The key is the oracle."""
+    """A question asking the GM to adapt an oracle's lines to `brief`. `key` names the oracle."""
 
 
 GENERAL = (

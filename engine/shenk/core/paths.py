@@ -1,4 +1,4 @@
-"""The names of a player's files, as they are typed, kept and told back."""
+"""File names: parsing typed ones, quoting them for a shell, and naming stored copies."""
 
 import os
 import shlex
@@ -16,25 +16,25 @@ LONGEST_PATH = 4096
 
 
 def typed_path(text: str) -> str:
-    """A file's name as it is typed in play, or as a terminal quotes one that is dropped on it."""
+    """Unquote a path that was typed or dropped on the terminal, and expand its `~`."""
     if len(text) > LONGEST_PATH:
         raise Illegal(f"A file's name may have up to {LONGEST_PATH:,} characters.")
-    if os.name != "nt" and not os.path.lexists(text):  # on Windows a backslash parts folders
+    if os.name != "nt" and not os.path.lexists(text):  # on Windows a backslash is no escape
         with suppress(ValueError):
             text = words[0] if len(words := shlex.split(text)) == 1 else text
     return os.path.expanduser(text.strip('"'))  # noqa: PTH111 (it never raises)
 
 
 def command_line(*words: object) -> str:
-    """Quoted for this system's shell."""
+    """Join words into a command, quoted for this system's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([*map(str, words)])
 
 
 def name_to_keep(path: Path, sources: Mapping[str, str]) -> tuple[str, str]:
-    """A name for a copy of a file, and a mark of where it came from that does not give the path.
+    """Choose a name for a stored copy of a file. Return it with a hash of the file's path.
 
-    `sources` has the marks of the copies that are kept, by name. The same file gets the same name
-    again, and another file of that name gets a number.
+    `sources` maps the names of stored copies to their hashes. The same file gets the same name
+    again, and a different file of that name gets a number.
     """
     source = blake2b(os.fsencode(os.path.realpath(path)), digest_size=6).hexdigest()
     names = chain([path.name], (f"{path.stem} ({n}){path.suffix}" for n in count(2)))
@@ -43,7 +43,7 @@ def name_to_keep(path: Path, sources: Mapping[str, str]) -> tuple[str, str]:
 
 
 def whole_name(typed: str, names: Iterable[str]) -> str:
-    """The file that is named in full, with or without its suffix, as deleting one demands."""
+    """Match `typed` to one of `names` in full, with or without its suffix, or raise `Illegal`."""
     names = list(names)
     for form in (str, lambda name: Path(name).stem):
         if len(found := [name for name in names if fold(form(name)) == fold(typed)]) == 1:

@@ -1,4 +1,4 @@
-"""Decisions answered in words, alone or several at once."""
+"""Decisions answered in words, and forms that combine several decisions."""
 
 import re
 from collections.abc import Sequence
@@ -17,9 +17,9 @@ SKIP = "-"
 
 @dataclass(frozen=True)
 class Text(Decision[str]):
-    """Free text. With `longest`, it is a name or a fact: one line of that many characters.
+    """A question answered with free text, which may be empty only if it is `optional`.
 
-    It may be empty only if it is `optional`.
+    Setting `longest` limits the answer to one line of that many characters.
     """
 
     kind = "text"
@@ -52,7 +52,7 @@ Outcome = Literal["", "success", "failure"]
 
 @dataclass(frozen=True)
 class Passage(Text):
-    """The GM's prose. `outcome` is what the dice decided, and `averted` what they ruled out.
+    """A request for the GM's prose. The dice decided `outcome`, and ruled out `averted`.
 
     If it `leads_on` to another passage, a GM may answer `LATER`, and is then asked for both as one.
     """
@@ -65,7 +65,7 @@ class Passage(Text):
     leads_on: bool = False
 
     def after(self, earlier: "Passage") -> "Passage":
-        """This passage and the one that was put off, as one."""
+        """Merge a postponed passage and this one into a single request."""
         both = (earlier, self)
         briefs = (
             one.brief if one.improvise else f"{one.brief} {one.suggestion}"
@@ -85,7 +85,7 @@ class Passage(Text):
 
 @dataclass(frozen=True)
 class Lines(Decision[list[str]]):
-    """Up to `most` short texts, as one answer. `rows` is shown for them to refer to."""
+    """A question answered with up to `most` short texts. `rows` is shown for reference."""
 
     kind = "lines"
     most: int
@@ -96,7 +96,7 @@ class Lines(Decision[list[str]]):
         return [list(row) for row in self.rows]
 
     def _parse(self, text: str) -> list[str]:
-        return _split(text)
+        return _split_answers(text)
 
     def _validate(self, value: Any) -> list[str]:
         line = Text(self.key, self.prompt, SKIP, self.longest)
@@ -125,18 +125,18 @@ class Form(Decision[dict[str, Any]]):
 
     @classmethod
     def of(cls, key: str, prompt: str, *fields: Decision[Any], **shared: Any) -> "Form":
-        """A form that suggests what its fields suggest."""
+        """Build a form whose suggestion is made of its fields' suggestions."""
         drafts = {one.key: one.suggestion for one in fields}
         undrafted = any(one.suggestion is DRAFT for one in fields)
         return cls(key, prompt, DRAFT if undrafted else drafts, fields, **shared)
 
     def drafted(self, suggestion: dict[str, Any]) -> "Form":
-        """A field that the draft leaves out keeps its own suggestion."""
+        """Return a copy with the draft in its fields. A field left out keeps its suggestion."""
         fields = [one.drafted(suggestion.get(one.key, one.suggestion)) for one in self.fields]
         return replace(self, suggestion={one.key: one.suggestion for one in fields}, fields=fields)
 
     def parts(self) -> list[Decision[Any]]:
-        """The fields that leave something to decide."""
+        """The fields that have more than one legal answer."""
         return [field for field in self.fields if not field.forced()]
 
     def forced(self) -> bool:
@@ -153,16 +153,16 @@ class Form(Decision[dict[str, Any]]):
         return own | (self.drafted(own)._parse_fields(named) if named else {})
 
     def divide(self, text: str) -> tuple[str, str]:
-        """The prose that the text starts with, and the fields that it goes on to name."""
+        """Split text into its leading prose and the `key: value` fields that follow."""
         keys = "|".join(re.escape(one.key) for one in self.parts())
         first = re.search(rf"(?i)(?:^|[;\n]\s*)(?=(?:{keys}) ?:)", text)
         return (text[: first.start()], text[first.end() :]) if first else (text, "")
 
     def _parse_fields(self, text: str) -> dict[str, Any]:
-        """In order with `;` between, or by name: `win: I am heard`."""
+        """Parse answers given in order with `;` between, or by name, as in `win: I am heard`."""
         fields = {field.key: field for field in self.parts()}
         answers = {}
-        for at, part in enumerate(_split(text)):
+        for at, part in enumerate(_split_answers(text)):
             key, colon, rest = part.partition(":")
             if colon and fold(key) in fields:
                 answers[fold(key)] = fields[fold(key)].read(rest)
@@ -190,5 +190,5 @@ class Form(Decision[dict[str, Any]]):
         return {"fields": [field.describe() for field in self.fields]}
 
 
-def _split(text: str) -> list[str]:
+def _split_answers(text: str) -> list[str]:
     return [part.strip() for part in re.split(r";\s*\n|[;\n]", text.rstrip("; "))]

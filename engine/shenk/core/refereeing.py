@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 LONGEST_NAME = 80
 _SETTING = re.compile(r"(?P<name>.*?\S)(?:[ =:]+(?:to )?(?P<sign>[+\-−]?)|-)d?(?P<value>\d{1,6})")
-"""In `Shaken-3`, as a Tag is written, the dash is no minus."""
+"""In `Shaken-3`, as a Tag is written, the dash is a separator and not a minus sign."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Score:
 
 
 def moves(game: "Game") -> list[Move]:
-    """Those whose names the game has not taken."""
+    """The GM's moves `set`, `meet` and `absent`, except any that the game defines itself."""
     every = {
         "set": (_set, "Set a number with no roll: /set [WHO] NAME 3, or +2 or -1"),
         "meet": (_meet, "Add to the cast: /meet Ada Quill, a ferry clerk"),
@@ -63,8 +63,8 @@ def _set(game: "Game", table: Table, text: str) -> None:
     if not (found := _SETTING.fullmatch(" ".join(text.split())[:200])):
         standing = listing(f"{one} {one.value}" for one in scores) or "none"
         raise Illegal(f"Give a name and a value, such as 3, +2 or -1. The numbers are {standing}.")
-    who, name = _whose(found["name"], [one.who for one in scores if one.who])
-    score = _meant(name, who, scores) or _meant(name, who, game.scores(table, name))
+    who, name = _split_owner(found["name"], [one.who for one in scores if one.who])
+    score = _find_score(name, who, scores) or _find_score(name, who, game.scores(table, name))
     if not score:
         names = listing(dict.fromkeys(one.name for one in scores), "or") or "none"
         raise Illegal(f"There is no number called {quote(name)}. There is {names}.")
@@ -78,8 +78,8 @@ def _set(game: "Game", table: Table, text: str) -> None:
     score.put(value)
 
 
-def _whose(words: str, holders: Sequence[Named]) -> tuple[Named | None, str]:
-    """Whoever is named first, and the rest."""
+def _split_owner(words: str, holders: Sequence[Named]) -> tuple[Named | None, str]:
+    """Split a leading name from the words. Return its owner, if any, and the remaining words."""
     for one in holders:
         for name in (one.name, *one.aliases, one.name.split()[0]):
             head, *rest = words.split(maxsplit=name.count(" ") + 1)[::-1]
@@ -88,7 +88,7 @@ def _whose(words: str, holders: Sequence[Named]) -> tuple[Named | None, str]:
     return None, words
 
 
-def _meant(name: str, who: Named | None, scores: Sequence[Score]) -> Score | None:
+def _find_score(name: str, who: Named | None, scores: Sequence[Score]) -> Score | None:
     scores = [one for one in scores if not who or one.who is who]
     with suppress(Illegal):
         name = identify(name, {one.name: one.name for one in scores})

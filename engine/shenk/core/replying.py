@@ -1,6 +1,6 @@
-"""How the tables answer in a story that they know nothing of.
+"""How the table GM replies in a player's own story, for which it has no prepared content.
 
-They say who answers and which way it turns, and ask the player one pointed question. The answer
+It decides who answers and how things turn out, then asks the player for one detail. The answer
 becomes a fact, which later scenes bring back.
 """
 
@@ -31,27 +31,27 @@ DETAILS = Rule(
     "With no model, the tables say who and which way, and ask you for the particulars. What you "
     "answer is true, and comes back.",
 )
-SAYS_YES = 0.6
+CHANCE_OF_YES = 0.6
 RECENT = 40  # facts
-_TABLES = {"do": "done", "unsure": "done", "risk": "done", "go": "arrive"}
-_ABOUT_THE_GAME = (
+_TABLE_FOR_KIND = {"do": "done", "unsure": "done", "risk": "done", "go": "arrive"}
+_RULES_QUESTION = (
     r"(?i)^\W*(ooc|gm|how|what|whats|who|when|why|can you|remind me|is there|does)\b"
     r"|\b(explain|out of char|i don'?t (get|understand))|\?$"
 )
-_ANY_GAME = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
-_GONE = (
+_GAME_TERMS = r"(the|a) rules?|dice|roll(s|ing)?|this game|system|mechanic\w*|ooc|my character"
+_DEAD_OR_MISSING = (
     r"{0}[^.A-Z]{{0,40}}\b(died|dead|drowned|killed|murdered|shot|hanged|executed|buried|taken"
     r"|missing|disappeared|vanished)\b(?! ([A-Z]|my))|{0}['’]s (death|grave|murder|body|funeral)"
     r"|\b(killed|murdered|drowned|buried|late|dead) (my )?(\w+,? )?{0}\b(?!')"
 )
-_BACK = (
+_ALIVE = (
     r"{0},? (is |was )?(still )?(alive|lives|lived|survive[sd]|never died|back|safe|came home)\b"
 )
-_FIXED = {"answer": "evade", "look": "nothing"}
+_NO_REVEAL = {"answer": "evade", "look": "nothing"}
 
 
 class Question(Struct):
-    """For the player, whose answer is recorded as `label: answer`. With no `prompt` there is none.
+    """A detail to ask the player for, recorded as `label: answer`. No `prompt` asks nothing.
 
     If `role_of` names somebody, the answer is who they are. `fact` is recorded in any case.
     """
@@ -68,9 +68,9 @@ class Reply(NamedTuple):
 
 
 def ask_back(table: Table, question: Question, seat: str) -> None:
-    """Ask it, and record the answer unless it is left open."""
+    """Ask the player a `Question`, and record the answer as a fact unless they skip it."""
     if question.fact:
-        _record(table, question.fact)
+        _record_fact(table, question.fact)
     if not question.prompt:
         return
     table.teach(DETAILS)
@@ -78,26 +78,26 @@ def ask_back(table: Table, question: Question, seat: str) -> None:
     answer = table.ask(asked.or_else("skip", skip="leave it open for now"))
     if isinstance(answer, Verb):
         return
-    if _plays_on(answer):
+    if _is_next_action(answer):
         table.then(ACT, answer)
         return
     table.say("player", text := f"{question.label or question.prompt.rstrip('?')}: {answer}")
     if isinstance(person := called(table, question.role_of), Person):
         person.role = re.sub(r"(?i)\bmy\b", "your", answer).rstrip(".")
     if question.label:
-        _record(table, text)
+        _record_fact(table, text)
 
 
-def _plays_on(answer: str) -> bool:
-    """Whether they have passed over the question, and said what they do next."""
-    is_now = re.match(
+def _is_next_action(answer: str) -> bool:
+    """Whether the player has ignored the question and said what they do next."""
+    is_present_tense = re.match(
         r"(?i)i (?!\w+ed\b|went|left|told|said|took|saw|found|find|see|stole)", answer
     )
-    is_a_move = is_now and hear(answer).kind in ("go", "ask", "look", "risk")
+    is_a_move = is_present_tense and hear(answer).kind in ("go", "ask", "look", "risk")
     return bool(is_a_move) or answer.endswith("?")
 
 
-def _record(table: Table, text: str) -> None:
+def _record_fact(table: Table, text: str) -> None:
     text = capital(text) + ("." if text[-1].isalnum() else "")
     subject = next((one.id for one in mentioned(text, table.all(Person))), "")
     Timeline(table).add(Fact(subject=subject, text=text, aspect=NOTED))
@@ -107,7 +107,7 @@ def _record(table: Table, text: str) -> None:
 def reply_to(
     table: Table, heard: Heard, people: Sequence[Named], *, truth_is_fixed: bool = False
 ) -> Reply:
-    """For a line that needs no roll. Where the `truth_is_fixed`, the player is not asked for it."""
+    """Reply to a line that needs no roll. If `truth_is_fixed`, the player invents no answer."""
     person = next(iter(mentioned(heard.who, people)), None)
     if person and heard.is_talk and is_dead(table, person.id):
         return Reply(f"{capital(person.short)} is dead, and no answer comes.", Question())
@@ -118,16 +118,17 @@ def reply_to(
         return Reply(f"{answer}.", Question(fact=f"{heard.clause} {answer}."[-LONGEST:]))
     if heard.kind == "question" and truth_is_fixed:
         return Reply("That is not known yet, and is yours to find out.", Question())
-    name = _TABLES.get(heard.kind, heard.kind)
+    name = _TABLE_FOR_KIND.get(heard.kind, heard.kind)
     if heard.kind == "question":
         name = "wonder"
     elif heard.is_talk and not heard.who:
         name = "wonder" if heard.kind == "ask" else "done"
     elif heard.kind == "ask":
-        closed = "yes" if table.random.random() < SAYS_YES else "no"
+        closed = "yes" if table.random.random() < CHANCE_OF_YES else "no"
         name = closed if heard.is_yes_or_no and not truth_is_fixed else "answer"
-    text, question = story_row(table, _FIXED.get(name, name) if truth_is_fixed else name, heard.who)
-    if name in ("yes", "no", "wonder"):  # or the record would have an answer to nothing
+    source = _NO_REVEAL.get(name, name) if truth_is_fixed else name
+    text, question = story_row(table, source, heard.who)
+    if name in ("yes", "no", "wonder"):  # record what was asked along with its answer
         asked = re.sub('["“”]', "", heard.clause[:200]).rstrip(".")
         question.fact = "" if name == "wonder" else f"“{asked}”: {heard.who} said {name}"
         question.label = asked.rstrip("?") if name == "wonder" else question.label
@@ -137,7 +138,7 @@ def reply_to(
 
 
 def story_row(table: Table, name: str, who: str = "") -> Reply:
-    """A row of `story/NAME`, with somebody else of the player's people in it if there is one."""
+    """Draw a reply from `story/NAME`, filling `{absent}` with someone who is not in the scene."""
     here = Stage.of(table).present
     others = [one.short for one in at_hand(table) if one.id not in here and one.short != who]
     slots = {"who": who} | ({"absent": table.random.choice(others)} if others else {})
@@ -146,38 +147,37 @@ def story_row(table: Table, name: str, who: str = "") -> Reply:
 
 
 def at_hand(world: World) -> list[Person]:
-    """The latest of the cast who can turn up. One word that was once typed may be no person."""
+    """List the recent cast who could turn up, leaving out lone words that may not be names."""
     people = (one for one in world.last(Person, RECENT) if one.role != UNKNOWN or " " in one.name)
     return [one for one in people if not (one.secret or _is_gone(world, one))]
 
 
 def _is_gone(world: World, person: Named) -> bool:
-    """By the rules, or by the last of the player's own sentences that says so either way."""
+    """Whether someone is dead by the rules, or dead or missing by the latest fact that says."""
     if is_dead(world, person.id):
         return True
     name = re.escape(person.short)
     for fact in reversed(known(world, world.last(Fact, 5 * RECENT))):
-        if person.short in fact.text and re.search(_BACK.format(name), fact.text):
+        if person.short in fact.text and re.search(_ALIVE.format(name), fact.text):
             return False
-        if person.short in fact.text and re.search(_GONE.format(name), fact.text):
+        if person.short in fact.text and re.search(_DEAD_OR_MISSING.format(name), fact.text):
             return True
     return False
 
 
 def arrival(table: Table, heard: Heard, people: Sequence[Named]) -> tuple[str, Reply]:
-    """Who is there when the player goes somewhere, and how it opens. What they say is answered."""
+    """Return who is there when the player goes somewhere, and the reply that opens the scene."""
     person = next(iter(mentioned(heard.visits, people)), None)
     who = "" if person and is_dead(table, person.id) else heard.visits
     if who and heard.then:
-        text, question = reply_to(table, Heard(heard.then, who), people)
-        return who, Reply(text, question)
+        return who, reply_to(table, Heard(heard.then, who), people)
     return who, opening_row(table, "visit" if who else "arrive", who)
 
 
 def opening_row(table: Table, name: str, who: str = "") -> Reply:
-    """A scene's first words: something that the player has said before, and then the row.
+    """Open a scene with a reminder of an earlier fact, if any, and a row of `story/NAME`.
 
-    If nothing is known of whoever is there, that is what the player is asked.
+    If nothing is known of the person there, the player is asked who they are.
     """
     text, question = story_row(table, name, who)
     if isinstance(person := called(table, who), Person) and person.role in ("", UNKNOWN):
@@ -186,7 +186,7 @@ def opening_row(table: Table, name: str, who: str = "") -> Reply:
 
 
 def recalled(table: Table, about: str = "") -> str:
-    """One of the player's own facts, on this subject if there is one, or else nothing."""
+    """Return a reminder of a fact that the player gave, favouring those `about` this, or ""."""
     theirs = [fact for fact in known(table, table.last(Fact, RECENT)) if fact.aspect == NOTED][:-1]
     scene = table.one(Spotlight).scene
     near = [fact for fact in theirs if about and about in fact.text and scene % 2]
@@ -197,9 +197,9 @@ def recalled(table: Table, about: str = "") -> str:
 
 
 def rule_asked_about(line: str, rules: Sequence[Rule], terms: str) -> Rule | None:
-    """The rule that a question is about, if it uses one of the game's `terms`, a pattern."""
-    words = rf"(?i)\b({terms}|{_ANY_GAME})\b"
-    if not (re.search(_ABOUT_THE_GAME, line) and re.search(words, line)) or line[:1] in '"“':
+    """Find the rule that a line asks about, if any. `terms` is a regex of the game's words."""
+    words = rf"(?i)\b({terms}|{_GAME_TERMS})\b"
+    if not (re.search(_RULES_QUESTION, line) and re.search(words, line)) or line[:1] in '"“':
         return None
     asked = keywords(line)
 

@@ -1,4 +1,4 @@
-"""The player's say over the dice: rolling again, or having every roll stand."""
+"""The records behind rerolling, and the option that makes every roll final."""
 
 from typing import Annotated
 
@@ -15,8 +15,8 @@ class Luck(Record):
 
 
 class Rerolls(Record):
-    """Each one changes how all later dice will fall."""
+    """How many rerolls the player has taken. The count is part of the seed of all later dice."""
 
     collection = "_rerolls"
     count: int = 0
-    left: int = 0  # the line where play stood before the last one, which an undo goes back to
+    left: int = 0  # the head line before the last reroll, which an undo goes back to

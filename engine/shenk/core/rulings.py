@@ -14,7 +14,7 @@ LONGEST, MOST = 1000, 200
 
 
 class Ruling(Record):
-    """How this table plays something that the rules leave open."""
+    """The group's decision on something that the rules leave open."""
 
     collection = "rulings"
     text: str
@@ -29,8 +29,8 @@ class Secret(Record):
 
 def commands() -> list[Command]:
     return [
-        Command("ruling", partial(_keep, Ruling), "Record a ruling, or list them", lasting=True),
-        Command("secret", partial(_keep, Secret), "Keep a note from the players", lasting=True),
+        Command("ruling", partial(_edit, Ruling), "Record a ruling, or list them", lasting=True),
+        Command("secret", partial(_edit, Secret), "Keep a note from the players", lasting=True),
     ]
 
 
@@ -40,7 +40,7 @@ def rulings(world: World) -> list[Event]:
 
 
 def secrets(game: Game, world: World) -> list[Event]:
-    """All that the GM knows and the players do not."""
+    """Show everything that the GM knows and the players do not, for `/screen`."""
     own = list(game.screen(world))
     told = "\n".join(map(str, own))
     rows = [
@@ -55,7 +55,7 @@ def secrets(game: Game, world: World) -> list[Event]:
     return own + [Event("view", title, rows) for title, rows in lists.items() if rows]
 
 
-def _keep(kind: type[Ruling] | type[Secret], world: World, text: str) -> list[Event]:
+def _edit(kind: type[Ruling] | type[Secret], world: World, text: str) -> list[Event]:
     name = kind.__name__.lower()
     if dropping := re.fullmatch(r"(?i)(?:drop|remove) (\d+)", text):
         if not (record := world.find(kind, dropping[1])):

@@ -29,16 +29,17 @@ _FILLER = {
 
 
 class Safety(Singleton):
-    """A line never comes up. A veil happens only out of sight. `struck` is what was X-carded."""
+    """The players' limits: `lines` never come up, `veils` stay unseen, `struck` was X-carded."""
 
     collection = "_safety"
     lines: list[str] = []
     veils: list[str] = []
     struck: list[str] = []
-    language: str = ""  # the story's, which `of` fills in
+    language: str = ""  # the story's language, filled in by `of`
 
     @classmethod
     def of(cls, world: World) -> Self:
+        """Return the campaign's limits, for reading only."""
         safety = super().of(world)
         if safety.lines or safety.veils:
             return replace(safety, language=Style.of(world).language)
@@ -46,28 +47,29 @@ class Safety(Singleton):
 
     @property
     def any(self) -> bool:
+        """Whether there is any line, veil or struck text."""
         return bool(self.lines or self.veils or self.struck)
 
     def crosses(self, sentence: str) -> bool:
-        """Whether it is over a line, or says again what was struck."""
-        return _touches(sentence, (*self.lines,), self.language) or self._is_struck(sentence)
+        """Whether a sentence touches a line, or repeats something that was struck."""
+        return _touches_topic(sentence, (*self.lines,), self.language) or self._is_struck(sentence)
 
     def _is_struck(self, sentence: str) -> bool:
         if sentence.strip() in self.struck:
             return True
-        telling = self.struck and len(keywords(sentence)) > 2
-        return bool(telling) and any(restates(struck, sentence) for struck in self.struck)
+        is_comparable = self.struck and len(keywords(sentence)) > 2
+        return bool(is_comparable) and any(restates(struck, sentence) for struck in self.struck)
 
     def bars(self, sentence: str) -> bool:
-        """The tables cannot be discreet, so they keep clear of the veils as well."""
-        return self.crosses(sentence) or _touches(sentence, (*self.veils,), self.language)
+        """Whether a sentence `crosses` or touches a veil, which random tables must also avoid."""
+        return self.crosses(sentence) or _touches_topic(sentence, (*self.veils,), self.language)
 
     def fade(self, text: str) -> str:
-        """The text, with one mark for each run of sentences that is barred."""
-        return _faded(text, self.bars) if self.any else text
+        """Replace each run of barred sentences with one `FADE` mark."""
+        return _fade_sentences(text, self.bars) if self.any else text
 
     def mask(self, text: str) -> str:
-        """As `fade`, but a name, a heading or a number loses only the words that are barred."""
+        """Fade barred sentences, but mask only the barred words in names, headings and figures."""
         if not self.any:
             return text
         parts = (
@@ -77,14 +79,14 @@ class Safety(Singleton):
         return self.fade("".join(parts))
 
     def screened(self, event: Event) -> Event:
-        """An event with all of it masked, unless it is the player's own words."""
+        """Mask all the text of an event, unless it is the player's own words."""
         if not self.any or event.kind in ("player", "said", "note"):
             return event
         rows = [list(map(self.mask, row)) for row in event.rows]
         return Event(event.kind, self.mask(event.text), rows, list(map(self.mask, event.why)))
 
     def masked_state(self, value: Any, field: str = "") -> Any:
-        """Saved data with its names and prose masked. Ids, which have no space, are left alone."""
+        """Mask the names and prose in saved data. Ids, which have no spaces, are left alone."""
         if isinstance(value, dict):
             return {key: self.masked_state(part, key) for key, part in value.items()}
         if isinstance(value, list):
@@ -96,16 +98,16 @@ class Safety(Singleton):
         return MASK if self.bars(word[0]) else word[0]
 
     def without_struck(self, text: str) -> str:
-        """The same for what was struck. A name or an id is no sentence, and is left alone."""
+        """Fade the sentences that were struck. Names and ids are left alone."""
         is_prose = text.count(" ") > 4 or _is_sentence(text)
-        return _faded(text, self._is_struck) if is_prose or text in self.struck else text
+        return _fade_sentences(text, self._is_struck) if is_prose or text in self.struck else text
 
 
 def _is_sentence(text: str) -> bool:
     return " " in text.strip() and text.rstrip('"”’) ')[-1:] in ".!?…"
 
 
-def _faded(text: str, is_barred: Callable[[str], bool]) -> str:
+def _fade_sentences(text: str, is_barred: Callable[[str], bool]) -> str:
     kept: list[str] = []
     for sentence in sentences(text):
         if not is_barred(sentence):
@@ -116,9 +118,9 @@ def _faded(text: str, is_barred: Callable[[str], bool]) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _touches(sentence: str, topics: tuple[str, ...], language: str) -> bool:
+def _touches_topic(sentence: str, topics: tuple[str, ...], language: str) -> bool:
     folded = fold(sentence) if topics else ""
-    if any(all(part.search(folded) for part in _parts(topic)) for topic in topics):
+    if any(all(part.search(folded) for part in _topic_patterns(topic)) for topic in topics):
         return True
     if not (topics and language and (stem := _stemmer(language))):
         return False
@@ -133,10 +135,10 @@ def _touches(sentence: str, topics: tuple[str, ...], language: str) -> bool:
 
 @cache
 def _stemmer(language: str) -> Callable[[list[str]], list[str]] | None:
-    """For a language other than English, by its English name or its own."""
+    """Find a stemmer by a language's English or native name. English itself needs none."""
     if "english" in (named := fold(language)):
         return None
-    import snowballstemmer  # which most campaigns can do without
+    import snowballstemmer  # imported late, since most campaigns never need it
 
     names = {name: name for name in snowballstemmer.algorithms()} | _NATIVE_NAMES
     found = next((names[word] for word in _WORD.findall(named) if word in names), None)
@@ -144,17 +146,17 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]] | None:
 
 
 @cache
-def _parts(topic: str) -> list[re.Pattern[str]]:
-    """What must all be in one sentence: for "harm to children", a harm and a child."""
+def _topic_patterns(topic: str) -> list[re.Pattern[str]]:
+    """The patterns that must all match one sentence: for "harm to children", harm and child."""
     words = [word for word in re.findall(r"[\w-]+", fold(topic)) if word not in _FILLER]
-    whole = [phrase for phrase in (fold(topic), " ".join(words)) if _kin(phrase)]
+    whole = [phrase for phrase in (fold(topic), " ".join(words)) if _related(phrase)]
     return [
-        re.compile("|".join(map(_inflected, sorted(_bases(word) | _kin(word)))))
+        re.compile("|".join(map(_inflections, sorted(_bases(word) | _related(word)))))
         for word in whole[:1] or words or [fold(topic)]
     ]
 
 
-def _kin(word: str) -> set[str]:
+def _related(word: str) -> set[str]:
     return {kin for names, words in _topics() if names & _bases(word) for kin in names | words}
 
 
@@ -164,7 +166,7 @@ def _bases(word: str) -> set[str]:
     return {word, *(base for base in cut if len(base) > 2)}
 
 
-def _inflected(word: str) -> str:
+def _inflections(word: str) -> str:
     if not word.isascii():  # some scripts put no space between words
         return re.escape(word)
     if found := re.fullmatch(r"(.{2,}[alio])fe?", word):  # wolf, knife

@@ -10,7 +10,7 @@ REMEMBERED = 40
 
 
 class Spotlight(Record):
-    """The scene in play, and whose scenes came before."""
+    """The current scene's number and focus, and the last scene that each character had."""
 
     collection = "spotlight"
     scene: int = 0
@@ -34,26 +34,26 @@ def is_absent(world: World, id: str) -> bool:
 def next_focus(
     world: World, players: Sequence[str], others: Sequence[str] = (), every: int = 4
 ) -> str:
-    """Whoever has waited longest. Every few scenes, or with no player left, one of `others`."""
-    light = world.one(Spotlight)
+    """Pick who has waited longest for a scene: a player or, once in `every`, one of `others`."""
+    spotlight = world.one(Spotlight)
     players = [id for id in players if not is_absent(world, id)] or players
-    cut_away = others and (not players or light.scene + 1 - light.last_cutaway >= every)
-    return min(others if cut_away else players, key=lambda id: light.last_scene.get(id, 0))
+    cut_away = others and (not players or spotlight.scene + 1 - spotlight.last_cutaway >= every)
+    return min(others if cut_away else players, key=lambda id: spotlight.last_scene.get(id, 0))
 
 
 def shenk(
     table: Table, focus: str, title: str, *, cutaway: bool = False, aloud: bool = True
 ) -> None:
-    """Close the scene, if there is one, and open the next on `focus`. `aloud` says the word."""
-    light = table.one(Spotlight)
-    if light.scene and aloud:
+    """Close any open scene and open the next on `focus`. If `aloud`, show the word "shenk"."""
+    spotlight = table.one(Spotlight)
+    if spotlight.scene and aloud:
         table.say("shenk", "shenk.")
-    light.scene += 1
-    light.focus = focus
-    light.last_scene[focus] = light.scene
-    if len(light.last_scene) > REMEMBERED:
-        del light.last_scene[min(light.last_scene, key=light.last_scene.__getitem__)]
+    spotlight.scene += 1
+    spotlight.focus = focus
+    spotlight.last_scene[focus] = spotlight.scene
+    if len(spotlight.last_scene) > REMEMBERED:
+        del spotlight.last_scene[min(spotlight.last_scene, key=spotlight.last_scene.__getitem__)]
     if cutaway:
-        light.last_cutaway = light.scene
-    table.say("heading", f"Scene {light.scene} · {title}")
+        spotlight.last_cutaway = spotlight.scene
+    table.say("heading", f"Scene {spotlight.scene} · {title}")
     table.house.scene(table, focus)

@@ -34,12 +34,12 @@ class Someone(Struct):
 
 
 def is_dead(world: World, id: str) -> bool:
-    """Whether a fact that is true in this present says so."""
+    """Whether the person or thing with this id is dead in the current present."""
     return bool(world.where(Fact, subject=id, aspect=END, until=None))
 
 
 def called(world: World, name: str, *kinds: type[Named]) -> Named | None:
-    """Whoever has exactly this name or alias, in the cast or among `kinds`."""
+    """Find the record with exactly this name or alias, in the cast or among `kinds`."""
     found = named_in(world, name, *kinds, Person)
     by_name = (one for one in found if fold(one.name) == fold(name))
     by_alias = (one for one in found if fold(name) in map(fold, one.aliases))
@@ -47,7 +47,7 @@ def called(world: World, name: str, *kinds: type[Named]) -> Named | None:
 
 
 def introduce(world: World, someone: Someone, *kinds: type[Named]) -> Named:
-    """The one with this name, who is added to the cast if there is nobody."""
+    """Return the record with this person's name, adding them to the cast if they are new."""
     if known := called(world, someone.name, *kinds):
         return known
     name = " ".join(someone.name.split())
@@ -65,7 +65,7 @@ def check_living(world: World, people: Iterable[Someone], *kinds: type[Named]) -
 
 
 def scene_in_words(world: World, words: str) -> tuple[str, list[Someone], str]:
-    """The place, the people and the situation, from a GM's “Place: what is going on”."""
+    """Parse a GM's “Place: what is going on” into the place, the people and the situation."""
     place, _, situation = map(str.strip, words.partition(":"))
     if not situation or len(place) > 80:
         place, situation = shorten(sentences(words)[0], 60, placeholder="…").rstrip("."), words

@@ -23,7 +23,7 @@ Patch = list[tuple[str, str, dict[str, Any] | None]]
 
 
 class Record(msgspec.Struct, kw_only=True):
-    """A piece of state. A collection whose name starts with `_` is bookkeeping, never shown."""
+    """The base class of saved state. A `collection` whose name starts with `_` is never shown."""
 
     collection: ClassVar[str]
     id: str = ""
@@ -34,7 +34,7 @@ class Singleton(Record):
 
     @classmethod
     def of(cls, world: "World") -> Self:
-        """This campaign's, to look at. Unlike `World.one`, looking adds none."""
+        """Return the campaign's record, for reading. Unlike `World.one`, this never adds one."""
         return world.find(cls, cls.collection) or cls()
 
 
@@ -42,28 +42,25 @@ R = TypeVar("R", bound=Record)
 
 
 class World:
-    """An overlay on the state. Change the records it hands out; the state itself is untouched."""
+    """A campaign's state as typed records. Edits to them are collected as a patch."""
 
     def __init__(self, state: State, house: House | None = None) -> None:
         self._state, self.house = state, house or House()
         self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # None if removed
-        self._whole: set[str] = set()
-        self._sifted: set[str] = set()
+        self._complete: set[str] = set()
+        self._searched: set[str] = set()
         self._watches: list[dict[str, Patch]] = []  # by collection, as it was when first touched
 
     def find(self, kind: type[R], id: str) -> R | None:
-        """The record with this id, if there is one."""
-        records: dict[str, R | None] = self._touch(kind.collection)
-        if (
-            id not in records
-            and id in self._state.get(kind.collection, ())
-            and (saved := self._saved(kind, id))
-        ):
+        """Return the record with this id, or None."""
+        records: dict[str, R | None] = self._loaded(kind.collection)
+        is_unloaded = id not in records and id in self._state.get(kind.collection, ())
+        if is_unloaded and (saved := self._load_saved(kind, id)):
             records[id] = saved
         return records.get(id)
 
     def get(self, kind: type[R], id: str) -> R:
-        """The record with this id."""
+        """Return the record with this id, or raise `KeyError`."""
         if (record := self.find(kind, id)) is None:
             raise KeyError(f"no {id!r} among the {kind.collection}")
         return record
@@ -74,15 +71,15 @@ class World:
 
     def all(self, kind: type[R]) -> list[R]:
         """Every record of a kind, oldest first."""
-        self._touch(name := kind.collection)
-        if name not in self._whole:
+        self._loaded(name := kind.collection)
+        if name not in self._complete:
             saved = msgspec.convert(self._state.get(name, {}), GenericAlias(dict, (str, kind)))
             self._records[name] = saved | self._records[name]
-            self._whole.add(name)
+            self._complete.add(name)
         return list(filter(None, self._records[name].values()))
 
     def last(self, kind: type[R], count: int) -> list[R]:
-        """The end of `all`. It reads no others."""
+        """The newest `count` records of a kind, oldest first. No others are loaded."""
         records, saved = self._sift(kind)
         ids = [*islice(reversed(saved), count + len(records))][::-1]
         ids += (id for id in records if id not in saved)
@@ -90,44 +87,44 @@ class World:
         return [self.get(kind, id) for id in kept[max(0, len(kept) - count) :]]
 
     def where(self, kind: type[R], /, **wanted: object) -> list[R]:
-        """Those whose fields have these values, oldest first. It reads no others.
+        """The records whose fields have these values, oldest first. No others are loaded.
 
         A set means any value in it, and a field that is a list need only hold the value.
         """
         records, saved = self._sift(kind)
         sought = {name: one if isinstance(one, set) else {one} for name, one in wanted.items()}
-        pools = []
+        matches = []
         for name, values in sought.items():
-            index = saved.index(_key(kind, name))
+            index = saved.index(_field_getter(kind, name))
             found = [index[value] for value in values if value in index]
-            pools.append(found[0] if len(found) == 1 else set().union(*found))
-        fewest, *others = sorted(pools, key=len) or [set(saved)]
-        handed = [(id, record) for id, record in records.items() if record]
+            matches.append(found[0] if len(found) == 1 else set().union(*found))
+        fewest, *others = sorted(matches, key=len) or [set(saved)]
+        loaded = [(id, record) for id, record in records.items() if record]
         for name, values in sought.items():
-            handed = [one for one in handed if not values.isdisjoint(keys(getattr(one[1], name)))]
-        ids = [id for id, _ in handed]
+            loaded = [one for one in loaded if not values.isdisjoint(keys(getattr(one[1], name)))]
+        ids = [id for id, _ in loaded]
         for id in fewest.intersection(*others).difference(records):
-            records[id] = self._saved(kind, id)
+            records[id] = self._load_saved(kind, id)
             ids.append(id)
-        return [records[id] for id in _by_age(saved, ids)]
+        return [records[id] for id in _oldest_first(saved, ids)]
 
     def values(self, kind: type[R], field: str) -> set[Any]:
-        """Each value that a field has, or that a list in it holds. It reads no record."""
+        """The set of a field's values, or of its items if it is a list. No record is loaded."""
         records, saved = self._sift(kind)
-        index = saved.index(by := _key(kind, field))
+        index = saved.index(by := _field_getter(kind, field))
         touched = {key for id in records if id in saved for key in keys(by(saved[id]))}
         gone = {key for key in touched if records.keys() >= index.get(key, set())}
-        handed = (getattr(record, field) for record in records.values() if record)
-        return (index.keys() - gone).union(*map(keys, handed))
+        loaded = (getattr(record, field) for record in records.values() if record)
+        return (index.keys() - gone).union(*map(keys, loaded))
 
     def count(self, kind: type[R]) -> int:
-        """How many there are. It reads none of them."""
+        """Count the records of a kind, without loading them."""
         records, saved = self._sift(kind)
         return len(saved) + sum(bool(record) - (id in saved) for id, record in records.items())
 
     def add(self, record: R) -> R:
         """Add or replace a record. One without an id gets the next free number."""
-        saved, records = self._state.get(record.collection, {}), self._touch(record.collection)
+        saved, records = self._state.get(record.collection, {}), self._loaded(record.collection)
         number = max(len(saved), len(records))
         while not record.id:
             number += 1
@@ -138,38 +135,40 @@ class World:
 
     def remove(self, record: Record) -> None:
         """Delete a record."""
-        self._touch(record.collection)[record.id] = None
+        self._loaded(record.collection)[record.id] = None
 
     def pool(self, pool: Pool) -> Pool:
-        """A pool as the house rules would have it rolled, for working out its odds."""
+        """Apply the house rules to a pool without rolling it, for working out its odds."""
         return self.house.pool(self, pool)
 
-    def _touch(self, name: str) -> dict[str, Any]:
+    def _loaded(self, name: str) -> dict[str, Any]:
+        """Return a collection's loaded records, first noting its state for any `watching` block."""
         for watch in self._watches:
             if name not in watch:
                 watch[name] = diff(self, [name])
         return self._records[name]
 
     def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:
-        self._sifted.add(name := kind.collection)
+        """Return a kind's loaded records, and its saved ones with their indexes."""
+        self._searched.add(name := kind.collection)
         saved = self._state.get(name, {})
-        return self._touch(name), saved if isinstance(saved, Collection) else Collection(saved)
+        return self._loaded(name), saved if isinstance(saved, Collection) else Collection(saved)
 
-    def _saved(self, kind: type[R], id: str) -> R | None:
+    def _load_saved(self, kind: type[R], id: str) -> R | None:
         fields = self._state.get(kind.collection, {}).get(id)
         return None if fields is None else msgspec.convert(fields, kind)
 
 
 class ReadOnlyWorld(World):
-    """A world that is only read. A search need not look again at each record handed out so far."""
+    """A world whose records are never edited, so that searches can trust the indexes alone."""
 
     def _sift(self, kind: type[R]) -> tuple[dict[str, Any], Collection]:
         return {}, super()._sift(kind)[1]
 
 
 @cache
-def _key(kind: type[R], field: str) -> Key:
-    """How to read a field or a property of a saved record, which may be older than the field."""
+def _field_getter(kind: type[R], field: str) -> Key:
+    """Make a getter for a field or property of saved records, which may predate the field."""
     if isinstance(getattr(kind, field, None), property):
         return lambda fields: getattr(msgspec.convert(fields, kind), field)
     if field not in kind.__struct_fields__:
@@ -179,35 +178,35 @@ def _key(kind: type[R], field: str) -> Key:
     return methodcaller("get", field, default)
 
 
-def _by_age(saved: Collection, ids: Iterable[str]) -> list[str]:
+def _oldest_first(saved: Collection, ids: Iterable[str]) -> list[str]:
     places, newest = saved.places, len(saved)
     return sorted(ids, key=lambda id: places.get(id, newest))
 
 
-def _in_order(world: World, name: str) -> Iterable[str]:
-    """The ids that have been handed out. `where` gives the same patch as `all` would have."""
+def _loaded_ids(world: World, name: str) -> Iterable[str]:
+    """The ids of the loaded records, ordered so that `where` and `all` lead to the same patch."""
     saved, records = world._state.get(name), world._records.get(name, {})
-    if name in world._sifted and isinstance(saved, Collection):
-        return _by_age(saved, records)
+    if name in world._searched and isinstance(saved, Collection):
+        return _oldest_first(saved, records)
     return records
 
 
 def edits(world: World, kind: type[R]) -> Iterator[tuple[R, R]]:
-    """Before and after, for each saved record of a kind that the overlay has handed out."""
+    """Yield the saved and the current form of each saved record of a kind that has been loaded."""
     records = world._records[kind.collection]
-    for id in _in_order(world, kind.collection):
-        if (after := records[id]) and (before := world._saved(kind, id)):
+    for id in _loaded_ids(world, kind.collection):
+        if (after := records[id]) and (before := world._load_saved(kind, id)):
             yield before, after
 
 
 def diff(world: World, names: Iterable[str] | None = None) -> Patch:
-    """What the overlay has changed, in those collections or in all."""
+    """Return the world's changes as a patch, for the named collections or for all."""
     patch: Patch = []
     for name in world._records if names is None else names:
         saved = world._state.get(name, {})
         if (records := msgspec.to_builtins(world._records.get(name, {}))) == saved:
             continue
-        for id in _in_order(world, name):
+        for id in _loaded_ids(world, name):
             after, before = records[id], saved.get(id)
             if after != before:  # as it will be read back, which turns a tuple into a list
                 after = msgspec.json.decode(msgspec.json.encode(after))
@@ -221,7 +220,7 @@ def diff(world: World, names: Iterable[str] | None = None) -> Patch:
 
 @contextmanager
 def watching(world: World) -> Iterator[list[str]]:
-    """The collections that are changed within. A `TypeError` says that one could not be saved."""
+    """List the collections that the block changes. Raise `TypeError` if one cannot be saved."""
     changed, watch = list[str](), dict[str, Patch]()
     world._watches.append(watch)
     try:
@@ -231,28 +230,28 @@ def watching(world: World) -> Iterator[list[str]]:
     for name, before in watch.items():
         for _, id, _ in (step for step in diff(world, [name]) if step not in before):
             if (record := world._records[name][id]) is not None:
-                _check(record)
-            if not _is_blank(record, world._state.get(name, {})):
+                _check_round_trip(record)
+            if not _has_only_defaults_added(record, world._state.get(name, {})):
                 changed.append(name)
 
 
 def checked_diff(world: World) -> Patch:
-    """As `diff`, but a `TypeError` if what has changed could not be read back from a save."""
+    """Return the world's `diff`, or raise `TypeError` if it could not be read back from a save."""
     for name, id, _ in (patch := diff(world)):
         if (record := world._records[name][id]) is not None:
-            _check(record)
+            _check_round_trip(record)
     return patch
 
 
-def _check(record: Record) -> None:
+def _check_round_trip(record: Record) -> None:
     try:
         msgspec.json.decode(msgspec.json.encode(record), type=type(record))
     except msgspec.ValidationError as error:
         raise TypeError(f"{type(record).__name__} could not be read back. {error}") from None
 
 
-def _is_blank(record: Record | None, saved: dict[str, Any]) -> bool:
-    """Whether it only has the defaults that reading it gave it, which is no change to speak of."""
+def _has_only_defaults_added(record: Record | None, saved: dict[str, Any]) -> bool:
+    """Whether a record only gained default values by being loaded, which is no real change."""
     with suppress(TypeError, msgspec.ValidationError):
         kind = type(record)
         return record is not None and record == msgspec.convert(
@@ -262,7 +261,7 @@ def _is_blank(record: Record | None, saved: dict[str, Any]) -> bool:
 
 
 Inverse = list[tuple[dict[str, Any], str, Any]]
-"""Where to put what back; None deletes."""
+"""The steps that undo a patch: a dict, a key and its old value. None deletes the key."""
 
 
 def apply(state: State, patch: Patch) -> Inverse:
@@ -275,17 +274,17 @@ def apply(state: State, patch: Patch) -> Inverse:
             state[name] = Collection(state.get(name, {}))
         records = state[name]
         inverse.append((records, id, records.get(id)))
-        _put(records, id, None if fields is None else records.get(id, {}) | fields)
+        _set_or_delete(records, id, None if fields is None else records.get(id, {}) | fields)
     return inverse
 
 
 def revert(inverse: Inverse) -> None:
     """Take back a patch. Later ones must have been taken back first."""
     for holder, key, old in reversed(inverse):
-        _put(holder, key, old)
+        _set_or_delete(holder, key, old)
 
 
-def _put(holder: dict[str, Any], key: str, value: Any) -> None:
+def _set_or_delete(holder: dict[str, Any], key: str, value: Any) -> None:
     if isinstance(holder, Collection):
         holder.put(key, value)
     elif value is None:

@@ -1,4 +1,4 @@
-"""Prose does what a command does: the GM says which step a player's line is."""
+"""Turning a player's prose into a move: the GM says which step the line amounts to."""
 
 from collections.abc import Collection
 
@@ -8,7 +8,7 @@ from shenk.core.moves import ACT, Step, Turn
 from shenk.core.table import Table
 
 STORY, ASIDE, UNDO = "story", "aside", "undo"
-_ALWAYS = {
+_BUILT_IN_STEPS = {
     STORY: "The usual one: anything said, done or tried in this scene. No text",
     ASIDE: (
         "Out of character: a question for you, or a move that the rules forbid just now. The text "
@@ -23,14 +23,14 @@ _ALWAYS = {
 
 
 class TakeBack(BaseException):
-    """Leaves a move, so that the campaign drops this line and undoes the move before it."""
+    """Raised to abandon a move, so that the campaign drops this line and undoes the move before."""
 
     def __init__(self, instead: str) -> None:
         self.instead = instead
 
 
 def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn:
-    """A field for a form: which of the game's moves the line is, if it is one.
+    """Build a form field that asks the GM which of the game's moves a player's line is, if any.
 
     House rules' moves are among them. One that cannot be made now is listed with the reason.
     """
@@ -54,7 +54,7 @@ def which_step(table: Table, line: str, leave_out: Collection[str] = ()) -> Turn
         return moves[name].help
 
     brief = "what the line is. A move's text is what the player would type after its command"
-    labels = _ALWAYS | {name: described(name) for name in moves}
+    labels = _BUILT_IN_STEPS | {name: described(name) for name in moves}
     return Turn(
         "step", "The line is:", DRAFT, moves=labels, seat=GM, brief=brief, check=check, context=line
     )

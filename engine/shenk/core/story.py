@@ -1,4 +1,4 @@
-"""The story as state: who and where there is, what is true, and what is unfinished."""
+"""The story's records: people, places, facts and unfinished threads."""
 
 import re
 from collections.abc import Iterable
@@ -24,17 +24,17 @@ class Named(Record):
 
     @property
     def short(self) -> str:
-        """What it is called the second time."""
+        """The short name: the first alias, or else the full name."""
         return self.aliases[0] if self.aliases else self.name
 
     @property
-    def _cues(self) -> list[tuple[str, ...]]:
-        """Any mention has one of these runs of words in it."""
+    def _prefixes(self) -> list[tuple[str, ...]]:
+        """The first words of the name and of each alias, by which `named_in` indexes records."""
         return [_first_words(name) for name in (self.name, *self.aliases)]
 
 
 class Person(Named):
-    """One of the cast."""
+    """A member of the cast: someone in the story who is no player's character."""
 
     collection = "cast"
     mortal = True
@@ -43,7 +43,7 @@ class Person(Named):
 
 
 class Place(Named):
-    """Somewhere that the story has been."""
+    """A place that has come up in the story."""
 
     collection = "places"
     mortal = True
@@ -71,7 +71,7 @@ class Fact(Record):
 
 
 class Thread(Record):
-    """Something unfinished. A secret one that is `due` is a consequence promised for later."""
+    """An unfinished piece of story. A secret one that is `due` is a consequence still to come."""
 
     collection = "threads"
     subject: str
@@ -85,12 +85,12 @@ N = TypeVar("N", bound=Named)
 
 
 def facts(world: World, subject: str | None = None) -> list[Fact]:
-    """What is true now, about one subject or about everything."""
+    """List the facts that are true now, optionally about one subject."""
     return world.where(Fact, until=None, **({} if subject is None else {"subject": subject}))
 
 
 def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
-    """Those whose name or an alias is in the text, in order of appearance."""
+    """List the candidates whose name or alias is in the text, in order of appearance."""
     folded = fold(text)
 
     @cache  # a long campaign has many namesakes
@@ -108,14 +108,14 @@ def mentioned(text: str, candidates: Iterable[N]) -> list[N]:
 
 
 def named_in(world: World, text: str, *kinds: type[N]) -> list[N]:
-    """`mentioned`, among all of these kinds. It reads only those that might be."""
+    """List the records of these kinds that the text mentions, loading only likely matches."""
     words = tuple(_WORD.findall(fold(text)))
     cues = {(), *(words[at : at + n] for at in range(len(words)) for n in (1, 2, 3))}
-    return mentioned(text, [one for kind in kinds for one in world.where(kind, _cues=cues)])
+    return mentioned(text, [one for kind in kinds for one in world.where(kind, _prefixes=cues)])
 
 
 def named(text: str, candidates: Iterable[N]) -> N:
-    """The one that a command's argument means."""
+    """Return the candidate that a command's argument names, or raise `Illegal`."""
     options = {candidate.id: candidate for candidate in candidates}
     names = {id: candidate.name for id, candidate in options.items()}
     if not names:
@@ -126,7 +126,7 @@ def named(text: str, candidates: Iterable[N]) -> N:
 
 
 def new_id(name: str, taken: Iterable[Record] | World, *kinds: type[Record]) -> str:
-    """A readable id from a name. It is no seat's, and none of these records' or these kinds'."""
+    """Make a readable id from a name, unused by any seat, by `taken` or by records of `kinds`."""
     world, records = (taken, ()) if isinstance(taken, World) else (World({}), taken)
     used = {GM, DICE, PLAYER, *(record.id for record in records)}
     stem = "-".join(re.findall(r"\w+", fold(name)))[:40] or "unnamed"

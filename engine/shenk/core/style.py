@@ -8,7 +8,7 @@ from shenk.core.state import Singleton, World
 
 
 class Premise(Singleton):
-    """The player's own words, the language that they are in, and the GM's title for the story."""
+    """What the story is about, in the player's words, with their language and the GM's title."""
 
     collection = "premise"
     text: str = ""
@@ -26,10 +26,11 @@ class Style(Singleton):
 
     @classmethod
     def of(cls, world: World) -> Self:
-        """To look at. Unless the player has set a language, it is that of their premise."""
+        """Return the style, for reading. Its language defaults to that of the premise."""
         style = super().of(world)
         return replace(style, language=style.language or Premise.of(world).language)
 
     @property
     def english(self) -> bool:
+        """Whether the story is told in English."""
         return not self.language or "english" in self.language.lower()

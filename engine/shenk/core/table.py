@@ -25,11 +25,11 @@ from shenk.core.state import Record, State, World
 T = TypeVar("T")
 Row = Mapping[str, str]
 DRAWN = "_drawn"
-"""Where `shenk_draw` keeps the rows that have been given."""
+"""The collection in which `shenk_draw` records the rows already drawn."""
 
 
 class StockRow(dict[str, str]):
-    """A row of a built-in table. Any other is the player's own, and is offered to a model."""
+    """A row of a built-in table. Rows of any other type are the player's, and a model sees them."""
 
 
 class Due(msgspec.Struct):
@@ -40,7 +40,7 @@ class Due(msgspec.Struct):
 
 
 class Flow(Record):
-    """Where play stands between moves."""
+    """The turn loop's state between moves: what is due, what has been taught, and any ending."""
 
     collection = "_flow"
     due: list[Due] = []
@@ -58,7 +58,7 @@ class Host(Protocol):
     def draw(self, table: "Table", name: str, slots: Mapping[str, str], scope: str) -> Row: ...
 
 
-class _Silent:
+class _SilentHost:
     """The host of a scratch table, which shows nothing and asks nobody."""
 
     def __init__(self, host: Host) -> None:
@@ -81,46 +81,47 @@ class Table(World):
     def __init__(self, state: State, seed: int, host: Host, house: House | None = None) -> None:
         super().__init__(state, house)
         self._seed, self._host = seed, host
-        self._move = ""
-        self._rolls: Counter[str] = Counter()
-        self.said = 0  # how many things
-        self._own_rows: list[str] = []  # drawn for the draft in hand
-        self._put_off: Passage | None = None
+        self._move_name = ""
+        self._roll_counts: Counter[str] = Counter()
+        self.said = 0  # how many events have been shown
+        self._player_rows: list[str] = []  # from the player's tables, for the current draft
+        self._postponed: Passage | None = None
 
     @cached_property
     def random(self) -> Random:
-        """Chance for drafts. Anything that the rules roll goes through `roll`."""
+        """A seeded `Random` for drafts. Dice that the rules roll must go through `roll`."""
         return Random(f"{self._seed}/{self.one(Flow).closed}")
 
     def ask(self, decision: Decision[T]) -> T:
         """Put a decision to its seat, unless it has only one legal answer."""
         if decision.seat not in (GM, DICE):
-            self._catch_up()
+            self._tell_postponed()
         ruled = self.house.decision(self, decision := self._drafted(decision))
         if ruled.routine and ruled != decision:  # a house rule has made it matter
             ruled = replace(ruled, routine=False)
-        return self._put(ruled)
+        return self._get_answer(ruled)
 
     def _drafted(self, decision: Decision[T]) -> Decision[T]:
         if decision.suggestion is not DRAFT:
             return decision
         if decision.key not in self.house.drafts:
             raise TypeError(f"the question {decision.key} has no suggestion, and none in `drafts`")
-        self._own_rows.clear()
+        self._player_rows.clear()
         draft = self.house.drafts[decision.key](self, decision)
-        return replace(decision.drafted(draft), offered=tuple(filter(None, self._own_rows)))
+        return replace(decision.drafted(draft), offered=tuple(filter(None, self._player_rows)))
 
     def scratch(self) -> "Table":
-        """A copy for a draft to work on. Nothing done there lasts, but which rows were drawn."""
-        self.random, self._records[DRAWN]
+        """Make a throwaway copy for a draft to work on. Only which rows were drawn is kept."""
+        self.random, self._records[DRAWN]  # create both now, so that the copy shares them
         other = copy(self)
         other._records = copy(self._records)
         other._records.update(deepcopy({k: v for k, v in self._records.items() if k != DRAWN}))
-        other._host = _Silent(self._host)
-        other._whole, other._sifted, other._watches = set(self._whole), set(self._sifted), []
+        other._host = _SilentHost(self._host)
+        other._complete, other._searched = set(self._complete), set(self._searched)
+        other._watches = []
         return other
 
-    def _put(self, decision: Decision[T]) -> T:
+    def _get_answer(self, decision: Decision[T]) -> T:
         return decision.suggestion if decision.forced() else self._host.answer(decision, self)
 
     def confirm(
@@ -151,23 +152,23 @@ class Table(World):
         self.house.result(self, pool, roll)
 
     def _throw(self, key: str, pool: Pool, label: str) -> list[int]:
-        self._rolls[key] += 1
-        earlier = self.one(Flow).rolled.get(self._move, 0)
+        self._roll_counts[key] += 1
+        earlier = self.one(Flow).rolled.get(self._move_name, 0)
         rerolls = self.find(Rerolls, Rerolls.collection)
         seed = f"{self._seed}+{rerolls.count}" if rerolls else self._seed
-        faces = keyed(pool, f"{seed}/{self._move}/{earlier}/{key}/{self._rolls[key]}")
+        faces = keyed(pool, f"{seed}/{self._move_name}/{earlier}/{key}/{self._roll_counts[key]}")
         prompt = f"{label.rstrip('.?!:')}: roll {pool.count}{pool.die.name}."
-        return self._put(Faces(key, prompt, faces, pool, seat=DICE))
+        return self._get_answer(Faces(key, prompt, faces, pool, seat=DICE))
 
     def draw(self, name: str, slots: Mapping[str, str] | None = None, scope: str = "") -> Row:
-        """A row of a random table, by column, with its `{slots}` filled.
+        """Draw a row of a random table, as a mapping by column, with its `{slots}` filled.
 
         A table that is not found by its name, or a slot that is not given, is looked for as
         `scope/name`.
         """
         row = self._host.draw(self, name, slots or {}, scope)
         if not isinstance(row, StockRow):
-            self._own_rows.append(" ".join(map(str, row.values())))
+            self._player_rows.append(" ".join(map(str, row.values())))
         return row
 
     def say(
@@ -179,7 +180,7 @@ class Table(World):
         why: Iterable[str] = (),
         rules: Sequence[Rule] = (),
     ) -> None:
-        """Show something. `why` is its arithmetic, and `rules` are those that decided it."""
+        """Show an event. `why` is its arithmetic, and `rules` are the rules that decided it."""
         if " " in kind and not (text or rows):
             raise TypeError('say takes a kind and then the text, as in say("result", "It rains.")')
         cells = [list(map(str, row)) for row in rows]
@@ -192,7 +193,7 @@ class Table(World):
 
     def cite(self, rule: Rule, change: str = "") -> None:
         """Have `/why` name a rule, and what it has changed, with nothing else shown."""
-        self.say("why", why=[f"{change}, by {rule.name}."] * bool(change), rules=[rule])
+        self.say("why", why=[f"{change}, by {rule.name}."] if change else [], rules=[rule])
 
     def teach(self, *rules: Rule) -> None:
         """Show each rule, if this campaign has not met it before."""
@@ -237,27 +238,27 @@ class Table(World):
         if not faded:
             passage = replace(passage, improvise=True)
         elif faded != passage.suggestion and not improvise:
-            self._catch_up()
+            self._tell_postponed()
             passage = replace(passage, brief="", leads_on=False)  # so that no model fills the gap
         passage = replace(passage, suggestion=faded or SKIP)
-        if earlier := self._put_off:
-            passage, self._put_off = passage.after(earlier), None
+        if earlier := self._postponed:
+            passage, self._postponed = passage.after(earlier), None
         return self._tell(passage, "scene" if passage.opens_scene else kind)
 
     def _tell(self, passage: Passage, kind: str) -> str:
         text = self.ask(passage)
         if text == Passage.LATER and passage.leads_on:
-            self._put_off = passage if passage.brief else None
+            self._postponed = passage if passage.brief else None
         elif text != SKIP:
             self._host.show(Event(kind, text))
             self.said += 1
             return text
         return ""
 
-    def _catch_up(self) -> None:
-        """Have the GM tell what it put off, since no passage has followed."""
-        if passage := self._put_off:
-            self._put_off = None
+    def _tell_postponed(self) -> None:
+        """Have the GM tell a postponed passage now, since no other passage has followed it."""
+        if passage := self._postponed:
+            self._postponed = None
             kind = "scene" if passage.opens_scene else "narration"
             self._tell(replace(passage, leads_on=False), kind)
 
@@ -273,11 +274,11 @@ class Table(World):
 
 @contextmanager
 def making(table: Table, name: str) -> Iterator[None]:
-    """One move, which is counted under `name` as it closes."""
-    table._move = name
+    """Wrap one move, and count it under `name` when it closes."""
+    table._move_name = name
     yield
-    table._catch_up()
+    table._tell_postponed()
     flow = table.one(Flow)
     flow.closed += 1
-    if table._rolls:
+    if table._roll_counts:
         flow.rolled[name] = flow.rolled.get(name, 0) + 1

@@ -15,7 +15,7 @@ _ESCAPES = re.compile(
     r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
 
-_DULL = {
+_STOP_WORDS = {
     *("about", "after", "alway", "been", "every", "from", "have", "into", "never", "nobod"),
     *("that", "their", "them", "there", "they", "this", "were", "what", "when", "which", "with"),
     *("worke", "your"),
@@ -29,7 +29,7 @@ _SENTENCE_END = re.compile(
 
 
 def clean(text: str) -> str:
-    """Text that a terminal will only print and that UTF-8 can always hold."""
+    """Strip terminal escapes, control characters and lone surrogates from text."""
     if text.isprintable():
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -37,7 +37,7 @@ def clean(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which typed words are compared: no case, accents or extra space."""
+    """Normalise text for comparison: no case, accents or extra space."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.replace("’", "'"))
         for accent in filter(unicodedata.combining, set(text)):
@@ -46,42 +46,42 @@ def fold(text: str) -> str:
 
 
 def keywords(text: str) -> set[str]:
-    """The words worth matching on, cut to their stems."""
-    return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _DULL
+    """The set of a text's significant words, each cut to five letters as a rough stem."""
+    return {word[:5] for word in re.findall(r"\w{4,}", fold(text))} - _STOP_WORDS
 
 
 def sentences(text: str) -> list[str]:
-    """Each with the space before it, so that they join up again. The last may be unfinished."""
+    """Split text into sentences, keeping leading spaces so that they join up again."""
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end] for start, end in pairwise(ends) if start < end]
 
 
 def restates(text: str, statement: str) -> bool:
-    """Whether a text has most of a statement's telling words."""
-    telling = _keywords(statement)
-    if len(telling) < 3:
+    """Whether a text contains most of a statement's keywords."""
+    wanted = _cached_keywords(statement)
+    if len(wanted) < 3:
         whole = fold(statement).strip(".")
         found = whole and whole in fold(text)
         return bool(found and re.search(rf"(?<!\w){re.escape(whole)}(?!\w)", fold(text)))
-    return 3 * len(telling & _keywords(text)) > 2 * len(telling)
+    return 3 * len(wanted & _cached_keywords(text)) > 2 * len(wanted)
 
 
-_keywords = lru_cache(maxsize=50_000)(keywords)
+_cached_keywords = lru_cache(maxsize=50_000)(keywords)
 
 
 def capital(text: str) -> str:
-    """With a capital at the front, and the rest as it was."""
+    """Capitalise the first letter, and leave the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 
 def bar(value: int, most: int) -> str:
-    """Ten cells. It is full only at `most`, and empty only at 0."""
+    """Draw a progress bar of ten cells, full only at `most` and empty only at 0."""
     filled = 10 if value >= most else min(9, -(-10 * value // most))
     return BAR[0] * filled + BAR[1] * (10 - filled)
 
 
 def without_bars(row: Sequence[str]) -> list[str]:
-    """For plain text. A bar is put in words, unless the row has a number that says the same."""
+    """Replace a row's bars with words, or drop them if the row already has a number."""
     has_number = any(sign.isdigit() for cell in row for sign in cell)
 
     def words(found: re.Match[str]) -> str:
@@ -91,18 +91,18 @@ def without_bars(row: Sequence[str]) -> list[str]:
 
 
 def plural(count: int, one: str, many: str = "") -> str:
-    """`1 die`, `3 dice`."""
+    """Format a count with its noun: `1 die`, `3 dice`."""
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
-    """`a, b and c`."""
+    """Join items as in a sentence: `a, b and c`."""
     *most, final = list(items) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def identify(text: str, labels: Mapping[str, str]) -> str:
-    """The key that `text` names: a key or label, in full or by a start that only one has."""
+    """Return the key that `text` names, by key, label or unique prefix, or raise `Illegal`."""
     typed = fold(text)
     names = {key: (fold(key), fold(label)) for key, label in labels.items()}
     for found in (
@@ -123,6 +123,6 @@ def identify(text: str, labels: Mapping[str, str]) -> str:
 
 
 def quote(text: str, most: int = 40) -> str:
-    """Somebody's words, cut short enough to stand in a message."""
+    """Put text in quotation marks for a message, shortened to `most` characters."""
     text = " ".join(clean(text).split())
     return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"

@@ -19,14 +19,14 @@ class Present(Record):
 
 
 class Timeline:
-    """The facts, as the latest Change sees them."""
+    """Adds, supersedes and erases facts on behalf of the latest Change to the past."""
 
     def __init__(self, world: World) -> None:
         self._world = world
 
     @property
     def number(self) -> int:
-        """How many times the present has been remade."""
+        """The current present's number: how many Changes there have been."""
         return self._world.count(Present)
 
     def change(self, present: Present) -> None:
@@ -39,7 +39,7 @@ class Timeline:
         return self._world.add(fact)
 
     def loose(self, among: Iterable[Fact] | None = None) -> list[Fact]:
-        """What the latest Change may still supersede: in its reach, and not of its own making."""
+        """List the facts that the latest Change may supersede: in its reach, and older than it."""
         number = self.number
         year = self._world.get(Present, str(number)).year
         true = facts(self._world) if among is None else (f for f in among if f.until is None)
@@ -52,12 +52,12 @@ class Timeline:
         new.causes = new.causes or list(old.causes)
         self.add(new)
         old.until, old.replaced_by, old.unsettled = new.since, new.id, 0
-        shaken = [old.id]
-        for cause in shaken:
+        affected = [old.id]
+        for cause in affected:
             for fact in self.loose(self._world.where(Fact, causes=cause)):
-                if fact.id not in shaken:
+                if fact.id not in affected:
                     fact.unsettled = new.since
-                    shaken.append(fact.id)
+                    affected.append(fact.id)
         for fact in self._world.where(Fact, causes=old.id, until=None):
             fact.causes = [new.id if cause == old.id else cause for cause in fact.causes]
         return new
@@ -69,7 +69,7 @@ class Timeline:
         old.until, old.unsettled = self.number, 0
 
     def was(self, fact: Fact) -> Fact | None:
-        """The fact whose place this one took."""
+        """Return the fact that this one superseded, if any."""
         return next(iter(self._world.where(Fact, replaced_by=fact.id)), None)
 
 

@@ -10,9 +10,9 @@ from shenk.core.state import R, World, edits
 
 @dataclass(frozen=True)
 class Track(Generic[R]):
-    """When a move closes with `value` newly at or past `threshold`, `move` falls due.
+    """A trigger: `move` falls due when a move closes with `value` newly at or past `threshold`.
 
-    It is given the record's id. Nothing is tested mid-move, so a value may dip and recover.
+    The move is given the record's id. Nothing is tested mid-move, so a value may dip and recover.
     With a `dial`, house rules may move the threshold.
     """
 
@@ -29,11 +29,11 @@ class Track(Generic[R]):
         return value <= self.threshold if self.falling else value >= self.threshold
 
     def crossed(self, world: World) -> list[str]:
-        """The ids of the records that got there in this move."""
-        changes = ((self._for(world, new.id), old, new) for old, new in edits(world, self.kind))
-        return [new.id for it, old, new in changes if it.reached(new) and not it.reached(old)]
+        """The ids of the records that reached the threshold in this move."""
+        edited = ((self._dialled(world, new.id), old, new) for old, new in edits(world, self.kind))
+        return [new.id for it, old, new in edited if it.reached(new) and not it.reached(old)]
 
-    def _for(self, world: World, id: str) -> "Track[R]":
+    def _dialled(self, world: World, id: str) -> "Track[R]":
         if not self.dial:
             return self
         return replace(self, threshold=self.dial.read(world, id, self.threshold))

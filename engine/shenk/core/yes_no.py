@@ -1,4 +1,4 @@
-"""The yes-or-no oracle: a d20 for the answer, a d6 for its shade and a d12 for an interruption."""
+"""The yes-or-no oracle: a d20 for the answer, a d6 for "and" or "but", a d12 for a random event."""
 
 import re
 from random import Random
@@ -21,12 +21,12 @@ ODDS = {
 SHADES = {1: "but", 2: "but", 6: "and"}
 EVENT = 12
 
-_OTHER_NAMES = {"certain": "almost certain", "impossible": "almost impossible"}
-_OTHER_NAMES |= {"probably not": "unlikely", "probably": "likely"}
-_OTHER_NAMES |= dict.fromkeys(("50/50", "50 50", "fifty fifty"), "even")
-_NAMED = "|".join(name.replace(" ", "[ _-]") for name in (*ODDS, *_OTHER_NAMES))
-_BEFORE = re.compile(rf"(?is)\(?(?P<odds>{_NAMED})(?:[):,]+\s*|\s+|$)(?P<question>.*)")
-_AFTER = re.compile(rf"(?is)(?P<question>.*?(?:\?|(?=[(,])))[\s(,]{{1,4}}(?P<odds>{_NAMED})\)?")
+_SYNONYMS = {"certain": "almost certain", "impossible": "almost impossible"}
+_SYNONYMS |= {"probably not": "unlikely", "probably": "likely"}
+_SYNONYMS |= dict.fromkeys(("50/50", "50 50", "fifty fifty"), "even")
+_ODDS = "|".join(name.replace(" ", "[ _-]") for name in (*ODDS, *_SYNONYMS))
+_ODDS_FIRST = re.compile(rf"(?is)\(?(?P<odds>{_ODDS})(?:[):,]+\s*|\s+|$)(?P<question>.*)")
+_ODDS_LAST = re.compile(rf"(?is)(?P<question>.*?(?:\?|(?=[(,])))[\s(,]{{1,4}}(?P<odds>{_ODDS})\)?")
 
 
 class Verdict(NamedTuple):
@@ -62,12 +62,12 @@ class Verdict(NamedTuple):
 def named_odds(text: str) -> str:
     name = fold(re.sub(r"[_-]", " ", text))
     try:
-        return _OTHER_NAMES.get(name) or identify(name, {odds: odds for odds in ODDS})
+        return _SYNONYMS.get(name) or identify(name, {odds: odds for odds in ODDS})
     except Illegal as error:
         raise Illegal(f"{error} The odds are {listing(ODDS, 'or')}.") from None
 
 
 def split_odds(text: str) -> tuple[str, str]:
-    """The question and its odds, from `likely: is it locked?` or `is it locked? likely`."""
-    found = _BEFORE.fullmatch(text) or _AFTER.fullmatch(text)
+    """Split `likely: is it locked?` or `is it locked? likely` into the question and its odds."""
+    found = _ODDS_FIRST.fullmatch(text) or _ODDS_LAST.fullmatch(text)
     return (found["question"].strip(), named_odds(found["odds"])) if found else (text, "even")

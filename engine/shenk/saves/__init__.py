@@ -1,1 +1,1 @@
-"""The campaign file, and the tree of its lines. It knows no rule and no GM."""
+"""The campaign file and the tree of its lines, independent of any game's rules or GM."""

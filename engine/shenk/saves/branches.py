@@ -1,4 +1,4 @@
-"""The ends of the tree of lines: those with a name, and those that an undo has left behind."""
+"""Branches: the tips of the tree of lines, either named or left behind by an undo."""
 
 import re
 
@@ -12,7 +12,7 @@ UNDONE = "undone-"
 
 
 class Branches(Record):
-    """A setting: the name of the branch being played, and the line where each other was left."""
+    """A setting that holds the current branch's name, and the last line of each other branch."""
 
     collection = "_branches"
     playing: str = "main"
@@ -29,7 +29,7 @@ def tips(history: History) -> dict[str, int]:
 
 
 def undone(history: History) -> dict[str, int]:
-    """Every other end of the tree. With `tips`, these lead to all that was ever played."""
+    """The unnamed tips that undo has left. With `tips`, they lead to every line ever played."""
     inner = {*_last_children(history), *tips(history).values()}
     return {f"{UNDONE}{id}": id for id in _played(history) if id not in inner}
 
@@ -40,7 +40,7 @@ def tip(history: History, name: str) -> int:
 
 
 def named(history: History, name: str) -> str | None:
-    """A branch's name as it is spelt. `undone-N` is a name for any line that was played."""
+    """Return a branch's stored name, ignoring case. `undone-N` names any line that was played."""
     if found := next((one for one in tips(history) if fold(one) == fold(name)), None):
         return found
     numbered = re.fullmatch(rf"{UNDONE}([1-9][0-9]{{0,8}})", fold(name))
@@ -50,15 +50,15 @@ def named(history: History, name: str) -> str | None:
 
 
 def find(history: History, name: str) -> str:
-    """By its name, or the start of it."""
-    begun = [one for one in tips(history) if fold(one).startswith(fold(name))]
-    if not (found := named(history, name) or "".join(begun * (len(begun) == 1))):
+    """Return the branch with this name or unique prefix, or raise `Illegal`."""
+    matches = [one for one in tips(history) if fold(one).startswith(fold(name))]
+    if not (found := named(history, name) or (matches[0] if len(matches) == 1 else "")):
         raise Illegal(f"No branch is called {quote(name)}. There is {listing(tips(history))}.")
     return found
 
 
 def next_answer(history: History) -> int | None:
-    """Where play stood after the answer that was last given from here, if one ever was."""
+    """Find the line that play reached after the answer last given from here, if there was one."""
     children, at = _last_children(history), history.head
     while not ((line := history.line(at)).key or line.patch or line.amends):
         at = line.parent  # past notes and oracles, which answer nothing
@@ -78,6 +78,6 @@ def _played(history: History) -> list[int]:
 
 
 def _last_children(history: History) -> dict[int, int]:
-    """The latest line to follow each one, other than the line in play if there is another."""
+    """Map each line to its latest child, preferring one that is not on the current branch."""
     parents, in_play = history.log.index.parents, set(history.branch)
     return {parents[id]: id for id in sorted(_played(history), key=lambda id: id not in in_play)}

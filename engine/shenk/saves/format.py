@@ -14,8 +14,8 @@ from shenk.core.state import Patch
 FORMAT = 2
 LONGEST_LINE = 50_000_000  # bytes
 HUMAN, MODEL, TABLES = "human", "model", "tables"
-_SUM = b',"sum":"%08x"}'
-_SUM_AT = -len(_SUM % 0)
+_CHECKSUM_SUFFIX = b',"sum":"%08x"}'
+_CHECKSUM_OFFSET = -len(_CHECKSUM_SUFFIX % 0)
 Jump = Literal["undo", "redo", "restart"]
 
 
@@ -29,7 +29,7 @@ class Header(msgspec.Struct, frozen=True):
 
     @property
     def checksum(self) -> int:
-        """What the first entry's checksum starts from."""
+        """The header's checksum, which seeds the first entry's."""
         return crc32(msgspec.json.encode(self))
 
 
@@ -42,8 +42,8 @@ class Entry(msgspec.Struct, omit_defaults=True):
     key: str | None = None
     value: Any = None
     seat: str = ""
-    by: str = ""  # who sat there
-    digest: str = ""  # where the open move stood after this answer
+    by: str = ""  # who answered: HUMAN, MODEL or TABLES
+    digest: str = ""  # a hash of the open move's progress after this answer
     move: str = ""
     patch: Patch | None = None
     jump: Jump | None = None  # play goes on from `parent`
@@ -57,11 +57,11 @@ class Entry(msgspec.Struct, omit_defaults=True):
 
     @property
     def is_played(self) -> bool:
-        """Whether it is part of a branch, as a jump or a setting is not."""
+        """Whether this line belongs to a branch. Jumps and settings do not."""
         return not (self.jump or self.lasting)
 
     def head_after(self, head: int) -> int:
-        """Where play stands once this line has been added."""
+        """The id of the head once this line has been added."""
         return self.parent if self.jump else head if self.lasting else self.id
 
     @property
@@ -70,27 +70,27 @@ class Entry(msgspec.Struct, omit_defaults=True):
 
 
 def encode(entry: Entry, parent_sum: int) -> tuple[bytes, int]:
-    """A line and its checksum, which covers its own bytes and its parent's checksum."""
+    """Encode an entry. Return the line and a checksum of its bytes and its parent's checksum."""
     body = msgspec.json.encode(entry)
     checksum = crc32(body, parent_sum)
-    return body[:-1] + _SUM % checksum + b"\n", checksum
+    return body[:-1] + _CHECKSUM_SUFFIX % checksum + b"\n", checksum
 
 
 def next_head(entry: Entry, head: int | None) -> int | None:
-    """For checking format 1, in which a line of play always follows the head.
+    """Track the head, to check format 1 files, where a line of play always follows the head.
 
-    That is not known after the empty lines that `recover` left in it.
+    Return None after an empty line left by `recover`, since the head is then unknown.
     """
     is_empty = entry == Entry(entry.id, entry.parent)
     return None if head is None or is_empty else entry.head_after(head)
 
 
 def checksums(line: bytes, parent_sum: int) -> tuple[int, int | None]:
-    """The checksum that a line should have, and the one that it has, if it has one."""
+    """Return the checksum that a line should have, and the one written in it, if any."""
     line = line.strip()
-    if not (written := re.fullmatch(rb',"sum":"([0-9a-f]{8})"}', line[_SUM_AT:])):
+    if not (written := re.fullmatch(rb',"sum":"([0-9a-f]{8})"}', line[_CHECKSUM_OFFSET:])):
         return crc32(line, parent_sum), None
-    return crc32(line[:_SUM_AT] + b"}", parent_sum), int(written[1], 16)
+    return crc32(line[:_CHECKSUM_OFFSET] + b"}", parent_sum), int(written[1], 16)
 
 
 def encode_file(header: Header, entries: Iterable[Entry]) -> Iterator[bytes]:

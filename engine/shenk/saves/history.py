@@ -25,7 +25,7 @@ REACH = 1000
 
 
 class History:
-    """Finished play is rebuilt from patches alone, so no later change of rules can alter it."""
+    """The state at the head, rebuilt from patches alone so that no change of rules can alter it."""
 
     def __init__(self, log: Log) -> None:
         self.log = log
@@ -35,20 +35,20 @@ class History:
         self.undone: list[int] = []  # the heads that redo returns to, latest last
         self.replaying = False  # whether the lines being added only repeat what was played
         self.today = ""  # the date of a sitting, if it is to be written down
-        self._dated = 0  # the line that has it
+        self._dated_line = 0  # the line on which `today` was written
         self._rewordings: list[tuple[int, str]] = []
-        self._inverses = deque[Inverse](maxlen=REACH)  # for its last lines
-        self._shown: list[list[Event]] = []  # for its first lines, once they have been asked for
+        self._inverses = deque[Inverse](maxlen=REACH)  # to revert the branch's last lines
+        self._shown: list[list[Event]] = []  # a cache of the events of the branch's first lines
         self._unsaved: list[Entry] = []
-        self._unmarked = 0  # how many lines have been applied since a snapshot
+        self._lines_since_snapshot = 0
         self._struck_at = 0  # the last line that struck anything
-        self._start(log.snapshot)
+        self._reset(log.snapshot)
         log.snapshot = None
-        last = next((id for id in range(len(log.entries), 0, -1) if _is_turn(self.line(id))), 1)
+        last = next((id for id in range(len(log.entries), 0, -1) if _clears_redo(self.line(id))), 1)
         head = 0
         for entry in log.entries[last - 1 :]:
-            head = self._follow(entry, head)
-        self._go(head)
+            head = self._track_head(entry, head)
+        self._move_head(head)
         self.mark()
 
     @property
@@ -57,12 +57,12 @@ class History:
 
     @property
     def settled(self) -> int:
-        """The last line that changed a setting, apart from the names of branches."""
+        """The id of the last line that changed a setting other than the names of branches."""
         return next((id for id in reversed(self.log.index.settings) if not self.line(id).jump), 0)
 
     @property
     def passages(self) -> int:
-        """How many the GM has told on this branch."""
+        """How many passages the GM has told on this branch."""
         return sum(self.counts[kind] for kind in PROSE)
 
     def line(self, id: int) -> Entry:
@@ -83,7 +83,7 @@ class History:
         return bool(at := bisect_right(self.branch, id)) and self.branch[at - 1] == id
 
     def way_to(self, id: int) -> tuple[int, list[int]]:
-        """The last line that the branch shares with that one, and those that lead on to it."""
+        """Return the last line that the branch shares with `id`, and the path on to `id`."""
         ahead = []
         while id and not self.holds(id):
             ahead.append(id)
@@ -91,20 +91,20 @@ class History:
         return id, ahead[::-1]
 
     def entry(self) -> Entry:
-        """A blank line that would follow the head."""
+        """Make a blank line to follow the head."""
         return Entry(len(self.log.entries) + len(self._unsaved) + 1, self.head)
 
     def following(self, entry: Entry) -> Entry:
-        """A copy of a line, that would follow the head."""
+        """Copy a line, renumbered to follow the head."""
         return replace(entry, id=self.entry().id, parent=self.head)
 
     def add(self, entry: Entry) -> None:
         """Add a line, inside `saving`."""
         entry.replayed = self.replaying
-        if entry.by == HUMAN and self.today and not self.holds(self._dated):
-            entry.day, self._dated = self.today, entry.id
+        if entry.by == HUMAN and self.today and not self.holds(self._dated_line):
+            entry.day, self._dated_line = self.today, entry.id
         self._unsaved.append(entry)
-        self._go(self._follow(entry, self.head))
+        self._move_head(self._track_head(entry, self.head))
 
     def save_setting(self, patch: Patch) -> None:
         """Save a change that no undo takes back. Its line is on no branch."""
@@ -113,17 +113,17 @@ class History:
 
     @contextmanager
     def visiting(self, id: int) -> Iterator[None]:
-        """Look at things as they stood at another line."""
+        """Move the head to another line for the length of the block."""
         head = self.head
         try:
-            self._go(id)
+            self._move_head(id)
             yield
         finally:
-            self._go(head)
+            self._move_head(head)
 
     @contextmanager
     def with_patch(self, patch: Patch) -> Iterator[None]:
-        """Look at the state with a change that is not saved, such as the open move's so far."""
+        """Apply an unsaved patch, such as the open move's so far, for the length of the block."""
         inverse = apply(self.state, patch)
         try:
             yield
@@ -132,7 +132,7 @@ class History:
 
     @contextmanager
     def saving(self) -> Iterator[list[Entry]]:
-        """The lines added within go to disk together at the end, or not at all."""
+        """Write the lines added in the block to disk when it ends: all of them, or none."""
         head, undone, saved = self.head, list(self.undone), len(self.log.entries)
         try:
             yield self._unsaved
@@ -143,11 +143,11 @@ class History:
             if any(map(struck_by, self._unsaved)):
                 head = self.head
                 self.log.forget_snapshots()
-                self._start(None)
-                self._go(head)
+                self._reset(None)
+                self._move_head(head)
         except BaseException:
             if len(self.log.entries) == saved:
-                self._go(head)
+                self._move_head(head)
                 self.undone = undone
             raise
         finally:
@@ -156,7 +156,7 @@ class History:
     def jump(
         self, jump: Jump, target: int, *, keeping: bool = False, lasting: Patch | None = None
     ) -> None:
-        """Go on from another line, inside `saving`. The player's notes and edits may come along."""
+        """Move the head to `target`, inside `saving`. `keeping` copies over notes and edits."""
         behind = self.since(self.way_to(target)[0]) if keeping else []
         left = [entry for entry in behind if entry.by == HUMAN and not entry.key]
         self.add(replace(self.entry(), parent=target, jump=jump, lasting=lasting))
@@ -169,12 +169,12 @@ class History:
         return list(takewhile(lambda entry: entry.patch is None, self.backwards()))[::-1]
 
     def shown(self, pending: Sequence[Event] = ()) -> list[Event]:
-        """All that the branch has shown and then `pending`, in the words that now stand."""
+        """Every event shown on the branch and then `pending`, with rewordings applied."""
         self._shown += (self.line(id).shown for id in self.branch[len(self._shown) :])
         return self.reworded([*chain.from_iterable(self._shown), *pending], pending)
 
     def reworded(self, last: list[Event], pending: Sequence[Event] = ()) -> list[Event]:
-        """The last of those events, in the words that now stand."""
+        """Apply rewordings to `last`, a final slice of the branch's events and `pending`."""
         if not self._rewordings:
             return last
         events, wordings = list(last), dict(self._rewordings)
@@ -185,12 +185,12 @@ class History:
         return events
 
     def shown_backwards(self, pending: Sequence[Event] = ()) -> Iterator[Event]:
-        """As they were first worded."""
+        """Iterate over the events shown, newest first, without their rewordings."""
         earlier = (event for entry in self.backwards() for event in reversed(entry.shown))
         return chain(reversed(pending), earlier)
 
     def last_scenes(self, count: int, pending: Sequence[Event] = ()) -> list[Event]:
-        """The end of `shown`, at a cost that depends only on its length."""
+        """The events of the last `count` scenes, without reading any earlier lines."""
         events = []
         for event in self.shown_backwards(pending):
             events.append(event)
@@ -199,18 +199,18 @@ class History:
         return self.reworded(events[::-1], pending)
 
     def mark(self) -> None:
-        """Leave a snapshot, if it would save time. It lies a little way back, for undo."""
-        if (verified := self.log.verified) and self._unmarked > 2 * REACH:
+        """Save a snapshot if it would speed up opening, from a little way back to allow undo."""
+        if (verified := self.log.verified) and self._lines_since_snapshot > 2 * REACH:
             with self.visiting(self.branch[-1 - min(REACH // 2, len(self._inverses) - 1)]):
                 state = self.state
-                if self._struck_at:  # only the save is to hold the words themselves
+                if self._struck_at:  # keep the struck words out of the cache
                     state = state | {SAFETY: {SAFETY: state[SAFETY][SAFETY] | {"struck": ["…"]}}}
                 standing = self.head, state, self.counts, self._rewordings
                 snapshots.keep(Snapshot(verified, self.log.index, len(verified.starts), *standing))
-            self._unmarked = 0
+            self._lines_since_snapshot = 0
 
-    def _start(self, snapshot: Snapshot | None) -> None:
-        """Stand at the snapshot, or else before the first line, with every setting in force."""
+    def _reset(self, snapshot: Snapshot | None) -> None:
+        """Reset to the snapshot, or else to before the first line, with every setting in force."""
         for part in (self.state, self.branch, self.counts, self._rewordings, self._inverses):
             part.clear()
         self._shown.clear()
@@ -241,23 +241,23 @@ class History:
         parents = self.log.index.parents
         return parents[id] if id < len(parents) else self.line(id).parent
 
-    def _follow(self, entry: Entry, head: int) -> int:
-        """The head after this line, keeping track of what can be redone."""
+    def _track_head(self, entry: Entry, head: int) -> int:
+        """Return the head after this line, and update the list of what can be redone."""
         if entry.jump == "undo":
             self.undone.append(head)
         elif entry.jump == "redo":
             del self.undone[-1:]
-        elif _is_turn(entry):
+        elif _clears_redo(entry):
             self.undone.clear()
         return entry.head_after(head)
 
-    def _go(self, target: int) -> None:
-        """Move the head. Within reach, the cost depends only on the distance."""
+    def _move_head(self, target: int) -> None:
+        """Move the head by reverting and applying patches. Beyond `REACH`, rebuild the state."""
         shared, ahead = self.way_to(target)
         kept = bisect_right(self.branch, shared)
         if len(self.branch) - kept > len(self._inverses):
             ahead[:0] = self.branch[:kept]
-            self._start(None)
+            self._reset(None)
         while len(self.branch) > kept:
             left = self.line(self.branch.pop())
             revert(self._inverses.pop())
@@ -272,11 +272,11 @@ class History:
                 self.counts[event.kind] += 1
             if entry.rewords:
                 self._rewordings.append(entry.rewords)
-        self._unmarked += len(ahead)
+        self._lines_since_snapshot += len(ahead)
 
 
-def _is_turn(entry: Entry) -> bool:
-    """Whether play has moved on, so that nothing can be redone."""
+def _clears_redo(entry: Entry) -> bool:
+    """Whether a line moves play on, so that nothing can be redone after it."""
     if entry.replayed:
         return False
     if entry.jump:

@@ -22,7 +22,7 @@ def data_folder() -> Path:
 
 
 def config_folder() -> Path:
-    """Where a player keeps their settings and their own templates."""
+    """The folder where a player keeps their settings and their own templates."""
     chosen = os.environ.get("SHENK_HOME")
     return Path(chosen).expanduser() if chosen else user_config_path("shenk", appauthor=False)
 
@@ -40,7 +40,7 @@ def write_private(path: Path, data: bytes) -> None:
 
 
 def make_private() -> None:
-    """Close to other users what an earlier version left open to them."""
+    """Remove other users' access to shenk's files, which an earlier version left readable."""
     data, config = data_folder(), config_folder()
     own = [data / name for name in ("campaigns", "history", ELSEWHERE, "drawn.json")]
     for path in (*own, config / "model.json", config / "tables"):
@@ -50,8 +50,8 @@ def make_private() -> None:
 
 
 def campaigns() -> list[Path]:
-    """Those in the data folder and those played elsewhere, the last played first."""
-    paths = {*(data_folder() / "campaigns").glob(f"*{SUFFIX}"), *_elsewhere()}
+    """List the campaigns in the data folder and elsewhere, most recently played first."""
+    paths = {*(data_folder() / "campaigns").glob(f"*{SUFFIX}"), *_remembered_paths()}
     return sorted(filter(os.path.isfile, paths), key=os.path.getmtime, reverse=True)
 
 
@@ -59,12 +59,12 @@ def remember(path: Path) -> None:
     """Note where a campaign is, so that it can be listed. Play does not depend on this."""
     with suppress(OSError):
         if not any(map(path.samefile, campaigns())):
-            paths = map(os.fsencode, [*_elsewhere(), path.resolve()])
+            paths = map(os.fsencode, [*_remembered_paths(), path.resolve()])
             write_private(data_folder() / ELSEWHERE, b"\n".join(paths) + b"\n")
 
 
 def conflicted_copies(path: Path) -> list[Path]:
-    """What a sync tool has left beside a campaign that was played on two machines."""
+    """List the copies that a sync tool left beside a campaign played on two machines."""
     with suppress(OSError):
         name = re.compile(rf"{re.escape(path.stem)}[ ._-]\D*conflict", re.IGNORECASE)
         return sorted(one for one in path.parent.iterdir() if name.match(one.name))
@@ -84,7 +84,7 @@ def unused(game: str) -> Path:
 
 
 def find(name: Path) -> Path:
-    """A path, or the name of a campaign as `shenk list` gives it."""
+    """Resolve a path, or a campaign's name as `shenk list` gives it, to the campaign's file."""
     if os.path.lexists(name):
         return name
     found = [path for path in campaigns() if str(name) in (path.stem, path.name)]
@@ -95,7 +95,7 @@ def find(name: Path) -> Path:
     return found[0]
 
 
-def _elsewhere() -> list[Path]:
+def _remembered_paths() -> list[Path]:
     try:
         lines = (data_folder() / ELSEWHERE).read_bytes().splitlines()
     except OSError:

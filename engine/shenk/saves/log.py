@@ -22,17 +22,17 @@ from shenk.saves.reader import (
     changed_on_disk_error,
     damaged,
     read_header,
-    read_on,
     reporting,
+    verify_rest,
 )
 from shenk.saves.snapshots import Snapshot
 
-NOT_TAKEN = "Nothing is lost, but that was not taken. Once this is mended, give it again."
-A_COPY = "It must be writable to be played. A copy in another folder will do."
+SAVE_REMEDY = "Nothing is lost, but that was not taken. Once this is mended, give it again."
+OPEN_REMEDY = "It must be writable to be played. A copy in another folder will do."
 
 
 class Log:
-    """Kept in memory only."""
+    """A campaign's lines, kept in memory only. Subclasses read and write a file."""
 
     path: Path | None = None
     verified: VerifiedBytes | None = None  # of the file
@@ -51,17 +51,17 @@ class Log:
             self.index.add(entry)
 
     def damaged(self, id: int, cause: str) -> ShenkError:
-        """The error for a line that reads, and holds what the game cannot."""
+        """Build the error for a line that parses, but holds data that the game cannot use."""
         return ShenkError(f"Line {id + 1} of the campaign is damaged: {cause}.")
 
     def forget_snapshots(self) -> None:
-        """Delete those that were made from this file."""
+        """Delete the snapshots that were made from this file."""
 
     def close(self) -> None:
         """Let another process have the file."""
 
 
-class _Saved(Log):
+class _DiskLog(Log):
     path: Path
     verified: VerifiedBytes
     entries: Pages
@@ -71,7 +71,7 @@ class _Saved(Log):
         self.verified = snapshot.verified if snapshot else VerifiedBytes()
         self.index = snapshot.index if snapshot else ParentIndex()
         self.header, self.entries = read_header(file, path), Pages(file, path, self.verified)
-        self.torn = read_on(file, path, self.entries, self.verified, self.index)
+        self.torn = verify_rest(file, path, self.entries, self.verified, self.index)
         self._reader = file
 
     def damaged(self, id: int, cause: str) -> ShenkError:
@@ -84,7 +84,7 @@ class _Saved(Log):
         raise ShenkError(f"{self.path} is open only to be read.")
 
 
-class FileLog(_Saved):
+class FileLog(_DiskLog):
     """A log on disk, with this process as its only writer."""
 
     def __init__(self, path: Path, new: Log | None = None) -> None:
@@ -93,17 +93,17 @@ class FileLog(_Saved):
             create(path, encode_file(new.header, new.entries))
         if os.path.isdir(path):  # noqa: PTH112
             raise ShenkError(f"{path} is a folder, not a campaign.")
-        with ExitStack() as held, reporting("open", path, A_COPY):
+        with ExitStack() as held, reporting("open", path, OPEN_REMEDY):
             self._file = held.enter_context(path.open("r+b", buffering=0))
             _lock(self._file, path)
             super().__init__(held.enter_context(path.open("rb")), path)
             self._file.seek(self.verified.size - 1)
-            self._ends_line = self._file.read(1) == b"\n"
-            self._seen = os.fstat(self._file.fileno())
-            self._held = held.pop_all()
+            self._ends_with_newline = self._file.read(1) == b"\n"
+            self._stat = os.fstat(self._file.fileno())
+            self._open_files = held.pop_all()
 
     def append(self, entries: Sequence[Entry]) -> None:
-        gap, lines, sums = b"\n" * (not self._ends_line), [], dict[int, int]()
+        gap, lines, sums = b"" if self._ends_with_newline else b"\n", [], dict[int, int]()
         for entry in entries:
             parent_sum = (
                 sums[entry.parent] if entry.parent in sums else self.verified.sums[entry.parent]
@@ -112,8 +112,8 @@ class FileLog(_Saved):
             if len(line) > LONGEST_LINE:
                 raise ShenkError(f"That is over {LONGEST_LINE // 1_000_000} MB, and is not saved.")
             lines.append(line)
-        with reporting("save to", self.path, NOT_TAKEN):
-            self._check()
+        with reporting("save to", self.path, SAVE_REMEDY):
+            self._check_unchanged()
             try:
                 self._write(gap + b"".join(lines))
             except BaseException:
@@ -121,23 +121,23 @@ class FileLog(_Saved):
                     self._file.truncate(self.verified.size)
                 raise
             finally:
-                self._seen = os.fstat(self._file.fileno())
-        self._ends_line = True
-        self.verified.cover(gap)
+                self._stat = os.fstat(self._file.fileno())
+        self._ends_with_newline = True
+        self.verified.extend(gap)
         for entry, line in zip(entries, lines, strict=True):
             self.index.add(entry)
             self.entries.add(entry, line, sums[entry.id])
 
     def close(self) -> None:
-        self._held.close()
+        self._open_files.close()
 
-    def _check(self) -> None:
-        """An editor or a sync tool takes no lock, and may put another file in this one's place."""
+    def _check_unchanged(self) -> None:
+        """Raise if the file was changed or replaced. Editors and sync tools ignore the lock."""
         held = os.fstat(self._file.fileno())
         there = self.path.exists() and os.path.samestat(held, self.path.stat())
-        if not there or held.st_size != self._seen.st_size:
+        if not there or held.st_size != self._stat.st_size:
             raise changed_on_disk_error(self.path)
-        if held.st_ctime_ns != self._seen.st_ctime_ns or held.st_mtime != self._seen.st_mtime:
+        if held.st_ctime_ns != self._stat.st_ctime_ns or held.st_mtime != self._stat.st_mtime:
             self._file.seek(0)  # it may only have been touched
             crc = 0
             for block in blocks(self._file, self.verified.size):
@@ -146,7 +146,7 @@ class FileLog(_Saved):
                 raise changed_on_disk_error(self.path)
 
     def _write(self, data: bytes) -> None:
-        if self._seen.st_size != self.verified.size:
+        if self._stat.st_size != self.verified.size:
             self._file.truncate(self.verified.size)  # drops a torn last line
         self._file.seek(self.verified.size)
         unwritten = memoryview(data)
@@ -156,15 +156,15 @@ class FileLog(_Saved):
 
 
 def read(path: Path) -> Log:
-    """A file's log, to look at only. Another process may be playing it."""
+    """Open a campaign file read-only. Another process may be playing it."""
     with ExitStack() as held, reporting("read", path):
-        log = _Saved(held.enter_context(path.open("rb")), path)
+        log = _DiskLog(held.enter_context(path.open("rb")), path)
         weakref.finalize(log.entries, held.pop_all().close)
         return log
 
 
 def game_in(path: Path) -> str | None:
-    """The game that a file's first line names, if it can be told so easily."""
+    """The game that a file's header names, or None if the header cannot be read."""
     with suppress(OSError, ShenkError), path.open("rb") as file:
         return read_header(file, path).game
     return None
@@ -195,7 +195,7 @@ def create(path: Path, data: Iterable[bytes], mode: int = 0o600) -> None:
 
 
 def _lock(file: BinaryIO, path: Path) -> None:
-    """Until the file is closed. Locking the file itself needs no leave to write in its folder."""
+    """Lock the file until it is closed. Unlike a lock file, this needs no writable folder."""
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -209,4 +209,4 @@ def _lock(file: BinaryIO, path: Path) -> None:
     except (BlockingIOError, PermissionError):
         raise ShenkError(f"{path} is being played in another window. Leave that first.") from None
     except OSError:
-        pass  # this file system has no locks, and `_check` will notice a second writer
+        pass  # this file system has no locks, and `_check_unchanged` will notice a second writer

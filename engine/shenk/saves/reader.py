@@ -15,7 +15,7 @@ from shenk.core.paths import command_line
 from shenk.saves.format import FORMAT, LONGEST_LINE, Entry, Header, checksums, next_head
 
 PAGE, PAGES = 128, 32
-"""Lines are read so many at a time, and so many pages are kept."""
+"""How many lines are read at a time, and how many such pages are cached."""
 LONGEST_HEADER = 100_000
 UNREADABLE = (ValueError, RecursionError)
 CONFLICT = b"<<<<<<<"
@@ -31,7 +31,7 @@ class ParentIndex(msgspec.Struct):
     settings: list[int] = []
     jumps: list[int] = []
 
-    def awaits(self, entry: Entry) -> bool:
+    def can_add(self, entry: Entry) -> bool:
         return entry.id == len(self.parents) and 0 <= entry.parent < entry.id
 
     def add(self, entry: Entry) -> None:
@@ -50,12 +50,12 @@ class VerifiedBytes(msgspec.Struct):
     starts: array = msgspec.field(default_factory=lambda: array("q"))  # type: ignore[type-arg]
     sums: array = msgspec.field(default_factory=lambda: array("q"))  # type: ignore[type-arg]
 
-    def cover(self, data: bytes) -> None:
+    def extend(self, data: bytes) -> None:
         self.size, self.crc = self.size + len(data), crc32(data, self.crc)
 
 
 class Pages(Sequence[Entry]):
-    """The entries of an open file."""
+    """The entries of an open file, read a page at a time and cached."""
 
     def __init__(self, file: BinaryIO, path: Path, verified: VerifiedBytes) -> None:
         self._file, self._path, self._verified = file, path, verified
@@ -69,24 +69,24 @@ class Pages(Sequence[Entry]):
             return [self[one] for one in range(len(self))[at]]
         number, within = divmod(range(len(self))[at], PAGE)
         page = self._pages.pop(number, [])
-        self._pages[number] = page = page if within < len(page) else self._read(number)
+        self._pages[number] = page = page if within < len(page) else self._read_page(number)
         if len(self._pages) > PAGES:
             del self._pages[next(iter(self._pages))]
         return page[within]
 
     def add(self, entry: Entry, line: bytes, checksum: int) -> None:
-        """Take note of a line that is on disk, just past the verified."""
+        """Register a line that is on disk, directly after the verified bytes."""
         number, within = divmod(len(self), PAGE)
         self._verified.starts.append(self._verified.size)
         self._verified.sums.append(checksum)
-        self._verified.cover(line)
+        self._verified.extend(line)
         if not within:
             self._pages.pop(number - PAGES, None)
             self._pages[number] = []
         if len(self._pages.get(number, ())) == within:
             self._pages[number].append(entry)
 
-    def _read(self, number: int) -> list[Entry]:
+    def _read_page(self, number: int) -> list[Entry]:
         starts = self._verified.starts[number * PAGE : (number + 1) * PAGE + 1]
         with reporting("read", self._path):
             self._file.seek(starts[0])
@@ -105,7 +105,7 @@ class _Format(msgspec.Struct):
 
 
 def read_header(file: BinaryIO, path: Path) -> Header:
-    """From the first line that is not blank."""
+    """Parse the header from the first line that is not blank, or raise `ShenkError`."""
     file.seek(0)
     line = file.readline(LONGEST_HEADER).removeprefix(codecs.BOM_UTF8)
     while line.isspace():
@@ -127,7 +127,7 @@ def read_header(file: BinaryIO, path: Path) -> Header:
         raise ShenkError(f"{path} is {'not a shenk campaign' if line else 'empty'}.") from None
 
 
-def read_on(
+def verify_rest(
     file: BinaryIO, path: Path, pages: Pages, verified: VerifiedBytes, index: ParentIndex
 ) -> bool:
     """Check each line that is not verified yet. Returns whether the last line was torn."""
@@ -135,7 +135,7 @@ def read_on(
     if not verified.size:
         end = file.tell()
         file.seek(0)
-        verified.cover(file.read(end))
+        verified.extend(file.read(end))
         verified.sums.append(header.checksum)
     file.seek(verified.size)
 
@@ -147,7 +147,7 @@ def read_on(
         if len(line) > LONGEST_LINE:
             raise refusal(f"it is over the limit of {LONGEST_LINE // 1_000_000} MB for a line")
         if line.isspace():
-            verified.cover(line)
+            verified.extend(line)
             continue
         try:
             entry = DECODER.decode(line)
@@ -155,23 +155,23 @@ def read_on(
             if torn := not line.endswith(b"\n"):
                 break
             raise refusal(MERGED if line.startswith(CONFLICT) else str(error)) from None
-        if not index.awaits(entry):
+        if not index.can_add(entry):
             raise refusal("a line is missing, repeated or out of order")
-        right, written = checksums(line, verified.sums[entry.parent])
-        if written != right and (written is not None or header.shenk > 1):
+        expected, written = checksums(line, verified.sums[entry.parent])
+        if written != expected and (written is not None or header.shenk > 1):
             raise refusal(CHANGED)
         if (after := next_head(entry, head)) and entry.is_played and entry.parent != head:
             raise refusal("it does not follow the line before it")
         head = after
         index.add(entry)
-        pages.add(entry, line, right)
+        pages.add(entry, line, expected)
     if not pages:
         raise refusal("the campaign's first line is missing")
     return torn
 
 
 def lines_of(file: BinaryIO) -> Iterator[bytes]:
-    """A line that is over the limit comes in pieces, so that it cannot fill the memory."""
+    """Iterate over a file's lines, splitting any over the limit so that it cannot fill memory."""
     return iter(lambda: file.readline(LONGEST_LINE + 1), b"")
 
 
@@ -194,7 +194,7 @@ def changed_on_disk_error(path: Path) -> ShenkError:
 
 
 def blocks(file: BinaryIO, end: int) -> Iterator[bytes]:
-    """From where the file stands, up to that byte."""
+    """Read in blocks from the file's current position up to the offset `end`."""
     while block := file.read(max(0, min(end - file.tell(), 1 << 18))):
         yield block
 

@@ -1,4 +1,4 @@
-"""A cache, by which a long campaign opens as fast as a short one. Nothing depends on it.
+"""Cached state, so that a long campaign opens as fast as a short one. It is safe to delete.
 
 A snapshot is named for the size and checksum of the bytes that it was made from. So it fits a file
 that has been copied, moved or played on, and never one that has been edited or damaged.
@@ -21,7 +21,7 @@ from shenk.saves.reader import UNREADABLE, ParentIndex, VerifiedBytes, blocks
 MOST = 12
 SUFFIX = ".snapshot-2"
 """The number rises whenever a snapshot's fields change."""
-_OURS = re.compile(r"(\d+)-(\d+)\.(bookmark|snapshot)-\d+")  # of any version
+_SNAPSHOT_NAME = re.compile(r"(\d+)-(\d+)\.(bookmark|snapshot)-\d+")  # of any version
 
 
 class Snapshot(msgspec.Struct):
@@ -37,8 +37,8 @@ class Snapshot(msgspec.Struct):
 
 
 def find(file: BinaryIO) -> Snapshot | None:
-    """The one that covers the most of this file."""
-    best = _made_from(file)[-1:]
+    """Load the snapshot that covers the most of this file, if there is one."""
+    best = _matching_snapshots(file)[-1:]
     with suppress(OSError, *UNREADABLE):
         data = memoryview(best[0].read_bytes() if best else b"")
         if data and int.from_bytes(data[:4]) == crc32(data[4:]):
@@ -48,26 +48,26 @@ def find(file: BinaryIO) -> Snapshot | None:
 
 def forget(file: BinaryIO) -> None:
     with suppress(OSError):
-        for path in _made_from(file):
+        for path in _matching_snapshots(file):
             path.unlink()
 
 
 def keep(snapshot: Snapshot) -> None:
-    """Write one, if that can be done, and let the oldest go."""
+    """Write a snapshot, ignoring any failure, and delete the oldest beyond `MOST`."""
     path = _folder() / f"{snapshot.verified.size}-{snapshot.verified.crc}{SUFFIX}"
     with suppress(OSError, OverflowError, *UNREADABLE):
         data = msgspec.msgpack.encode(snapshot, enc_hook=array.tobytes)
         write_private(path, crc32(data).to_bytes(4) + data)
-        ours = (one for one in path.parent.iterdir() if _OURS.fullmatch(one.name))
+        ours = (one for one in path.parent.iterdir() if _SNAPSHOT_NAME.fullmatch(one.name))
         for old in sorted(ours, key=os.path.getmtime)[:-MOST]:
             old.unlink()
 
 
-def _made_from(file: BinaryIO) -> list[Path]:
-    """Those that fit the start of this file, the one that covers most of it last."""
+def _matching_snapshots(file: BinaryIO) -> list[Path]:
+    """List the snapshots that match the start of this file, shortest first."""
     size, crc, found = os.fstat(file.fileno()).st_size, 0, []
     file.seek(0)
-    for covered, checksum, path in sorted(_kept()):
+    for covered, checksum, path in sorted(_stored_snapshots()):
         for block in blocks(file, covered if covered <= size else 0):
             crc = crc32(block, crc)
         if (file.tell(), crc) == (covered, checksum):
@@ -79,8 +79,8 @@ def _folder() -> Path:
     return data_folder() / "cache"
 
 
-def _kept() -> list[tuple[int, int, Path]]:
-    named = ((_OURS.fullmatch(one.name), one) for one in _folder().glob(f"*{SUFFIX}"))
+def _stored_snapshots() -> list[tuple[int, int, Path]]:
+    named = ((_SNAPSHOT_NAME.fullmatch(one.name), one) for one in _folder().glob(f"*{SUFFIX}"))
     return [(int(found[1]), int(found[2]), path) for found, path in named if found]
 
 

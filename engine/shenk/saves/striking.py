@@ -1,4 +1,4 @@
-"""Reading a line as if what the X-card has struck had never been in it."""
+"""Removing text that the X-card has struck from a saved line, as it is read."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from shenk.saves.format import Entry
 
 
 def struck_by(entry: Entry) -> list[str]:
-    """If a line strikes anything, all that is then struck."""
+    """Return the full list of struck text if this line strikes anything, or else an empty list."""
     changes = (new or {} for name, _, new in entry.lasting or [] if name == Safety.collection)
     return next((list(new["struck"]) for new in changes if new.get("struck")), [])
 
