@@ -33,7 +33,7 @@ GAME = Game(
         Move("miss", scenes.miss, "Your roll went badly: say at what, and the GM makes a move"),
         Move("twist", scenes.twist, "Something happens"),
         Move("clock", clocks.start, "Start a clock: /clock The tide turns 4"),
-        Move("tick", clocks.tick, "Move a clock: /tick tide 2, or -1", clocks.meant),
+        Move("tick", clocks.tick, "Move a clock: /tick tide 2, or -1", clocks.parse_tick),
         Move("trait", sheet.trait, "Write on your sheet: /trait Wits: 2. With no value, erase"),
         Move("thread", sheet.thread, "Note something unfinished, or give its number to settle it"),
         Move("end", scenes.end, "End the story"),

@@ -15,13 +15,13 @@ class Clock(Named):
         return f"{self.name} {self.ticks}/{self.size}"
 
     def row(self) -> list[str]:
-        kind = ", a threat" * self.threat
+        kind = ", a threat" if self.threat else ""
         return [self.name, bar(self.ticks, self.size), f"{self.ticks} of {self.size}{kind}"]
 
 
 def start(table: Table, text: str) -> None:
-    """For a clock that there is already, this sets its size, and 0 takes it away."""
-    name, size = _split(text, 6)
+    """Start a clock, or resize the one with that name. A size of 0 removes it."""
+    name, size = _split_name_and_number(text, 6)
     clock = next((one for one in table.all(Clock) if fold(one.name) == fold(name)), None)
     if clock and not size:
         table.remove(clock)
@@ -34,15 +34,15 @@ def start(table: Table, text: str) -> None:
     return advance(table, clock, 0)
 
 
-def meant(world: World, text: str) -> tuple[Clock, int]:
-    (name, ticks), clocks = _split(text, 1), world.all(Clock)
+def parse_tick(world: World, text: str) -> tuple[Clock, int]:
+    (name, ticks), clocks = _split_name_and_number(text, 1), world.all(Clock)
     if not clocks:
         raise Illegal("There is no clock. /clock starts one.")
     return named(name, clocks) if name or clocks[1:] else clocks[0], ticks
 
 
 def tick(table: Table, text: str) -> None:
-    advance(table, *meant(table, text))
+    advance(table, *parse_tick(table, text))
 
 
 def advance(table: Table, clock: Clock, ticks: int) -> None:
@@ -57,7 +57,7 @@ def reckoning(table: Table, id: str) -> None:
     table.narrate("reckoning", DRAFT, brief, improvise=True, context=news)
 
 
-def _split(text: str, usual: int) -> tuple[str, int]:
+def _split_name_and_number(text: str, default: int) -> tuple[str, int]:
     *words, last = text.split() or [""]
     numbered = re.fullmatch(r"[+-]?\d{1,9}", last)
-    return (" ".join(words), int(last)) if numbered else (" ".join(text.split()), usual)
+    return (" ".join(words), int(last)) if numbered else (" ".join(text.split()), default)

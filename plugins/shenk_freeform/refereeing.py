@@ -26,7 +26,7 @@ def scores(table: Table, new: str) -> list[Score]:
 
 
 def effect(world: World, kind: str) -> Effect:
-    """The rest is for the player's own rulebook."""
-    for clock in world.where(Clock, threat=True)[:1] if kind in ("time", "seen") else ():
-        return Effect(f"The clock “{clock.name}” ticks.", f"{clock.name} +1")
+    """A complication about time or being seen ticks a threat. Others are left to the rulebook."""
+    if kind in ("time", "seen") and (threats := world.where(Clock, threat=True)):
+        return Effect(f"The clock “{threats[0].name}” ticks.", f"{threats[0].name} +1")
     return Effect()

@@ -75,7 +75,7 @@ class Scene(Struct):
 
 
 class Drafted(Record):
-    """The tables' last draft of a passage, and what they ask if it is told as it stands."""
+    """The tables' last draft of a passage, and the question to ask if it is narrated unchanged."""
 
     collection = "_drafted"
     text: str = ""
@@ -123,7 +123,7 @@ def begin(table: Table, text: str) -> None:
         told = table.one(Premise)
         told.title, told.language = opening.title, opening.language
     shenk(table, "hero", opening.title or name)
-    _open(table, opening.scene)
+    _open_scene(table, opening.scene)
     table.teach(DICE)
 
 
@@ -158,10 +158,10 @@ def next_scene(table: Table, expected: str) -> None:
         table.say(
             "result", f"Rolled {rolled}: it is {surprise or 'as you expect'}.", rules=[SURPRISE]
         )
-    _open(table, scene)
+    _open_scene(table, scene)
 
 
-def _open(table: Table, scene: Scene) -> None:
+def _open_scene(table: Table, scene: Scene) -> None:
     set_stage(table, scene.place, scene.people, Hero)
     table.narrate("scene", scene.situation, "Open the scene.", "scene")
     ask_back(table, scene.question, PLAYER)
@@ -187,15 +187,16 @@ def act(table: Table, text: str) -> None:
             ),
         )
     )
-    if reading["step"] == Step("shenk", text):  # which does not show its words
+    if reading["step"] == Step("shenk", text):  # that move does not echo the player's line
         table.say("player", text)
     if not follow(table, reading["step"], text):
         happens = reading["happens"]
         brief, draft = "Answer the player.", happens or DRAFT
-        _ask_back(table, table.narrate("reply", draft, brief, improvise=not happens, context=text))
+        told = table.narrate("reply", draft, brief, improvise=not happens, context=text)
+        _ask_follow_up(table, told)
 
 
-def _ask_back(table: Table, told: str) -> None:
+def _ask_follow_up(table: Table, told: str) -> None:
     if drafted := table.find(Drafted, Drafted.collection):
         table.remove(drafted)
         if told == drafted.text:
@@ -205,7 +206,7 @@ def _ask_back(table: Table, told: str) -> None:
 def twist(table: Table, text: str) -> None:
     table.one(Pace).stirred = table.one(Spotlight).scene
     brief = "Something that follows from the story so far breaks into the scene."
-    _ask_back(table, table.narrate("twist", DRAFT, brief, improvise=True))
+    _ask_follow_up(table, table.narrate("twist", DRAFT, brief, improvise=True))
 
 
 def miss(table: Table, text: str) -> None:
@@ -213,7 +214,7 @@ def miss(table: Table, text: str) -> None:
     table.say("player", text or "It goes badly.")
     brief = "The player's roll went badly. Tell what comes of it, and let it cost something."
     told = table.narrate("miss", DRAFT, brief, outcome="failure", improvise=True, context=text)
-    _ask_back(table, told)
+    _ask_follow_up(table, told)
     if threats := {clock.id: clock.name for clock in table.all(Clock) if clock.threat}:
         brief = "The player's roll went badly. Say which threat that brings nearer."
         which = Choice("nearer", "GM, which clock ticks?", DRAFT, threats, seat=GM, brief=brief)

@@ -1,4 +1,4 @@
-"""What the player keeps track of. The engine gives it no meaning."""
+"""The hero's sheet: traits and threads, which the engine stores but does not interpret."""
 
 import re
 from collections.abc import Sequence
@@ -28,12 +28,12 @@ class Hero(Named):
 
 def trait(table: Table, text: str) -> None:
     traits = table.one(Hero).traits
-    name, _, value = text.partition(":") if ":" in text else _line(text).partition(" ")
-    name = next((old for old in traits if fold(old) == fold(name)), capital(_line(name)))
+    name, _, value = text.partition(":") if ":" in text else _checked_line(text).partition(" ")
+    name = next((old for old in traits if fold(old) == fold(name)), capital(_checked_line(name)))
     if re.fullmatch(r"-?\d{1,9} [+-]\d{1,9}", f"{traits.get(name)} {value.strip()}"):
         traits[name] = str(int(traits[name]) + int(value))
     elif value.strip():
-        traits[name] = _line(value)
+        traits[name] = _checked_line(value)
     elif not traits.pop(name, ""):
         raise Illegal("Give a name and a value: /trait Hit points: 12")
     table.say("result", f"{name}: {traits.get(name, 'erased')}")
@@ -47,7 +47,7 @@ def thread(table: Table, text: str) -> None:
     elif text.isdecimal():
         raise Illegal(f"There is no thread {text[:9]}. /sheet numbers them.")
     else:
-        text = capital(_line(text)) + "." * text[-1].isalnum()
+        text = capital(_checked_line(text)) + ("." if text[-1].isalnum() else "")
         table.say("result", f"Unfinished: {table.add(Thread(subject='', text=text)).text}")
 
 
@@ -67,14 +67,14 @@ def show(world: World, text: str) -> list[Event]:
     return [own, *(Event("view", name, rows) for name, rows in lists.items() if rows)]
 
 
-def _line(text: str) -> str:
+def _checked_line(text: str) -> str:
     if not 0 < len(line := " ".join(text.split())) <= 500:
         raise Illegal("Write it after the command, in up to 500 characters. /help has examples.")
     return line
 
 
 def load(world: World, cards: Sequence[Card]) -> str:
-    """A name as the heading, and a line for the concept and for each trait."""
+    """Load a sheet: a name as the heading, and a line for the concept and for each trait."""
     if world.count(Hero):
         raise Illegal("This story has its character already.")
     card = cards[0]

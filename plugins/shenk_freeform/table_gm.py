@@ -43,14 +43,14 @@ class Start(Record):
 
 
 def hero(table: Table, question: Decision[Any]) -> dict[str, str]:
-    start = {**table.draw("start"), "name": _line(table, "oracle/name")}
+    start = {**table.draw("start"), "name": _draw_text(table, "oracle/name")}
     table.add(Start(id=Start.collection, row=start))
     return start
 
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:
     if premise := Premise.of(table).text:
-        return _own_opening(premise)
+        return _opening_from_premise(premise)
     start = question.context
     if "premise" not in start:
         start = hero(table, question) | start
@@ -62,7 +62,7 @@ def opening(table: Table, question: Decision[Opening]) -> Opening:
     return Opening("", name, concept, [premise], threat, thread, scene)
 
 
-def _own_opening(premise: str) -> Opening:
+def _opening_from_premise(premise: str) -> Opening:
     name, (people, places) = own_name(premise) or "You", names_in(premise)
     facts = [one.strip()[:500] for one in sentences(premise) if len(one.split()) > 3][:8]
     asked = Question("Where are you as it begins, and what has just happened?", "How it began")
@@ -71,9 +71,9 @@ def _own_opening(premise: str) -> Opening:
     return Opening("", name, "", facts, "", "", scene, people=cast)
 
 
-def _own_scene(table: Table, expected: str, surprise: str) -> Scene:
-    """Where the player has said that they go, or else one of their people comes to them."""
-    heard, living = _heard(table, expected), at_hand(table)
+def _scene_from_player(table: Table, expected: str, surprise: str) -> Scene:
+    """A scene where the player has said that they go, or else with one of their people."""
+    heard, living = _classify(table, expected), at_hand(table)
     if expected:
         who, (text, asked) = arrival(table, heard, table.all(Person))
     else:
@@ -92,20 +92,20 @@ def _own_scene(table: Table, expected: str, surprise: str) -> Scene:
 
 def frame(table: Table, question: Decision[Scene]) -> Scene:
     expected, surprise = question.context
-    if Premise.of(table).text or _heard(table, expected).kind == "go":
-        return _own_scene(table, expected, surprise)
-    site, people = capital(expected or _line(table, "oracle/site")), []
+    if Premise.of(table).text or _classify(table, expected).kind == "go":
+        return _scene_from_player(table, expected, surprise)
+    site, people = capital(expected or _draw_text(table, "oracle/site")), []
     parts = [] if expected and len(site) < 60 else [f"{site}." if site[-1].isalnum() else site]
     if surprise:
-        parts.append(_line(table, SURPRISES[surprise]))
+        parts.append(_draw_text(table, SURPRISES[surprise]))
     if not expected:
-        parts.append(_line(table, "oracle/feature"))
+        parts.append(_draw_text(table, "oracle/feature"))
         if not table.count(Person) or table.random.random() < 0.4:
-            name, role = _line(table, "oracle/name"), _line(table, "oracle/role")
+            name, role = _draw_text(table, "oracle/name"), _draw_text(table, "oracle/role")
             people.append(Someone(name[:120], role=role[:500]))
-            parts.append(f"Here is {name}, {role}, who wants {_line(table, 'oracle/want')}.")
+            parts.append(f"Here is {name}, {role}, who wants {_draw_text(table, 'oracle/want')}.")
         sequel = unfinished(table) and table.one(Spotlight).scene % 3 == 2
-        parts.append(_line(table, "sequel" if sequel else "oracle/trouble"))
+        parts.append(_draw_text(table, "sequel" if sequel else "oracle/trouble"))
     parts.append(table.draw("intrusion")["text"])  # now and then, one of the player's complications
     situation = " ".join(parts).strip()[-4000:] or "Where are you, as it begins?"
     return Scene(site if len(site) < 60 else f"{site[:57]}…", people, situation)
@@ -117,51 +117,52 @@ def reading(table: Table, question: Decision[Any]) -> dict[str, Any]:
     ):
         return {"step": Step("miss", question.context), "happens": ""}
     steps = {"go": Step("shenk", question.context), "undo": Step("undo")}
-    return {"step": steps.get(_heard(table, question.context).kind, Step("story")), "happens": ""}
+    step = steps.get(_classify(table, question.context).kind, Step("story"))
+    return {"step": step, "happens": ""}
 
 
 def reply(table: Table, question: Decision[str]) -> str:
-    heard = _heard(table, question.context)
+    heard = _classify(table, question.context)
     if heard.kind == "risk":
         return "That could go wrong. Roll for it, or ask with ?, and give /miss if it does."
     if Premise.of(table).text or heard.kind in ("ask", "say", "kind", "question"):
-        return _drafted(table, *reply_to(table, heard, table.all(Person)))
-    return _line(table, "reply")
+        return _remember_draft(table, *reply_to(table, heard, table.all(Person)))
+    return _draw_text(table, "reply")
 
 
 def twist(table: Table, question: Decision[str]) -> str:
     if Premise.of(table).text:
-        return _drafted(table, *story_row(table, "twist"))
-    return _line(table, "oracle/event")
+        return _remember_draft(table, *story_row(table, "twist"))
+    return _draw_text(table, "oracle/event")
 
 
 def miss(table: Table, question: Decision[str]) -> str:
     if Premise.of(table).text:
-        return _drafted(table, *story_row(table, "miss"))
-    complication = _line(table, "oracle/complication", situation=question.context)
+        return _remember_draft(table, *story_row(table, "miss"))
+    complication = _draw_text(table, "oracle/complication", situation=question.context)
     threatened = any(clock.threat for clock in table.all(Clock))
-    return f"{complication} {_line(table, 'omen')}" if threatened else complication
+    return f"{complication} {_draw_text(table, 'omen')}" if threatened else complication
 
 
 def nearer(table: Table, question: Choice) -> str:
     return table.random.choice(list(question.options))
 
 
-def _heard(table: Table, text: str) -> Heard:
+def _classify(table: Table, text: str) -> Heard:
     people = table.all(Person)
     return hear(text, people, [one for one in people if one.id in Stage.of(table).present])
 
 
-def _drafted(table: Table, text: str, question: Question) -> str:
+def _remember_draft(table: Table, text: str, question: Question) -> str:
     drafted = table.one(Drafted)
     drafted.text, drafted.question = text, question
     return text
 
 
-def _line(table: Table, name: str, **slots: str) -> str:
+def _draw_text(table: Table, name: str, **slots: str) -> str:
     """A row of a table, with the story's own people and threads in it."""
     found = {"person": [one.name for one in at_hand(table)]}
-    if name == "sequel" or table.random.random() < 0.2:  # or a lone thread would wear thin
+    if name == "sequel" or table.random.random() < 0.2:  # seldom, or one thread is overused
         found["thread"] = [thread.text for thread in unfinished(table)]
     slots |= {slot: table.random.choice(texts) for slot, texts in found.items() if texts}
     return capital(text) if (text := table.draw(name, slots)["text"]).endswith(".") else text

@@ -1,4 +1,4 @@
-"""Turning the tables' sentences to the right person. Nobody else's words are ever turned."""
+"""Put the tables' sentences in the first or second person, and tidy names and capitals."""
 
 import re
 from collections.abc import Callable
@@ -7,41 +7,41 @@ from shenk import Fact, Named, World, capital, named_in
 from shenk_rats.names import NAMED, love_of
 from shenk_rats.state import Rat, still_there
 
-_I = re.compile(r"\b(I|me|[Mm]y|myself)\b")
+_FIRST_PERSON = re.compile(r"\b(I|me|[Mm]y|myself)\b")
 _CLAUSE = "".join(
     f"(?<!\\b{word} )" for word in ("and", "but", "that", "when", "because", "if", "what")
 )
 
 
 def in_first_person(text: str) -> bool:
-    return bool(_I.search(text))
+    return bool(_FIRST_PERSON.search(text))
 
 
 def to_you(rat: Rat, text: str) -> str:
-    """`Mara's father sues Mara`, as the GM would say it to Mara."""
+    """Put a sentence in the second person: "Mara's father sues Mara" → "Your father sues you"."""
     name = re.escape(rat.short)
     # The bare name only where it is an object: "you" would need another verb.
-    text = _swap(rf"(?<=[a-z] ){_CLAUSE}{name}\b(?!'| [A-Z])", lambda _: "you", text)
-    return _swap(rf"\b{name}'s\b", lambda _: "your", text)
+    text = _sub_cased(rf"(?<=[a-z] ){_CLAUSE}{name}\b(?!'| [A-Z])", lambda _: "you", text)
+    return _sub_cased(rf"\b{name}'s\b", lambda _: "your", text)
 
 
 def yours(rat: Rat, phrase: str) -> str:
-    """The same for a phrase, which takes no capital."""
+    """Put a phrase in the second person, without capitalising its first word."""
     return to_you(rat, f"a {phrase}")[2:]
 
 
 def as_me(rat: Rat, text: str) -> str:
-    """`Mara's father` as Mara would say it."""
-    return _swap(rf"\b{re.escape(rat.short)}'s\b", lambda _: "my", text)
+    """Put possessives in the first person: "Mara's father" → "my father"."""
+    return _sub_cased(rf"\b{re.escape(rat.short)}'s\b", lambda _: "my", text)
 
 
 def as_theirs(rat: Rat, name: str) -> str:
-    """`my father` as it goes on the record, where several Rats may have one."""
+    """Name the owner, since several Rats may have one: "my father" → "Mara's father"."""
     return re.sub(r"(?i)^my\b", lambda _: f"{rat.short}'s", name.rstrip(".") or name)
 
 
 def told(world: World, fact: Fact) -> str:
-    """A fact in its own words, with whose they are if it says "I"."""
+    """A fact's text, quoted with its speaker's name if it is in the first person."""
     if fact.by and in_first_person(fact.text):
         return f"{world.get(Rat, fact.by).short}: “{fact.text}”"
     return fact.text
@@ -53,30 +53,30 @@ def told_to(world: World, rat: Rat, fact: Fact) -> str:
 
 
 def addressed(world: World, rat: Rat, text: str) -> str:
-    """A table's sentence as it is said in the middle of a scene."""
-    return to_you(rat, familiar(world, text))
+    """A table's sentence in the second person and with short names, for use mid-scene."""
+    return to_you(rat, shorten_names(world, text))
 
 
-def shorten(world: World, text: str) -> str:
-    """People go by their short names after the first mention."""
-    for named in _people(world, text):
+def shorten_repeats(world: World, text: str) -> str:
+    """Use people's short names after the first mention."""
+    for named in _named_in_full(world, text):
         before, name, after = text.partition(named.name)
         text = before + name + after.replace(named.name, named.short)
     return text
 
 
-def familiar(world: World, text: str) -> str:
-    """People go by their short names throughout, once the scene has introduced them."""
-    for named in _people(world, text):
+def shorten_names(world: World, text: str) -> str:
+    """Use people's short names throughout, for when the scene has introduced them."""
+    for named in _named_in_full(world, text):
         text = text.replace(named.name, named.short)
     return text
 
 
-def stake(world: World, rat: Rat, clause: str) -> str:
-    return yours(rat, familiar(world, clause))
+def stake_to_you(world: World, rat: Rat, clause: str) -> str:
+    return yours(rat, shorten_names(world, clause))
 
 
-def _people(world: World, text: str) -> list[Named]:
+def _named_in_full(world: World, text: str) -> list[Named]:
     loves = map(love_of, still_there(world))
     return [one for one in (*loves, *named_in(world, text, *NAMED)) if one.name in text]
 
@@ -85,8 +85,8 @@ def sentence(text: str) -> str:
     return capital(text) + ("" if text.endswith(tuple(".!?…\"”'»\u3002\uff01\uff1f」")) else ".")
 
 
-def run_on(text: str) -> str:
-    """A sentence set after a colon loses its capital, when that is plainly not a name's."""
+def lowercase_after_colon(text: str) -> str:
+    """Drop the capital from a word after a colon, if it is plainly not a name."""
     common = (
         "Your?|The|An?|There|It|(?:Every|Any|Some|No)(?:one|body|thing)?|All|Both|Most|More|Half"
         "|Only|Even|Not|Hardly|If|In|On|At|After|Among|Those|What|(?:What|When|Who)ever|People"
@@ -95,7 +95,7 @@ def run_on(text: str) -> str:
     return re.sub(rf"(?<=: )({common})\b", lambda found: found[0].lower(), text)
 
 
-def _swap(pattern: str, swap: Callable[[str], str], text: str) -> str:
+def _sub_cased(pattern: str, swap: Callable[[str], str], text: str) -> str:
     def cased(found: re.Match[str]) -> str:
         word, before = swap(found[0]), f". {text[: found.start()]}"[-4:]
         return capital(word) if re.search(r"""([.!?:]["”]?\s+|\s["“])$""", before) else word

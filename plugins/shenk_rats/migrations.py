@@ -1,4 +1,4 @@
-"""From each version of the saved state to the next."""
+"""Upgrade a saved campaign from each version to the next."""
 
 from itertools import pairwise
 from typing import Any
@@ -6,17 +6,17 @@ from typing import Any
 from shenk import World
 from shenk_rats import grammar
 from shenk_rats.state import Rat
-from shenk_rats.table_gm.parse import dated
+from shenk_rats.table_gm.parse import year_and_act
 
 State = dict[str, dict[str, dict[str, Any]]]
 
 
 def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
-    """The GM's answers became whole records, in their final words."""
+    """Version 2 stores the GM's answers as whole records, in their final words."""
     scene = state.get("situation", {}).get("situation", {})
     if stakes := scene.get("stakes"):
         world = World(state)
-        stakes["details"] = _details(world, world.get(Rat, scene["rat"]), stakes.pop("obstacle"))
+        stakes["details"] = _to_details(world, world.get(Rat, scene["rat"]), stakes.pop("obstacle"))
     if scene.get("beaten") and scene["outcome"] == "won":
         state["hatreds"][scene["hatreds"][0]]["beaten_by"] = [scene["rat"]]
     for answer in answers:
@@ -34,20 +34,20 @@ def to_2(state: State, answers: list[dict[str, Any]]) -> list[str]:
     return [*made_up, "lands-on", "tie", "payoff", "peace", "inheritance"]
 
 
-def _details(world: World, rat: Rat, obstacle: dict[str, str] | None) -> dict[str, str]:
+def _to_details(world: World, rat: Rat, obstacle: dict[str, str] | None) -> dict[str, str]:
     if not obstacle:
         return {}
     details = {key: obstacle[key] for key in ("skill", "gain", "loss")}
-    details |= {key: grammar.stake(world, rat, obstacle[key]) for key in ("win", "lose")}
+    details |= {key: grammar.stake_to_you(world, rat, obstacle[key]) for key in ("win", "lose")}
     return details | {key: grammar.addressed(world, rat, obstacle[key]) for key in ("won", "lost")}
 
 
 def to_3(state: State, answers: list[dict[str, Any]]) -> list[str]:
-    """After a typed First Time the player says what is true. One that is under way has that."""
+    """Version 3 asks what is true after a typed First Time. Answer that for one under way."""
     for at, (intent, journey) in enumerate(pairwise(answers)):
         is_under_way = (intent["key"], journey["key"]) == ("intent", "journey")
         if is_under_way and not World(state).get(Rat, intent["seat"]).changed:
-            result = f"I went back to {dated(intent['value'], 0)[1]}, and it worked."
+            result = f"I went back to {year_and_act(intent['value'], 0)[1]}, and it worked."
             answers.insert(at + 2, intent | {"key": "claim", "value": result})
             break
     return []

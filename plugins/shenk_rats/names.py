@@ -1,4 +1,4 @@
-"""What can be told from a name that a player typed."""
+"""Short names, aliases and kinds, guessed from a name that a player typed."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,7 @@ from shenk import Named, Person, World, fold, named_in
 from shenk_rats.state import Hatred, Rat
 
 NAMED: tuple[type[Named], ...] = (Rat, Hatred, Person)
-"""All that can be the subject of a fact, and so need ids apart."""
+"""The record types that can be the subject of a fact. Their ids must not collide."""
 _TITLES = {
     *("the", "a", "an", "old", "mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "father"),
     *("sister", "brother", "doctor", "captain", "colonel", "sergeant", "professor"),
@@ -42,12 +42,12 @@ def aliases(name: str, kind: str) -> list[str]:
 
 
 def love_of(rat: Rat) -> Named:
-    """The Love, as something that prose can mention."""
-    return _love(rat.loves, rat.love_kind)
+    """A Rat's Love as a `Named`, so that mentions of it can be found in prose."""
+    return _named_love(rat.loves, rat.love_kind)
 
 
 @lru_cache(maxsize=1000)
-def _love(name: str, kind: str) -> Named:
+def _named_love(name: str, kind: str) -> Named:
     return Named(name=name, aliases=aliases(name, kind))
 
 
@@ -65,13 +65,13 @@ def love_kind(name: str) -> str:
 
 
 def people(world: World) -> list[Named]:
-    """All who can be spoken to, or were once."""
+    """Every known person, hated person and Rat, living or dead."""
     hated = world.where(Hatred, kind="person")
     return [*world.where(Person, secret=False), *hated, *world.all(Rat)]
 
 
 def is_taken(world: World, *names: str) -> bool:
-    """Whether anyone in the story goes by one of these."""
+    """Whether anyone in the story goes by one of these names."""
     namesakes = named_in(world, ", ".join(names), *NAMED)
     taken = {fold(alias) for one in namesakes for alias in (one.name, *one.aliases)}
     return not taken.isdisjoint(map(fold, names))

@@ -15,7 +15,7 @@ def never(decision: Decision[Any], random: Random) -> Any:
 
 
 def sometimes(decision: Decision[Any], random: Random) -> Any:
-    """A coin toss whenever it is offered, even with Love at stake."""
+    """Let go on a coin toss whenever it is offered, even with Love at stake."""
     if isinstance(decision, Choice) and LET_GO in decision.options and random.random() < 0.5:
         return LET_GO
     return never(decision, random)

@@ -63,7 +63,7 @@ class Setting(Record):
     about: str = ""
 
     def date(self, year: int | None = None) -> str:
-        """A year as it is written there, by default the present one."""
+        """Write a year in this setting's calendar. The default is the present year."""
         year = self.year if year is None else year
         if not (self.year or self.era):  # a story with no dates counts back from now
             return plural(-year, "year") + " ago" if year < 0 else "the present"
@@ -73,19 +73,19 @@ class Setting(Record):
 
 
 class SettingTable(Record):
-    """The rows that a setting's file gave for the table of this id."""
+    """The rows that a setting file supplies for one table. The id is the table's name."""
 
     collection = "_setting_tables"
     rows: list[dict[str, str]] = []
 
 
 class Ledger(Record):
-    """The GM's own numbers."""
+    """The GM's Challenge Points, and the count of game sessions."""
 
     collection = "gm"
     challenge: int = 0
     session: int = 1
-    session_offered: int = 0  # after which scene
+    session_offered: int = 0  # the scene after which a new session was last offered
 
 
 class Rat(Named):
@@ -102,12 +102,12 @@ class Rat(Named):
     skills: list[str] = []  # none for a typed Profession, which may fit anything
     changed: bool = False  # the First Time is over
     released: list[str] = []
-    reasons: dict[str, str] = {}  # for a hatred that was another Rat's first, their own fact's id
+    reasons: dict[str, str] = {}  # shared hatred's id → id of the fact with this Rat's reason
     fate: Literal["", "hate", "love", "murder", "suicide", "retired"] = ""
     left: int = 0  # the scene in which they met that fate
     waiting: bool = False  # murdered, and hoping for a Change
     foe: bool = False  # lost their Love, and lives
-    grudge: str = ""  # against the Rat who murdered them
+    grudge: str = ""  # the id of the Rat who murdered them
 
     @property
     def hate(self) -> int:
@@ -123,7 +123,7 @@ class Rat(Named):
 
 
 class Hatred(Named):
-    """It stays in the web when it is let go. `rat` is whose it was first."""
+    """A hatred in the web, kept even after it is let go. `rat` is the Rat who first held it."""
 
     collection = "hatreds"
     mortal = True
@@ -131,8 +131,8 @@ class Hatred(Named):
     rat: str = ""
     reason: str = ""
     face: str = ""  # the member of the cast who stands for it
-    undo: str = ""  # the act that would avert the reason,
-    undone: str = ""  # and the fact that would follow
+    undo: str = ""  # an act in the past that would avert the reason
+    undone: str = ""  # the fact that would follow from `undo`
     last_scene: int = 0
     beaten_by: list[str] = []  # the Rats who won their last contest against it
 
@@ -145,7 +145,7 @@ class Link(Record):
 
 
 class Echoed(Record):
-    """A fact that the GM has recalled, so that the next scene finds something else."""
+    """Marks a fact that the table GM has recalled, so that later scenes recall other facts."""
 
     collection = "_echoed"
 
@@ -160,11 +160,11 @@ class Feud(Record):
     ally: str
     place: str
     losses: int = 0  # in a row
-    want: str = ""  # of the ally's, that the Rat has failed to meet
+    want: str = ""  # the ally's request, if the Rat has failed to meet it
 
 
 class Sequel(Record):
-    """What the latest scene of a player's took up: a table's name, or nothing."""
+    """The sequel table that the latest player scene was drawn from. `kind` is empty if none."""
 
     collection = "_sequel"
     scene: int = 0
@@ -231,7 +231,7 @@ class Situation(Record):
     """The scene in play."""
 
     collection = "situation"
-    rat: str = ""  # who acts
+    rat: str = ""  # the id of the acting Rat
     hatreds: list[str] = []  # the first is what the scene is about
     others: list[str] = []  # the other Rats with a stake in it
     foe: str = ""
@@ -240,7 +240,7 @@ class Situation(Record):
     love_at_stake: bool = False
     obstacle: Obstacle | None = None
     idea: str = ""  # what Enter does, where there is no obstacle
-    change: str = ""  # and what it suggests for a Change
+    change: str = ""  # the suggested intent for a Change
     stock: bool = True  # the tables framed it, so their sentences suit it
     stakes: Stakes | None = None
     beaten: bool = False  # the last contest was won, with the first of the hatreds at stake
@@ -249,32 +249,32 @@ class Situation(Record):
 
 
 def living(world: World) -> list[Rat]:
-    """The Rats in the game."""
+    """The Rats whose story has not ended, rivals included."""
     return world.where(Rat, fate="")
 
 
 def still_there(world: World) -> list[Rat]:
-    """The living, and the murdered who may yet come back."""
+    """The living Rats, and the murdered ones whom a Change may yet revive."""
     ids = {rat.id for rat in (*living(world), *world.where(Rat, waiting=True))}
     return world.where(Rat, id=ids)
 
 
 def at_the_table(world: World) -> list[Rat]:
-    """The living, without any whose player is absent."""
+    """The living Rats, except any whose player is absent."""
     return [rat for rat in living(world) if not is_absent(world, rat.id)]
 
 
 def counted(world: World) -> list[Rat]:
     """The Rats who count towards a Change's price, and may Interfere.
 
-    An author keeps rivals out of sight at first, so each of theirs counts from its own first scene.
+    In an authored campaign rivals start out hidden, and each counts from its first scene.
     """
     seen, hidden = world.one(Spotlight).last_scene, is_authored(world)
     return [rat for rat in living(world) if not (rat.rival and hidden) or rat.id in seen]
 
 
 def is_authored(world: World) -> bool:
-    """Whether a GM made the campaign up, as against the tables, which give it no title."""
+    """Whether a model or a human GM made the campaign up. The tables give it no title."""
     return bool(Premise.of(world).title)
 
 
@@ -287,10 +287,10 @@ def actor(world: World) -> Rat:
 
 
 def earliest(world: World, rat: Rat) -> int:
-    """The year that they can go back to."""
+    """The earliest year that a Rat can go back to."""
     return min([rat.born, *world.values(Present, "year")])
 
 
 def kind_of(world: World, hatred: Hatred) -> str:
-    """Its kind, or `legacy` in a present where it is dead or destroyed."""
+    """A hatred's kind, or `legacy` in a present where it is dead or destroyed."""
     return "legacy" if is_dead(world, hatred.id) else hatred.kind

@@ -13,7 +13,7 @@ SETTINGS = {
     "own": ("A setting of your own", 2026),
 }
 SETTING_FILES = [FOLDER / "settings" / f"{name}.md" for name in SETTINGS]
-WHERES = ("office", "street", "gathering", "work", "quiet", "gate")
+PLACE_TYPES = ("office", "street", "gathering", "work", "quiet", "gate")
 """The sorts of place that a setting has a table for."""
 WORDS = ("role", "home", "official", "guards", "paper", "money", "authority", "vehicle")
-"""Its tables of a word or a phrase."""
+"""A setting's tables whose rows are a single word or phrase."""

@@ -1,4 +1,4 @@
-"""Rats' sheets and their web as a file: docs/characters.md has the format."""
+"""Load and save Rats' sheets and their web. docs/characters.md has the format."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ FIELDS = (
     "first time",
 )
 MOST_HATREDS, SENTENCE = 30, 1500
-_KIND = rf"(?i)(.+?) \(({'|'.join(KINDS)}|thing)\)"
+_NAME_WITH_KIND = rf"(?i)(.+?) \(({'|'.join(KINDS)}|thing)\)"
 
 
 def load(world: World, cards: Sequence[Card]) -> str:
@@ -48,7 +48,7 @@ def load(world: World, cards: Sequence[Card]) -> str:
     for card in cards:
         if card in webs or not any(":" in line.text for line in card.lines):
             continue
-        new = _read(card.fields(FIELDS, ("hates", "let go")))
+        new = _parse_sheet(card.fields(FIELDS, ("hates", "let go")))
         earlier = (hatred for one in waiting.rats for hatred in one.spec.hatreds)
         full = {fold(alias): one.name for one in earlier for alias in one.aliases}
         own = {fold(one.name) for one in new.spec.hatreds}
@@ -74,23 +74,25 @@ def load(world: World, cards: Sequence[Card]) -> str:
     for card in webs:
         waiting.has_web = True
         lines = [row[""] for row in card.rows if "" in row] or card.lines
-        waiting.links += (_link(line, known) for line in lines)
+        waiting.links += (_parse_link(line, known) for line in lines)
     return listing(names)
 
 
-def _read(fields: Fields) -> Newcomer:
+def _parse_sheet(fields: Fields) -> Newcomer:
     if not (name := fields.title.words(200)):
         raise fields.title.error("the heading is the Rat's name.")
     rat = Rat(name=name, aliases=[fields.get("short", given_name(name)).words(200)])
     hatreds: dict[str, HatredSpec] = {}
     for field in (fields["hates"], *fields.all("hates")[1:]):
-        hatred = _hatred(field, rat)
+        hatred = _parse_hatred(field, rat)
         if fold(hatred.name) in hatreds or len(hatreds) == MOST_HATREDS:
             raise field.error(f"a Rat has up to {MOST_HATREDS} hatreds, and each of them once.")
         hatreds[fold(hatred.name)] = hatred
-    love, kind = _with_kind(fields["love"])
+    love, kind = _parse_name_and_kind(fields["love"])
     rat.loves = grammar.as_theirs(rat, love)
-    pools = _pools(fields["pools"]) if "pools" in fields else characters.usual_pools(len(hatreds))
+    pools = (
+        _parse_pools(fields["pools"]) if "pools" in fields else characters.usual_pools(len(hatreds))
+    )
     skills = re.split(r"[\s,]+", fields.get("skills").text)
     spec = RatSpec(
         name=name,
@@ -106,24 +108,24 @@ def _read(fields: Fields) -> Newcomer:
     )
     return Newcomer(
         spec,
-        _pools(fields["starting pools"]) if "starting pools" in fields else pools,
+        _parse_pools(fields["starting pools"]) if "starting pools" in fields else pools,
         fields.get("wrath", 0).number(0, 1000),
         fields.get("first time", "to come").one_of(("to come", "over")) == "over",
         [one.words(200) for one in fields.all("let go")],
     )
 
 
-def _with_kind(field: Field) -> tuple[str, str]:
-    """`Saltmarsh Pier (place)`, or the name alone."""
-    marked = re.fullmatch(_KIND, field.text)
+def _parse_name_and_kind(field: Field) -> tuple[str, str]:
+    """Split `Saltmarsh Pier (place)` into a name and a kind. The kind is optional."""
+    marked = re.fullmatch(_NAME_WITH_KIND, field.text)
     name = field.with_text(marked[1] if marked else field.text).words(190)
     return name, fold(marked[2]) if marked else ""
 
 
-def _hatred(field: Field, rat: Rat) -> HatredSpec:
-    """`Name (kind): the reason => how it stands today`, of which only the name is needed."""
+def _parse_hatred(field: Field, rat: Rat) -> HatredSpec:
+    """Parse `Name (kind): the reason => how it stands today`. Only the name is required."""
     name, told, *_ = *re.split(r":| [-–—]+ ", field.words(2 * SENTENCE), maxsplit=1), ""
-    name, kind = _with_kind(field.with_text(name))
+    name, kind = _parse_name_and_kind(field.with_text(name))
     if not re.search(r"\w", name):
         raise field.error("give what is hated, and after a colon the reason.")
     name, kind = grammar.as_theirs(rat, name), kind.replace("thing", "object") or guess_kind(name)
@@ -140,7 +142,7 @@ def _hatred(field: Field, rat: Rat) -> HatredSpec:
     )
 
 
-def _pools(field: Field) -> dict[str, int]:
+def _parse_pools(field: Field) -> dict[str, int]:
     given = {fold(pool): n for pool, n in re.findall(r"([^\W\d_]+)[ :=]*(-?\d+)", field.text)}
     if given.keys() != set(POOLS):
         raise field.error("give all three, as in: love 4, ability 10, profession 10.")
@@ -150,7 +152,7 @@ def _pools(field: Field) -> dict[str, int]:
     }
 
 
-def _link(line: Field, known: dict[str, str]) -> LinkSpec:
+def _parse_link(line: Field, known: dict[str, str]) -> LinkSpec:
     ends, _, text = line.words(SENTENCE).removeprefix("link:").partition(":")
     names = [name.strip() for name in re.split(r" (?:\+|[-–—]+|<-?>) |\+", ends)]
     if len(names) != 2:
@@ -166,7 +168,7 @@ def _link(line: Field, known: dict[str, str]) -> LinkSpec:
 
 
 def save(world: World, name: str, secrets: bool) -> str:
-    """A Rat whose story is over, with no Hate or no Love, cannot be played again."""
+    """Write the sheets and their web, leaving out any Rat with no Hate or no Love to play on."""
     everybody = world.where(Rat, rival=False)
     rats = [named(name, everybody)] if name else players(world) or everybody[-MOST_PLAYERS:]
     if not (rats := [rat for rat in rats if rat.hate and rat.love]):
@@ -174,28 +176,28 @@ def save(world: World, name: str, secrets: bool) -> str:
     held = {id for rat in rats for id in rat.hatreds}
     links = [
         "{} + {}: {}".format(
-            *(_plain(world.get(Hatred, end).name) for end in link.ends),
+            *(_strip_separators(world.get(Hatred, end).name) for end in link.ends),
             web.description(world, link).text[:1000],
         )
         for link in world.all(Link)
         if held.issuperset(link.ends)
     ]
-    sheets = (_write(world, rat) for rat in rats)
+    sheets = (_write_sheet(world, rat) for rat in rats)
     return "".join([*sheets, write_card("## Web", {"link": links})])
 
 
-def _write(world: World, rat: Rat) -> str:
+def _write_sheet(world: World, rat: Rat) -> str:
     def fact(subject: str, aspect: str) -> str:
         found = (one.text for one in facts(world, subject) if one.aspect == aspect)
         return next(found, "")[: SENTENCE - 1].replace("=>", "=")
 
     def reason(hatred: Hatred) -> str:
-        """As the Rat remembers it, whatever a Change has done since."""
+        """The reason as the Rat remembers it, whatever a Change has done since."""
         own = world.find(Fact, rat.reasons.get(hatred.id, ""))
         return (own.text if own else hatred.reason)[: SENTENCE - 1].replace("=>", "=")
 
     hates = [
-        f"{_plain(one.name)} ({one.kind}): {' => '.join(filter(None, told))}"
+        f"{_strip_separators(one.name)} ({one.kind}): {' => '.join(filter(None, told))}"
         for one in hatreds_of(world, rat)
         for told in [(reason(one), fact(one.id, "standing"))]
     ]
@@ -219,6 +221,6 @@ def _write(world: World, rat: Rat) -> str:
     return write_card(f"## {rat.name}", fields)
 
 
-def _plain(name: str) -> str:
-    """Without the signs that part a line of the file."""
+def _strip_separators(name: str) -> str:
+    """Remove the characters that separate the parts of a line in the file."""
     return " ".join(re.sub(r"[:+]| [-–—]+ ", " ", name).split())[:190]

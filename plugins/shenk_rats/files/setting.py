@@ -1,12 +1,12 @@
-"""A setting as a file: docs/rats-tables.md has the format."""
+"""Load and save a setting. docs/rats-tables.md has the format."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from shenk import Card, Field, Illegal, Person, Place, Premise, World, fold, listing, write_card
-from shenk_rats.content import SETTINGS, WHERES, WORDS
+from shenk_rats.content import PLACE_TYPES, SETTINGS, WORDS
 from shenk_rats.names import given_name, guess_kind, love_kind
-from shenk_rats.rules.answers import FARTHEST
+from shenk_rats.rules.answers import MAX_YEAR
 from shenk_rats.state import FACT, KINDS, NAME, Hatred, Options, Rat, Setting, SettingTable
 
 COLUMNS = {
@@ -15,10 +15,10 @@ COLUMNS = {
     "love": ("text", "kind"),
     "hatred": ("name", "short", "kind", "reason", "standing", "hold", "undo", "undone"),
     "place": ("name", "text"),
-    **{f"place/{where}": ("name", "text") for where in WHERES},
+    **{f"place/{where}": ("name", "text") for where in PLACE_TYPES},
     **dict.fromkeys(WORDS, ("text",)),
 }
-"""Each table's. The first is the one that a plain list gives."""
+"""The columns of each table. A plain list fills the first column."""
 SKILLS = ("talk", "paper", "hands", "nerve")
 _YEAR = r"(-?\d{1,9})(?: ?(BCE?|B\.C\.))?"
 
@@ -31,46 +31,44 @@ def load(world: World, cards: Sequence[Card]) -> str:
     dated = re.fullmatch(rf"(.+?),? ({_YEAR})", head.title.words(FACT))
     setting = world.one(Setting)
     setting.name, setting.from_file = dated[1] if dated else head.title.text or "A setting", True
-    setting.year = _year(fields.get("year", dated[2]) if dated else fields["year"])
-    setting.era, setting.about = (
-        fields.get("era").words(60),
-        fields.get("about", fields.get("").text).words(4000),
-    )
+    setting.year = _parse_year(fields.get("year", dated[2]) if dated else fields["year"])
+    setting.era = fields.get("era").words(60)
+    setting.about = fields.get("about", fields.get("").text).words(4000)
     setting.tables = fields.get("like", "own").one_of(SETTINGS)
     world.one(Options).setting = setting.tables  # type: ignore[assignment]
     for card in rest:
         if not (name := _table_named(card)):
             raise card.title.error(f"a setting's tables are {listing(COLUMNS)}.")
-        if not (rows := [_row(name, cells) for cells in _cells(card)]):
+        if not (rows := [_parse_row(name, cells) for cells in _filled_rows(card)]):
             raise card.title.error(f"{name} has no rows. Give a list, or a table.")
         table = world.find(SettingTable, name) or world.add(SettingTable(id=name))
         table.rows += rows
     return f"{setting.name}, {setting.date()}"
 
 
-def _year(field: Field) -> int:
+def _parse_year(field: Field) -> int:
     written = re.fullmatch(rf"(?i){_YEAR}", field.text)
     year = field.with_text(written[1] if written else field.text).number(
-        -FARTHEST // 2, FARTHEST // 2
+        -MAX_YEAR // 2, MAX_YEAR // 2
     )
     return -year if written and written[2] else year
 
 
 def _table_named(card: Card) -> str:
-    """It may be plural, and may start with a setting's name, as in `western/name`."""
+    """The table that a heading names. It may be plural, or prefixed as in `western/name`."""
     title = fold(card.title.text)
     forms = (form for one in (title, title.partition("/")[2]) for form in (one, one[:-1]))
     return next((form for form in forms if form in COLUMNS), "")
 
 
-def _cells(card: Card) -> Iterator[dict[str, Field]]:
-    """Bare lines are rows too, unless they are remarks beside a list or a table."""
+def _filled_rows(card: Card) -> Iterator[dict[str, Field]]:
+    """A card's rows without empty cells. Bare lines count only if there is no list or table."""
     for row in card.rows or ({"": line.with_text(line.text)} for line in card.lines):
         if filled := {column: cell for column, cell in row.items() if cell.text}:
             yield filled
 
 
-def _row(table: str, cells: Mapping[str, Field]) -> dict[str, str]:
+def _parse_row(table: str, cells: Mapping[str, Field]) -> dict[str, str]:
     first, *others = columns = COLUMNS[table]
     cells = {column or first: cell for column, cell in cells.items()}
     for column, cell in cells.items():
@@ -104,7 +102,7 @@ def _row(table: str, cells: Mapping[str, Field]) -> dict[str, str]:
 
 
 def save(world: World, name: str, secrets: bool) -> str:
-    """What it was given as, with the people, places and hatreds that it has gained."""
+    """Write the setting, with the people, places and hatreds that it has gained in play."""
     setting = world.one(Setting)
     if not setting.name:
         raise Illegal("This campaign has no setting yet.")
@@ -114,7 +112,7 @@ def save(world: World, name: str, secrets: bool) -> str:
             {"name": one.name, "short": one.short} for one in world.where(Person, secret=False)
         ],
         "place": [{"name": one.name, "text": one.about} for one in world.all(Place)],
-        "hatred": [_hatred(world, one) for one in world.all(Hatred)],
+        "hatred": [_hatred_row(world, one) for one in world.all(Hatred)],
     }
     for table, rows in gained.items():
         known = {row["name"] for row in tables.setdefault(table, [])}
@@ -129,24 +127,20 @@ def save(world: World, name: str, secrets: bool) -> str:
         grid = [
             columns,
             ["---"] * len(columns),
-            *([_cell(row.get(c, "")) for c in columns] for row in rows),
+            *([_escape_cell(row.get(c, "")) for c in columns] for row in rows),
         ]
         parts.append(f"## {table}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in grid) + "\n")
     return "".join(parts)
 
 
-def _hatred(world: World, hatred: Hatred) -> dict[str, str]:
+def _hatred_row(world: World, hatred: Hatred) -> dict[str, str]:
     rat = world.get(Rat, hatred.rat)
     names = "|".join(map(re.escape, (rat.name, rat.short)))
     reason = re.sub(rf"(?<!\w)({names})(?!\w)", "{rat}", hatred.reason)
-    return {
-        "name": hatred.name,
-        "short": hatred.short[:NAME],
-        "kind": hatred.kind,
-        "reason": reason,
-    }
+    short = hatred.short[:NAME]
+    return {"name": hatred.name, "short": short, "kind": hatred.kind, "reason": reason}
 
 
-def _cell(text: str) -> str:
+def _escape_cell(text: str) -> str:
     text = re.sub(r"\{(?!rat\})|(?<!\{rat)\}", "", " ".join(text.split())[:FACT])
     return text.replace("|", r"\|")

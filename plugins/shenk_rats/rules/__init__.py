@@ -1,1 +1,1 @@
-"""The book and its rulings. Nothing here draws a row or reads prose."""
+"""The book's rules and our rulings. Nothing here draws table rows or interprets prose."""

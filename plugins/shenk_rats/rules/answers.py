@@ -1,4 +1,4 @@
-"""What the GM makes up. A field with no description is the table GM's own."""
+"""The shapes of the GM's answers. A field with no description is filled only by the table GM."""
 
 from typing import Annotated, Literal
 
@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from shenk import Question, Someone, about
 from shenk_rats.state import Obstacle
 
-FARTHEST = 10**9  # years
+MAX_YEAR = 10**9  # years
 Kind = Literal["person", "group", "idea", "object", "activity", "place"]
 Effect = Literal["fact", "ends", "revives", "love", "profession", "suicide"]
 
@@ -21,7 +21,7 @@ def _sentence(description: str) -> object:
 
 
 def _year(description: str) -> object:
-    return about(f"{description}, as a number; negative for BC", ge=-FARTHEST, le=FARTHEST)
+    return about(f"{description}, as a number; negative for BC", ge=-MAX_YEAR, le=MAX_YEAR)
 
 
 class HatredSpec(Struct, kw_only=True):
@@ -33,8 +33,8 @@ class HatredSpec(Struct, kw_only=True):
     standing: Annotated[str, about("one sentence naming it: how it stands today", max_length=1500)]
     aliases: list[str] = []
     hold: str = ""
-    is_dated: bool = True  # or else `year` means nothing
-    years: list[int] = []  # of the standing and the hold
+    is_dated: bool = True  # if false, `year` means nothing
+    years: list[int] = []  # when `standing` and `hold` became true
     undo: str = ""
     undone: str = ""
 

@@ -30,7 +30,7 @@ def check(world: World, text: str) -> None:
     rat = actor(world)
     if rat.changed and rat.wrath < price(world, rat):
         raise Illegal(
-            f"A Change costs {_working(world, rat)}, and {rat.short} has {rat.wrath}. "
+            f"A Change costs {_explain_price(world, rat)}, and {rat.short} has {rat.wrath}. "
             "Losing contests builds Wrath."
         )
 
@@ -40,7 +40,7 @@ def change(table: Table, text: str) -> None:
     if rat.changed:
         risk = change_ruin(table, rat, rat.hate)
         warning = f" The risk to your last point of Love is {percent(risk)}." if risk else ""
-        cost = f"This costs {_working(table, rat)}.{warning}"
+        cost = f"This costs {_explain_price(table, rat)}.{warning}"
         table.say("stakes", cost, rules=[citations.PRICE])
     intent = ask_intent(table, rat, text)
     table.say("player", f"{rat.short}: {table.one(Setting).date(intent.year)}, {intent.act}")
@@ -50,20 +50,20 @@ def change(table: Table, text: str) -> None:
         travel(table, rat, intent, felt_by=rat)
         return
     rat.changed = True
-    _open_present(table, rat, intent)
+    _start_new_present(table, rat, intent)
     claims = Claims(table, intent, rat, rat)
     claims.first_time()
     Reshaping(table, claims, rat, rat.love).play(FIRST_TIME_RIPPLES)
-    next_time = f"The next Change costs {_working(table, rat)}."
+    next_time = f"The next Change costs {_explain_price(table, rat)}."
     table.say("aside", f"{next_time} Losing a contest builds Wrath, and winning sheds it.")
     if len(counted(table)) < len(living(table)):
         table.teach(citations.UNSEEN)
 
 
 def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:
-    """A rolled Change, by a player or a rival. It is told as one player feels it."""
+    """Play a rolled Change, by a player or a rival, narrated to the player's Rat `felt_by`."""
     hate, love = rat.hate, felt_by.love
-    _open_present(table, rat, intent)
+    _start_new_present(table, rat, intent)
     others = [other for other in living(table) if other is not rat]
     targets = [other for other in others if other.id in intent.targets]
     rest = {other.id: other.name for other in others if other not in targets}
@@ -77,7 +77,7 @@ def travel(table: Table, rat: Rat, intent: Intent, felt_by: Rat) -> None:
     Reshaping(table, claims, felt_by, love).play(gm_succeeds(table, hate))
 
 
-def _open_present(table: Table, rat: Rat, intent: Intent) -> None:
+def _start_new_present(table: Table, rat: Rat, intent: Intent) -> None:
     scene = table.one(Spotlight).scene
     Timeline(table).change(Present(by=rat.id, year=intent.year, act=intent.act, scene=scene))
     situation = table.one(Situation)
@@ -87,7 +87,7 @@ def _open_present(table: Table, rat: Rat, intent: Intent) -> None:
         set_stage(table, "", [])
 
 
-def _working(world: World, rat: Rat) -> str:
+def _explain_price(world: World, rat: Rat) -> str:
     working = f"Love {rat.love} + {plural(len(counted(world)), 'Rat')}"
     if price(world, rat) != usual_price(world, rat):
         working = f"by a house rule, in place of {working}"

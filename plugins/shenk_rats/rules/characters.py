@@ -15,19 +15,19 @@ POINTS_PER_HATE = 10
 RIVAL_HATE = 3
 
 
-def steady_love(hate: int) -> int:
+def safe_love(hate: int) -> int:
     """Four fifths of Hate. With less, a Change or two may end a Rat."""
     return -(-4 * hate // 5)
 
 
 def usual_pools(hate: int) -> dict[str, int]:
-    love = steady_love(hate)
+    love = safe_love(hate)
     rest = POINTS_PER_HATE * hate - COSTS["love"] * love
     return {"love": love, "ability": rest // 3, "profession": rest - 2 * (rest // 3)}
 
 
-def hatreds_wanted(world: World) -> str:
-    """For a brief."""
+def hatreds_brief(world: World) -> str:
+    """The part of a brief that says how many hatreds to make up, and of what sort."""
     least = world.one(Options).hate
     return (
         f"Give the Rat {least} hatreds, or more only if the player names more: theirs first, and "
@@ -47,7 +47,7 @@ def check(world: World, spec: RatSpec, *, rival: bool = False) -> None:
     for hatred in spec.hatreds:
         if hatred_called(world, hatred.name) or names.count(fold(hatred.name)) > 1:
             raise Illegal(f"{hatred.name} is in the web already. No two hatreds share a name.")
-    if spec.pools and (spec.pools.keys() != COSTS.keys() or not _adds_up(spec)):
+    if spec.pools and (spec.pools.keys() != COSTS.keys() or not _pools_are_legal(spec)):
         raise Illegal("Those pools are not what the points would buy.")
 
 
@@ -62,8 +62,8 @@ def hatred_called(world: World, name: str) -> Hatred | None:
     return next((one for one in namesakes if fold(one.name) == fold(name)), None)
 
 
-def unsaved(world: World, spec: RatSpec, *, rival: bool = False) -> tuple[Rat, list[Hatred]]:
-    """The records of a Rat who is not in the game yet."""
+def build_records(world: World, spec: RatSpec, *, rival: bool = False) -> tuple[Rat, list[Hatred]]:
+    """Build the records of a Rat and their hatreds, without adding them to the game."""
     pools = spec.pools or usual_pools(len(spec.hatreds))
     rat = Rat(
         name=spec.name,
@@ -78,11 +78,11 @@ def unsaved(world: World, spec: RatSpec, *, rival: bool = False) -> tuple[Rat, l
         trade=spec.profession,
         skills=spec.skills,
     )
-    return rat, list(map(_hatred, spec.hatreds))
+    return rat, list(map(_hatred_record, spec.hatreds))
 
 
 def enrol(table: Table, spec: RatSpec, *, rival: bool = False) -> Rat:
-    rat, hatreds = unsaved(table, spec, rival=rival)
+    rat, hatreds = build_records(table, spec, rival=rival)
     rat.id = new_id(rat.short, table, *NAMED)
     table.add(rat)
     table.one(Ledger).challenge += CHALLENGE_PER_HATE.apply(table) * len(hatreds)
@@ -106,18 +106,18 @@ def enrol(table: Table, spec: RatSpec, *, rival: bool = False) -> Rat:
     return rat
 
 
-def add_life(table: Table, rat: Rat, texts: Iterable[str]) -> None:
+def add_life_facts(table: Table, rat: Rat, texts: Iterable[str]) -> None:
     for text in filter(None, texts):
         _add_fact(table, rat, rat.id, "life", text)
 
 
-def _adds_up(spec: RatSpec) -> bool:
+def _pools_are_legal(spec: RatSpec) -> bool:
     spent = sum(COSTS[pool] * points for pool, points in spec.pools.items())
     is_legal = spec.pools["love"] > 0 and min(spec.pools.values()) >= 0
     return is_legal and spent == POINTS_PER_HATE * len(spec.hatreds)
 
 
-def _hatred(spec: HatredSpec) -> Hatred:
+def _hatred_record(spec: HatredSpec) -> Hatred:
     return Hatred(
         name=spec.name,
         aliases=list(dict.fromkeys(filter(None, [spec.short, *spec.aliases]))),

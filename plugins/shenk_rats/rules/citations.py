@@ -156,4 +156,4 @@ SESSIONS = Rule(
 )
 
 ALL = [one for one in list(globals().values()) if isinstance(one, Rule) and one != NARRATING_EACH]
-"""What a model answers questions from."""
+"""The rules that a model is given for answering questions."""

@@ -31,35 +31,35 @@ from shenk_rats.rules.scenes import by_id, hatreds_of
 from shenk_rats.state import FACT, Hatred, Link, Options, Rat, living
 
 DESCRIPTORS = ("love", "profession")
-SPOKEN_FOR = (*DESCRIPTORS, "death", "revival", "unwritten")
-"""Facts that only their own rule replaces."""
+PROTECTED = (*DESCRIPTORS, "death", "revival", "unwritten")
+"""Aspects of facts that a claim cannot replace, because each has a rule of its own."""
 _LETTERED = re.compile(r"(?is)([a-z]) ?[:)] *(.+)")
 
 
 class Claims:
-    """The claims of `rat` in a Change. That is the traveller, unless another has beaten them."""
+    """The claims in one Change. `rat` makes them: the traveller, or whoever beat them."""
 
     def __init__(self, table: Table, intent: Intent, traveller: Rat, rat: Rat) -> None:
         self.table, self.intent, self.traveller, self.rat = table, intent, traveller, rat
         self.made: list[Fact] = []
-        self.nailed: set[str] = set()  # descriptors
+        self.nailed: set[str] = set()  # "love" and "profession", if nailed down
         self.fought = False  # whether anybody Interfered
-        self.free = False  # the First Time, when no sheet may change
-        self.exposed: list[Rat] = []  # who had the chance to Interfere
+        self.is_first_time = False  # if so, no sheet may change
+        self.exposed: list[Rat] = []  # the Rats who had the chance to Interfere
         near = self.loose(facts(table, intent.hatred))
         near = near[:3] + near[3:][-2:] + self.loose(facts(table, rat.id))[-2:]
         # The tables need to be told what a claim replaces, and an author can see for itself.
         is_listed = intent.stock and not intent.unread
-        self._listed = dict(zip(ascii_lowercase, near if is_listed else (), strict=False))
+        self._by_letter = dict(zip(ascii_lowercase, near if is_listed else (), strict=False))
 
     def first_time(self) -> None:
-        self.free, self.nailed = True, set(DESCRIPTORS)
+        self.is_first_time, self.nailed = True, set(DESCRIPTORS)
         text, effect = self.intent.result, self.intent.effect
         if self.intent.unread:
             prompt = "It works. What is true now?"
             text = self.table.ask(Text("claim", prompt, text, 3 * FACT, seat=self.rat.seat))
             if effect.effect == "fact" and not effect.by_person:
-                effect = self._read([text])[0]
+                effect = self._interpret([text])[0]
         self._make(text, effect)
 
     def ask(self, count: int, targets: Collection[Rat]) -> None:
@@ -78,62 +78,60 @@ class Claims:
         prompt = f"Make {plural(count, 'thing')} true, in your own words."
         if special:
             prompt += f" Or say {listing((f'“{word}”' for word in special), 'or')}."
-        prompt += "\nTo replace one of these, start with its letter (b: …)." if self._listed else ""
-        rows = [[letter, grammar.told(table, fact)] for letter, fact in self._listed.items()]
+        if self._by_letter:
+            prompt += "\nTo replace one of these, start with its letter (b: …)."
+        rows = [[letter, grammar.told(table, fact)] for letter, fact in self._by_letter.items()]
         question = Lines(
             "claims", prompt, DRAFT, count, 3 * FACT, rows, seat=rat.seat, context=self
         )
         texts = table.ask(question)
-        parted = [part.strip() for text in texts for part in sentences(text)]
+        split_texts = [part.strip() for text in texts for part in sentences(text)]
         # Several sentences in one line are several claims, if there are Succeeds to spare.
-        self._make_all(parted if len(parted) <= count else texts)
+        self._make_all(split_texts if len(split_texts) <= count else texts)
 
     def loose(self, among: list[Fact]) -> list[Fact]:
-        """Those that a claim could replace."""
-        return [one for one in Timeline(self.table).loose(among) if one.aspect not in SPOKEN_FOR]
+        """Keep only the facts that a claim could replace."""
+        return [one for one in Timeline(self.table).loose(among) if one.aspect not in PROTECTED]
 
     def _make_all(self, texts: list[str]) -> None:
-        for text, claim in zip(texts, self._read(texts) if texts else [], strict=True):
-            if not (reason := self._forbidden(claim)):
+        for text, claim in zip(texts, self._interpret(texts) if texts else [], strict=True):
+            if not (reason := self._refusal(claim)):
                 self._make(text, claim)
             elif not self.rat.rival:  # a rival's is dropped, since no player could mend it
                 raise Illegal(reason)
 
-    def _read(self, texts: list[str]) -> list[Claim]:
+    def _interpret(self, texts: list[str]) -> list[Claim]:
         table, rat = self.table, self.rat
 
         def check(readings: list[Claim]) -> None:
             if len(readings) != len(texts):
                 raise Illegal(f"That reads {len(readings)} claims, and there are {len(texts)}.")
             for claim in readings:
-                check_replaced(table, claim)
+                resolve_replaced_fact(table, claim)
 
         others = [one for one in living(table) if one is not rat]
         brief = (
             f"{rat.name} nails these down. Say what each one means, in order.\n"
             + "".join(f"- {text}\n" for text in texts)
             + f"Hatreds: {by_id(hatreds_of(table, rat))}. Other Rats: {by_id(others)}.\n"
-            + " ".join(f"[{fact.id}] {fact.text}" for fact in self._listed.values())
+            + " ".join(f"[{fact.id}] {fact.text}" for fact in self._by_letter.values())
         )
-        if self.free or {*texts} <= {
-            *DESCRIPTORS,
-            *self.intent.own_words,
-        }:  # which the GM has read already
-            brief = ""
+        if self.is_first_time or {*texts} <= {*DESCRIPTORS, *self.intent.own_words}:
+            brief = ""  # the GM has read these already
         context = self, texts
         return table.ask(
             Authored("nailing", list[Claim], brief=brief, context=context, check=check)
         )
 
-    def _forbidden(self, claim: Claim) -> str:
+    def _refusal(self, claim: Claim) -> str:
         if claim.refusal:
             return claim.refusal
         if claim.effect == "suicide":
-            return deaths.no_suicide(self.table)
+            return deaths.suicide_refusal(self.table)
         if claim.effect in DESCRIPTORS and self.rat is not self.traveller:
             return "Your Love and Profession are safe in another's Change. Claim a fact."
         killed = claim.subject if claim.effect == "ends" else ""
-        for other in (deaths.rat_meant(self.table, name) for name in (claim.strikes, killed)):
+        for other in (deaths.find_rat(self.table, name) for name in (claim.strikes, killed)):
             if other and not other.fate and other is not self.rat and other not in self.exposed:
                 return (
                     f"{other.short} was not a target, and had no chance to Interfere. To strike "
@@ -143,9 +141,9 @@ class Claims:
 
     def _make(self, text: str, claim: Claim) -> None:
         table, rat = self.table, self.rat
-        other = deaths.rat_meant(table, claim.subject)
-        other = None if other is rat or self.free else other
-        if claim.effect in DESCRIPTORS and not self.free:
+        other = deaths.find_rat(table, claim.subject)
+        other = None if other is rat or self.is_first_time else other
+        if claim.effect in DESCRIPTORS and not self.is_first_time:
             self.nailed.add(claim.effect)
         elif claim.effect == "suicide" and not rat.fate:
             self._nail(deaths.suicide(table, rat))
@@ -156,19 +154,19 @@ class Claims:
             instead = Text("claim", "What instead?", DRAFT, FACT, seat=rat.seat, context=self)
             self._make_all([table.ask(instead)])
         elif claim.effect == "revives" and other and (death := deaths.revocable(table, other)):
-            self._nail(deaths.revoke(table, other, death))
+            self._nail(deaths.revoke_death(table, other, death))
         else:
-            self._nail(self._state(text, claim))
+            self._nail(self._record_fact(text, claim))
 
     def _nail(self, fact: Fact) -> None:
         fact.nailed, fact.by = True, self.rat.id
         self.made.append(fact)
 
-    def _state(self, text: str, claim: Claim) -> Fact:
-        table, subject = self.table, self._subject(claim.subject)
+    def _record_fact(self, text: str, claim: Claim) -> Fact:
+        table, subject = self.table, self._subject_id(claim.subject)
         old = table.find(Fact, claim.replaces.strip("[] "))
         lettered = _LETTERED.match(text)
-        if lettered and (listed := self._listed.get(lettered[1].lower())):
+        if lettered and (listed := self._by_letter.get(lettered[1].lower())):
             text, old = lettered[2], listed
         if claim.effect == "revives":
             old = next(iter(table.where(Fact, subject=subject, aspect="end", until=None)), old)
@@ -178,7 +176,7 @@ class Claims:
         aspect = old.aspect if old and old.aspect not in ("won", "lost") else "life"
         aspect = "standing" if aspect == "end" else aspect
         if claim.effect == "ends" and (table.find(Hatred, subject) or table.find(Person, subject)):
-            if subject in self.rat.hatreds and not self.free:
+            if subject in self.rat.hatreds and not self.is_first_time:
                 table.teach(citations.ELIMINATING)
             if old and claim.by_person:  # as well as the subject's own standing
                 Timeline(table).erase(old)
@@ -187,21 +185,21 @@ class Claims:
         subject = old.subject if old else subject
         fact = Fact(subject=subject, text=grammar.sentence(text), aspect=aspect)
         fact.year = self.intent.year
-        return replace(table, old, fact)
+        return replace_fact(table, old, fact)
 
-    def _subject(self, name: str) -> str:
+    def _subject_id(self, name: str) -> str:
         if any(self.table.find(kind, name) for kind in (Hatred, Rat, Person, Link)):
             return name
         one = called(self.table, name, Hatred, Rat)
         return one.id if one else self.intent.hatred
 
 
-def check_replaced(world: World, claim: Claim) -> None:
-    """A person may give the fact by its words, and is told if no one fact is meant."""
+def resolve_replaced_fact(world: World, claim: Claim) -> None:
+    """Turn a human GM's words for the replaced fact into its id. Exactly one fact must match."""
     if not (claim.by_person and claim.replaces):
         return
     words = fold(claim.replaces).strip("[]. ")
-    loose = [one for one in known(world) if one.aspect not in SPOKEN_FOR]
+    loose = [one for one in known(world) if one.aspect not in PROTECTED]
     found = [one for one in loose if one.id == words]
     found = found or [one for one in loose if not words.isdecimal() and words in fold(one.text)]
     if len(found) != 1:
@@ -212,7 +210,7 @@ def check_replaced(world: World, claim: Claim) -> None:
     claim.replaces = found[0].id
 
 
-def replace(table: Table, old: Fact | None, new: Fact) -> Fact:
+def replace_fact(table: Table, old: Fact | None, new: Fact) -> Fact:
     """Make a fact true, in the place of an old one if there is one."""
     if old is None:
         return Timeline(table).add(new)

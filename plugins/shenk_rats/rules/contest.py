@@ -28,7 +28,7 @@ from shenk_rats.state import Hatred, Options, Rat, Situation, Stakes, actor
 
 
 def contest(table: Table, text: str) -> None:
-    """The text is `again` if the terms have just been shown."""
+    """Play the agreed contest. `text` is `again` if its terms have just been shown."""
     scene = table.one(Situation)
     if scene.stakes and scene.stakes.contested:
         Contest(table, scene.stakes).play(with_terms=not text)
@@ -43,7 +43,7 @@ class Contest:
         rats = [self.rat, *(table.get(Rat, id) for id in stakes.against)]
         # The GM bids first, openly, and so do the Rats whom the GM plays.
         self.rats = {rat.id: rat for rat in sorted(rats, key=lambda rat: not rat.rival)}
-        self.sides = [GM] * (stakes.difficulty != "none") + list(self.rats)
+        self.sides = list(self.rats) if stakes.difficulty == "none" else [GM, *self.rats]
         self.failures: Counter[str] = Counter()
         self.scores: Mapping[str, int] = {}
         self.narration = Narration(table, stakes)
@@ -84,8 +84,8 @@ class Contest:
         return [[term, sentence(words)] for term, words in terms.items() if words]
 
     def _round(self, number: int, sides: Sequence[str]) -> Mapping[str, int]:
-        watched = any(side != GM and not self.rats[side].rival for side in sides)
-        if not (watched or self.table.one(Situation).stock):  # the GM does not play itself
+        has_player = any(side != GM and not self.rats[side].rival for side in sides)
+        if not (has_player or self.table.one(Situation).stock):  # the GM does not play itself
             return {sides[0]: 0}
         if number > 1:
             between = listing(side_name(self.table, side) for side in sides)
@@ -106,9 +106,12 @@ class Contest:
         each = self.table.one(Options).narrate_each
         quoted = [citations.ONE_BID, citations.NARRATING_EACH if each else citations.NARRATING]
         used = [citations.BIDS]
-        used += [citations.CHALLENGE] * (GM in bids and not self.table.one(Situation).stock)
-        used += [citations.LOVE_DICE] * any(bid.get("love") for bid in bids.values())
-        used += [citations.FREE_DICE] * any(bid.get(FREE) for bid in bids.values())
+        if GM in bids and not self.table.one(Situation).stock:
+            used.append(citations.CHALLENGE)
+        if any(bid.get("love") for bid in bids.values()):
+            used.append(citations.LOVE_DICE)
+        if any(bid.get(FREE) for bid in bids.values()):
+            used.append(citations.FREE_DICE)
         self.table.say("roll", "", rows, why=map(str, quoted), rules=used)
         self.narration.round({side: sum(bid.values()) for side, bid in bids.items()}, self.scores)
         return {side: self.scores[side] for side in bids}
@@ -118,13 +121,13 @@ class Contest:
         for side in list(sides):
             if len(sides) == 1:  # everyone else has dropped out
                 return {side: {}}
-            verbs = self._verbs(number, side)
+            verbs = self._alternatives_to_bid(number, side)
             if side == GM:
                 bid = gm_bid(self.table, self.stakes, verbs)
             else:
                 bid = rat_bid(self.table, self.rats[side], self.stakes, bids, verbs)
             while number > 1 and isinstance(bid, Verb) and bid.verb == "wait":
-                self._hear_at_a_tie()
+                self._answer_line_at_tie()
                 bid = rat_bid(self.table, self.rat, self.stakes, bids, verbs)
             if not isinstance(bid, Verb):
                 bids[side] = bid
@@ -137,7 +140,7 @@ class Contest:
                 return {}
         return bids
 
-    def _verbs(self, number: int, side: str) -> dict[str, str]:
+    def _alternatives_to_bid(self, number: int, side: str) -> dict[str, str]:
         """What a side may say in place of a bid."""
         verbs = {"drop": "drop out, and lose"} if number > 1 else {}
         if side != self.rat.id:
@@ -151,8 +154,8 @@ class Contest:
     def _ask_for_words(self) -> str:
         return self.table.ask(Text("instead", "What is it?", "Never mind.", seat=self.rat.seat))
 
-    def _hear_at_a_tie(self) -> None:
-        """Dice have been rolled, so the stakes stand and no other move can be made."""
+    def _answer_line_at_tie(self) -> None:
+        """Answer what the player says at a tie. The stakes stand, and no other move can be made."""
         table, line = self.table, self._ask_for_words()
         question = which_step(table, line, leave_out=[move.name for move in table.house.moves])
         brief = f"The contest is tied, and the player says this before bidding again: {line}"
@@ -194,24 +197,25 @@ class Contest:
             if rat.id == winner:
                 usual, moved = involved, dials.WRATH_SHED.apply(self.table, rat.id, involved)
                 rat.wrath = max(0, before - moved)
-                verdict, rule, working = "wins", citations.WRATH_SHED, f"less {hatreds}"
+                verdict, rule, explanation = "wins", citations.WRATH_SHED, f"less {hatreds}"
             else:
                 usual = failures + involved
                 rat.wrath += (moved := dials.WRATH_GAINED.apply(self.table, rat.id, usual))
                 verdict, rule = "loses", citations.WRATH_GAINED
-                working = f"{plural(failures, 'Failure')}, {hatreds}"
-            working += f", made {moved} by a house rule" * (moved != usual)
+                explanation = f"{plural(failures, 'Failure')}, {hatreds}"
+            explanation += f", made {moved} by a house rule" if moved != usual else ""
             text = f"{rat.short} {verdict}"
             if rat.id in self.scores:
                 best = max(score for side, score in self.scores.items() if side != rat.id)
                 text += f", {self.scores[rat.id]} to {best}"
-            floor = " (it goes no lower)" * (not rat.wrath)
-            why = [f"{rat.short}'s Wrath was {before}: {working}, makes {rat.wrath}{floor}."]
+            floor = "" if rat.wrath else " (it goes no lower)"
+            why = [f"{rat.short}'s Wrath was {before}: {explanation}, makes {rat.wrath}{floor}."]
             if rat.wrath == before or rat.rival:
                 self.table.say(
                     "result", f"{text}.", why=[*why, str(rule), str(citations.PREVAILING)]
                 )
                 continue
             enough = rat.changed and before < price(self.table, rat) <= rat.wrath
-            text += f". Wrath {before} → {rat.wrath} ({working}){': enough for a Change' * enough}."
+            text += f". Wrath {before} → {rat.wrath} ({explanation})"
+            text += ": enough for a Change." if enough else "."
             self.table.say("result", text, why=[*why, str(citations.PREVAILING)], rules=[rule])

@@ -17,7 +17,7 @@ from shenk_rats.state import Options, Rat, Setting, Stakes, actor, living
 
 
 def murder_stakes(victim: Rat) -> Stakes:
-    """By mundane means: a contest between two Rats, with a life at stake."""
+    """The stakes of a murder in the present: a contest between two Rats."""
     return Stakes(
         win=f"{victim.name} is dead",
         lose=f"{victim.name} lives, and knows who tried",
@@ -43,15 +43,15 @@ def murder(table: Table, victim: Rat, killer: Rat, year: int | None = None) -> F
     if not victim.waiting:
         table.then("epilogue", victim.id)
     died = f"{victim.name} died in {table.one(Setting).date(year)}, by {killer.short}'s doing."
-    return _record(table, victim, died, year)
+    return _record_death(table, victim, died, year)
 
 
-def rat_meant(world: World, id_or_name: str) -> Rat | None:
+def find_rat(world: World, id_or_name: str) -> Rat | None:
     one = world.find(Rat, id_or_name) or called(world, id_or_name, Rat)
     return one if isinstance(one, Rat) else None
 
 
-def no_suicide(world: World) -> str:
+def suicide_refusal(world: World) -> str:
     """Why a claim of suicide is refused, if it is."""
     if world.one(Options).suicide:
         return ""
@@ -62,7 +62,7 @@ def suicide(table: Table, rat: Rat) -> Fact:
     rat.fate, rat.left = "suicide", table.one(Spotlight).scene
     table.teach(citations.SUICIDE)
     table.then("epilogue", rat.id)
-    return _record(table, rat, f"{rat.name} did not live to see this present.", None)
+    return _record_death(table, rat, f"{rat.name} did not live to see this present.", None)
 
 
 def offer_reversals(table: Table, traveller: Rat) -> None:
@@ -73,17 +73,17 @@ def offer_reversals(table: Table, traveller: Rat) -> None:
             draft = not (victim.rival and victim.grudge == traveller.id)
             prompt = f"GM, does this Change undo {victim.short}'s murder?"
             if table.confirm("reversal", prompt, seat=GM, suggestion=draft):
-                revoke(table, victim, death)
+                revoke_death(table, victim, death)
 
 
 def revocable(world: World, rat: Rat) -> Fact | None:
-    """The Rat's death, unless it is this Change's own doing."""
+    """The fact of a Rat's death, unless it is this Change's own doing."""
     loose = Timeline(world).loose(world.where(Fact, subject=rat.id, aspect="death"))
     return next(iter(loose), None)
 
 
-def revoke(table: Table, rat: Rat, death: Fact) -> Fact:
-    """One who was waiting plays on. One whose story had ended is the GM's now."""
+def revoke_death(table: Table, rat: Rat, death: Fact) -> Fact:
+    """Undo a death. A Rat who was waiting plays on; one whose story had ended joins the cast."""
     if rat.waiting:
         rat.fate, rat.waiting = "", False
         table.then("revived", rat.id)
@@ -95,5 +95,5 @@ def revoke(table: Table, rat: Rat, death: Fact) -> Fact:
     return Timeline(table).supersede(death, fact)
 
 
-def _record(table: Table, rat: Rat, text: str, year: int | None) -> Fact:
+def _record_death(table: Table, rat: Rat, text: str, year: int | None) -> Fact:
     return Timeline(table).add(Fact(subject=rat.id, text=text, aspect="death", year=year))

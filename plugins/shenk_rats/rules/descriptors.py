@@ -1,4 +1,4 @@
-"""Love and Profession by name. Each is on the sheet and in the timeline, and changes in both."""
+"""The names of a Rat's Love and Profession, kept in step on the sheet and in the timeline."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ from shenk_rats.names import love_kind
 from shenk_rats.state import Rat
 
 
-def of(rat: Rat, trait: str) -> str:
+def name_of(rat: Rat, trait: str) -> str:
     return rat.loves if trait == "love" else rat.trade
 
 
@@ -22,7 +22,7 @@ def rename(
     """Rename a trait during a Change. `row` is the table row that suggested a name."""
     row = row if row and row["text"] == name else {}
     name = grammar.as_theirs(rat, name)
-    if name == of(rat, trait):
+    if name == name_of(rat, trait):
         return None
     if trait == "love":
         guess = love_kind(name)

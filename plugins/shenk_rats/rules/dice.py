@@ -9,12 +9,12 @@ from shenk_rats.rules.dials import SUCCEEDS_ON
 from shenk_rats.state import Ledger, Rat
 
 MOST_DICE = 200
-"""The most that odds are worked out for on request."""
+"""The largest pool whose odds a player may ask for."""
 
 
 @cache
 def d12(succeeds_on: int, *, love: bool = False) -> Die:
-    """One chart serves both rolls. In a Change, a gain is a Change Point and a loss is of Love."""
+    """The die for both rolls. In a Change, `gain` is a Change Point and `lose` is Love."""
     faces = {
         face: {
             "succeed": int(face >= succeeds_on),
@@ -28,13 +28,13 @@ def d12(succeeds_on: int, *, love: bool = False) -> Die:
 
 
 def roll(table: Table, key: str, name: str, count: int, who: str, label: str) -> Roll:
-    """`name` is the one that house rules know the roll by."""
+    """Roll `count` d12s. `name` is what house rules call the roll, such as `love` or `gm`."""
     succeeds_on = SUCCEEDS_ON.apply(table, who) if count else 7
     return table.roll(key, Pool(count, d12(succeeds_on, love=name == "love"), name, who), label)
 
 
-def foreseen(world: World, name: str, count: int, who: str) -> Pool:
-    """The dice that such a roll would be made with."""
+def pool_for(world: World, name: str, count: int, who: str) -> Pool:
+    """The pool that a roll would use, house rules included, for working out odds."""
     die = d12(SUCCEEDS_ON.read(world, who), love=name == "love")
     return world.pool(Pool(count, die, name, who))
 
@@ -61,8 +61,8 @@ def roll_row(label: str, effect: str, *rolls: Roll) -> list[str]:
 
 def bid_odds(world: World, who: str, gm: int, **bid: int) -> Odds:
     """The odds of one round, for a bid by pool against so many of the GM's dice."""
-    mine = [foreseen(world, name, count, who) for name, count in bid.items()]
-    return contest_odds(mine, [foreseen(world, "gm", gm, GM)])
+    mine = [pool_for(world, name, count, who) for name, count in bid.items()]
+    return contest_odds(mine, [pool_for(world, "gm", gm, GM)])
 
 
 def contest_odds(mine: list[Pool], *others: list[Pool]) -> Odds:
@@ -77,8 +77,8 @@ def odds_against(pool: Pool, succeeds: int) -> Odds:
 
 
 def change_ruin(world: World, rat: Rat, dice: int) -> Fraction:
-    """`ruin`, for so many of a Rat's Hate dice."""
-    return ruin(rat.love, foreseen(world, "hate", dice, rat.id))
+    """The chance that rolling so many Hate dice leaves a Rat with no Love."""
+    return ruin(rat.love, pool_for(world, "hate", dice, rat.id))
 
 
 def ruin(love: int, pool: Pool) -> Fraction:

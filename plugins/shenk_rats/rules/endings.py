@@ -19,10 +19,10 @@ from shenk import (
 )
 from shenk_rats.grammar import told
 from shenk_rats.rules import citations, dice, web
-from shenk_rats.rules.speaking import RowRequest, speak
+from shenk_rats.rules.speaking import RowRequest, ask_narration
 from shenk_rats.state import Hatred, Options, Rat, Setting, actor, players
 
-ENDS = {
+ENDING_BRIEFS = {
     "peace": "They have no hatred left, and the walls are closed to them. They keep their Love",
     "foe": "Their Love is worn away to nothing, and only the hatred is left",
     "madness": "Their Love is worn away to nothing, and their mind has gone with it",
@@ -41,7 +41,7 @@ def lose_love(table: Table, id: str) -> None:
         fates["death"] = "Does not go on living"
     end = table.ask(Choice("fate", f"What becomes of {rat.short}?", "foe", fates, seat=rat.seat))
     rat.fate, rat.foe = "love", end != "death"
-    _close(table, rat, end)
+    _end_story(table, rat, end)
 
 
 def final_contest(table: Table, id: str) -> None:
@@ -61,11 +61,11 @@ def final_contest(table: Table, id: str) -> None:
 
     sides = {"ability": rat.id, "gm-free": GM}
     count = max(1, rat.pools["ability"])
-    odds = dice.contest_odds(*([dice.foreseen(table, n, count, who)] for n, who in sides.items()))
+    odds = dice.contest_odds(*([dice.pool_for(table, n, count, who)] for n, who in sides.items()))
     table.say("stakes", f"{rat.name} has no Hate left.", rules=[citations.FINAL_CONTEST])
     prompt = f"The final contest: {odds}. Lose, and {rat.short} is a Rat no more."
     if not rat.rival:
-        speak(table, rat, "final", f"{prompt} What goes through your mind?", None)
+        ask_narration(table, rat, "final", f"{prompt} What goes through your mind?", None)
     if prevail([rat.id, GM], play_round) == rat.id:
         _inherit(table, rat)
     else:
@@ -73,11 +73,11 @@ def final_contest(table: Table, id: str) -> None:
             "result", f"{rat.short} loses, and the walls close.", why=[str(citations.FINAL_CONTEST)]
         )
         rat.fate = "hate"
-        _close(table, rat, "peace")
+        _end_story(table, rat, "peace")
 
 
 def retiring(world: World, text: str) -> Rat:
-    """One word must be a player's name. Among more, there need be none."""
+    """The player's Rat that the text names, or else the acting Rat. A lone word must be a name."""
     if len(text.split()) == 1:
         return named(text, players(world))
     return next(iter(mentioned(text, players(world))), actor(world))
@@ -87,18 +87,18 @@ def retire(table: Table, text: str) -> None:
     rat = retiring(table, text)
     if table.confirm("retire", f"End {rat.short}'s story here?", seat=rat.seat, suggestion=False):
         rat.fate = "retired"
-        _close(table, rat, "retired")
+        _end_story(table, rat, "retired")
 
 
 def epilogue(table: Table, id: str) -> None:
-    """For a Rat who has died."""
+    """End the story of a Rat who has died."""
     rat = table.get(Rat, id)
     rat.waiting = False
-    _close(table, rat, "death")
+    _end_story(table, rat, "death")
 
 
 def revived(table: Table, id: str) -> None:
-    """A Rat who died with no Love or no Hate left has that still to face."""
+    """Play the ending still due to a revived Rat who died with no Love or no Hate left."""
     rat = table.get(Rat, id)
     if not rat.love:
         lose_love(table, id)
@@ -127,41 +127,34 @@ def _inherit(table: Table, rat: Rat) -> None:
     verbs = {} if rat.rival else {"none": "refuse them all, and end the story here"}
     if isinstance(id := table.ask(question.or_else(**verbs)), Verb):
         rat.fate = "retired"
-        _close(table, rat, "retired")
+        _end_story(table, rat, "retired")
         return
     rat.hatreds = [id]
     table.say("result", f"{rat.short} now hates {names[id]}. Hate will never again be above 1.")
     if not rat.rival:
-        speak(
-            table,
-            rat,
-            "narration",
-            "How does it become yours?",
-            RowRequest("inherit", rat, names[id]),
-        )
+        request = RowRequest("inherit", rat, names[id])
+        ask_narration(table, rat, "narration", "How does it become yours?", request)
         brief = f"{rat.short} was all but free, and now hates {names[id]}. Show it take hold."
         table.narrate("inheritance", "", brief, improvise=True)
         table.say("aside", "Play on, or end the story here with /retire.")
 
 
-def _close(table: Table, rat: Rat, end: str) -> None:
+def _end_story(table: Table, rat: Rat, end: str) -> None:
     rat.left = table.one(Spotlight).scene
     if aim := table.find(Thread, rat.id):
         aim.open = False
     if rat.rival:
-        table.say(
-            "aside", f"{rat.name} is a Rat no longer{', and has turned on the rest' * rat.foe}."
-        )
+        turned = ", and has turned on the rest" if rat.foe else ""
+        table.say("aside", f"{rat.name} is a Rat no longer{turned}.")
         return
     standing = table.where(Fact, by=rat.id, nailed=True, until=None)
     date = table.one(Setting).date
     if rows := [[date(fact.year), told(table, fact)] for fact in standing[-5:]]:
         table.say("timeline", f"What {rat.short} made true, and still stands", rows)
-    speak(
-        table, rat, "epilogue", f"How does it end, {rat.short}?", RowRequest(f"epilogue/{end}", rat)
-    )
+    request = RowRequest(f"epilogue/{end}", rat)
+    ask_narration(table, rat, "epilogue", f"How does it end, {rat.short}?", request)
     brief = (
-        f"Close {rat.name}'s story, in a dozen sentences or more. {ENDS[end]}. Go on from "
+        f"Close {rat.name}'s story, in a dozen sentences or more. {ENDING_BRIEFS[end]}. Go on from "
         f"all that the player has said of it. Show what became of {rat.loves} and of the people "
         "that they fought for, and answer something from the first scene."
     )

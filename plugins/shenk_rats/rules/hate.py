@@ -19,7 +19,7 @@ from shenk import (
 )
 from shenk_rats.rules import citations, descriptors, dice
 from shenk_rats.rules.scenes import hatreds_of
-from shenk_rats.rules.speaking import RowRequest, speak
+from shenk_rats.rules.speaking import RowRequest, ask_narration
 from shenk_rats.state import NAME, POOLS, Hatred, Rat, Situation, actor
 
 LET_GO = "let go"
@@ -29,7 +29,9 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
     """Roll; let go or lose Love; spend Change Points. Love 0 is only tested when all is done."""
     roll = dice.roll(table, f"{rat.id}-hate", "hate", count, rat.id, f"{rat.short}'s Hate")
     loss, points = roll["lose"], roll["gain"]
-    effects = [f"Love −{loss}"] * bool(loss) + [plural(points, "Change Point")] * bool(points)
+    effects = [f"Love −{loss}"] if loss else []
+    if points:
+        effects.append(plural(points, "Change Point"))
     table.say(
         "roll",
         rows=[dice.roll_row(f"{rat.short}'s Hate", " · ".join(effects), roll)],
@@ -40,13 +42,13 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
     before = {"hate": rat.hate, **rat.pools}
     choice = _ask_price(table, rat, loss, points)
     if choice == LET_GO:
-        _release(rat, chosen := [_choose(table, rat, rat.hatreds)])
-        tell_peace(table, rat, chosen)
+        _release(rat, chosen := [_ask_which_hatred(table, rat, rat.hatreds)])
+        narrate_letting_go(table, rat, chosen)
         choice = _ask_price(table, rat, 0, points)
     else:
         rat.pools["love"] = max(0, rat.love - loss)
     if choice == "split":
-        _split(table, rat, points)
+        _split_change_points(table, rat, points)
     elif choice in POOLS:
         rat.pools[choice] += points
     after = {"hate": rat.hate, **rat.pools}
@@ -60,27 +62,27 @@ def roll_hate(table: Table, rat: Rat, count: int) -> Roll:
 
 
 def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
-    """One question covers the loss and the points. Let go is suggested only to survive."""
+    """Ask about the Love loss and the Change Points at once. Suggest letting go only to survive."""
     left = max(0, rat.love - loss)
 
     def outcome(love: int) -> str:
         return f"Love {rat.love} → {love}" + (f", the end of {rat.short}" if not love else "")
 
-    lead = f"{'Take the loss, ' * bool(loss)}put {'the points' if points > 1 else 'the point'}"
+    lead = "Take the loss, put" if loss else "put"
+    lead += " the points" if points > 1 else " the point"
     options = {"loss": f"Take the loss ({outcome(left)})"}
     if points:
         options = {"love": f"{lead} into Love ({outcome(left + points)})"}
         for pool in ("ability", "profession"):
-            effects = [
-                f"{rat.pools[pool]} → {rat.pools[pool] + points}",
-                *[outcome(left)] * bool(loss),
-            ]
+            effects = [f"{rat.pools[pool]} → {rat.pools[pool] + points}"]
+            if loss:
+                effects.append(outcome(left))
             options[pool] = f"{lead} into {pool.title()} ({'; '.join(effects)})"
         options["split"] = (
             f"{lead} where you choose, and rename your Love or Profession if it rises"
         )
     if loss:
-        last = ": the final contest" * (rat.hate == 1)
+        last = ": the final contest" if rat.hate == 1 else ""
         kept = f"Love stays {rat.love}, Hate {rat.hate} → {rat.hate - 1}{last}"
         first, *rest = options.items()
         options = dict([first, (LET_GO, f"Let go of a hatred ({kept})"), *rest])
@@ -96,20 +98,17 @@ def _ask_price(table: Table, rat: Rat, loss: int, points: int) -> str:
 
 
 def eliminate(table: Table, text: str) -> None:
-    """The book lowers Hate for a hatred that is eliminated. The player says when one is.
-
-    The text is its name, or else how they make peace with it.
-    """
-    rat, said = actor(table), "" if _named(table, text) else text
-    chosen = _choose(table, rat, eliminable(table, text))
+    """Give up a beaten hatred. `text` is its name, or else how the player makes peace with it."""
+    rat, said = actor(table), "" if _hatred_named(table, text) else text
+    chosen = _ask_which_hatred(table, rat, eliminable(table, text))
     if said:
         table.say("player", f"{rat.short}: {said}")
-    tell_peace(table, rat, [chosen], said)
+    narrate_letting_go(table, rat, [chosen], said)
     give_up(table, [chosen])
 
 
 def give_up(table: Table, ids: list[str]) -> None:
-    """The acting Rat is done with these hatreds, outside a Change."""
+    """Take hatreds off the acting Rat's sheet, outside a Change."""
     rat = actor(table)
     _release(rat, ids)
     text = f"{rat.short}: Hate {rat.hate + len(ids)} → {rat.hate}."
@@ -117,7 +116,7 @@ def give_up(table: Table, ids: list[str]) -> None:
 
 
 def given_up_in(table: Table, said: str) -> list[str]:
-    """The hatreds that the GM hears given up in a player's words."""
+    """Ask the GM which hatreds, if any, the player gives up in these words."""
     brief = f"Which hatreds, if any, does the player give up for good in these words? {said}"
     held = {hatred.id: hatred.name for hatred in hatreds_of(table, actor(table))}
     return table.ask(Picks("forgives", brief, [], held, seat=GM, brief=brief, improvise=True))
@@ -125,38 +124,38 @@ def given_up_in(table: Table, said: str) -> list[str]:
 
 def eliminable(world: World, text: str) -> list[str]:
     """The hatreds that the text may mean, among those that can be given up."""
-    named = _named(world, text)
+    named = _hatred_named(world, text)
     if not (ids := [one.id for one in beaten_hatreds(world) if named in (None, one)]):
         which = capital(named.name) if named else "A hatred"
         raise Illegal(f"{which} must first be destroyed by a paid Change, or beaten in a contest.")
     return ids
 
 
-def _named(world: World, text: str) -> Hatred | None:
+def _hatred_named(world: World, text: str) -> Hatred | None:
     held = hatreds_of(world, actor(world))
     return next((one for one in held if fold(text) in map(fold, (one.name, *one.aliases))), None)
 
 
 def beaten_hatreds(world: World) -> list[Hatred]:
-    """Those of the acting Rat's that they may give up."""
+    """The acting Rat's hatreds that are beaten or destroyed, and so may be given up."""
     held = hatreds_of(world, actor(world))
     return [one for one in held if actor(world).id in one.beaten_by or _destroyed(world, one)]
 
 
 def _destroyed(world: World, hatred: Hatred) -> bool:
-    """By a claim in any Change but a First Time, which can change no rating."""
+    """Whether a claim destroyed a hatred. A First Time does not count: it changes no rating."""
 
-    def was_free(number: int) -> bool:
+    def was_first_time(number: int) -> bool:
         change = world.find(Present, str(number))
         if not change or world.get(Rat, change.by).rival:
             return False
         return change is world.where(Present, by=change.by)[0]
 
     ends = world.where(Fact, subject=hatred.id, aspect="end", nailed=True, until=None)
-    return any(not was_free(end.since) for end in ends)
+    return any(not was_first_time(end.since) for end in ends)
 
 
-def _choose(table: Table, rat: Rat, ids: list[str]) -> str:
+def _ask_which_hatred(table: Table, rat: Rat, ids: list[str]) -> str:
     names = {id: table.get(Hatred, id).name for id in ids}
     draft = next((id for id in table.one(Situation).hatreds if id in names), ids[-1])
     return table.ask(Choice("let-go", "Let go of which?", draft, names, seat=rat.seat))
@@ -167,19 +166,18 @@ def _release(rat: Rat, ids: list[str]) -> None:
     rat.released += ids
 
 
-def tell_peace(table: Table, rat: Rat, ids: list[str], said: str = "", more: str = "") -> None:
-    """The player says how they let go, unless they have `said` it, and the GM answers.
-
-    `more` is for its brief.
-    """
+def narrate_letting_go(
+    table: Table, rat: Rat, ids: list[str], said: str = "", extra_brief: str = ""
+) -> None:
+    """Ask how the player lets go, unless already `said`, and have the GM narrate the answer."""
     names = listing(table.get(Hatred, id).name for id in ids)
     if rat.rival:
         table.say("result", f"{rat.short} lets go of {names}.")
         return
     prompt = "How do you make peace with it?"
-    said = said or speak(table, rat, "narration", prompt, RowRequest("let-go", rat, names))
+    said = said or ask_narration(table, rat, "narration", prompt, RowRequest("let-go", rat, names))
     theirs = "Do not repeat what the player said." if said else ""
-    brief = f"{peace_brief(table, rat, ids)} {theirs} {more}"
+    brief = f"{peace_brief(table, rat, ids)} {theirs} {extra_brief}"
     table.narrate("peace", "", brief, improvise=True)
 
 
@@ -192,7 +190,7 @@ def peace_brief(world: World, rat: Rat, ids: list[str]) -> str:
     )
 
 
-def _split(table: Table, rat: Rat, points: int) -> None:
+def _split_change_points(table: Table, rat: Rat, points: int) -> None:
     prompt = f"Spend {plural(points, 'Change Point')} on Love, Ability or Profession."
     pools = dict.fromkeys(("love", "ability", "profession"), points)
     spent = table.ask(
@@ -201,7 +199,7 @@ def _split(table: Table, rat: Rat, points: int) -> None:
     for pool, gain in spent.items():
         rat.pools[pool] += gain
         if pool != "ability":
-            now = descriptors.of(rat, pool)
+            now = descriptors.name_of(rat, pool)
             name = table.ask(
                 Text("rename", f"Your {pool.title()} is now:", now, 2 * NAME, seat=rat.seat)
             )

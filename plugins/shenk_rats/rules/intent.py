@@ -3,19 +3,19 @@
 from shenk import DRAFT, Authored, Fact, Illegal, Table, Text, World, fold, listing
 from shenk_rats.rules import citations, deaths
 from shenk_rats.rules.answers import Intent
-from shenk_rats.rules.claims import check_replaced
+from shenk_rats.rules.claims import resolve_replaced_fact
 from shenk_rats.rules.scenes import by_id, check_ids, hatreds_of
 from shenk_rats.state import FACT, Hatred, Rat, Setting, Situation, counted, earliest, living
 
-LONGEST = 2 * FACT
+MAX_INTENT = 2 * FACT
 
 
 def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
-    """One answer holds the year and the act. What followed `/change` becomes the suggestion."""
+    """Ask for the year and the act in one answer. What followed `/change` is the suggestion."""
     setting, suggestion = table.one(Setting), table.one(Situation).change
     prompt = f"When, and to do what? ({setting.date(earliest(table, rat))} or later)"
-    intent = _read(table, rat, said[:LONGEST]) if said else None
-    if intent and (reason := _forbidden(table, rat, intent)):
+    intent = _interpret(table, rat, said[:MAX_INTENT]) if said else None
+    if intent and (reason := _refusal(table, rat, intent)):
         table.say("warning", reason)
         intent = None
     elif intent and not (rat.changed or intent.stock):  # it is free, and an author has read it
@@ -26,25 +26,25 @@ def ask_intent(table: Table, rat: Rat, said: str) -> Intent:
             table.say("aside", f"{targets} may follow you into the walls, and fight it.")
         prompt = "Go back and do this? Enter goes, other words replace it, and /cancel stays."
         suggestion = f"{setting.date(intent.year)}, {intent.act}"
-    suggestion = " ".join(suggestion[:LONGEST].split())
-    text = table.ask(Text("intent", prompt, suggestion or DRAFT, LONGEST, seat=rat.seat))
+    suggestion = " ".join(suggestion[:MAX_INTENT].split())
+    text = table.ask(Text("intent", prompt, suggestion or DRAFT, MAX_INTENT, seat=rat.seat))
     if intent and (text == suggestion or fold(text) in ("yes", "y")):
         return intent
-    if reason := _forbidden(table, rat, intent := _read(table, rat, text, suggestion)):
+    if reason := _refusal(table, rat, intent := _interpret(table, rat, text, suggestion)):
         raise Illegal(reason)
     if str(abs(intent.year)) not in text:
         table.say("aside", f"Back to {setting.date(intent.year)}: {intent.act.rstrip('.')}.")
     return intent
 
 
-def _read(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
+def _interpret(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
     others = [one for one in living(table) if one is not rat]
 
     def check(intent: Intent) -> None:
         if not table.find(Hatred, intent.hatred):
             check_ids([intent.hatred], rat.hatreds, f"{rat.short}'s hatreds")
         check_ids(intent.targets, [one.id for one in others], "the other Rats")
-        check_replaced(table, intent.effect)
+        resolve_replaced_fact(table, intent.effect)
 
     brief = _brief(table, rat, others, text)
     if offered not in ("", text):
@@ -53,7 +53,7 @@ def _read(table: Table, rat: Rat, text: str, offered: str = "") -> Intent:
     return table.ask(Authored("reading", Intent, brief=brief, context=context, check=check))
 
 
-def _forbidden(world: World, rat: Rat, intent: Intent) -> str:
+def _refusal(world: World, rat: Rat, intent: Intent) -> str:
     setting, effect = world.one(Setting), intent.effect
     if intent.refusal:
         return intent.refusal
@@ -62,9 +62,9 @@ def _forbidden(world: World, rat: Rat, intent: Intent) -> str:
             f"{setting.date(intent.year)} is out of reach. {rat.short} can go to any year from "
             f"{setting.date(earliest(world, rat))} to {setting.date()}. {citations.AGE}"
         )
-    if effect.effect == "suicide" and (reason := deaths.no_suicide(world)):
+    if effect.effect == "suicide" and (reason := deaths.suicide_refusal(world)):
         return reason
-    kills = effect.effect == "ends" and deaths.rat_meant(world, effect.subject)
+    kills = effect.effect == "ends" and deaths.find_rat(world, effect.subject)
     if not rat.changed and (kills or effect.effect == "suicide"):
         return "The First Time cannot change any Rat's sheet, so no Rat can die of it."
     return ""

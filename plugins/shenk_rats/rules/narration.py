@@ -1,4 +1,4 @@
-"""Telling a contest: each side's Succeeds in order, then the winner's result and what it leaves."""
+"""Narrating a contest: each side's Succeeds in order, then the result and the fact it leaves."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,14 +8,14 @@ from shenk import DRAFT, GM, Fact, Table, Timeline, facts, plural
 from shenk_rats import grammar
 from shenk_rats.rules import feuds
 from shenk_rats.rules.hate import given_up_in, peace_brief
-from shenk_rats.rules.speaking import lost_love, speak
+from shenk_rats.rules.speaking import ask_narration, lost_love_brief
 from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, Stakes, actor
 
-MOST_BLOWS = 3  # that one passage has room for
+MOST_BLOWS = 3  # the most of the GM's Succeeds that one passage narrates
 
 
 class Moment(NamedTuple):
-    """For a draft: whose Succeed is to be told, against whom, and by what skill."""
+    """Context for drafting one Succeed: whose, against whom, and by what skill."""
 
     rat: Rat
     foe: str
@@ -23,7 +23,7 @@ class Moment(NamedTuple):
 
 
 class Result(NamedTuple):
-    """For a draft: the stake that has come true, and its particulars if they still hold."""
+    """Context for drafting a result. `particulars` is empty if stakes were amended."""
 
     won: bool
     stake: str
@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
 
 class Narration:
-    """By the book every Succeed is narrated. By default each side speaks once, the winner last."""
+    """Narrates one contest. Each side speaks once, the winner last, unless `narrate_each` is on."""
 
     def __init__(self, table: Table, stakes: Stakes) -> None:
         self.table, self.stakes, self.rat = table, stakes, actor(table)
@@ -39,42 +39,42 @@ class Narration:
         self.order: list[str] = []
         self.untold: Counter[str] = Counter()
         self.gave_up = False
-        self._love = self.rat.love
+        self._love_before = self.rat.love
         self.forgiven: list[str] = []  # hatreds that the winner gave up as they told it
-        self._said: list[str] = []
+        self._loser_actions: list[str] = []
 
     def round(self, bids: Mapping[str, int], succeeds: Mapping[str, int]) -> None:
-        """The highest bid speaks first, and a player before the GM."""
+        """Narrate one round. The highest bid speaks first, and a player before the GM."""
         order = sorted(bids, key=lambda side: (-bids[side], self._seat(side) == GM))
         self.order = self.order or order
         self.untold.update(succeeds)
         while self.table.one(Options).narrate_each and self.untold.total():
             for side in order:
                 if self.untold[side]:
-                    self._moment(side, 1)
+                    self._narrate_succeeds(side, 1)
         tied = [side for side in succeeds if succeeds[side] == max(succeeds.values())]
         if len(tied) == 1 or (
             all(self._seat(side) == GM for side in tied) and not self.scene.stock
         ):
-            return  # with no player left in it, only the result is worth the wait
+            return  # no tie, or one that no player is part of
         brief = (
             f"The contest is tied. At stake: {grammar.sentence(self.stakes.win)} Nobody has it "
             "yet. In a few sentences, give the struggle a new turn that makes both going on and "
             "giving up costly."
         )
         if GM in bids and self.untold[GM]:
-            self._moment(GM, self.untold[GM], brief)
+            self._narrate_succeeds(GM, self.untold[GM], brief)
         else:
             self.table.narrate("tie", "", brief, improvise=True)
-        if not self.scene.stock:  # that passage has told everyone's
+        if not self.scene.stock:  # that passage covered every side's Succeeds
             self.untold.clear()
 
     def finish(self, winner: str | None) -> None:
         if not self.scene.stock:
-            self._exchange(winner)
+            self._narrate_opposition(winner)
         for side in self.order:
             if side != winner and self.untold[side]:
-                self._moment(side, self.untold[side])
+                self._narrate_succeeds(side, self.untold[side])
         won, stakes, details = winner == self.rat.id, self.stakes, self.stakes.details
         stake = stakes.win if won else stakes.lose
         written_for, particulars, mark = (
@@ -84,11 +84,11 @@ class Narration:
         )
         if grammar.sentence(written_for) != grammar.sentence(stake):  # it has been amended
             particulars = mark = ""
-        told = self._result(winner, Result(won, grammar.sentence(stake), particulars))
+        told = self._narrate_result(winner, Result(won, grammar.sentence(stake), particulars))
         mine = [id for id in stakes.hatreds if id in self.rat.hatreds]
         self.scene.hatreds = list(dict.fromkeys([*mine[:1], *self.scene.hatreds]))
         if not (won and stakes.victim):  # a death is a fact by its own rule
-            self._leave_mark(won, told if won else "", mark or grammar.sentence(stake))
+            self._record_outcome(won, told if won else "", mark or grammar.sentence(stake))
         self.scene.outcome = "won" if won else "lost"
         self.scene.beaten = won and bool(mine)
         for chief in (self.table.get(Hatred, id) for id in mine[:1]):
@@ -99,11 +99,8 @@ class Narration:
     def _seat(self, side: str) -> str:
         return GM if side == GM else self.table.get(Rat, side).seat
 
-    def _exchange(self, winner: str | None) -> None:
-        """The GM spends its sides' Succeeds, up to the players' last word.
-
-        If both have several, the acting Rat answers once on the way.
-        """
+    def _narrate_opposition(self, winner: str | None) -> None:
+        """Narrate the Succeeds of the GM's sides. If both have several, the Rat answers once."""
         theirs = [side for side in self.order if self._seat(side) == GM]
         lost = winner is None or winner in theirs
         count = sum(self.untold.pop(side, 0) for side in theirs) - lost  # the result takes one
@@ -111,10 +108,10 @@ class Narration:
             return
         landed = ""
         if count > 1 and (mine := self.untold[self.rat.id]) > 1:
-            self._blows(theirs[0], 1, "Leave the contest wide open, for the player to answer.")
+            self._tell_blows(theirs[0], 1, "Leave the contest wide open, for the player to answer.")
             prompt = f"Your turn. Spend one of your {mine} Succeeds on one move, not yet the last."
             moment = Moment(self.rat, self.scene.foe, self.stakes.details.skill)
-            if not speak(self.table, self.rat, "narration", prompt, moment):
+            if not ask_narration(self.table, self.rat, "narration", prompt, moment):
                 return
             self.untold[self.rat.id] -= 1
             count, landed = count - 1, "First show what the player has just done land, in full. "
@@ -129,18 +126,18 @@ class Narration:
                 "They will have the last word, and win it. Leave that to them, and show the "
                 "resistance giving way."
             )
-        self._blows(theirs[0], count, landed + ending)
+        self._tell_blows(theirs[0], count, landed + ending)
 
-    def _blows(self, side: str, count: int, how: str) -> None:
+    def _tell_blows(self, side: str, count: int, how: str) -> None:
         brief = (
             f"The dice give the opposition {plural(min(MOST_BLOWS, count), 'blow')}. A blow is "
             "something done or said to resist, that stings and will be remembered. It does no "
             "lasting harm that the player has not staked. Give no count. The player is after this: "
             f"{grammar.sentence(self.stakes.win)} {how}"
         )
-        self._moment(side, 0, brief)
+        self._narrate_succeeds(side, 0, brief)
 
-    def _moment(self, side: str, count: int, brief: str = "") -> None:
+    def _narrate_succeeds(self, side: str, count: int, brief: str = "") -> None:
         table = self.table
         self.untold[side] -= count
         if self._seat(side) == GM:
@@ -163,20 +160,20 @@ class Narration:
                 f"do now will hold. What is it, {rat.short}?"
             )
         moment = Moment(rat, foe, self.stakes.details.skill)
-        said = speak(table, rat, "narration", prompt, moment)
+        said = ask_narration(table, rat, "narration", prompt, moment)
         if said:
-            self._said.append(
+            self._loser_actions.append(
                 f"{rat.short} spent Succeeds on this, so it holds as far as the loss allows: {said}"
             )
 
-    def _result(self, winner: str | None, result: Result) -> str:
-        """Returns a player's own telling of it, if they gave one."""
-        table, cost = self.table, lost_love(self.rat, self._love)
+    def _narrate_result(self, winner: str | None, result: Result) -> str:
+        """Narrate the result. Return the player's own telling of it, if they gave one."""
+        table, cost = self.table, lost_love_brief(self.rat, self._love_before)
         if not winner or self._seat(winner) == GM:
             lost = "gives up" if self.gave_up else "has lost"
             told = f"{self.rat.short} {lost}: {result.stake} Go on from what has been told."
-            yields = "Change whatever follows that does not agree." if self._said else ""
-            brief = " ".join([told, *self._said, cost, yields])
+            yields = "Change whatever follows that does not agree." if self._loser_actions else ""
+            brief = " ".join([told, *self._loser_actions, cost, yields])
             table.narrate(
                 "result",
                 result.particulars or DRAFT,
@@ -193,7 +190,7 @@ class Narration:
             prompt = f"How do you win it, {rat.short}?"
             if left := self.untold[winner]:
                 prompt = f"You have {plural(left, 'Succeed')} to spend, one action each. {prompt}"
-        said = speak(table, rat, "narration", prompt, result)
+        said = ask_narration(table, rat, "narration", prompt, result)
         brief = f"{rat.short} has won, and this is fixed: {result.stake}\n"
         if said:
             brief += (
@@ -210,12 +207,12 @@ class Narration:
         table.narrate("payoff", draft, f"{brief} {cost}", outcome="success", improvise=True)
         return "" if said == result.particulars or said.startswith(result.stake) else said
 
-    def _leave_mark(self, won: bool, told: str, mark: str) -> None:
-        """The outcome becomes a fact, for later scenes to recall and a Change to unwrite."""
+    def _record_outcome(self, won: bool, told: str, mark: str) -> None:
+        """Record the outcome as a fact, for later scenes to recall and a Change to unwrite."""
         table, hatred = self.table, self.scene.hatreds[0]
         fact = Fact(subject=hatred, text=told or mark, aspect="won" if won else "lost", event=True)
         fact.by, fact.year = self.rat.id if told else "", table.one(Setting).year
         fact.from_gm = not (told or self.scene.stock)  # so that an author may bring it up to date
         fact.causes = [cause.id for cause in facts(table, hatred) if cause.aspect == "standing"]
         Timeline(table).add(fact)
-        feuds.note(table, self.rat, fact)
+        feuds.record_outcome(table, self.rat, fact)

@@ -18,16 +18,16 @@ class Newcomer(Struct):
 
 
 class Newcomers(Record):
-    """They wait here until a move brings them in."""
+    """Rats loaded from a file, waiting until a move brings them into the game."""
 
     collection = "_newcomers"
     rats: list[Newcomer] = []
     links: list[LinkSpec] = []
-    has_web: bool = False  # which stands as it is, though it may be blank
+    has_web: bool = False  # the file had a web section, even an empty one
 
 
 def bring_in(table: Table) -> tuple[list[Rat], bool]:
-    """Those who are waiting, and whether they have a web."""
+    """Add the waiting Rats to the game. Return them, and whether their file had a web."""
     if not (waiting := table.find(Newcomers, Newcomers.collection)):
         return [], False
     table.remove(waiting)

@@ -4,13 +4,13 @@ from shenk import NOTED, Fact, Person, Timeline, World, known, listing
 from shenk_rats.rules import web
 from shenk_rats.state import Hatred, Link, Rat
 
-SPOKEN_FOR = ("death", "revival", "profession")
-"""Facts that only their own rule replaces."""
+PROTECTED = ("death", "revival", "profession")
+"""Aspects of facts that a ripple cannot replace, because each has a rule of its own."""
 RECENT = 30
 
 
 class Reach:
-    """The view from the hatreds that a Change `struck`, as one Rat feels it."""
+    """How a Change spreads from the hatreds that it `struck`, as seen by the Rat `felt_by`."""
 
     def __init__(self, world: World, struck: list[str], felt_by: Rat) -> None:
         self._world, self.struck, self.felt_by = world, struck, felt_by
@@ -18,14 +18,14 @@ class Reach:
         self.present = Timeline(world).number
 
     def loose(self) -> list[Fact]:
-        """What the GM may overturn, oldest first."""
+        """The facts that the GM may overturn, oldest first."""
         world = self._world
-        near = {f.id: f for f in (*web.around(world, self._distances), *world.last(Fact, RECENT))}
-        true = Timeline(world).loose(known(world, near.values()))
+        near = (*web.facts_around(world, self._distances), *world.last(Fact, RECENT))
+        true = Timeline(world).loose(known(world, {f.id: f for f in near}.values()))
         kept = (f for f in true if not ((rat := world.find(Rat, f.subject)) and rat.fate))
-        return [fact for fact in kept if fact.aspect not in SPOKEN_FOR]
+        return [fact for fact in kept if fact.aspect not in PROTECTED]
 
-    def far(self, subject: str) -> float:
+    def distance(self, subject: str) -> float:
         """How many links lie between the Change and a subject. A Rat is off the web."""
         link = self._world.find(Link, subject)
         ends = link.ends if link else [subject]
@@ -52,7 +52,7 @@ class Reach:
             return f"Along the web: {listing(world.get(Hatred, end).name for end in ends)}"
         if not (hatred := world.find(Hatred, fact.subject)):
             return "Close to home" if owner is self.felt_by else f"In {owner.short}'s life"
-        near = fact.unsettled == self.present or not self.far(hatred.id)
+        near = fact.unsettled == self.present or not self.distance(hatred.id)
         way = "It follows" if near else "Along the web"
         if fact.aspect in ("won", "lost"):
             return f"{way}: a {'victory' if fact.aspect == 'won' else 'defeat'} is unwritten"

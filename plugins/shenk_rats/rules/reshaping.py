@@ -28,15 +28,15 @@ from shenk import (
 from shenk_rats import grammar
 from shenk_rats.rules import citations, deaths, descriptors
 from shenk_rats.rules.answers import Arrival, Ripple
-from shenk_rats.rules.claims import Claims, replace
+from shenk_rats.rules.claims import Claims, replace_fact
 from shenk_rats.rules.dice import gm_roll
 from shenk_rats.rules.reach import Reach
-from shenk_rats.rules.speaking import lost_love
+from shenk_rats.rules.speaking import lost_love_brief
 from shenk_rats.state import FACT, Hatred, Ledger, Options, Rat, Setting, Situation, living
 
 LOVE = "love"
 MOST_LISTED, MOST_FOLLOWING = 60, 30
-Following: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
+FollowingRipples: Any = Annotated[list[Ripple], Meta(max_length=MOST_FOLLOWING)]
 
 
 def gm_succeeds(table: Table, hate: int) -> int:
@@ -53,10 +53,10 @@ def gm_succeeds(table: Table, hate: int) -> int:
 
 
 class Reshaping:
-    """`felt_by` is the player's Rat to whom it is told, and `love` what they had before it."""
+    """One Reshaping, narrated to the player's Rat `felt_by`, who had `love` before the Change."""
 
     def __init__(self, table: Table, claims: Claims, felt_by: Rat, love: int) -> None:
-        self.table, self.claims, self.felt_by, self._love = table, claims, felt_by, love
+        self.table, self.claims, self.felt_by, self._love_before = table, claims, felt_by, love
         self.rat, self.intent = claims.traveller, claims.intent
         struck = [fact.subject for fact in claims.made if table.find(Hatred, fact.subject)]
         self.reach = Reach(table, [self.intent.hatred, *struck], felt_by)
@@ -64,14 +64,14 @@ class Reshaping:
         self.picks: list[str] = []
         self.drafted: list[str] = []  # the tables' own picks
         self.succeeds = 0
-        self._captions: dict[str, str] = {}  # these two by the new fact's id
-        self._hows: dict[str, str] = {}
+        self._captions: dict[str, str] = {}  # by the new fact's id
+        self._explanations: dict[str, str] = {}  # by the new fact's id
         self._erased: list[str] = []
 
     def play(self, succeeds: int) -> None:
         table, self.succeeds = self.table, succeeds
         deaths.offer_reversals(table, self.rat)
-        self.loose = {fact.id: fact for fact in self.reach.loose() if not self._kept(fact)}
+        self.loose = {fact.id: fact for fact in self.reach.loose() if not self._is_nailed(fact)}
         options = {id: self._labelled(fact) for id, fact in self.loose.items()}
         if self._love_is_loose:
             options[LOVE] = f"{self.rat.short}'s Love itself"
@@ -81,24 +81,26 @@ class Reshaping:
         self.picks = table.ask(picking)
         answers = table.ask(self._form())
         arrival: Arrival = answers["arrival"]
-        self._erase(arrival.doubted)
+        self._erase_doubted(arrival.doubted)
         for ripple in (*answers["follows"], *answers["ripples"]):
-            self._rewrite(self._explained(ripple))
-        self._rename(answers, arrival)
+            self._apply_ripple(self._ask_explanation(ripple))
+        self._rename_descriptors(answers, arrival)
         table.say("reshape", "The present reshapes")
-        folded = self._show(fold=bool(arrival.situation))
-        self._arrive(arrival, answers["ripples"])
+        folded = self._show_changes(fold=bool(arrival.situation))
+        self._narrate_arrival(arrival, answers["ripples"])
         if folded:
             table.say("aside", "/why lists what has changed, and how.", why=folded)
 
-    def employable(self) -> list[Rat]:
-        """Those whose Profession the GM may change."""
+    def may_change_profession(self) -> list[Rat]:
+        """The Rats whose Profession the GM may change."""
+        if self.claims.is_first_time:
+            return []
         kept = self.rat if "profession" in self.claims.nailed else None
-        return [] if self.claims.free else [rat for rat in living(self.table) if rat is not kept]
+        return [rat for rat in living(self.table) if rat is not kept]
 
     @property
-    def spends_all(self) -> bool:
-        """A GM who has picked for themselves is offered no more than that."""
+    def kept_drafted_picks(self) -> bool:
+        """Whether to draft extra changes, which is only if the GM kept the tables' picks."""
         return set(self.picks) == set(self.drafted)
 
     @property
@@ -106,27 +108,27 @@ class Reshaping:
         return LOVE not in self.claims.nailed and not self.rat.fate
 
     def _labelled(self, fact: Fact) -> str:
-        """A sheet's "They stayed in the pub" does not say of whom."""
+        """A fact's text, with its hatred's name added if the text does not mention it."""
         hatred = self.table.find(Hatred, fact.subject)
         if hatred and not mentioned(fact.text, [hatred]):
             return f"{fact.text} ({hatred.name})"
         return fact.text
 
-    def _kept(self, fact: Fact) -> bool:
+    def _is_nailed(self, fact: Fact) -> bool:
         return fact.subject == self.rat.id and fact.aspect in self.claims.nailed
 
     def _form(self) -> Form:
         follows = "each fact that the nailed ones make untrue, put right"
         ripples = f"up to {self._ripples_wanted} surprising consequences"
         fields: list[Decision[Any]] = [
-            Authored("follows", Following, prompt="What follows:", brief=follows),
+            Authored("follows", FollowingRipples, prompt="What follows:", brief=follows),
             Authored("ripples", list[Ripple], prompt="The ripples:", brief=ripples),
         ]
         if self._love_is_loose:
             brief = f"empty, or rarely a new Love for {self.rat.short}, in place of one ripple"
             prompt = f"{self.rat.short}'s new Love:"
             fields.append(Text(LOVE, prompt, DRAFT, FACT, optional=True, brief=brief))
-        for rat in self.employable():
+        for rat in self.may_change_profession():
             brief = f"empty, or {rat.short}'s new trade if the act would have changed it"
             key, prompt = f"profession-{rat.id}", f"{rat.short}'s Profession:"
             brief = brief if rat is self.felt_by else ""
@@ -135,12 +137,11 @@ class Reshaping:
         fields.append(Authored("arrival", Arrival, prompt="The arrival:", brief=brief))
         shared: dict[str, Any] = {"brief": self._brief(), "check": self._check, "context": self}
         prompt = "GM, the new present. Or give each new fact, with ; between, or none."
-        return Form.of(
-            "reshape", prompt, *fields, own_words=self._in_words, seat=GM, improvise=True, **shared
-        )
+        shared["own_words"] = self._parse_facts
+        return Form.of("reshape", prompt, *fields, seat=GM, improvise=True, **shared)
 
-    def _in_words(self, words: str) -> dict[str, Any]:
-        """The first facts take the place of those that were picked, in order. No more changes."""
+    def _parse_facts(self, words: str) -> dict[str, Any]:
+        """Parse a GM's typed facts. The first ones replace the picked facts, in order."""
         said = [one.strip() for one in words.split(";")]
         picks = [id for id in self.picks if id != LOVE] + [""] * len(said)
         ripples = [
@@ -148,7 +149,7 @@ class Reshaping:
             for id, now in zip(picks, said, strict=False)
             if fold(now).strip(".") not in ("", "-", "none", "nothing")
         ]
-        kept = {f"profession-{rat.id}": rat.trade for rat in self.employable()}
+        kept = {f"profession-{rat.id}": rat.trade for rat in self.may_change_profession()}
         kept |= {LOVE: ""} if self._love_is_loose else {}
         return {"follows": [], "ripples": ripples, "arrival": Arrival(), **kept}
 
@@ -159,13 +160,15 @@ class Reshaping:
             raise Illegal("Nothing is nailed down, so nothing follows from that.")
         if not all(ripple.was for ripple in answers["follows"]):
             raise Illegal("What follows must put an old fact right.")
-        ids = [_was(ripple) for ripple in (*answers["follows"], *answers["ripples"]) if ripple.was]
+        ids = [
+            _old_id(ripple) for ripple in (*answers["follows"], *answers["ripples"]) if ripple.was
+        ]
         for id in ids:
             if id not in self.loose or ids.count(id) > 1:
                 raise Illegal(f"Fact {id[:20]} is not one that may change, or is changed twice.")
 
     def _outcome(self) -> str:
-        """What was tried, and what came of it."""
+        """The part of a brief that says what the Rat tried, and what came of it."""
         claims, year = self.claims, self.table.one(Setting).date(self.intent.year)
         tried = f"{self.rat.name} went back to {year} to do this: {self.intent.act}\n"
         if claims.rat is not self.rat:
@@ -182,7 +185,7 @@ class Reshaping:
     def _brief(self) -> str:
         def rank(fact: Fact) -> tuple[bool, bool, float]:
             is_far = self.reach.owner(fact) not in (self.felt_by, None)
-            return not fact.unsettled, is_far, min(2, self.reach.far(fact.subject))
+            return not fact.unsettled, is_far, min(2, self.reach.distance(fact.subject))
 
         newest_first = reversed(self.loose.values())
         listed = sorted(newest_first, key=rank)[:MOST_LISTED]
@@ -202,22 +205,22 @@ class Reshaping:
 
     @property
     def _ripples_wanted(self) -> int:
-        """More than this, and a player cannot follow the chain or keep hold of their story."""
+        """How many ripples to ask for. It is capped so that the player can follow the chain."""
         if self.rat is self.felt_by:
             return min(self.succeeds, 4)
         return min(self.succeeds, 1 if self.claims.rat is self.felt_by else 2)  # 1 if it was foiled
 
-    def _erase(self, doubted: Mapping[str, bool]) -> None:
-        """The player says which of these facts the Change has undone."""
+    def _erase_doubted(self, doubted: Mapping[str, bool]) -> None:
+        """Ask the player which doubted facts the Change has undone, and erase those."""
         table = self.table
         options = {id: grammar.told(table, self.loose[id]) for id in doubted if id in self.loose}
-        prompt, seem = "Which of these are no longer true?", [id for id in options if doubted[id]]
-        for id in table.ask(Picks("untrue", prompt, seem, options, seat=self.felt_by.id)):
+        prompt, likely = "Which of these are no longer true?", [id for id in options if doubted[id]]
+        for id in table.ask(Picks("untrue", prompt, likely, options, seat=self.felt_by.id)):
             Timeline(table).erase(self.loose[id])
             self._erased.append(options[id])
 
-    def _explained(self, ripple: Ripple) -> Ripple:
-        """The GM has said who pays and which way it turns, and the player says how."""
+    def _ask_explanation(self, ripple: Ripple) -> Ripple:
+        """Put a ripple's question to the player, if it has one, and use the answer as its fact."""
         if not ripple.question.prompt or self.felt_by.fate:
             return ripple
         prompt = f"{ripple.how} {ripple.question.prompt}"
@@ -227,8 +230,8 @@ class Reshaping:
             return ripple
         return Ripple(how=ripple.how, now=f"{ripple.question.label}: {how}")
 
-    def _rewrite(self, ripple: Ripple) -> Fact:
-        table, old = self.table, self.loose.get(_was(ripple))
+    def _apply_ripple(self, ripple: Ripple) -> Fact:
+        table, old = self.table, self.loose.get(_old_id(ripple))
         new = Fact(subject=self.felt_by.id, text=grammar.sentence(ripple.now), aspect="life")
         if old:
             aspects = {"won": "unwritten", "lost": "unwritten", "end": "standing"}
@@ -241,29 +244,29 @@ class Reshaping:
             Timeline(table).add(Fact(subject=dead.id, text=f"{dead.name} is dead.", aspect="end"))
         elif dead and dead.mortal:
             new.subject, new.aspect = dead.id, "end"
-        replace(table, old, new)
-        self._captions[new.id], self._hows[new.id] = caption, ripple.how
+        replace_fact(table, old, new)
+        self._captions[new.id], self._explanations[new.id] = caption, ripple.how
         return new
 
-    def _rename(self, answers: Mapping[str, Any], arrival: Arrival) -> None:
+    def _rename_descriptors(self, answers: Mapping[str, Any], arrival: Arrival) -> None:
         def rename(rat: Rat, trait: str, key: str) -> None:
             row = arrival.renamed.get(key, {})
             if fact := descriptors.rename(self.table, rat, trait, answers[key], row):
-                self._hows[fact.id] = row.get("how", "")
+                self._explanations[fact.id] = row.get("how", "")
 
         if answers.get(LOVE):
             rename(self.rat, LOVE, LOVE)
-        for rat in self.employable():
+        for rat in self.may_change_profession():
             if (trade := answers[key := f"profession-{rat.id}"]) in ("", rat.trade):
                 continue
             prompt = f"{rat.short}'s Profession would go from {rat.trade} to {trade}. Allow it?"
             if rat is self.rat or self.table.confirm("permit", prompt, seat=rat.seat):
                 rename(rat, "profession", key)
 
-    def _show(self, *, fold: bool) -> list[str]:
-        """Was, how and now: first what the Rat nailed down, then what the world did about it.
+    def _show_changes(self, *, fold: bool) -> list[str]:
+        """Show was, how and now rows for what the Rat nailed down, then for the ripples.
 
-        An author's ripples are about to be told as story, so with `fold` their rows are returned.
+        If the ripples are about to be narrated, `fold` returns their rows instead of showing them.
         """
         table, claims, timeline = self.table, self.claims, Timeline(self.table)
         new = table.where(Fact, since=timeline.number)
@@ -275,10 +278,10 @@ class Reshaping:
             rows = groups.setdefault("Nailed down" if fact.nailed else caption, [])
             if old := timeline.was(fact):
                 rows.append(["was", grammar.told(table, old)])
-            if how := self._hows.get(fact.id):
+            if how := self._explanations.get(fact.id):
                 rows.append(["how", how])
             rows.append(["now", grammar.told(table, fact)])
-        for trait in [] if claims.free else sorted(claims.nailed):
+        for trait in [] if claims.is_first_time else sorted(claims.nailed):
             groups["Nailed down"].append(["kept", f"{self.rat.short}'s {trait.title()}"])
         folded = groups.pop("", [])
         for caption, rows in groups.items():
@@ -288,7 +291,7 @@ class Reshaping:
             table.teach(citations.DESCRIPTORS)
         return [f"{label.title()}: {words}" for label, words in folded]
 
-    def _arrive(self, arrival: Arrival, ripples: list[Ripple]) -> None:
+    def _narrate_arrival(self, arrival: Arrival, ripples: list[Ripple]) -> None:
         table, rat = self.table, self.felt_by
         for someone in arrival.roles:
             if isinstance(person := called(table, someone.name), Person) and someone.role:
@@ -301,7 +304,7 @@ class Reshaping:
         first = ""
         if self.claims.fought:
             first = f"Begin with a glimpse of the struggle, and invent no deed for {rat.short}. "
-        elif rat is self.rat and not self.claims.free:
+        elif rat is self.rat and not self.claims.is_first_time:
             first = "Begin by playing the act itself out, with all that the player said they do. "
         chain = " ".join(f"{one.how} {one.now}" for one in ripples if arrival.situation)
         chain = (
@@ -312,10 +315,11 @@ class Reshaping:
             f"{self._outcome()}\n{first}{chain}Then bring {rat.short} into the new present, which "
             "everyone but the Rats takes to have always been so. Play a scene in which it matters, "
             "with something from before that is now turned about, and stop where they must act. "
-            f"Take about {20 if chain else 10} sentences in all. {lost_love(rat, self._love)}"
+            f"Take about {20 if chain else 10} sentences in all. "
+            + lost_love_brief(rat, self._love_before)
         )
         table.narrate("aftermath", arrival.situation or DRAFT, brief, context=self)
 
 
-def _was(ripple: Ripple) -> str:
+def _old_id(ripple: Ripple) -> str:
     return ripple.was.strip("[] ")

@@ -32,21 +32,21 @@ from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Echoed, Hatred, Rat, Sequel, Setting, Situation, earliest, living
 
 NEAR_THE_END = 2  # points of Hate or of Love
-SHAPES = (
+SCENE_TYPES = (
     "a quiet hour with the Love, with no villain in it",
     "a consequence that falls due, fast and physical",
     "a discovery that shows a hatred in another light",
     "somebody's own move against the Rat, in public",
     "an old acquaintance who needs something",
 )
-"""Taken in turn, since a model left to itself opens every scene on a deadline."""
+"""Suggested in rotation, since a model left to itself opens every scene on a deadline."""
 
 
 def frame(table: Table, rat: Rat, wish: str = "") -> None:
-    """`wish` is where the player has said that they go."""
+    """Frame a Rat's next scene, and open it. `wish` is where the player says they go."""
 
     def check(scene: Scene) -> None:
-        scene.hatreds = [_id_of(table, rat, one) for one in scene.hatreds]
+        scene.hatreds = [_hatred_id(table, rat, one) for one in scene.hatreds]
         check_ids(scene.hatreds, rat.hatreds, f"{rat.short}'s hatreds")
         check_ids(scene.others, [one.id for one in living(table) if one is not rat], "the Rats")
         check_living(table, scene.people, Rat, Hatred)
@@ -61,14 +61,14 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
             brief=brief,
             context=(rat, wish),
             check=check,
-            own_words=partial(_in_words, table, rat),
+            own_words=partial(_parse_typed_scene, table, rat),
         )
     )
     if table.one(Spotlight).scene:
         table.teach(citations.SHENK)
     shenk(table, rat.id, scene.title or f"{rat.name} · {table.one(Setting).date()}")
     newcomers = [one for one in scene.people if not called(table, one.name, Rat, Hatred)]
-    _apply(table, rat, scene)
+    _set_up_scene(table, rat, scene)
     brief = f"Open {rat.short}'s scene, in the middle of things. Stop where the player must act."
     if wish:
         brief += f" First show, with how people take it, all that they said they do: {wish}"
@@ -80,14 +80,14 @@ def frame(table: Table, rat: Rat, wish: str = "") -> None:
         table.teach(citations.FIRST_TIME)
 
 
-def _id_of(world: World, rat: Rat, hatred: str) -> str:
-    """A GM may give its name."""
+def _hatred_id(world: World, rat: Rat, hatred: str) -> str:
+    """A hatred's id, from the id or the name that the GM gave."""
     named = [] if hatred in rat.hatreds else mentioned(hatred, hatreds_of(world, rat))
     return named[0].id if named else hatred
 
 
-def _in_words(world: World, rat: Rat, words: str) -> Scene:
-    """The hatreds that the GM names are the scene's, or else the longest neglected."""
+def _parse_typed_scene(world: World, rat: Rat, words: str) -> Scene:
+    """Parse a GM's typed scene. Its hatreds are those named, or else the longest neglected."""
     place, people, situation = scene_in_words(world, words)
     held = sorted(hatreds_of(world, rat), key=lambda hatred: hatred.last_scene)
     hatreds = [one.id for one in mentioned(words, held) or held[:1]]
@@ -102,7 +102,7 @@ def check_ids(given: Iterable[str], allowed: Iterable[str], what: str) -> None:
 
 
 def by_id(records: Iterable[Named]) -> str:
-    """For a brief."""
+    """List records as `id = name`, for a brief."""
     return "; ".join(f"{one.id} = {one.name}" for one in records) or "none"
 
 
@@ -116,7 +116,7 @@ def give_face(table: Table, hatred: Hatred, name: str) -> None:
 
 
 def _who_is_who(world: World, scene: Scene, told: str, newcomers: list[Someone]) -> str:
-    """What a table's row leaves unexplained."""
+    """Name the hatreds in play, and the people whom a table's row leaves unexplained."""
     hatreds = [world.get(Hatred, id) for id in scene.hatreds]
     notes = [f"Hatreds in play: {listing(hatred.name for hatred in hatreds)}."]
     if scene.foe and scene.foe in told and not mentioned(told, hatreds[:1]):
@@ -125,7 +125,7 @@ def _who_is_who(world: World, scene: Scene, told: str, newcomers: list[Someone])
     return " ".join([*notes, *(f"{one.short} is {one.role}." for one in allies)])
 
 
-def _apply(table: Table, rat: Rat, scene: Scene) -> None:
+def _set_up_scene(table: Table, rat: Rat, scene: Scene) -> None:
     number, hatred = table.one(Spotlight).scene, table.get(Hatred, scene.hatreds[0])
     stage = set_stage(table, scene.place, scene.people, Rat, Hatred)
     stage.present = [id for id in stage.present if id != rat.id]
@@ -173,7 +173,7 @@ def _brief(world: World, rat: Rat, wish: str) -> str:
             "things, with a hatred pressing in and the Love at risk."
         )
     else:
-        shape = SHAPES[world.one(Spotlight).scene % len(SHAPES)]
+        shape = SCENE_TYPES[world.one(Spotlight).scene % len(SCENE_TYPES)]
         parts.append(f"Let it follow from what has happened. If the story allows, make it {shape}.")
     number = world.one(Spotlight).scene
     if number == 1 and any(other.rival for other in living(world)):

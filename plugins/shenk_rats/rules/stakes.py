@@ -22,7 +22,7 @@ from shenk import (
 )
 from shenk_rats.rules import deaths
 from shenk_rats.rules.dials import price
-from shenk_rats.rules.hate import give_up, tell_peace
+from shenk_rats.rules.hate import give_up, narrate_letting_go
 from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.state import (
     FACT,
@@ -45,8 +45,8 @@ DIFFICULTIES = {
     "hard": "Hard",
     "desperate": "Desperate",
 }
-LONGEST = 4000
-IN_THEIR_WORDS = ("change", "shenk")
+MAX_REPLY = 4000
+VERBATIM_MOVES = ("change", "shenk")
 """Moves whose text is shown as the player's, and so is never the GM's paraphrase."""
 
 
@@ -54,15 +54,15 @@ def act(table: Table, text: str) -> None:
     rat, scene = actor(table), table.one(Situation)
     others = ["contest", "eliminate"] if len(players(table)) > 1 else ["contest", "eliminate", "as"]
     fields = which_step(table, text, others), *_story_fields(table)
-    answer = _ask(table, text, _line_brief(table, text), *fields, is_roll=False)
+    answer = _ask_gm(table, text, _line_brief(table, text), *fields, is_roll=False)
     if answer["details"].unsure:
-        answer |= _meaning(table, text, answer["details"].unsure)
+        answer |= _ask_what_was_meant(table, text, answer["details"].unsure)
     meant, waiting, scene.stakes = answer.pop("step"), scene.stakes, None
-    if meant.move in IN_THEIR_WORDS and meant.text not in text:
+    if meant.move in VERBATIM_MOVES and meant.text not in text:
         meant = Step(meant.move, text)
     happened, given_up, remark, idea = map(answer.pop, ("happens", "gives_up", "remark", "idea"))
     is_move = meant.move not in ("story", "act", "aside", "undo")
-    leaving = meant if given_up and is_move else None  # which waits until that has been told
+    leaving = meant if given_up and is_move else None  # made after the letting go
     if follow(table, Step("story") if leaving else meant, text, rat.short):
         if waiting and meant.move == "aside":  # it was asked in place of a bid
             scene.stakes = waiting
@@ -70,13 +70,13 @@ def act(table: Table, text: str) -> None:
         return
     if given_up:
         rest = "Leave all else that they do for later." if leaving else f"Tell this too: {happened}"
-        tell_peace(table, rat, given_up, text, rest if leaving or happened else "")
+        narrate_letting_go(table, rat, given_up, text, rest if leaving or happened else "")
         give_up(table, given_up)
         answer["hatreds"] = [id for id in answer["hatreds"] if id not in given_up]
     if leaving and rat.hate:
         table.then(leaving.move, leaving.text)
         return
-    if (stakes := _stakes(answer)).contested and rat.hate:
+    if (stakes := _to_stakes(answer)).contested and rat.hate:
         scene.stakes = stakes
         if stakes.details.attempt and not given_up:
             table.narrate("attempt", stakes.details.attempt, brief="")
@@ -91,19 +91,16 @@ def act(table: Table, text: str) -> None:
     scene.lulls, scene.idea = scene.lulls + 1, idea
 
 
-def _meaning(table: Table, text: str, likely: str) -> dict[str, Any]:
-    """The GM cannot tell what the line is, and guesses at no roll."""
+def _ask_what_was_meant(table: Table, text: str, likely: str) -> dict[str, Any]:
+    """Ask the player what their line is, when the GM cannot tell. Return the fields to override."""
     options = {"story": "It simply happens", "roll": "It is risky: roll", "shenk": "I am leaving"}
     if not (rat := actor(table)).changed or rat.wrath >= price(table, rat):
         options["change"] = "It is a Change to the past"
     meant = table.ask(Choice("meaning", "Which is that?", likely, options, seat=rat.id))
     if meant == "roll":
         return {}
-    return {
-        "step": Step(meant, text if meant in IN_THEIR_WORDS else ""),
-        "difficulty": "none",
-        "against": [],
-    }
+    step = Step(meant, text if meant in VERBATIM_MOVES else "")
+    return {"step": step, "difficulty": "none", "against": []}
 
 
 def _story_fields(table: Table) -> list[Decision[Any]]:
@@ -116,7 +113,7 @@ def _story_fields(table: Table) -> list[Decision[Any]]:
     )
     idea = "a short, obvious “I …” to do next, which solves nothing; empty if the scene is over"
     return [
-        Text("happens", "With no roll:", DRAFT, LONGEST, optional=True, brief=happens),
+        Text("happens", "With no roll:", DRAFT, MAX_REPLY, optional=True, brief=happens),
         Picks("gives_up", "Which hatreds are given up?", DRAFT, held, brief=gives_up),
         Text("remark", "A word from the GM:", DRAFT, FACT, optional=True, brief=remark),
         Text("idea", "What Enter does next:", DRAFT, FACT, optional=True, brief=idea),
@@ -124,11 +121,11 @@ def _story_fields(table: Table) -> list[Decision[Any]]:
 
 
 def call_for_contest(table: Table, text: str) -> None:
-    """The player wants a roll, whatever the GM thinks."""
+    """Set stakes for a roll that the player wants, whatever the GM thinks."""
     if text:
         table.say("player", f"{actor(table).short}: {text}")
     brief = f"The player calls for a contest, so set its stakes. {text}"
-    table.one(Situation).stakes = stakes = _stakes(_ask(table, text, brief, is_roll=True))
+    table.one(Situation).stakes = stakes = _to_stakes(_ask_gm(table, text, brief, is_roll=True))
     if not stakes.contested:
         stakes.difficulty = "serious"
     table.then("resolve")
@@ -142,8 +139,8 @@ def attempt_murder(table: Table, text: str) -> None:
 
 
 def amend(table: Table, stakes: Stakes, seat: str) -> Stakes:
-    """Put stakes that are drafted already to a seat."""
-    form = Form.of("stakes", "The stakes.", *_fields(table, optional=False), seat=seat)
+    """Let a seat edit stakes that are already drafted."""
+    form = Form.of("stakes", "The stakes.", *_stakes_fields(table, optional=False), seat=seat)
     answer = table.ask(form.drafted(msgspec.structs.asdict(stakes)))
     stakes = msgspec.structs.replace(stakes, **answer)
     if stakes.victim not in stakes.against:
@@ -151,7 +148,7 @@ def amend(table: Table, stakes: Stakes, seat: str) -> Stakes:
     return stakes
 
 
-def _ask(
+def _ask_gm(
     table: Table, text: str, brief: str, *more: Decision[Any], is_roll: bool
 ) -> dict[str, Any]:
     def check(answer: dict[str, Any]) -> None:
@@ -161,15 +158,15 @@ def _ask(
             raise Illegal("A roll needs both a win and a lose.")
 
     details = Authored("details", Details, prompt="The particulars:", brief="for a roll")
-    fields = [*_fields(table, optional=True), details, *more]
+    fields = [*_stakes_fields(table, optional=True), details, *more]
     shared: dict[str, Any] = {"brief": brief, "check": check, "context": (text, is_roll)}
     if not is_roll:
-        shared["own_words"] = _no_roll
+        shared["own_words"] = _answer_without_roll
     prompt = "The stakes." if is_roll else "The stakes. Or say what happens, with no roll."
     return dict(table.ask(Form.of("stakes", prompt, *fields, seat=GM, improvise=True, **shared)))
 
 
-def _no_roll(words: str) -> dict[str, Any]:
+def _answer_without_roll(words: str) -> dict[str, Any]:
     blank = {"win": "", "lose": "", "against": [], "gives_up": [], "remark": "", "idea": ""}
     return blank | {
         "step": Step("story"),
@@ -179,7 +176,7 @@ def _no_roll(words: str) -> dict[str, Any]:
     }
 
 
-def _stakes(answer: dict[str, Any]) -> Stakes:
+def _to_stakes(answer: dict[str, Any]) -> Stakes:
     stakes = Stakes(**answer)
     details = stakes.details = msgspec.structs.replace(stakes.details)
     details.win, details.lose = details.win or stakes.win, details.lose or stakes.lose
@@ -187,11 +184,12 @@ def _stakes(answer: dict[str, Any]) -> Stakes:
     return stakes
 
 
-def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
+def _stakes_fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
     rat = actor(table)
     held = {id: table.get(Hatred, id).name for one in living(table) for id in one.hatreds}
     pools = {"profession": f"Profession ({rat.trade})", "love": f"Love ({rat.loves})"}
     others = {other.id: other.name for other in at_the_table(table) if other is not rat}
+    opposed = "a Rat here who opposes it, if any"
     hard = "none unless it is a roll that the GM opposes; hard or worse if a hatred itself resists"
     return [
         Choice("difficulty", "How hard is the GM's opposition?", DRAFT, DIFFICULTIES, brief=hard),
@@ -201,13 +199,7 @@ def _fields(table: Table, *, optional: bool) -> list[Decision[Any]]:
         Text("lose", "Lose, and…", DRAFT, FACT, optional=optional, brief="what it costs, likewise"),
         Picks("applies", "What applies, besides Ability?", DRAFT, pools, brief="what bears on it"),
         Picks("hatreds", "Which hatreds are involved?", DRAFT, held, brief="at issue, chief first"),
-        Picks(
-            "against",
-            "Which other Rats take a side?",
-            DRAFT,
-            others,
-            brief="a Rat here who opposes it, if any",
-        ),
+        Picks("against", "Which other Rats take a side?", DRAFT, others, brief=opposed),
     ]
 
 

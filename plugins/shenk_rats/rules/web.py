@@ -1,4 +1,4 @@
-"""The web of hatred: its link rules, and ways along it."""
+"""The web of hatred: its link rules, and distances along it."""
 
 from collections.abc import Iterable
 
@@ -28,9 +28,9 @@ def description(world: World, link: Link) -> Fact:
 
 
 def reword(world: World, fact: Fact, text: str) -> None:
-    """Scenes quote a link's description alone, so it has to say what it is about."""
+    """Set a link's description. Scenes quote it alone, so name both ends if it does not."""
     ends = [world.get(Hatred, end) for end in world.get(Link, fact.subject).ends]
-    lead = f"{ends[0].name} and {ends[1].name}: " * (len(mentioned(text, ends)) < 2)
+    lead = f"{ends[0].name} and {ends[1].name}: " if len(mentioned(text, ends)) < 2 else ""
     fact.text = sentence(lead + text)
 
 
@@ -48,8 +48,8 @@ def distances(world: World, starts: Iterable[str], most: int = NEAR) -> dict[str
     return found
 
 
-def around(world: World, near: Iterable[str]) -> list[Fact]:
-    """What is true of these hatreds and their links, of the Rats in play, and of nobody's."""
+def facts_around(world: World, near: Iterable[str]) -> list[Fact]:
+    """The true facts about these hatreds, their links and the Rats in play, or with no subject."""
     rats = living(world)
     hatreds = {*near, *(id for rat in rats for id in rat.hatreds)}
     if world.count(Hatred) <= NEAR:
@@ -100,7 +100,7 @@ def weave(table: Table, rats: list[Rat], rivals: int) -> list[Rat]:
 
 
 def add(table: Table, web: Web) -> list[Rat]:
-    """Returns the rivals."""
+    """Add a web's rivals and links to the game, and return the rivals."""
     rivals = []
     for spec in web.rivals:
         characters.check(table, spec, rival=True)
@@ -115,7 +115,7 @@ def add(table: Table, web: Web) -> list[Rat]:
 
 
 def connect(table: Table, a: Hatred, b: Hatred, text: str) -> Fact:
-    """Draw a line. Its description holds for as long as both ends stand as they do."""
+    """Link two hatreds. The description holds for as long as both ends stand as they do."""
     link = table.add(Link(id=f"{a.id}+{b.id}", ends=[a.id, b.id]))
     standing = [f for end in link.ends for f in facts(table, end) if f.aspect == "standing"]
     fact = Fact(subject=link.id, text=text, aspect="link")

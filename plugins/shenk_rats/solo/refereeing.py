@@ -5,7 +5,7 @@ from functools import partial
 from shenk import Effect, Score, Table, World
 from shenk_rats.state import Ledger, Rat, Situation, living
 
-CHALLENGE = {"time": 2, "foe": 3, "seen": 2, "find": 1}
+CHALLENGE_BY_COMPLICATION = {"time": 2, "foe": 3, "seen": 2, "find": 1}
 
 
 def scores(table: Table, new: str) -> list[Score]:
@@ -19,8 +19,8 @@ def scores(table: Table, new: str) -> list[Score]:
 
 
 def effect(world: World, kind: str) -> Effect:
-    """None takes away Love, which only the dice may do."""
-    if points := CHALLENGE.get(kind):
+    """A complication's effect. It never takes away Love, which only the dice may do."""
+    if points := CHALLENGE_BY_COMPLICATION.get(kind):
         return Effect(f"The GM's Challenge Points rise by {points}.", f"Challenge +{points}")
     rat = world.find(Rat, world.one(Situation).rat)
     who, whose = (rat.short, f"{rat.short} ") if rat else ("The Rat", "")

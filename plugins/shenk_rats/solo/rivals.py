@@ -1,4 +1,4 @@
-"""Rival Rats: keeping them up, and the scenes in which their Changes land on a player."""
+"""Rival Rats: replacing those who are gone, and the scenes in which they make Changes."""
 
 from shenk import (
     DRAFT,
@@ -23,7 +23,7 @@ from shenk_rats.state import Hatred, Options, Rat, Setting, Situation, earliest,
 
 
 def replace_rivals(table: Table) -> None:
-    """A rival who is gone for good leaves room for another."""
+    """Add a rival, if one who is gone for good has left room."""
     options = table.one(Options)
     for rat in table.where(Rat, rival=True, waiting=True):
         if all(other.id == rat.grudge for other in living(table)):
@@ -34,10 +34,10 @@ def replace_rivals(table: Table) -> None:
 
 def announce(table: Table, rivals: list[Rat]) -> None:
     for rat in rivals:
-        table.say("aside", f"A rival Rat: {in_brief(table, rat)}")
+        table.say("aside", f"A rival Rat: {summary(table, rat)}")
 
 
-def in_brief(world: World, rat: Rat) -> str:
+def summary(world: World, rat: Rat) -> str:
     hatreds = listing(hatred.name for hatred in hatreds_of(world, rat))
     return f"{rat.name}, {rat.trade}, who hates {hatreds}."
 
@@ -97,7 +97,7 @@ def _brief(world: World, rival: Rat, rat: Rat, ours: list[Hatred]) -> str:
     theirs = " ".join(hatred.reason for hatred in hatreds_of(world, rival))
     murder = f" They mean to kill {rat.name}, who murdered them." if rival.grudge == rat.id else ""
     return (
-        f"Cut away to a rival Rat. {in_brief(world, rival)} They love {rival.loves}. {theirs}\n"
+        f"Cut away to a rival Rat. {summary(world, rival)} They love {rival.loves}. {theirs}\n"
         "They go back to change the past, for a reason that the player can respect, as the next "
         f"step in a plan of their own. It must threaten one thing that {rat.name} has won or "
         f"loves, and leave the rest standing.{murder}\n"

@@ -19,14 +19,14 @@ from shenk_rats.state import (
 )
 
 SCENES_A_SESSION = 5
-CUT_AWAY_EVERY, AT_THE_LATEST = 4, 7  # scenes: a rival waits a little for a player with a plan
+CUT_AWAY_EVERY, AT_THE_LATEST = 4, 7  # scenes; the second if the player says where they go
 
 
 def shenk(table: Table, text: str) -> None:
-    """The text is a player's name, or else where the acting Rat goes."""
-    _offer_session(table, hurried=bool(text) and not _player_meant(table, text))
+    """End the scene and frame the next. `text` is a player's name, or where the acting Rat goes."""
+    _offer_session(table, hurried=bool(text) and not _find_player(table, text))
     replace_rivals(table)
-    if chosen := _player_meant(table, text):
+    if chosen := _find_player(table, text):
         frame(table, chosen)
         return
     rivals = [rat.id for rat in living(table) if rat.rival]
@@ -49,7 +49,7 @@ def shenk(table: Table, text: str) -> None:
 
 
 def hand_over(table: Table, text: str) -> None:
-    """Another player's Rat acts in this scene."""
+    """Make another player's Rat the one who acts in this scene."""
     scene, rat = table.one(Situation), named_player(table, text)
     scene.others = [scene.rat if id == rat.id else id for id in scene.others]
     scene.rat, scene.obstacle, scene.love_at_stake = rat.id, None, False
@@ -74,14 +74,14 @@ def named_player(world: World, text: str) -> Rat:
     return named(text, [rat for rat in at_the_table(world) if not rat.rival])
 
 
-def _player_meant(world: World, text: str) -> Rat | None:
+def _find_player(world: World, text: str) -> Rat | None:
     with suppress(Illegal):
         return named_player(world, text) if text else None
     return None
 
 
 def _offer_session(table: Table, *, hurried: bool) -> None:
-    """A player who is `hurried`, being on their way somewhere, recovers without a pause."""
+    """Offer a new game session when one is due. A `hurried` player recovers without being asked."""
     options, ledger, scene = table.one(Options), table.one(Ledger), table.one(Spotlight).scene
     if not (options.solo and options.recovery) or scene - ledger.session_offered < SCENES_A_SESSION:
         return

@@ -1,4 +1,4 @@
-"""The table GM: what Enter, a human GM's default and a model's fallback give for each question."""
+"""The table GM, which drafts each answer from tables: for Enter, a human GM or a failed model."""
 
 from collections.abc import Callable
 from typing import Any

@@ -21,7 +21,7 @@ from shenk import (
 from shenk_rats import grammar
 from shenk_rats.names import love_of
 from shenk_rats.rules import web
-from shenk_rats.rules.answers import FARTHEST, Claim, Intent
+from shenk_rats.rules.answers import MAX_YEAR, Claim, Intent
 from shenk_rats.rules.claims import DESCRIPTORS, Claims
 from shenk_rats.state import Hatred, Link, Rat, Setting, Situation, actor, earliest, kind_of, living
 from shenk_rats.table_gm import parse
@@ -29,7 +29,7 @@ from shenk_rats.table_gm.draw import draw, line
 
 
 class Suggested(Record):
-    """What the tables last suggested, so that they know it when it comes back as the answer."""
+    """The tables' last suggestions, kept to recognise them when they come back as the answer."""
 
     collection = "_suggested"
     intent: Intent | None = None
@@ -37,29 +37,30 @@ class Suggested(Record):
 
 
 def suggest_intent(table: Table, question: Decision[str]) -> str:
-    intent = table.one(Suggested).intent = _draft(table, actor(table))
+    intent = table.one(Suggested).intent = _draft_intent(table, actor(table))
     return f"{table.one(Setting).date(intent.year)}, {intent.act}"
 
 
 def read_intent(table: Table, question: Decision[Intent]) -> Intent:
     rat, setting = actor(table), table.one(Setting)
     text, offered = question.context
-    year, act = parse.dated(parse.after_going_back(text), setting.year, setting.era)
+    year, act = parse.year_and_act(parse.strip_going_back(text), setting.year, setting.era)
     act = " ".join(text.split()) if parse.is_garbled(act) else act
-    act = act or parse.dated(offered, setting.year, setting.era)[1]  # only the year is put right
+    if not act:  # only the year is put right
+        act = parse.year_and_act(offered, setting.year, setting.era)[1]
     suggested = table.one(Suggested).intent
     if not act or (suggested and act == suggested.act):
-        intent = replace(suggested if act and suggested else _draft(table, rat))
+        intent = replace(suggested if act and suggested else _draft_intent(table, rat))
         old = table.find(Fact, intent.effect.replaces)
         if old and old.event and year is not None and year > intent.year:
             intent.refusal = (
                 f"{year} is too late for that. Go to {intent.year}, or do something else."
             )
     else:
-        intent = _typed(table, rat, act)
-    intent.year = intent.year if year is None else max(-FARTHEST, min(year, FARTHEST))
+        intent = _typed_intent(table, rat, act)
+    intent.year = intent.year if year is None else max(-MAX_YEAR, min(year, MAX_YEAR))
     others = (other for other in living(table) if other is not rat)
-    intent.targets = [one.id for one in others if mentioned(intent.act, _belongings(table, one))]
+    intent.targets = [one.id for one in others if mentioned(intent.act, _targetable(table, one))]
     intent.journey = line(table, "scurry", rat, year=setting.date(intent.year))
     return intent
 
@@ -100,21 +101,16 @@ def read_claims(table: Table, question: Decision[list[Claim]]) -> list[Claim]:
     claims, texts = question.context
     known = dict.fromkeys(claims.intent.own_words, Claim()) | table.one(Suggested).claims
     known[claims.intent.result] = claims.intent.effect
-    return [known.get(text) or _read(table, claims, text) for text in texts]
+    return [known.get(text) or _read_claim(table, claims, text) for text in texts]
 
 
-def _draft(table: Table, rat: Rat) -> Intent:
+def _draft_intent(table: Table, rat: Rat) -> Intent:
     """Undo the wrong behind the scene's hatred, or once that is done, bring the hatred low."""
-    hatred = _at_hand(table, rat)
+    hatred = _current_hatred(table, rat)
     known = {fact.aspect: fact for fact in facts(table, hatred.id)}
     kind, old = kind_of(table, hatred), known.get("reason")
-    if (
-        hatred.undo
-        and old
-        and old.text == hatred.reason
-        and hatred.rat == rat.id
-        and kind != "legacy"
-    ):
+    reason_stands = old and old.text == hatred.reason
+    if hatred.undo and reason_stands and hatred.rat == rat.id and kind != "legacy":
         act, result = hatred.undo, hatred.undone
     else:
         row = draw(table, f"change/{kind}", rat, hatred=hatred.name)
@@ -124,21 +120,22 @@ def _draft(table: Table, rat: Rat) -> Intent:
     return Intent(year=year, act=act, hatred=hatred.id, result=result, effect=effect, stock=True)
 
 
-def _typed(table: Table, rat: Rat, act: str) -> Intent:
+def _typed_intent(table: Table, rat: Rat, act: str) -> Intent:
     named = named_in(table, act, Hatred)
-    hatred = named[0] if named else _at_hand(table, rat)
+    hatred = named[0] if named else _current_hatred(table, rat)
+    result = f"I went back to {act}." if parse.is_verb_phrase(act) else f"This was done: “{act}”."
     return Intent(
         year=_year_of(table, rat, hatred),
         act=act,
         hatred=hatred.id,
-        result=f"I went back to {act}." if parse.is_a_deed(act) else f"This was done: “{act}”.",
-        effect=_ending(table, rat, act) or Claim(subject=hatred.id),
+        result=result,
+        effect=_life_or_death_claim(table, rat, act) or Claim(subject=hatred.id),
         stock=True,
         unread=True,
     )
 
 
-def _at_hand(world: World, rat: Rat) -> Hatred:
+def _current_hatred(world: World, rat: Rat) -> Hatred:
     ids = [id for id in world.one(Situation).hatreds if id in rat.hatreds] or rat.hatreds
     return world.get(Hatred, ids[0])
 
@@ -149,7 +146,7 @@ def _year_of(world: World, rat: Rat, hatred: Hatred) -> int:
     return max(earliest(world, rat), min(years, default=world.one(Setting).year - 10))
 
 
-def _belongings(world: World, rat: Rat) -> list[Named]:
+def _targetable(world: World, rat: Rat) -> list[Named]:
     """A Rat, their Love and their hatreds, as another would name them."""
     love = love_of(rat)
     # "My brother" is the traveller's own, so a bare "brother" does not count.
@@ -157,61 +154,61 @@ def _belongings(world: World, rat: Rat) -> list[Named]:
     return [rat, love, *(world.get(Hatred, id) for id in rat.hatreds)]
 
 
-def _ending(world: World, rat: Rat, text: str) -> Claim | None:
-    """If the words kill, destroy or bring back."""
+def _life_or_death_claim(world: World, rat: Rat, text: str) -> Claim | None:
+    """The claim that the words make if they kill, destroy or bring back, or else None."""
     rats = [one for one in named_in(world, text, Rat) if one is not rat]
     if parse.is_suicide(text):
         return Claim(effect="suicide", subject=rat.id)
-    if victim := parse.ended(text, (one for one in rats if not one.fate)):
+    if victim := parse.find_destroyed(text, (one for one in rats if not one.fate)):
         return Claim(effect="ends", subject=victim.id)
-    if saved := parse.saved(text, (one for one in rats if one.fate)):
+    if saved := parse.find_revived(text, (one for one in rats if one.fate)):
         return Claim(effect="revives", subject=saved.id)
-    gone = parse.ended(text, named_in(world, text, Hatred))
+    gone = parse.find_destroyed(text, named_in(world, text, Hatred))
     return Claim(effect="ends", subject=gone.id) if gone else None
 
 
-def _read(table: Table, claims: Claims, text: str) -> Claim:
-    if len(kept := parse.kept(text)) > 1:
+def _read_claim(table: Table, claims: Claims, text: str) -> Claim:
+    if len(kept := parse.descriptors_to_nail(text)) > 1:
         return Claim(refusal="Love and Profession take a Succeed each. Give them a line each.")
     if kept:
         return Claim(effect="love" if kept[0] == "love" else "profession")
-    claim = _ending(table, claims.rat, text) or _placed(table, claims, text)
+    claim = _life_or_death_claim(table, claims.rat, text) or _guess_claim(table, claims, text)
     for other in living(table):
-        theirs = _belongings(table, other)
+        theirs = _targetable(table, other)
         spared = other is not claims.rat and other not in claims.exposed
-        if spared and (mentioned(text, theirs[:2]) or parse.ended(text, theirs)):
+        if spared and (mentioned(text, theirs[:2]) or parse.find_destroyed(text, theirs)):
             claim.strikes = other.id
     return claim
 
 
-def _placed(table: Table, claims: Claims, text: str) -> Claim:
+def _guess_claim(table: Table, claims: Claims, text: str) -> Claim:
     """Guess what a typed claim is about, and which fact it overturns."""
     hatreds = named_in(table, text, Hatred)
     rats = named_in(table, text, Rat) or ([claims.rat] if grammar.in_first_person(text) else [])
     subject = [*hatreds, *rats, table.get(Hatred, claims.intent.hatred)][0]
     said = keywords(text) - keywords(" ".join(named.name for named in (*hatreds, *rats)))
     if not (hatreds or rats):  # it names nothing, so only its words can tell
-        usual = ""
+        likely_aspect = ""
     elif subject in rats:
-        usual = "home" if said & {"home", "house", "flat", "live", "lives"} else ""
+        likely_aspect = "home" if said & {"home", "house", "flat", "live", "lives"} else ""
     elif kind_of(table, table.get(Hatred, subject.id)) == "legacy":
-        usual = "end" if parse.saved(text, [subject]) else ""
+        likely_aspect = "end" if parse.find_revived(text, [subject]) else ""
     else:
-        usual = "hold" if rats else "standing"
+        likely_aspect = "hold" if rats else "standing"
     ids = {hatred.id for hatred in hatreds}
     links = {link.id for link in table.where(Link, ends=ids) if ids.issuperset(link.ends)}
 
-    def likeness(fact: Fact) -> float:
+    def match_score(fact: Fact) -> float:
         shared = len(said & keywords(fact.text))
         if fact.nailed and fact.aspect != "end":  # hard won, so only on a close match
             return shared - 1.5
         if fact.subject == subject.id:
-            return shared + 1.5 * (fact.aspect == usual)
+            return shared + 1.5 if fact.aspect == likely_aspect else shared
         return shared + 2 if fact.subject in links else shared - 1.5
 
     if claims.intent.unread or Premise.of(table).text:  # the player says what it overturns
         is_theirs = subject in rats and re.search(rf"{re.escape(subject.short)}['’]s", text)
-        return Claim(subject=claims.rat.id if is_theirs else subject.id)  # and not they themselves
-    near = web.around(table, web.distances(table, [*ids, claims.intent.hatred]))
-    best = max(claims.loose(near), key=likeness, default=None)
-    return Claim(subject=subject.id, replaces=best.id if best and likeness(best) >= 1 else "")
+        return Claim(subject=claims.rat.id if is_theirs else subject.id)  # "Mara's car" is not Mara
+    near = web.facts_around(table, web.distances(table, [*ids, claims.intent.hatred]))
+    best = max(claims.loose(near), key=match_score, default=None)
+    return Claim(subject=subject.id, replaces=best.id if best and match_score(best) >= 1 else "")

@@ -15,17 +15,17 @@ from shenk_rats.table_gm.sheet import Sheet
 
 def opening(table: Table, question: Decision[Opening]) -> Opening:
     if text := Premise.of(table).text:
-        return premise.opening(table, premise.wishes(text))
+        return premise.opening(table, premise.guess_rat(text))
     setting, rat = table.one(Setting), Sheet(table, guided=False).spec()
     return Opening(setting=setting.name, year=setting.year, rat=rat, stock=True)
 
 
 def character(table: Table, question: Decision[RatSpec]) -> RatSpec:
-    """The Rat that a player has built, if they have."""
-    return question.context or _rolled(table, rival=False)
+    """The Rat that a player has built, or else a rolled one."""
+    return question.context or _roll_rat(table, rival=False)
 
 
-def _rolled(table: Table, *, rival: bool) -> RatSpec:
+def _roll_rat(table: Table, *, rival: bool) -> RatSpec:
     if Premise.of(table).text:
         return premise.stranger(table, RIVAL_HATE if rival else table.one(Options).hate)
     return Sheet(table, guided=False, rival=rival).spec()
@@ -35,7 +35,7 @@ def web(table: Table, question: Decision[Web]) -> Web:
     rats, count = question.context
     table, rivals = table.scratch(), []
     for _ in range(count):
-        rivals.append(_rolled(table, rival=True))
+        rivals.append(_roll_rat(table, rival=True))
         rats = [*rats, enrol(table, rivals[-1], rival=True)]
     return Web(rivals, link_up(table, rats))
 
@@ -45,7 +45,7 @@ def link_up(table: Table, rats: Iterable[Rat]) -> list[LinkSpec]:
     links = []
 
     def link(a: Hatred, b: Hatred) -> None:
-        links.append(LinkSpec(a.name, b.name, describe(table, a, b)))
+        links.append(LinkSpec(a.name, b.name, describe_link(table, a, b)))
         connect(table, a, b, links[-1].text)
 
     for rat in rats:
@@ -75,8 +75,7 @@ def link_up(table: Table, rats: Iterable[Rat]) -> list[LinkSpec]:
     return links
 
 
-def describe(table: Table, *hatreds: Hatred) -> str:
-    """A fresh description of a link."""
+def describe_link(table: Table, *hatreds: Hatred) -> str:
     order = ["legacy", *KINDS]
     ends = [(kind_of(table, h), h.name) for h in hatreds]
     (first, a), (second, b) = sorted(ends, key=lambda end: order.index(end[0]))

@@ -13,11 +13,11 @@ from shenk_rats.table_gm.scenes import cast_of, choose_ally, choose_foe
 def cutaway(real: Table, question: Decision[Cutaway]) -> Cutaway:
     table = real.scratch()
     rival, rat = question.context
-    theirs, hatred = _collision(table, rival, rat)
-    is_own = bool(Premise.of(table).text)
-    ally = "" if is_own else choose_ally(table).name
+    theirs, hatred = _closest_hatreds(table, rival, rat)
+    has_premise = bool(Premise.of(table).text)
+    ally = "" if has_premise else choose_ally(table).name
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally))
-    scene.foe = (foe_for if is_own else choose_foe)(table, hatred)
+    scene.foe = (foe_for if has_premise else choose_foe)(table, hatred)
     scene.place = f"{rat.short}'s home"
 
     blow = table.random.choice(["hatred", "hatred", "hatred", "love", "rat"])
@@ -37,7 +37,9 @@ def cutaway(real: Table, question: Decision[Cutaway]) -> Cutaway:
     people, face = cast_of(table, hatred, scene.ally, scene.foe)
     return Cutaway(
         aim=aim,
-        situation=grammar.to_you(rat, grammar.shorten(table, f"{aim}\n\n{row['scene']}".strip())),
+        situation=grammar.to_you(
+            rat, grammar.shorten_repeats(table, f"{aim}\n\n{row['scene']}".strip())
+        ),
         year=year,
         act=row["undo"],
         hatred=hatred.id,
@@ -51,8 +53,8 @@ def cutaway(real: Table, question: Decision[Cutaway]) -> Cutaway:
     )
 
 
-def _collision(table: Table, rival: Rat, rat: Rat) -> tuple[Hatred, Hatred]:
-    """One hatred of each, as close on the web as can be found."""
+def _closest_hatreds(table: Table, rival: Rat, rat: Rat) -> tuple[Hatred, Hatred]:
+    """One hatred of the rival's and one of the Rat's, as close on the web as can be found."""
     theirs = table.random.choice(rival.hatreds)
     distance = web.distances(table, [theirs])
     ours = rat.hatreds or rat.released

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from shenk import Person, Safety, Table, new_id
-from shenk_rats.content import SETTINGS, WHERES, WORDS
+from shenk_rats.content import PLACE_TYPES, SETTINGS, WORDS
 from shenk_rats.names import NAMED, given_name, is_taken
 from shenk_rats.state import Rat, Setting, SettingTable, Situation
 
@@ -19,16 +19,16 @@ def draw(table: Table, name: str, rat: Rat | None = None, /, **slots: str) -> Ro
     if rat:
         known |= {"rat": rat.short, "love": rat.loves}
     if table.count(SettingTable):
-        is_place = name.removeprefix("place/") in WHERES
-        own = name not in USED_ONCE and own_row(table, name)
-        if own := own or (is_place and own_row(table, "place")):
+        is_place = name.removeprefix("place/") in PLACE_TYPES
+        own = name not in USED_ONCE and file_row(table, name)
+        if own := own or (is_place and file_row(table, "place")):
             return own
-        known |= {word: row["text"] for word in WORDS if (row := own_row(table, word))}
+        known |= {word: row["text"] for word in WORDS if (row := file_row(table, word))}
     return table.draw(name, known | slots, table.one(Setting).tables)
 
 
-def own_row(table: Table, name: str, fits: Callable[[Row], bool] = bool) -> Row | None:
-    """One from the setting's file, if it has any that fits and is not barred."""
+def file_row(table: Table, name: str, fits: Callable[[Row], bool] = bool) -> Row | None:
+    """A random row from the setting's file that fits and that the safety settings allow, if any."""
     given, safety = table.find(SettingTable, name), Safety.of(table)
     rows = [row for row in given.rows if fits(row)] if given else []
     rows = [row for row in rows if not any(map(safety.bars, row.values()))]
@@ -41,15 +41,15 @@ def line(table: Table, name: str, rat: Rat | None = None, **slots: str) -> str:
 
 def new_home(table: Table, rat: Rat) -> str:
     """A fact that says where a Rat lives."""
-    return f"{_home_is(rat)}{line(table, 'home')}."
+    return f"{_home_prefix(rat)}{line(table, 'home')}."
 
 
 def home_in(rat: Rat, fact: str) -> str:
     """The home that `new_home` put in a fact, or nothing if someone else wrote it."""
-    return fact[len(_home_is(rat)) : -1] if fact.startswith(_home_is(rat)) else ""
+    return fact[len(_home_prefix(rat)) : -1] if fact.startswith(_home_prefix(rat)) else ""
 
 
-def _home_is(rat: Rat) -> str:
+def _home_prefix(rat: Rat) -> str:
     return f"{rat.short}'s home is "
 
 
@@ -59,7 +59,7 @@ def unused_name(table: Table) -> Row:
     def is_free(row: Row) -> bool:
         return not is_taken(table, row["name"], row["short"], given_name(row["name"]))
 
-    if own := own_row(table, "name", is_free):
+    if own := file_row(table, "name", is_free):
         return own
     for names in ("name", *(f"{setting}/name" for setting in reversed(SETTINGS))):
         for _ in range(12):

@@ -9,14 +9,14 @@ from shenk_rats.table_gm.draw import line
 
 
 def for_a_player(table: Table, question: Decision[str]) -> str:
-    """What Enter narrates."""
+    """The narration suggested to a player, which Enter accepts."""
     speaker = table.get(Rat, question.seat)
     match question.context:
         case RowRequest(name, rat, hatred):
             return grammar.as_me(rat, line(table, name, rat, hatred=hatred))
         case Moment(rat, foe, skill):
             told = line(table, f"moment/{skill}", rat, foe=foe)
-            return grammar.as_me(rat, grammar.familiar(table, told))
+            return grammar.as_me(rat, grammar.shorten_names(table, told))
         case Result() if speaker is actor(table):
             return result(table, question)
         case Result():

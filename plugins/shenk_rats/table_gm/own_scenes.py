@@ -1,4 +1,4 @@
-"""Scenes that take their particulars from the player: in their own story, or where they go."""
+"""Scenes that ask the player for details: in a story with a premise, or where they choose to go."""
 
 import msgspec
 
@@ -21,7 +21,7 @@ from shenk_rats.names import people
 from shenk_rats.rules.answers import Scene
 from shenk_rats.state import Hatred, Obstacle, Rat, at_the_table, kind_of
 from shenk_rats.table_gm.draw import draw
-from shenk_rats.table_gm.premise import unexplained
+from shenk_rats.table_gm.premise import default_reason
 
 QUIET_EVERY = 5  # scenes
 
@@ -30,44 +30,44 @@ def is_quiet(table: Table) -> bool:
     return (table.one(Spotlight).scene + 1) % QUIET_EVERY == 0
 
 
-def quiet(table: Table, rat: Rat, hatred: Hatred) -> Scene:
-    """An hour with the Love, and no contest."""
+def quiet_scene(table: Table, rat: Rat, hatred: Hatred) -> Scene:
+    """A scene with the Love, and no contest."""
     row = draw(table, "yours/quiet", rat)
     there = mentioned(rat.loves, at_hand(table))[:1] if rat.love_kind == "person" else []
-    scene = _scene(rat, hatred, row["scene"], Question(row["question"], row["fact"]))
+    scene = _build_scene(rat, hatred, row["scene"], Question(row["question"], row["fact"]))
     scene.place, scene.love_at_stake = f"with {rat.loves}"[:500], True
     scene.people = [Someone(one.name) for one in there]
     return scene
 
 
-def gone_to(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
-    """Where the player has said that they go, with whoever they went to see."""
+def chosen_scene(table: Table, rat: Rat, hatred: Hatred, wish: str) -> Scene:
+    """A scene where the player has said that they go, with whoever they went to see."""
     heard, held = hear(wish, people(table), me=rat), [table.get(Hatred, id) for id in rat.hatreds]
     hatred = next(iter(mentioned(wish, held)), hatred)
     who, opened = arrival(table, heard, [one for one in people(table) if one is not rat])
     if mentioned(who, [hatred]) and not heard.then:
-        scene = trouble(table, rat, hatred, "hatred")
+        scene = trouble_scene(table, rat, hatred, "hatred")
     else:
-        scene = _scene(rat, hatred, *opened)
+        scene = _build_scene(rat, hatred, *opened)
         scene.people, scene.foe = [Someone(who[:120])] if who else [], who or "somebody"
     scene.place, scene.title = heard.place or "elsewhere", capital(heard.place)[:80]
     return scene
 
 
 def next_scene(table: Table, rat: Rat, hatred: Hatred, *, first: bool) -> Scene:
-    """In the player's own story, when they have not said where they go."""
+    """A scene in a story with a premise, when the player has not said where they go."""
     friends = at_hand(table)
     kind = "hatred" if first else table.random.choice([*["hatred"] * 5, "love", "rival", "friend"])
     if kind == "friend" and friends:
         friend = table.random.choice(friends)
-        scene = _scene(rat, hatred, *opening_row(table, "scene", friend.short))
+        scene = _build_scene(rat, hatred, *opening_row(table, "scene", friend.short))
         scene.people = [Someone(friend.name)]
         return scene
     has_rival = kind == "rival" and len(at_the_table(table)) > 1
-    return trouble(table, rat, hatred, kind if kind == "love" or has_rival else "hatred")
+    return trouble_scene(table, rat, hatred, kind if kind == "love" or has_rival else "hatred")
 
 
-def trouble(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
+def trouble_scene(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
     others = [one for one in at_the_table(table) if one is not rat]
     rivals = [table.random.choice(others)] if kind == "rival" else []
     foe = rivals[0].short if rivals else foe_for(table, hatred)
@@ -75,12 +75,16 @@ def trouble(table: Table, rat: Rat, hatred: Hatred, kind: str) -> Scene:
     slots = {"hatred": cause, "foe": foe, "rival": foe}
     row = draw(table, f"yours/situation/{kind}", rat, **slots)
     question = Question(grammar.to_you(rat, row["question"]), row["fact"])
-    is_unexplained = any(f.text == unexplained(rat, hatred.name) for f in facts(table, hatred.id))
+    is_unexplained = any(
+        f.text == default_reason(rat, hatred.name) for f in facts(table, hatred.id)
+    )
     if is_unexplained and not hatred.last_scene:
         question = Question(
             f"Why do you hate {hatred.name}?", f"Why {rat.short} hates {hatred.name}"
         )
-    scene = _scene(rat, hatred, f"{recalled(table, hatred.short)}\n\n{row['scene']}", question)
+    scene = _build_scene(
+        rat, hatred, f"{recalled(table, hatred.short)}\n\n{row['scene']}", question
+    )
     scene.foe, scene.others = foe, [one.id for one in rivals]
     scene.obstacle = msgspec.convert(row, Obstacle)
     scene.love_at_stake = kind == "love"
@@ -94,7 +98,7 @@ def foe_for(table: Table, hatred: Hatred) -> str:
     return "the stranger"
 
 
-def _scene(rat: Rat, hatred: Hatred, text: str, question: Question) -> Scene:
+def _build_scene(rat: Rat, hatred: Hatred, text: str, question: Question) -> Scene:
     told, _, last = text.strip().rpartition("\n\n")  # a fact that is recalled stays as it was said
     return Scene(
         place="",

@@ -1,4 +1,4 @@
-"""What little can be told from prose with no model."""
+"""Patterns that pick years, acts and deaths out of a player's prose, with no model."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -57,12 +57,12 @@ _OTHER_TIME = (
     r"|\b(the|that|his|her|their) (?!every|next)(\w+ )?(night|day|morning|week|year|birthday)\b"
     r"(?! (i|book|shift|watch|bus|train)\b)"
 )
-_TIME_TRAVEL = (
+_TIME_TRAVEL_HINTS = (
     r"\b(rewrite|history|timeline|the calendar|the clock back|warp|revisit|wrath|the time thing"
     r"|(earlier|past) self|\w+ back to (the|that|when|before) (day|night|morning|he|she)"
     r"|through time|back when|(my|another|this) change|the years)\b|^change:"
 )
-_DOES_NOT = re.compile(
+_HEDGES = re.compile(
     r"\b(no|not|never|cannot|won't|can't|don't|if|could|wish|ask\w*|remember|think)\b"
 )
 
@@ -91,8 +91,8 @@ _YEARS = {
 }
 
 
-def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
-    """The year, if there is one, and the act as a bare verb phrase."""
+def year_and_act(text: str, now: int, era: str = "") -> tuple[int | None, str]:
+    """Split a line into its year, if it has one, and the act as a bare verb phrase."""
     year = None
     for way, pattern in _YEARS.items():
         if found := re.search(
@@ -115,7 +115,7 @@ def dated(text: str, now: int, era: str = "") -> tuple[int | None, str]:
 
 
 def approach(text: str) -> str:
-    """The method that the words give away, if they do."""
+    """The approach that the verbs suggest, such as `violence` or `bribe`, or empty."""
     said = fold(text)
     return next(
         (name for name, verbs in _APPROACHES.items() if re.search(rf"\b({verbs})", said)), ""
@@ -123,27 +123,27 @@ def approach(text: str) -> str:
 
 
 def is_time_travel(text: str) -> bool:
-    return _is_done(_TRAVEL, text)
+    return _is_asserted(_TRAVEL, text)
 
 
 def may_be_a_change(text: str, *, is_told: bool) -> bool:
-    """Whether it may be one in other words. Another time that `is_told` of is only a memory."""
-    signs = _TIME_TRAVEL if is_told else f"{_TIME_TRAVEL}|{_OTHER_TIME}"
+    """Whether a line hints at time travel. If it `is_told`, a date is only a memory."""
+    signs = _TIME_TRAVEL_HINTS if is_told else f"{_TIME_TRAVEL_HINTS}|{_OTHER_TIME}"
     return bool(re.search(signs, fold(text))) and not is_time_travel(text)
 
 
 def forgives(text: str) -> bool:
-    return _is_done(_FORGIVES, text) and not re.search(r"\b(lie|pretend)", fold(text))
+    return _is_asserted(_FORGIVES, text) and not re.search(r"\b(lie|pretend)", fold(text))
 
 
-def _is_done(deed: re.Pattern[str], text: str) -> bool:
-    """Whether the words are there, with no "not" or "if" before them in their clause."""
+def _is_asserted(deed: re.Pattern[str], text: str) -> bool:
+    """Whether the pattern matches, with no "not" or "if" before it in its clause."""
     found = deed.search(said := fold(text))
-    return bool(found and not _DOES_NOT.search(re.split(r"[.,;]", said[: found.start()])[-1]))
+    return bool(found and not _HEDGES.search(re.split(r"[.,;]", said[: found.start()])[-1]))
 
 
-def after_going_back(text: str) -> str:
-    """What is left once "I go back in time" is taken off the front."""
+def strip_going_back(text: str) -> str:
+    """Take "I go back in time" and the like off the front of a line."""
     text = re.sub(r"(?i)^(i want to )?(change the past|make a change)[.:,] ", "", text)
     way = r"( again| in time| (in)?to the past| (in|into|through) the walls?)*"
     preamble = r"(?:.{0,200}[.!?,][\"”]? (?=I ))??"
@@ -156,29 +156,29 @@ def is_garbled(act: str) -> bool:
     return bool(re.search(broken, act))
 
 
-def is_a_deed(act: str) -> bool:
-    """Whether it is one phrase that starts with a plain verb, and so can follow "to"."""
+def is_verb_phrase(act: str) -> bool:
+    """Whether an act is one phrase that starts with a plain verb, and so can follow "to"."""
     verb = act.split(" ", 1)[0]
     is_known = hear(f"I {verb} it").kind not in ("unsure", "fact")
     is_plain = verb.islower() and not verb.endswith(("ed", "ing"))
     return is_known and is_plain and not re.search(r"[.!?;“\"]", act)
 
 
-def ended(text: str, candidates: Iterable[N]) -> N | None:
+def find_destroyed(text: str, candidates: Iterable[N]) -> N | None:
     """Whom or what the text kills or destroys."""
-    return _first(text, candidates, _ENDS)
+    return _first_matching(text, candidates, _ENDS)
 
 
-def saved(text: str, candidates: Iterable[N]) -> N | None:
-    """Whom or what it brings back."""
-    return _first(text, candidates, _SAVES)
+def find_revived(text: str, candidates: Iterable[N]) -> N | None:
+    """Whom or what the text brings back."""
+    return _first_matching(text, candidates, _SAVES)
 
 
 def is_suicide(text: str) -> bool:
     return bool(re.search(rf"^suicide\W*$|{_DENIED}\b(kill myself|commit suicide)", fold(text)))
 
 
-def kept(text: str) -> list[str]:
+def descriptors_to_nail(text: str) -> list[str]:
     """The descriptors that the text asks to nail down, if that is all it does."""
     padding = {"i", "my", "and", "keep", "nail", "down", "protect", "safe", "stays"}
     words = [word for word in re.findall(r"\w+", fold(text)) if word not in padding]
@@ -186,7 +186,7 @@ def kept(text: str) -> list[str]:
     return list(dict.fromkeys(traits)) if all(traits) else []
 
 
-def _first(text: str, candidates: Iterable[N], patterns: Sequence[str]) -> N | None:
+def _first_matching(text: str, candidates: Iterable[N], patterns: Sequence[str]) -> N | None:
     said = fold(text)
     for named in candidates:
         if names := [name for name in map(fold, (named.name, *named.aliases)) if name in said]:

@@ -12,17 +12,17 @@ from shenk_rats.table_gm.draw import draw, line
 
 AGE, LONG_AGO = 45, 12  # years, unless the premise needs more
 NAMELESS = "Nameless"
-MORE_HATREDS = {
+FILLER_HATREDS = {
     "those who did nothing": "group",
     "the lie that is told about it": "idea",
     "the place where it happened": "place",
     "those who gained by it": "group",
     "the silence since": "idea",
 }
-"""What makes up the number, for any grief."""
+"""Hatreds that suit any story, added when the player names too few."""
 
 _YEAR = re.compile(r"\b(\d{1,5}) ?(?:BCE?|B\.C\.)|\b(\d{3,4})s?\b(?! [a-z]+s\b)")
-_TRADE = (
+_PROFESSION = (
     r"(?:\bI'm|\bI’m|\bI am|{0},|{0} is) (?:an?|the) ([a-z][\w -]*?)"
     r"(?= (?:in|of|who|whose|when|that|at|on|from|with|and)\b|[,.]|$)"
 )
@@ -35,8 +35,8 @@ _WHY = r"(?i)(because|who|which|that|for|since)\b"
 
 
 @dataclass
-class Wishes:
-    """What the premise seems to say, which the player is then asked to put right."""
+class Guesses:
+    """What the premise seems to say about the Rat, which the player is then asked to correct."""
 
     name: str
     hatreds: str
@@ -44,17 +44,17 @@ class Wishes:
     year: str = ""  # if the premise has none
 
 
-def wishes(premise: str) -> Wishes:
+def guess_rat(premise: str) -> Guesses:
     people, name = names_in(premise)[0], own_name(premise)
-    dear = [one.name for one in people if one.role.startswith("your ")]
-    others = [one.name for one in people if one.name not in (name, *dear)]
+    relatives = [one.name for one in people if one.role.startswith("your ")]
+    others = [one.name for one in people if one.name not in (name, *relatives)]
     hated = [re.sub(r"(?i)\bI (also )?hate ", "", one) for one in re.findall(_HATES, premise)]
     hatreds = ", ".join(hated or others) or "those who did it"
-    love = next(iter(re.findall(_LOVES, premise) or dear[-1:]), "what is left of home")
-    return Wishes(name[:NAME], hatreds[:FACT], love[:NAME])
+    love = next(iter(re.findall(_LOVES, premise) or relatives[-1:]), "what is left of home")
+    return Guesses(name[:NAME], hatreds[:FACT], love[:NAME])
 
 
-def opening(table: Table, wished: Wishes) -> Opening:
+def opening(table: Table, wished: Guesses) -> Opening:
     premise, name = Premise.of(table).text, wished.name or NAMELESS
     years = _years(premise) + _years(wished.year)
     now, rat = max(years, default=0), Rat(name=name, aliases=[given_name(name)])
@@ -62,8 +62,8 @@ def opening(table: Table, wished: Wishes) -> Opening:
     unowned = re.sub(r"\w+['’]s\b", "", wished.love)  # of "Teo's daughter", Teo is not the Love
     loved = next((one for one in people if one.name in unowned), None)
     rat.loves = loved.name if loved else grammar.as_theirs(rat, wished.love)
-    trade = re.search(_TRADE.format(re.escape(name)), premise)
-    hatreds = _hatreds(table, rat, wished.hatreds, now)
+    trade = re.search(_PROFESSION.format(re.escape(name)), premise)
+    hatreds = _parse_hatreds(table, rat, wished.hatreds, now)
     kind = "person" if loved else love_kind(wished.love)
     if kind == "person" and not loved:
         people.append(Someone(re.sub(r"(?i)^my\b", "your", wished.love), role="whom you love"))
@@ -90,7 +90,7 @@ def opening(table: Table, wished: Wishes) -> Opening:
 
 
 def stranger(table: Table, count: int) -> RatSpec:
-    """A rival, or another player's Rat, with so many hatreds."""
+    """A rival, or another player's Rat, with `count` hatreds that suit any setting."""
     names = (line(table, "byname") for _ in range(12))
     name = next((one for one in names if not is_taken(table, one)), f"Rat {table.count(Rat)}")
     rows = [draw(table, "yours/rival", name=name) for _ in range(-(-count // 3))]
@@ -106,17 +106,17 @@ def stranger(table: Table, count: int) -> RatSpec:
         love=rat.loves,
         love_kind="thing",
         bond=line(table, "bond", rat),
-        hatreds=[_hatred(table, rat, one, "", year) for one in hated[:count]],
+        hatreds=[_hatred_spec(table, rat, one, "", year) for one in hated[:count]],
     )
 
 
-def unexplained(rat: Rat, hatred: str) -> str:
+def default_reason(rat: Rat, hatred: str) -> str:
     """The reason for a hatred, until the player gives one."""
     return f"{rat.short} hates {hatred}."
 
 
-def has_the_year(premise: str) -> bool:
-    """Whether it says when the present is. A year in which something happened is past."""
+def gives_present_year(premise: str) -> bool:
+    """Whether a premise gives the present year. One in a past-tense sentence does not count."""
     told = (one for one in sentences(premise) if not re.search(r"\b(was|were|\w{3,}ed)\b", one))
     return max(_years(premise), default=None) in _years(" ".join(told))
 
@@ -125,7 +125,7 @@ def _years(text: str) -> list[int]:
     return [-int(before) if before else int(after) for before, after in _YEAR.findall(text)]
 
 
-def _hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
+def _parse_hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
     reasons: dict[str, str] = {}
     for part in filter(
         None, map(str.strip, re.split(r"[,;]| and |(?= (?:because|who|for) )", listed))
@@ -142,7 +142,7 @@ def _hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
         if fold(name := grammar.as_theirs(rat, part)[:NAME]) not in map(fold, reasons):
             reasons[name] = ""
     options, premise = table.one(Options), sentences(Premise.of(table).text)
-    for spare in (*MORE_HATREDS, *(f"an old wrong ({n})" for n in range(options.hate))):
+    for spare in (*FILLER_HATREDS, *(f"an old wrong ({n})" for n in range(options.hate))):
         if len(reasons) < options.hate:
             reasons.setdefault(spare, "")
     specs = []
@@ -152,16 +152,16 @@ def _hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[HatredSpec]:
         reason = reason or next(said, "")[:FACT]
         year = min(_years(reason) or _years(Premise.of(table).text) or [now])
         # With no date it is recent, so that any Change can reach it.
-        specs.append(_hatred(table, rat, name, reason, min(year, now - 1)))
+        specs.append(_hatred_spec(table, rat, name, reason, min(year, now - 1)))
     return specs
 
 
-def _hatred(table: Table, rat: Rat, name: str, reason: str, year: int) -> HatredSpec:
-    kind = MORE_HATREDS.get(name) or guess_kind(name)
+def _hatred_spec(table: Table, rat: Rat, name: str, reason: str, year: int) -> HatredSpec:
+    kind = FILLER_HATREDS.get(name) or guess_kind(name)
     return HatredSpec(
         name=name,
         kind=kind,  # type: ignore[arg-type]
-        reason=capital(reason or unexplained(rat, name)),
+        reason=capital(reason or default_reason(rat, name)),
         year=year,
         standing=line(table, "standing", rat, hatred=name),
         aliases=aliases(name, kind) if name[0].isupper() or name.count(" ") < 4 else [],

@@ -33,54 +33,54 @@ from shenk_rats.state import (
 )
 from shenk_rats.table_gm import own_scenes, sequels
 from shenk_rats.table_gm.draw import draw, home_in, line, newcomer
-from shenk_rats.table_gm.premise import MORE_HATREDS
+from shenk_rats.table_gm.premise import FILLER_HATREDS
 
 REGULARS = 4  # about how many acquaintances a campaign keeps coming back to
-_PLACE = "\x00"  # no table or player's text can hold this
+_PLACE_MARKER = "\x00"  # no table or player's text can hold this
 
 
 def frame(real: Table, question: Decision[Scene]) -> Scene:
-    """It is set up on a scratch table, as if it had opened, and read back from there."""
+    """Draft a scene by setting it up on a throwaway copy of the table, and reading it back."""
     table = real.scratch()
     focus, wish = question.context
-    rat, light = table.get(Rat, focus.id), table.one(Spotlight)
-    first = rat.id not in light.last_scene
+    rat, spotlight = table.get(Rat, focus.id), table.one(Spotlight)
+    first = rat.id not in spotlight.last_scene
     if wish:
-        return own_scenes.gone_to(table, rat, _grab_hatred(table, rat), wish)
+        return own_scenes.chosen_scene(table, rat, _most_urgent_hatred(table, rat), wish)
     if own_scenes.is_quiet(table) and not first:
-        return own_scenes.quiet(table, rat, _grab_hatred(table, rat))
+        return own_scenes.quiet_scene(table, rat, _most_urgent_hatred(table, rat))
     if Premise.of(table).text:
-        return own_scenes.next_scene(table, rat, _grab_hatred(table, rat), first=first)
-    pressing = sequels.pressing(table, rat)
-    light.scene += 1
-    hatred = pressing or _grab_hatred(table, rat)
-    feud = feuds.with_(table, rat, hatred)
+        return own_scenes.next_scene(table, rat, _most_urgent_hatred(table, rat), first=first)
+    pressing = sequels.immediate_feud(table, rat)
+    spotlight.scene += 1
+    hatred = pressing or _most_urgent_hatred(table, rat)
+    feud = feuds.open_feud(table, rat, hatred)
     witnesses = table.where(Person, name=feud.ally) if feud else []
     witness = next((one for one in witnesses if not is_dead(table, one.id)), None)
-    sequel = sequels.sequel(table, feud if witness else None, at_once=bool(pressing))
+    sequel = sequels.sequel_table(table, feud if witness else None, at_once=bool(pressing))
     table.add(Sequel(id=Sequel.collection))
     ally = witness if witness and sequel else choose_ally(table)
     scene = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     scene.foe = feud.foe if feud and sequel else choose_foe(table, hatred)
-    recollection = [_echo(table, rat, facts(table, hatred.id)) if not pressing else ""]
-    tangles = " ".join(_tangles(table, rat, hatred, first))
-    recollection.append(tangles or _echo(table, rat, _news(table, rat)))
+    recollection = [_recall_fact(table, rat, facts(table, hatred.id)) if not pressing else ""]
+    tangles = " ".join(_add_linked_hatreds(table, rat, hatred, first))
+    recollection.append(tangles or _recall_fact(table, rat, _changed_life_facts(table, rat)))
     if feud and sequel:
-        drama = _set(table, rat, hatred, sequel, before=feud.place)
+        trouble = _draw_obstacle(table, rat, hatred, sequel, before=feud.place)
     else:
-        drama = situation(table, rat, hatred, first)
+        trouble = draw_situation(table, rat, hatred, first)
     fade = Safety.of(table).fade
     recalled = "\n\n".join(part for part in recollection if part and fade(part) == part)
-    drama = f"{drama} {line(table, 'intrusion', rat)}".strip()
-    recalled = grammar.run_on(grammar.shorten(table, recalled))
-    drama = grammar.to_you(rat, grammar.shorten(table, drama))
+    trouble = f"{trouble} {line(table, 'intrusion', rat)}".strip()
+    recalled = grammar.lowercase_after_colon(grammar.shorten_repeats(table, recalled))
+    trouble = grammar.to_you(rat, grammar.shorten_repeats(table, trouble))
     echoed = table.last(Echoed, table.count(Echoed) - real.count(Echoed))
     people, face = cast_of(table, hatred, scene.ally, scene.foe)
     return Scene(
         place=scene.place[:500],
         people=people,
         hatreds=scene.hatreds,
-        situation=f"{recalled}\n\n{drama}".strip()[-4000:],
+        situation=f"{recalled}\n\n{trouble}".strip()[-4000:],
         stock=True,
         foe=scene.foe,
         ally=scene.ally,
@@ -95,7 +95,7 @@ def frame(real: Table, question: Decision[Scene]) -> Scene:
 
 
 def cast_of(table: Table, hatred: Hatred, *names: str) -> tuple[list[Someone], str]:
-    """Those of the cast who have these names, and the name of the hatred's face."""
+    """The cast members with these names, and the name of whoever stands for the hatred."""
     people = [person for name in names for person in table.where(Person, name=name)[-1:]]
     face = table.find(Person, hatred.face)
     here = [Someone(one.name, one.short, one.role[:500]) for one in people]
@@ -105,7 +105,7 @@ def cast_of(table: Table, hatred: Hatred, *names: str) -> tuple[list[Someone], s
 
 
 def choose_ally(table: Table) -> Person:
-    """Someone known, more and more often as the cast grows, but seldom twice running."""
+    """Pick an ally: a known person more often as the cast grows, but seldom the last scene's."""
     faces, last = table.values(Hatred, "face"), table.one(Situation).ally
     cast = table.where(Person, id=table.values(Person, "id") - faces)
     allies = [one for one in cast if one.name != last and not is_dead(table, one.id)]
@@ -115,7 +115,7 @@ def choose_ally(table: Table) -> Person:
 
 
 def choose_foe(table: Table, hatred: Hatred) -> str:
-    """A hated person appears in person. Anything else has a face, or a fallen Rat to serve it."""
+    """Name the foe: the hated person, or else a fallen Rat or whoever stands for the hatred."""
     if kind_of(table, hatred) == "person":
         return hatred.name
     fallen = table.where(Rat, foe=True)
@@ -126,8 +126,8 @@ def choose_foe(table: Table, hatred: Hatred) -> str:
     return table.get(Person, hatred.face).name
 
 
-def _grab_hatred(table: Table, rat: Rat) -> Hatred:
-    """The one that has waited longest, sooner if it has just changed or is unfinished."""
+def _most_urgent_hatred(table: Table, rat: Rat) -> Hatred:
+    """The hatred that has waited longest, favouring one that has just changed or is unfinished."""
     present = Timeline(table).number
     new = table.where(Fact, since=present, until=None) if present else []
     changed = {fact.subject for fact in new if not fact.event}
@@ -136,34 +136,34 @@ def _grab_hatred(table: Table, rat: Rat) -> Hatred:
 
     def urgency(hatred: Hatred) -> float:
         waited: float = now - hatred.last_scene
-        bonus = 3 * (hatred.id in changed) + 2 * (hatred.id in unfinished)
-        waited = waited / 3 if hatred.name in MORE_HATREDS else waited  # not the player's own
-        return waited + bonus * (waited > 1) + (table.random.random() if now > 1 else 0)
+        bonus = (3 if hatred.id in changed else 0) + (2 if hatred.id in unfinished else 0)
+        waited = waited / 3 if hatred.name in FILLER_HATREDS else waited  # not the player's own
+        return waited + (bonus if waited > 1 else 0) + (table.random.random() if now > 1 else 0)
 
     return max((table.get(Hatred, id) for id in rat.hatreds), key=urgency)
 
 
-def _news(table: Table, rat: Rat) -> list[Fact]:
-    """What Changes have done to the Rat's own life."""
+def _changed_life_facts(table: Table, rat: Rat) -> list[Fact]:
+    """The facts that Changes have added to the Rat's own life."""
     return [fact for fact in facts(table, rat.id) if fact.since and fact.aspect in ("life", "love")]
 
 
-def _echo(table: Table, rat: Rat, true: list[Fact]) -> str:
-    """What this scene remembers: the newest of these facts that the GM has not yet recalled."""
+def _recall_fact(table: Table, rat: Rat, true: list[Fact]) -> str:
+    """A sentence recalling the newest of these facts that has not yet been recalled, or empty."""
     sound = (f for f in known(table, true) if not f.unsettled and f.aspect != "unwritten")
     fresh = [fact for fact in sound if not (table.find(Echoed, fact.id) or _just_seen(table, fact))]
     if not fresh:
         return ""
     fact = max(fresh, key=lambda fact: (fact.since, fact.aspect in ("won", "lost")))
     table.add(Echoed(id=fact.id))
-    if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
-        return grammar.told_to(table, rat, fact)
     told = grammar.told_to(table, rat, fact)
+    if not Timeline(table).number and fact.aspect in ("standing", "hold"):  # nothing to compare
+        return told
     return line(table, f"echo/{_why_recalled(table, fact)}", fact=told)
 
 
 def _just_seen(table: Table, fact: Fact) -> bool:
-    """Whether the last scene's Reshaping showed it, a few lines up the screen."""
+    """Whether the last scene's Reshaping showed a fact, a few lines up the screen."""
     change = table.find(Present, str(fact.since))
     return change is not None and change.scene == table.one(Spotlight).scene - 1
 
@@ -178,8 +178,8 @@ def _why_recalled(table: Table, fact: Fact) -> str:
     return "reason" if fact.aspect == "reason" else "still"
 
 
-def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
-    """Bring in hatreds along the web. A Rat's first scene shows several at once."""
+def _add_linked_hatreds(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
+    """Add linked hatreds to the scene, and return sentences on the links."""
     scene = table.one(Situation)
     scene.hatreds = [hatred.id]
     tangles: list[str] = []
@@ -204,8 +204,8 @@ def _tangles(table: Table, rat: Rat, hatred: Hatred, first: bool) -> list[str]:
     return tangles
 
 
-def situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
-    """Fresh trouble: from the hatred, for the Love, or with another Rat."""
+def draw_situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
+    """Draw fresh trouble for a scene: from the hatred, for the Love, or with another Rat."""
     scene = table.one(Situation)
     others = [other for other in at_the_table(table) if other is not rat]
     name, slots = kind_of(table, hatred), {}
@@ -215,22 +215,22 @@ def situation(table: Table, rat: Rat, hatred: Hatred, first: bool) -> str:
         case 2 if others:
             other = table.random.choice(others)
             name, slots["rival"], scene.others = "rival", other.name, [other.id]
-    return _set(table, rat, hatred, f"situation/{name}", **slots)
+    return _draw_obstacle(table, rat, hatred, f"situation/{name}", **slots)
 
 
-def _set(table: Table, rat: Rat, hatred: Hatred, name: str, /, **slots: str) -> str:
+def _draw_obstacle(table: Table, rat: Rat, hatred: Hatred, name: str, /, **slots: str) -> str:
     """Set the scene's obstacle, and return the place and what is happening there."""
     scene = table.one(Situation)
     # The row says where it happens, so the place can only be filled in afterwards.
-    row = dict(draw(table, name, rat, place=_PLACE, **{"hatred": hatred.name} | slots))
-    scene.place, opening = _place(table, rat, hatred, row.pop("where"))
-    row = {column: text.replace(_PLACE, scene.place) for column, text in row.items()}
+    row = dict(draw(table, name, rat, place=_PLACE_MARKER, **{"hatred": hatred.name} | slots))
+    scene.place, opening = _draw_place(table, rat, hatred, row.pop("where"))
+    row = {column: text.replace(_PLACE_MARKER, scene.place) for column, text in row.items()}
     scene.obstacle = msgspec.convert(row, Obstacle)
     table.one(Sequel).want = row.get("want", "")
     return f"{opening} {row['scene']}"
 
 
-def _place(table: Table, rat: Rat, hatred: Hatred, where: str) -> tuple[str, str]:
+def _draw_place(table: Table, rat: Rat, hatred: Hatred, where: str) -> tuple[str, str]:
     if where == "there":
         return hatred.name, line(table, "place/there", hatred=hatred.name)
     if where != "home":

@@ -14,13 +14,13 @@ from shenk_rats.rules import characters, citations
 from shenk_rats.rules.answers import HatredSpec, RatSpec
 from shenk_rats.rules.characters import COSTS, POINTS_PER_HATE, RIVAL_HATE
 from shenk_rats.state import FACT, KINDS, NAME, Hatred, Options, Rat, Setting
-from shenk_rats.table_gm.draw import draw, line, new_home, own_row, unused_name
+from shenk_rats.table_gm.draw import draw, file_row, line, new_home, unused_name
 
 T = TypeVar("T")
 
 
-class Wishes(NamedTuple):
-    """All of a Rat that is words. A hatred is its name, its kind and its reason."""
+class Description(NamedTuple):
+    """A Rat as the player described them. Each hatred is a name, a kind and a reason."""
 
     name: str
     age: int
@@ -31,16 +31,16 @@ class Wishes(NamedTuple):
 
 @dataclass
 class Sheet:
-    """A Rat who is not in the game yet."""
+    """Builds a Rat who is not in the game yet, asking the player if `guided`."""
 
     table: Table
     guided: bool
     rival: bool = False
-    wishes: Wishes | None = None
+    description: Description | None = None
     hatreds: list[tuple[Hatred, Mapping[str, str]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.rat = self._person()
+        self.rat = self._choose_name_and_age()
         self._choose_hatreds()
         self._choose_descriptors()
         self._buy_traits()
@@ -70,8 +70,8 @@ class Sheet:
         )
 
     def _ask(self, decision: Decision[T]) -> T:
-        if self.wishes and decision.key in Wishes._fields:
-            return decision.accept(getattr(self.wishes, decision.key))
+        if self.description and decision.key in Description._fields:
+            return decision.accept(getattr(self.description, decision.key))
         return self.table.ask(decision) if self.guided else decision.suggestion
 
     def _typed_or_rolled(self, key: str, prompt: str, name: str) -> tuple[str, Mapping[str, str]]:
@@ -82,7 +82,7 @@ class Sheet:
             if not isinstance(answer := self._ask(question), Verb):
                 return answer, row if answer == row["text"] else {}
 
-    def _person(self) -> Rat:
+    def _choose_name_and_age(self) -> Rat:
         def check(name: str) -> None:
             characters.check_name(self.table, given_name(name))
 
@@ -109,9 +109,9 @@ class Sheet:
             most = max(least, options.max_hate)
             kinds = "a person or group, an idea, an object, an activity or a place"
             self.table.say("aside", f"Name {least} to {most} hatreds. Each is {kinds}.")
-        for name, kind, reason in self.wishes.hatreds if self.wishes else ():
-            if not self._taken(name := grammar.as_theirs(self.rat, name)):
-                self._add_hatred(self._stock(name, kind) | {"reason": reason})
+        for name, kind, reason in self.description.hatreds if self.description else ():
+            if not self._is_taken(name := grammar.as_theirs(self.rat, name)):
+                self._add_hatred(self._generic_row(name, kind) | {"reason": reason})
         while len(self.hatreds) < most:
             row = self._roll_hatred()
             verbs = {"roll": "suggest another", "edit": "take this one, and write its reason"}
@@ -136,30 +136,32 @@ class Sheet:
                     self._add_hatred(self._write_hatred(name, guess_kind(name)))
 
     def _check_hatred(self, name: str) -> None:
-        """One that another Rat has is shared with them."""
+        """Refuse a hatred that this Rat has already. One that another Rat has is shared."""
         name = fold(grammar.as_theirs(self.rat, name))
         if any(fold(hatred.name) == name for hatred, _ in self.hatreds):
             raise Illegal("That is in the web already. Name something else.")
 
-    def _taken(self, name: str) -> bool:
+    def _is_taken(self, name: str) -> bool:
         hatreds = (*named_in(self.table, name, Hatred), *(hatred for hatred, _ in self.hatreds))
         return any(fold(hatred.name) == fold(name) for hatred in hatreds)
 
     def _roll_hatred(self) -> Mapping[str, str]:
-        """A hated person first, then a spread of kinds."""
-        if own := own_row(self.table, "hatred", lambda row: not self._taken(row["name"])):
+        """Roll a hatred: a person first, then a spread of kinds."""
+        if own := file_row(self.table, "hatred", lambda row: not self._is_taken(row["name"])):
             own = {key: text.replace("{rat}", self.rat.short) for key, text in own.items()}
-            return self._stock(own["name"], own["kind"]) | own
+            return self._generic_row(own["name"], own["kind"]) | own
         kinds = Counter(hatred.kind for hatred, _ in self.hatreds)
         for _ in range(40):
             row = draw(self.table, "hatred", self.rat)
             wanted = kinds[row["kind"]] <= kinds.total() // 4 if kinds else row["kind"] == "person"
-            if wanted and not self._taken(row["name"]):
+            if wanted and not self._is_taken(row["name"]):
                 return row
         name = unused_name(self.table)["name"]  # the setting has run out of hatreds
-        return self._stock(f"{name} {kinds.total()}" if self._taken(name) else name, "person")
+        return self._generic_row(
+            f"{name} {kinds.total()}" if self._is_taken(name) else name, "person"
+        )
 
-    def _stock(self, name: str, kind: str) -> dict[str, str]:
+    def _generic_row(self, name: str, kind: str) -> dict[str, str]:
         """A row for a hatred that is in no table."""
         row = {"name": name, "kind": kind}
         for aspect in ("reason", "standing", "hold"):
@@ -168,7 +170,7 @@ class Sheet:
 
     def _write_hatred(self, name: str, kind: str) -> Mapping[str, str]:
         kind = self._ask(Choice("kind", "What sort of hatred is that?", kind, KINDS))
-        row = self._stock(grammar.as_theirs(self.rat, name), kind)
+        row = self._generic_row(grammar.as_theirs(self.rat, name), kind)
         prompts = {"reason": "Why the hatred?", "standing": "And what is true of it today?"}
         for aspect, prompt in prompts.items():
             row[aspect] = grammar.sentence(self._ask(Text(aspect, prompt, row[aspect], FACT)))
@@ -193,16 +195,16 @@ class Sheet:
 
     def _buy_traits(self) -> None:
         hate = len(self.hatreds)
-        points, steady = POINTS_PER_HATE * hate, characters.steady_love(hate)
+        points, safe = POINTS_PER_HATE * hate, characters.safe_love(hate)
 
         def check(bought: Mapping[str, int]) -> None:
             if not bought.get("love"):
                 raise Illegal("Love starts at 1 or more: a Rat without it is finished.")
 
         def caution(bought: Mapping[str, int]) -> str:
-            if bought["love"] >= steady:
+            if bought["love"] >= safe:
                 return ""
-            return f"Love below {steady} is fragile at Hate {hate}: a Change or two may end it."
+            return f"Love below {safe} is fragile at Hate {hate}: a Change or two may end it."
 
         if self.guided:
             self.table.teach(citations.POINT_BUY)

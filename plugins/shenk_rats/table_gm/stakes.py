@@ -43,9 +43,9 @@ from shenk_rats.table_gm import parse
 from shenk_rats.table_gm.draw import draw, line
 
 STORY = Step("story")
-UNSAID: dict[str, Any] = {"step": STORY, "happens": "", "gives_up": [], "remark": "", "idea": ""}
-NO_ROLL = msgspec.structs.asdict(Stakes(difficulty="none")) | UNSAID
-TERMS = (
+BLANKS: dict[str, Any] = {"step": STORY, "happens": "", "gives_up": [], "remark": "", "idea": ""}
+NO_ROLL = msgspec.structs.asdict(Stakes(difficulty="none")) | BLANKS
+RULE_TERMS = (
     r"wrath|bid(ding|s)?|succe(eds?|sses)|love (dice|points?|pool)|a change|changes|pools?"
     r"|contests?|ability|profession|a tie"
 )
@@ -53,18 +53,18 @@ TERMS = (
 
 def stakes(table: Table, question: Decision[Any]) -> dict[str, Any]:
     text, is_roll = question.context
-    rat, scene, heard = actor(table), table.one(Situation), _heard(table, text)
+    rat, scene, heard = actor(table), table.one(Situation), _classify(table, text)
     is_offered = scene.obstacle and text == suggested_action(table, scene.obstacle)
     if not (is_roll or is_offered) and (move := _other_move(table, text, heard)):
         return NO_ROLL | move
-    drafted = _propose(table, rat, text, heard)
+    drafted = _draft_stakes(table, rat, text, heard)
     if is_roll or is_offered or heard.kind == "risk" or drafted.victim:
-        return msgspec.structs.asdict(drafted) | UNSAID
+        return msgspec.structs.asdict(drafted) | BLANKS
     happens = _reply(table, heard, drafted.details)
     if heard.kind == "unsure":
         drafted.details.unsure = "roll" if hear(text).kind == "risk" else "story"
     unrolled = {} if drafted.details.unsure else {"difficulty": "none", "against": []}
-    return msgspec.structs.asdict(drafted) | UNSAID | unrolled | {"happens": happens}
+    return msgspec.structs.asdict(drafted) | BLANKS | unrolled | {"happens": happens}
 
 
 def reply(table: Table, question: Decision[str]) -> str:
@@ -72,14 +72,12 @@ def reply(table: Table, question: Decision[str]) -> str:
 
 
 def suggested_action(table: Table, obstacle: Obstacle) -> str:
-    return grammar.as_me(actor(table), grammar.familiar(table, obstacle.action))
+    return grammar.as_me(actor(table), grammar.shorten_names(table, obstacle.action))
 
 
-def _heard(table: Table, text: str) -> Heard:
-    everyone, scene = (
-        [one for one in people(table) if one is not actor(table)],
-        table.one(Situation),
-    )
+def _classify(table: Table, text: str) -> Heard:
+    everyone = [one for one in people(table) if one is not actor(table)]
+    scene = table.one(Situation)
     there = [one for one in everyone if one.id in Stage.of(table).present]
     there.sort(key=lambda one: scene.foe not in (one.name, one.short))
     heard = hear(text, everyone, there, actor(table))
@@ -95,7 +93,7 @@ def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
     try:
         if heard.kind == "undo":
             return {"step": Step("undo")}
-        if rule := rule_asked_about(text, [one.under(table) for one in citations.ALL], TERMS):
+        if rule := rule_asked_about(text, [one.under(table) for one in citations.ALL], RULE_TERMS):
             return {"step": Step("aside", str(rule))}
         if heard.kind != "question" and parse.is_time_travel(text):
             change.check(table, text)
@@ -109,7 +107,7 @@ def _other_move(table: Table, text: str, heard: Heard) -> dict[str, Any]:
 
 
 def _reply(table: Table, heard: Heard, details: Details) -> str:
-    """A ready-made scene has its own things to notice. Any question goes into `details`."""
+    """Reply to a line that needs no roll. Any question for the player is put in `details`."""
     rat, scene = actor(table), table.one(Situation)
     is_idle = heard.kind == "wait" or (heard.kind == "look" and len(heard.clause.split()) < 4)
     if is_idle and scene.obstacle and not Premise.of(table).text:
@@ -120,7 +118,7 @@ def _reply(table: Table, heard: Heard, details: Details) -> str:
 
 
 def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
-    """The scene's own, with a telling method's way of going wrong. Or else the player's words."""
+    """The scene's obstacle, adjusted for the player's approach, or else one from their words."""
     scene = table.one(Situation)
     is_somebody = heard.who and not heard.who.startswith("the ")  # which may be the gates
     obstacle, foe = scene.obstacle, heard.who if is_somebody else scene.foe
@@ -150,10 +148,10 @@ def _obstacle(table: Table, rat: Rat, text: str, heard: Heard) -> Obstacle:
     )
 
 
-def _propose(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
+def _draft_stakes(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
     scene = table.one(Situation)
     others = [other for other in at_the_table(table) if other is not rat]
-    if victim := parse.ended(text, others):
+    if victim := parse.find_destroyed(text, others):
         murder = deaths.murder_stakes(victim)
         return msgspec.structs.replace(murder, details=Details(victim=victim.id))
     obstacle = _obstacle(table, rat, text, heard)
@@ -166,15 +164,15 @@ def _propose(table: Table, rat: Rat, text: str, heard: Heard) -> Stakes:
     hatreds = [hatred.id for hatred in mentioned(text, held.values())]
     if not hatreds or (scene.obstacle and not scene.outcome):
         hatreds = [*scene.hatreds, *hatreds]
-    crossed = mentioned(heard.clause, others) if heard.kind == "risk" else []
-    against = {*scene.others, *(other.id for other in crossed)}
+    opposed = mentioned(heard.clause, others) if heard.kind == "risk" else []
+    against = {*scene.others, *(other.id for other in opposed)}
     details = Details(
-        win=grammar.stake(table, rat, obstacle.win),
-        lose=grammar.stake(table, rat, obstacle.lose),
+        win=grammar.stake_to_you(table, rat, obstacle.win),
+        lose=grammar.stake_to_you(table, rat, obstacle.lose),
         won=grammar.addressed(table, rat, obstacle.won),
         lost=grammar.addressed(table, rat, obstacle.lost),
-        gain=grammar.shorten(table, obstacle.gain),
-        loss=grammar.shorten(table, obstacle.loss),
+        gain=grammar.shorten_repeats(table, obstacle.gain),
+        loss=grammar.shorten_repeats(table, obstacle.loss),
         skill=obstacle.skill,
     )
     return Stakes(

@@ -21,7 +21,7 @@ from shenk import (
 )
 from shenk_rats.content import SETTINGS
 from shenk_rats.rules import characters, citations, newcomers, web
-from shenk_rats.rules.answers import FARTHEST, Opening, RatSpec
+from shenk_rats.rules.answers import MAX_YEAR, Opening, RatSpec
 from shenk_rats.rules.characters import enrol
 from shenk_rats.rules.newcomers import Newcomers
 from shenk_rats.rules.scenes import hatreds_of
@@ -44,7 +44,7 @@ from shenk_rats.state import (
 from shenk_rats.table_gm import premise
 from shenk_rats.table_gm.sheet import Sheet
 from shenk_rats.ui import views
-from shenk_rats.ui.describing import describe, word_links
+from shenk_rats.ui.describing import describe, reword_links
 from shenk_rats.ui.weaving import edit_web
 
 STARTS = {
@@ -56,7 +56,7 @@ STARTS = {
 
 @dataclass(frozen=True)
 class Year(Number):
-    """It may be written `44 BC`."""
+    """A question whose answer is a year, which may be written `44 BC`."""
 
     def _parse(self, text: str) -> int:
         before = re.fullmatch(r"(?i)(\d{1,9}) ?(BCE?|B\.C\.)", text)
@@ -70,7 +70,7 @@ def begin(table: Table, text: str) -> None:
         "You are a Rat: an ordinary person who hates a few things so much that you can crawl back "
         "through the walls of time and change them. Each Change wears away the one thing you love.",
     )
-    settle_in(table, options.setting)
+    use_setting(table, options.setting)
     if table.find(Newcomers, Newcomers.collection):
         _begin_from_a_file(table)
         return
@@ -87,7 +87,8 @@ def begin(table: Table, text: str) -> None:
             prompt = "Add rival Rats and the other aids to solo play? A group can do without."
             options.solo = table.confirm("solo", prompt, seat=PLAYER, suggestion=False)
     if start == "quick":
-        rats = [_open(table, _audition(table) if chosen else _confirmed(table, quick=bool(text)))]
+        opening = _offer_rats(table) if chosen else _confirm_opening(table, quick=bool(text))
+        rats = [_apply_opening(table, opening)]
     else:
         rats = [_new_rat(table, start)]
     rats += [_new_rat(table, "build" if guided else "quick") for _ in range(options.players - 1)]
@@ -101,18 +102,20 @@ def begin(table: Table, text: str) -> None:
 
 
 def _begin_from_a_file(table: Table) -> None:
-    """The sheets are given, so of an opening only the world is wanted."""
+    """Begin with Rats loaded from a file, taking only the setting from the GM's opening."""
     options, waiting = table.one(Options), table.one(Newcomers).rats
     if Premise.of(table).text:
         given = "; ".join(f"{one.spec.name}, who loves {one.spec.love}" for one in waiting)
-        _settle(table, _opening(table, f"The players have made their Rats already: {given}."))
-    _bring_in(table, options.rivals if options.solo else 0)
+        _apply_setting(
+            table, _ask_opening(table, f"The players have made their Rats already: {given}.")
+        )
+    _add_loaded_rats(table, options.rivals if options.solo else 0)
     options.players = len(players(table))
     table.then("shenk")
 
 
-def _bring_in(table: Table, rivals: int) -> None:
-    """A web from the file gains only such links as the rivals and the book need."""
+def _add_loaded_rats(table: Table, rivals: int) -> None:
+    """Add the Rats from a file. Their web gains only the links that rivals and the book need."""
     rats, has_web = newcomers.bring_in(table)
     if rivals or not has_web or len(living(table)) > len(rats):
         rats += web.weave(table, [] if has_web else rats, rivals)
@@ -122,7 +125,7 @@ def _bring_in(table: Table, rivals: int) -> None:
 def join(table: Table, text: str) -> None:
     """A new player's Rat enters the same web."""
     if table.find(Newcomers, Newcomers.collection):
-        _bring_in(table, 0)
+        _add_loaded_rats(table, 0)
         return
     start = table.ask(Choice("start", "How will the new Rat be made?", "quick", STARTS))
     _join_web(table, [_new_rat(table, start)], 0, start)
@@ -133,7 +136,7 @@ def check_join(world: World, text: str) -> None:
         raise Illegal(f"{MOST_PLAYERS} players are as many as one keyboard takes.")
 
 
-def settle_in(table: Table, name: str) -> None:
+def use_setting(table: Table, name: str) -> None:
     setting = table.one(Setting)
     if not setting.from_file:
         table.one(Options).setting = setting.tables = name  # type: ignore[assignment]
@@ -145,18 +148,18 @@ def _choose_setting(table: Table) -> None:
     setting = table.one(Setting)
     names = {key: name for key, (name, _) in SETTINGS.items()}
     question = Choice("setting", "Where and when?", table.one(Options).setting, names)
-    settle_in(table, table.ask(question))
+    use_setting(table, table.ask(question))
     if setting.tables == "own":
         draft = "A city that has outgrown its walls"
         setting.name = table.ask(Text("world", "Describe it in a line.", draft, FACT))
         prompt = "What year is it there?"
-        setting.year = table.ask(Year("year", prompt, setting.year, -FARTHEST // 2, FARTHEST // 2))
+        setting.year = table.ask(Year("year", prompt, setting.year, -MAX_YEAR // 2, MAX_YEAR // 2))
         prompt = "Rolled names and places should be like those of:"
         setting.tables = table.ask(Choice("like", prompt, "own", names | {"own": "No one period"}))
 
 
-def _opening(table: Table, more: str = "") -> Opening:
-    """A ready-made setting is a premise like another."""
+def _ask_opening(table: Table, more: str = "") -> Opening:
+    """Ask the GM for an opening. A ready-made setting is passed on as part of the premise."""
     setting = table.one(Setting)
     words = Premise.of(table).text or "The rest is up to you."
     if setting.from_file or table.one(Options).year or not Premise.of(table).text:
@@ -169,7 +172,7 @@ def _opening(table: Table, more: str = "") -> Opening:
     brief = (
         "Begin a campaign from the player's premise. Keep every person, name, date and grief as "
         "they gave it, and invent the rest to belong with it. The Rat must be old enough to reach "
-        f"what they would undo. {characters.hatreds_wanted(table)} Write facts in the third "
+        f"what they would undo. {characters.hatreds_brief(table)} Write facts in the third "
         f"person, and roles so that no change to the past could make them untrue. Leave the "
         f"record empty.\n{words} {more}"
     )
@@ -180,16 +183,16 @@ def _opening(table: Table, more: str = "") -> Opening:
     return table.ask(Authored("opening", Opening, brief=brief, check=check))
 
 
-def _confirmed(table: Table, *, quick: bool) -> Opening:
-    """The tables can only guess at a premise, so the player is asked for the heart of it."""
-    opening, text = _opening(table), Premise.of(table).text
+def _confirm_opening(table: Table, *, quick: bool) -> Opening:
+    """Get an opening. If the tables guessed it from a premise, let the player correct it."""
+    opening, text = _ask_opening(table), Premise.of(table).text
     if quick or not (text and opening.stock):
         return opening
-    wished = premise.wishes(text)
+    wished = premise.guess_rat(text)
     wished.name = wished.name or table.ask(
         Text("name", "What is your name?", opening.rat.name, NAME)
     )
-    if not premise.has_the_year(text):
+    if not premise.gives_present_year(text):
         wished.year = table.ask(Text("year", "What year is it?", "as the story has it", NAME))
     prompt = "Whom or what do you hate? Name one or several, with commas between."
     wished.hatreds = table.ask(Text("hatreds", prompt, wished.hatreds, FACT))
@@ -197,7 +200,7 @@ def _confirmed(table: Table, *, quick: bool) -> Opening:
     return premise.opening(table, wished)
 
 
-def _settle(table: Table, opening: Opening) -> None:
+def _apply_setting(table: Table, opening: Opening) -> None:
     setting = table.one(Setting)
     if Premise.of(table).text and not setting.from_file:
         setting.name, setting.era, setting.tables = opening.setting, opening.era, "own"
@@ -208,23 +211,23 @@ def _settle(table: Table, opening: Opening) -> None:
         table.say("view", opening.title)
 
 
-def _open(table: Table, opening: Opening) -> Rat:
-    _settle(table, opening)
+def _apply_opening(table: Table, opening: Opening) -> Rat:
+    _apply_setting(table, opening)
     rat = enrol(table, opening.rat)
     for someone in opening.people:
         introduce(table, someone, Rat, Hatred)
-    characters.add_life(table, rat, opening.facts)
+    characters.add_life_facts(table, rat, opening.facts)
     return rat
 
 
-def _audition(table: Table) -> Opening:
+def _offer_rats(table: Table) -> Opening:
     """Make Rats until the player likes one."""
     answers = {"go": "Begin", "another": "Another Rat", "setting": "Change the setting"}
     if table.one(Setting).from_file:
         del answers["setting"]
     while True:
-        opening = _opening(table)
-        _show(table, *characters.unsaved(table, opening.rat))
+        opening = _ask_opening(table)
+        _show_sheet(table, *characters.build_records(table, opening.rat))
         answer = table.ask(Choice("go", f"{table.one(Setting).name}. Ready?", "go", answers))
         if answer == "go":
             return opening
@@ -233,11 +236,11 @@ def _audition(table: Table) -> Opening:
 
 
 def _new_rat(table: Table, start: str, *, rival: bool = False) -> Rat:
-    """Whatever a player has said of them stands, and the GM fills in the rest."""
+    """Make and enrol a Rat. What the player says of them stands, and the GM fills in the rest."""
     setting = table.one(Setting)
     brief = f"Make another player's Rat, for {setting.name}, {setting.date()}."
     if start == "quick":
-        brief = f"{brief} {characters.hatreds_wanted(table)}"
+        brief = f"{brief} {characters.hatreds_brief(table)}"
         question = Authored(
             "character", RatSpec, brief=brief, check=lambda spec: characters.check(table, spec)
         )
@@ -265,7 +268,7 @@ def _new_rat(table: Table, start: str, *, rival: bool = False) -> Rat:
     )
 
 
-def _show(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
+def _show_sheet(table: Table, rat: Rat, hatreds: list[Hatred]) -> None:
     for event in views.character(table, rat, hatreds):
         table.say(event.kind, event.text, event.rows)
 
@@ -274,7 +277,7 @@ def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int 
     before = table.values(Link, "id")
     rats = [*rats, *web.weave(table, rats, rivals)]
     if start == "describe":
-        word_links(table, rats[0])
+        reword_links(table, rats[0])
     if start != "quick":
         table.teach(citations.WEB)
         edit_web(table, settled=before)
@@ -284,7 +287,7 @@ def _join_web(table: Table, rats: list[Rat], rivals: int, start: str, seen: int 
 def _introduce(table: Table, rats: list[Rat], seen: int = 0) -> None:
     for rat in rats[seen:]:
         if not rat.rival:
-            _show(table, rat, hatreds_of(table, rat))
+            _show_sheet(table, rat, hatreds_of(table, rat))
     if not is_authored(table):  # an author brings them into the story
         announce(table, [rat for rat in rats if rat.rival])
     why = [f"Challenge Points are now {table.one(Ledger).challenge}.", str(citations.CHALLENGE)]

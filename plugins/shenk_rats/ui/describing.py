@@ -8,14 +8,14 @@ from shenk_rats import grammar
 from shenk_rats.names import given_name
 from shenk_rats.rules import web
 from shenk_rats.state import FACT, KINDS, NAME, Hatred, Link, Options, Rat, Setting
-from shenk_rats.table_gm.sheet import Sheet, Wishes
+from shenk_rats.table_gm.sheet import Description, Sheet
 
 EXAMPLE = "A night-shift nurse who hates the landlord who evicted her mother"
 
 
 def describe(table: Table) -> Sheet:
     about = table.ask(Text("concept", "Who is your Rat, in a sentence?", EXAMPLE, FACT))
-    fields = _fields(Sheet(table, guided=False))
+    fields = _sheet_fields(Sheet(table, guided=False))
     brief = (
         f"Make a character for this setting: {table.one(Setting).name}. "
         f"The player describes them so: {about}\nKeep all that the player says. Invent the rest."
@@ -42,11 +42,11 @@ def describe(table: Table) -> Sheet:
         for n in range(1, table.one(Options).hate + 1)
     ]
     love = answers["love"].replace(rolled_as, short)
-    wishes = Wishes(answers["name"], answers["age"], love, answers["profession"], hatreds)
-    return Sheet(table, guided=False, wishes=wishes)
+    description = Description(answers["name"], answers["age"], love, answers["profession"], hatreds)
+    return Sheet(table, guided=False, description=description)
 
 
-def word_links(table: Table, rat: Rat) -> None:
+def reword_links(table: Table, rat: Rat) -> None:
     """A person in the GM's seat may reword the links among this Rat's own hatreds."""
     fields, links = [], [one for one in table.all(Link) if set(one.ends) <= set(rat.hatreds)]
     for n, link in enumerate(links, 1):
@@ -59,7 +59,7 @@ def word_links(table: Table, rat: Rat) -> None:
             web.reword(table, fact, text)
 
 
-def _fields(rolled: Sheet) -> list[Decision[Any]]:
+def _sheet_fields(rolled: Sheet) -> list[Decision[Any]]:
     rat, year = rolled.rat, rolled.table.one(Setting).year
     fields: list[Decision[Any]] = [
         Text("name", "Name:", rat.name, NAME, brief="a given name and a surname"),
@@ -68,11 +68,9 @@ def _fields(rolled: Sheet) -> list[Decision[Any]]:
         Text("love", "Love:", rat.loves, NAME, brief="who or what they love most"),
     ]
     for n, (hatred, _) in enumerate(rolled.hatreds, 1):
-        what = (
-            "a person: invent their full name"
-            if n == 1
-            else "another person, group, place or thing"
-        )
+        what = "another person, group, place or thing"
+        if n == 1:
+            what = "a person: invent their full name"
         why = "a full sentence: what it once did to the character, naming them both"
         fields += [
             Text(f"hatred-{n}", f"Hatred {n}:", hatred.name, NAME, brief=f"what they hate: {what}"),

@@ -5,12 +5,13 @@ from collections import defaultdict
 from shenk import Event, Fact, Keepsake, Knot, Present, World, capital
 from shenk_rats.grammar import told
 from shenk_rats.rules import web
+from shenk_rats.rules.scenes import hatreds_of
 from shenk_rats.state import Hatred, Link, Rat, Setting, living, players
 from shenk_rats.ui import views
 
 
 def chapter(world: World) -> str:
-    """Each Change that a player makes begins one."""
+    """The current chapter's title. Each Change that a player makes begins a chapter."""
     for number in range(world.count(Present), 0, -1):
         present = world.get(Present, str(number))
         if not (rat := world.get(Rat, present.by)).rival:
@@ -37,17 +38,16 @@ def knots(world: World) -> list[Knot]:
 
 
 def appendix(world: World) -> dict[str, list[Event]]:
-    shown = {rat.id for rat in views.on_the_sheet(world)}
+    shown = {rat.id for rat in views.sheet_rats(world)}
     others = [rat for rat in world.all(Rat) if rat.id not in shown]
-    hatreds = ([world.get(Hatred, id) for id in rat.hatreds] for rat in others)
-    sheets = map(views.character, [world] * len(others), others, hatreds)
+    sheets = (views.character(world, rat, hatreds_of(world, rat)) for rat in others)
     return {
         "The other Rats": [event for sheet in sheets for event in sheet],
-        "The timeline": [_erased(world, present) for present in world.all(Present)],
+        "The timeline": [_erased_present(world, present) for present in world.all(Present)],
     }
 
 
-def _erased(world: World, present: Present) -> Event:
+def _erased_present(world: World, present: Present) -> Event:
     """The present that a Change did away with: what was true in it, and what took its place."""
     number, rows = int(present.id), []
     for fact in world.where(Fact, until=number):

@@ -7,16 +7,16 @@ from shenk_rats import grammar
 from shenk_rats.rules import web
 from shenk_rats.rules.characters import enrol
 from shenk_rats.rules.reach import Reach
-from shenk_rats.solo.rivals import in_brief
+from shenk_rats.solo.rivals import summary
 from shenk_rats.state import KINDS, Hatred, Link, Options, Rat, Setting, Situation, living, players
 from shenk_rats.table_gm import scenes
 from shenk_rats.table_gm.characters import link_up
 from shenk_rats.table_gm.draw import draw
 from shenk_rats.table_gm.ripples import Ripples
 from shenk_rats.table_gm.sheet import Sheet
-from shenk_rats.ui.creation import settle_in
+from shenk_rats.ui.creation import use_setting
 
-RIPPLES = 4
+RIPPLES_SHOWN = 4
 ANY_HATRED = {
     "person": "your enemy",
     "group": "the people you hate",
@@ -34,7 +34,7 @@ def scope(world: World) -> str:
 
 def slots(table: Table) -> dict[str, str]:
     """The scene's people, and two hatreds that the web links."""
-    if not (rat := _focus(table)):
+    if not (rat := _focus_rat(table)):
         return {}
     scene, choice = table.one(Situation), table.random.choice
     # A row may have the foe working for the hatred, which will not do if they are one person.
@@ -50,25 +50,27 @@ def slots(table: Table) -> dict[str, str]:
 
 
 def scene(table: Table, situation: str) -> Reading:
-    """With no campaign its hatred is rolled, and the GM can swap in one of the players'."""
-    rat = _focus(table) or _enrol(table)
-    hatred, ally = _hatred(table, rat, situation), scenes.choose_ally(table)
+    """Draw a scene and its stakes. With no campaign, a Rat and a hatred are rolled for it."""
+    rat = _focus_rat(table) or _enrol_rolled_rat(table)
+    hatred, ally = _named_or_random_hatred(table, rat, situation), scenes.choose_ally(table)
     staged = table.add(Situation(id=Situation.collection, rat=rat.id, ally=ally.name))
     staged.foe, staged.hatreds = scenes.choose_foe(table, hatred), [hatred.id]
-    drama = grammar.to_you(rat, grammar.shorten(table, scenes.situation(table, rat, hatred, False)))
+    drama = grammar.to_you(
+        rat, grammar.shorten_repeats(table, scenes.draw_situation(table, rat, hatred, False))
+    )
     rows = [["Hatred", grammar.to_you(rat, f"{capital(hatred.name)}. {hatred.reason}")]]
     assert staged.obstacle
     for stake, clause in (("Win", staged.obstacle.win), ("Lose", staged.obstacle.lose)):
-        rows.append([stake, grammar.sentence(grammar.stake(table, rat, clause))])
+        rows.append([stake, grammar.sentence(grammar.stake_to_you(table, rat, clause))])
     return Reading(drama, f"A contest, with {staged.obstacle.difficulty} opposition.", rows)
 
 
 def web_of_hatreds(table: Table, situation: str) -> Reading:
     """Two new Rats, or in a campaign one more, woven in."""
     before = {link.id for link in table.all(Link)}
-    rats = [_enrol(table) for _ in range(1 if living(table) else 2)]
+    rats = [_enrol_rolled_rat(table) for _ in range(1 if living(table) else 2)]
     link_up(table, rats)
-    rows = [["Rat", in_brief(table, rat)] for rat in rats]
+    rows = [["Rat", summary(table, rat)] for rat in rats]
     rows += [["Why", table.get(Hatred, id).reason] for rat in rats for id in rat.hatreds]
     links = (link for link in table.all(Link) if link.id not in before)
     rows += [["Link", web.description(table, link).text] for link in links]
@@ -79,24 +81,24 @@ def ripples(table: Table, situation: str) -> Reading:
     """What a Change to the hatred and the year in the situation might do."""
     named = re.search(r"\b\d{3,4}\b", situation)
     if not (living(table) or situation):
-        link_up(table, [_enrol(table), _enrol(table)])
-    if not (rat := _focus(table)):
-        settle_in(table, scope(table))
+        link_up(table, [_enrol_rolled_rat(table), _enrol_rolled_rat(table)])
+    if not (rat := _focus_rat(table)):
+        use_setting(table, scope(table))
     year = int(named[0]) if named else table.one(Setting).year - table.random.randint(5, 25)
     if not rat:
-        return _any_ripples(table, year)
-    hatred, rows = _hatred(table, rat, situation), []
+        return _generic_ripples(table, year)
+    hatred, rows = _named_or_random_hatred(table, rat, situation), []
     Timeline(table).change(Present(by=rat.id, year=year, act=situation, scene=0))
     spread = Ripples(table, Reach(table, [hatred.id], rat))
-    for fact in spread.ranked()[:RIPPLES]:
+    for fact in spread.ranked()[:RIPPLES_SHOWN]:
         ripple = spread.instead_of(fact)
         told = {"was": grammar.told(table, fact), "how": ripple.how, "now": ripple.now}
         rows += [[when, grammar.to_you(rat, text)] for when, text in told.items() if text]
     return Reading(f"A Change to {year} strikes at {grammar.yours(rat, hatred.name)}.", rows=rows)
 
 
-def _any_ripples(table: Table, year: int) -> Reading:
-    """For a Change that the GM describes, in a web that only they know."""
+def _generic_ripples(table: Table, year: int) -> Reading:
+    """Ripples that name nobody, for a Change in a web that only the GM knows."""
     rat = Rat(name="Ratself", loves="your Love")
     given = {"cause": "your target", "meddler": rat.name, "year": str(year)}
     given["ally"] = "your oldest friend"
@@ -114,20 +116,20 @@ def _any_ripples(table: Table, year: int) -> Reading:
     return Reading(f"The ripples of a Change to {year}.", rows=rows)
 
 
-def _focus(world: World) -> Rat | None:
+def _focus_rat(world: World) -> Rat | None:
     """The player's Rat whose scene it is, or else any Rat with a hatred."""
     rats = [rat for rat in players(world) or living(world) if rat.hatreds]
     return next((rat for rat in rats if rat.id == world.one(Situation).rat), next(iter(rats), None))
 
 
-def _hatred(table: Table, rat: Rat, situation: str) -> Hatred:
+def _named_or_random_hatred(table: Table, rat: Rat, situation: str) -> Hatred:
     named = mentioned(situation, table.all(Hatred))
     return named[0] if named else table.get(Hatred, table.random.choice(rat.hatreds))
 
 
-def _enrol(table: Table) -> Rat:
+def _enrol_rolled_rat(table: Table) -> Rat:
     if not table.one(Setting).name:
-        settle_in(table, scope(table))
+        use_setting(table, scope(table))
     return enrol(table, Sheet(table, guided=False).spec())
 
 

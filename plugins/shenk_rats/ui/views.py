@@ -22,7 +22,7 @@ from shenk_rats.rules import feuds, web
 from shenk_rats.rules.dials import price
 from shenk_rats.rules.dice import MOST_DICE, bid_odds, change_ruin
 from shenk_rats.rules.scenes import hatreds_of
-from shenk_rats.solo.rivals import in_brief
+from shenk_rats.solo.rivals import summary
 from shenk_rats.state import Hatred, Ledger, Link, Rat, Setting, Situation, living, players
 
 FATES = {
@@ -45,21 +45,16 @@ def status(world: World) -> str:
 
 
 def sheet(world: World, text: str) -> list[Event]:
-    rats = {rat.id: rat for rat in world.all(Rat)}
-    if not rats:
+    if not (rats := world.all(Rat)):
         return [Event("view", "There is no Rat yet.")]
-    shown = on_the_sheet(world)
-    if text:
-        shown = [rats[named(text, rats.values()).id]]
-    events = [
-        e for r in shown for e in character(world, r, [world.get(Hatred, h) for h in r.hatreds])
-    ]
-    others = [rat for rat in rats.values() if rat not in shown]
+    shown = [named(text, rats)] if text else sheet_rats(world)
+    events = [event for rat in shown for event in character(world, rat, hatreds_of(world, rat))]
+    others = [rat for rat in rats if rat not in shown]
     gone = [f"{rat.name} ({FATES[rat.fate]})" for rat in others if rat.fate]
     footer = f"Rats no longer: {listing(gone)}. " if gone else ""
     return [
         *events,
-        *(Event("aside", f"Another Rat: {in_brief(world, r)}") for r in others if not r.fate),
+        *(Event("aside", f"Another Rat: {summary(world, r)}") for r in others if not r.fate),
         Event("aside", f"{footer}The GM has {world.one(Ledger).challenge} Challenge Points."),
     ]
 
@@ -70,7 +65,7 @@ def behind_the_screen(world: World) -> list[Event]:
     return [e for rat in rivals for e in character(world, rat, hatreds_of(world, rat))]
 
 
-def on_the_sheet(world: World) -> list[Rat]:
+def sheet_rats(world: World) -> list[Rat]:
     return players(world) or world.where(Rat, rival=False)
 
 
@@ -93,8 +88,9 @@ def character(world: World, rat: Rat, hatreds: list[Hatred]) -> list[Event]:
     rows = []
     for hatred in hatreds:
         reason = reasons.get(hatred.id, hatred.reason)
-        lead = f"{capital(hatred.name)}: " * (not mentioned(reason, [hatred]))
-        rows.append(["·", lead + reason + " [erased, but not forgotten]" * (hatred.id in erased)])
+        lead = "" if mentioned(reason, [hatred]) else f"{capital(hatred.name)}: "
+        tag = " [erased, but not forgotten]" if hatred.id in erased else ""
+        rows.append(["·", lead + reason + tag])
     if released := [world.get(Hatred, id).name for id in rat.released]:
         rows.append(["", f"Let go: {listing(released)}."])
     title = f"{rat.name}, {setting.year - rat.born}{fate} · {setting.name}, {setting.date()}"
@@ -118,7 +114,8 @@ def web_of_hatred(world: World, text: str) -> list[Event]:
             else:
                 rows.append(["─", f"{other}: {told(world, web.description(world, link))}"])
             seen.add(link.id)
-        rows += [["─", f"{listing(above)} (above)"]] * bool(above)
+        if above:
+            rows.append(["─", f"{listing(above)} (above)"])
         whose = f"hated by {listing(holders)}" if holders else "hated no longer"
         events.append(
             Event("view", f"{capital(hatreds[id].name)} ({hatreds[id].kind}, {whose})", rows)
@@ -131,13 +128,13 @@ def cast(world: World, text: str) -> list[Event]:
     people += [[place.name, place.about] for place in world.all(Place)]
     threads = [["·", t.text] for t in world.all(Thread) if t.open and not t.secret]
     held = ((rat, world.get(Hatred, id)) for rat in living(world) for id in rat.hatreds)
-    threads += [["·", f.want] for pair in held if (f := feuds.with_(world, *pair)) and f.want]
+    threads += [["·", f.want] for pair in held if (f := feuds.open_feud(world, *pair)) and f.want]
     events = [Event("view", "The cast" if people else "Nobody has appeared yet.", people)]
-    return events + [Event("view", "Unfinished", threads)] * bool(threads)
+    return [*events, Event("view", "Unfinished", threads)] if threads else events
 
 
 def odds(world: World, text: str) -> list[Event]:
-    """`/odds 4 3` for one bid, with a third number for Love dice. Alone, a table and a Change."""
+    """Show the odds of a bid, as in `/odds 4 3 1`, or else a table of odds and a Change's risk."""
     numbers = [int(number) for number in re.findall(r"\d{1,6}", text)]
     who = world.one(Situation).rat
     if text:
