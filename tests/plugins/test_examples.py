@@ -48,6 +48,7 @@ def type_in(command):
         slow("house-rules.md", ()),
         ("hooks.md", ()),
         ("games.md", ()),
+        ("writing-a-gm.md", ()),
         ("characters.md", ()),
     ],
 )
@@ -72,6 +73,15 @@ def test_the_tutorials_tests_pass_and_so_do_those_that_plugin_new_writes():
         [sys.executable, "-m", "pytest"], capture_output=True, text=True, env=env
     )
     assert "4 passed" in result.stdout, result.stdout
+
+
+def test_the_gm_tutorials_tests_pass():
+    write_files("writing-a-gm.md")
+    env = os.environ | {"PYTEST_ADDOPTS": ""}
+    result = subprocess.run(
+        [sys.executable, "-m", "pytest", "test_guide.py"], capture_output=True, text=True, env=env
+    )
+    assert "2 passed" in result.stdout, result.stdout
 
 
 @pytest.mark.parametrize(
