@@ -1,4 +1,4 @@
-"""From each version of the saved state to the next."""
+"""Upgrade saved state, and the answers of an unfinished move, from one version to the next."""
 
 import re
 from typing import Any
@@ -17,22 +17,22 @@ Answers = list[dict[str, Any]]
 
 
 def to_3(state: State, answers: Answers) -> list[str]:
-    """A case came to be stored whole, and the GM to be asked for scenes and for what a line is."""
+    """Version 3 stores each case's whole plot, and asks the GM to frame scenes and read lines."""
     world = World(state)
     if case := current_case(world):
-        state["_plots"] = {case.id: msgspec.to_builtins(_plot(world, case))}
-        _note_clues(state, world, case)
+        state["_plots"] = {case.id: msgspec.to_builtins(_rebuild_plot(world, case))}
+        _mark_found_clues(state, world, case)
     if scene := state.get("scene", {}).get("scene"):
         friends = [id for id, one in state.get("allies", {}).items() if one["kind"] == "contact"]
         state["stage"] = {"stage": {"id": "stage", "place": scene["place"], "present": friends}}
         if scene["kind"] == "urge":
             scene["topic"] = scene["actor"]
     keys = [answer["key"] for answer in answers]
-    if "gm" in state:  # so that the open move goes on to the Urge showing, unless it was past that
+    if "gm" in state:  # the unfinished move should reach the Urge's slip, unless it was past it
         state["gm"]["gm"]["held_in"] = "slip" in keys or "complication" not in keys
     for answer in answers:
-        _reword(state, answer)
-    # The tables word these again, for whichever scene they now draw.
+        _upgrade_answer(state, answer)
+    # Drop the tables' scene narration: it is written again for whichever scene is now drawn.
     answers[:] = [one for one in answers if (one["key"], one.get("by")) != ("scene", "tables")]
     new = ["case", "giving-in", "conclusion", "henchmen", "ally", "truth"]
     if state.get("options", {}).get("options", {}).get("solo", True):
@@ -42,9 +42,9 @@ def to_3(state: State, answers: Answers) -> list[str]:
     return new
 
 
-def _reword(state: State, answer: dict[str, Any]) -> None:
+def _upgrade_answer(state: State, answer: dict[str, Any]) -> None:
     key, value = answer["key"], answer["value"]
-    if key == "start" and "haunters" not in state:  # which the premise has replaced
+    if key == "start" and "haunters" not in state:  # "premise" replaces this question
         answer.update(key="premise", value={"verb": "ready-made" if value == "quick" else value})
     elif key == "reading":
         answer.update(key="roll", value={"details": {"likely": value.removeprefix("stay")}})
@@ -55,7 +55,7 @@ def _reword(state: State, answer: dict[str, Any]) -> None:
         answer.update(key="frame", value=value | scene)
 
 
-def _plot(world: World, case: Case) -> Plot:
+def _rebuild_plot(world: World, case: Case) -> Plot:
     path = FOLDER / "cases" / f"{case.key}.md"
     if not path.exists():  # it is from the player's own tables, which still have its scenes
         ended = f"{case.title} is over."
@@ -75,8 +75,8 @@ def _plot(world: World, case: Case) -> Plot:
     return plots.plot(spec, case.id, {})
 
 
-def _note_clues(state: State, world: World, case: Case) -> None:
-    """Those of the scenes that were played, and whose truths are known."""
+def _mark_found_clues(state: State, world: World, case: Case) -> None:
+    """Mark as found the clues whose scenes were played and whose truths are known."""
     known, found = cases.known(world, case), []
     for number, clue in enumerate(state["_plots"][case.id]["clues"], 1):
         visit = f"{case.id}/{clue['shows']}/{clue['where']}"
@@ -93,7 +93,7 @@ def _note_clues(state: State, world: World, case: Case) -> None:
 
 
 def to_4(state: State, answers: Answers) -> list[str]:
-    """An author came to write a case's opening before its culprit is drawn."""
+    """Version 4 asks an author for a case's opening before its culprit is drawn."""
     return ["mystery"]
 
 

@@ -61,7 +61,7 @@ EFFECTS = {
 
 class Torment(NamedTuple):
     tag: str
-    helps: tuple[str, ...]  # the GM's first guess at where it is relevant
+    helps: tuple[str, ...]  # the Traits that the Tag helps by default
 
 
 TORMENTS = {

@@ -7,11 +7,11 @@ from shenk import Decision, Turn, World
 from shenk_haunters.rulebook import KNACKS
 from shenk_haunters.state import Case, Haunter, archetypes
 
-URGENT = ("cast", "stretch", "indulge", "sense")
+URGE_MOVES = ("cast", "stretch", "indulge", "sense")
 
 
 def careful(decision: Decision[Any], random: Random) -> Any:
-    """Declines half of the Complications, and never gives the Urge rope."""
+    """Declines half of the Complications, and never indulges the Urge."""
     if decision.key == "accept" and random.random() < 0.5:
         return "no"
     if isinstance(decision, Turn) and decision.suggestion.move == "indulge":
@@ -26,7 +26,8 @@ def easy_going(decision: Decision[Any], random: Random) -> Any:
 def reckless(decision: Decision[Any], random: Random) -> Any:
     """Often takes the power that costs Urge, and sometimes Fails for the XP."""
     if isinstance(decision, Turn) and random.random() < 0.3:
-        return next((s for s in decision.ideas.values() if s.move in URGENT), decision.suggestion)
+        costly = (step for step in decision.ideas.values() if step.move in URGE_MOVES)
+        return next(costly, decision.suggestion)
     if decision.key == "outcome" and random.random() < 0.3:
         return "fail"
     return decision.suggestion

@@ -1,4 +1,4 @@
-"""What a campaign of Haunters keeps."""
+"""The records saved in a Haunters campaign, and helpers for looking them up."""
 
 import re
 from typing import Annotated, Literal
@@ -34,12 +34,12 @@ class Options(Record):
 
 
 class Ledger(Record):
-    """The GM's own numbers."""
+    """The GM's campaign-wide bookkeeping."""
 
     collection = "gm"
     session: int = 1
-    case: str = ""  # the one that is open
-    head_start: int = 0  # for the next case's threat
+    case: str = ""  # the id of the open case
+    head_start: int = 0  # added to the next case's starting threat
     rested: int = 0  # how many cases there had been at the last Downtime
     held_in: bool = False  # an Urge of 10 or more did not show in the last scene
 
@@ -59,12 +59,12 @@ class Actor(Named):
 
 
 class Arc(Struct):
-    key: str  # in the tables; `own` if the player wrote it
+    key: str  # its key in the tables; `own` if the player wrote it
     title: str
     triggers: list[str]
     conclusion: str
-    earned: list[int] = []  # the triggers, in this game session
-    moments: int = 0  # and how many since the Arc began
+    earned: list[int] = []  # the triggers earned in this game session, numbered from 1
+    moments: int = 0  # how many triggers have been earned since the Arc began
 
 
 class Complication(Struct):
@@ -73,17 +73,17 @@ class Complication(Struct):
 
 
 class Archetype(Record, kw_only=True):
-    """One from a file. `powers` is the book's Archetype whose rules it plays by."""
+    """An Archetype, from the book or a file. It plays by the rules of the book's `powers`."""
 
     collection = "archetypes"
     name: str
     about: str
     powers: str
     traits: list[str]
-    urge: str  # what it is called
+    urge: str  # its Urge's name, such as Thirst
     abilities: list[str] = []  # to choose from, if not the book's
-    urge_for: str = ""  # a suggestion
-    lines: list[str] = []  # as the Urge lingers, intrudes and shows
+    urge_for: str = ""  # a suggested object for the Urge
+    lines: list[str] = []  # narration for Urge 1, 5 and 10
     arrays: list[list[int]] = []
     threshold: int = 0
     starting_urge: int = 0
@@ -95,7 +95,7 @@ class Haunter(Actor, kw_only=True):
     collection = "haunters"
     concept: str = ""
     archetype: str = ""
-    plays_as: str = ""  # if that Archetype is not the book's
+    plays_as: str = ""  # for a custom Archetype, the book's one whose rules it uses
     abilities: list[str] = []  # keywords, a Torment or circumstances
     urge: int = 0
     urge_is: str = ""
@@ -111,7 +111,7 @@ class Haunter(Actor, kw_only=True):
     complications: dict[str, Complication] = {}  # by type
     xp: int = 0
     concluded: int = 0  # the game session in which they last concluded an Arc
-    colour: dict[str, str] = {}  # lines and names that suit this monster alone
+    colour: dict[str, str] = {}  # this monster's own Urge narration and craft names
     tally: dict[str, int] = {}  # Knacks bought, and times overcome and recovered
     fate: Literal["", "epilogue", "death"] = ""
     left: int = 0  # the scene in which they met that fate
@@ -161,7 +161,7 @@ class Newcomer(Record):
 
 
 class Tag(Record):
-    """`on` is whose it is, or `scene`. `helps` and `hinders` are the Traits that it bears on."""
+    """A Tag. `on` is its holder's id, or the scene. `helps` and `hinders` list Traits."""
 
     collection = "tags"
     name: str
@@ -182,10 +182,10 @@ class Scene(Record):
 
     collection = "scene"
     kind: Literal["", "clue", "showdown", "urge", "return", "trouble", "downtime"] = ""
-    topic: str = ""  # the truth that a lead is to, the thread that is back, or whose Urge it is
+    topic: str = ""  # by kind: the lead's truth, the returning thread's id or the Haunter's id
     place: str = ""
-    obstacle: str = ""  # which a quiet scene has none of
-    nature: str = "thing"  # of the obstacle
+    obstacle: str = ""  # empty in a quiet scene
+    nature: str = "thing"  # whether the obstacle is a person, creature or thing
     harm: str = ""  # the Tag that costs add to, if there is danger
     wavering: bool = False  # the foe's reasons are known, which steps their die down
     circumstances: list[str] = []
@@ -193,11 +193,11 @@ class Scene(Record):
     present: list[str] = []  # the Haunters who are in it and on their feet
     actor: str = ""
     acted: list[str] = []  # in this round
-    helped: dict[str, str] = {}  # on their next roll, and by whom
+    helped: dict[str, str] = {}  # who is helped on their next roll, to their helper
     hindered: dict[str, str] = {}
-    opening: str = ""  # the Grotesque who may grant a free turn,
-    shield: str = ""  # and the one who has
-    spent: list[str] = []  # what can happen only once a scene, and has
+    opening: str = ""  # the Grotesque who may grant a free turn
+    shield: str = ""  # the Grotesque who granted the current free turn, and takes its cost
+    spent: list[str] = []  # the once-a-scene events that have happened
 
     @property
     def open(self) -> bool:
@@ -209,23 +209,23 @@ class Scene(Record):
         """Whether Scene Tags count."""
         return not self.outcome and self.kind != "downtime"
 
-    def desert(self) -> None:
-        """With nobody left in it the scene is over, though not lost: its lead stays open."""
+    def end_if_empty(self) -> None:
+        """End the scene if nobody is left in it. It is not lost, so its lead stays open."""
         if not self.present:
             self.outcome = self.outcome or "left"
 
     def once(self, *what: str) -> bool:
-        """True the first time in this scene."""
-        fresh = not self.did(*what)
-        self.spent += ["/".join(what)] * fresh
-        return fresh
+        """Record a once-a-scene event, and return whether this is its first time."""
+        if is_first := not self.did(*what):
+            self.spent.append("/".join(what))
+        return is_first
 
     def did(self, *what: str) -> bool:
         return "/".join(what) in self.spent
 
 
 class Way(Struct, frozen=True):
-    """Something to do, and the draft of what comes of it."""
+    """An action that the GM can offer, with draft narration for its result."""
 
     move: str
     trait: str
@@ -240,14 +240,14 @@ class Script(Record):
     card: dict[str, str] = {}
     beat: int = 1
     ways: list[Way] = []  # on offer
-    offered: str = ""  # to whom
+    offered: str = ""  # the Haunter and scene outcome that `ways` were drawn for
     moves: dict[str, Step] = {}  # on offer between obstacles, by their words
-    idea: str = ""  # an author's, which is offered in their place
+    idea: str = ""  # an author's suggested action, offered instead of a menu
     lulls: int = 0  # lines in a row with no roll and no clue
     said: str = ""  # the player's own words for the move that is due
 
     def way(self, move: str, action: str | None = None) -> Way | None:
-        """The one on offer for a move: any, or the one with these words."""
+        """Find a way on offer for a move, matching the words of `action` if it is given."""
         offered = (way for way in self.ways if way.move == move)
         return next((way for way in offered if action in (None, way.action)), None)
 
@@ -260,7 +260,7 @@ class Clue(Struct):
 
 
 class Plot(Record):
-    """What the GM knows of the case of the same id. Nothing changes it."""
+    """The GM's secret, unchanging notes on the case with the same id."""
 
     collection = "_plots"
     story: str
@@ -306,14 +306,14 @@ SLOT = re.compile(r"\{([^{}]{0,40})\}")
 
 
 def fill(text: str, names: dict[str, str]) -> str:
-    """A case file's words, with names in their slots."""
+    """Put names into the slots, such as `{a}`, of a case file's text."""
     return SLOT.sub(lambda slot: names[slot[1]], text)
 
 
 class Found(Struct):
     """A clue that the players have seen."""
 
-    fact: str  # which has its words
+    fact: str  # the id of the Fact that holds its text
     where: str
     number: int = 0  # in the plot, if it was planned
 
@@ -323,18 +323,18 @@ class Case(Record):
 
     collection = "cases"
     title: str
-    key: str  # in the tables, if it is a written one
+    key: str  # its key in the tables, if it is a written case
     people: dict[str, str]  # the suspects' ids, by their slot
-    mask: str
+    mask: str  # what people call the unknown culprit
     roles: dict[str, str] = {}  # what anybody could say of each, by id
     found: list[Found] = []
     cleared: list[str] = []  # suspects who were wrongly accused
     leads: list[str] = []  # the truths that still have a scene
-    lines: dict[str, str] = {}  # and the words that lead to each
-    interrupted: bool = False  # by something from before
-    faced: bool = False  # the foe, in a showdown
-    headway: int = 0  # against them, which stands if the Urge breaks the showdown off
-    moves: int = 0  # that the foe has made
+    lines: dict[str, str] = {}  # the "I ..." line that follows each lead
+    interrupted: bool = False  # an earlier thread has come back during this case
+    faced: bool = False  # a showdown has begun at least once
+    headway: int = 0  # progress against the foe, kept if the Urge interrupts the showdown
+    moves: int = 0  # how many moves the foe has made
     scenes: int = 0
     outcome: Literal["", "won", "lost"] = ""
     dealt: bool = False
@@ -342,19 +342,19 @@ class Case(Record):
 
     @property
     def has_cards(self) -> bool:
-        """Whether the tables have its scenes, as against an author who makes them up."""
+        """Whether its scenes come from the tables, rather than from an author."""
         return bool(self.key) or self.dealt
 
 
 class KeptOut(Record):
-    """The lines and veils that a case was chosen to suit, as well as any could. The id is its."""
+    """The lines and veils that were in force when the case with the same id began."""
 
     collection = "_kept_out"
     topics: list[str] = []
 
 
 class Visited(Record):
-    """A lead that has been followed before. The id has the case's, the lead and the place."""
+    """Marks a lead as followed already. The id is `case/lead/place`."""
 
     collection = "_visited"
 
@@ -377,7 +377,7 @@ class Echo(Record):
 
 
 def archetypes(world: World) -> dict[str, Archetype]:
-    """The book's, and then the campaign's own."""
+    """Every Archetype by id: the book's, then the campaign's own."""
     usual = {
         key: Archetype(
             id=key, name=key.title(), about=about, powers=key, traits=[*traits], urge=urge
@@ -392,7 +392,7 @@ def archetype_of(world: World, haunter: Haunter) -> Archetype:
 
 
 def haunters(world: World) -> list[Haunter]:
-    """Those in the game."""
+    """The Haunters who are still in the game."""
     return world.where(Haunter, fate="")
 
 
@@ -417,4 +417,4 @@ def current_case(world: World) -> Case | None:
 
 
 NAMED: tuple[type[Named], ...] = (Haunter, Ally, Craft, Person)
-"""All that can carry a Tag or be named, and so need ids apart."""
+"""The record types that can be named or carry a Tag. Their ids must not collide."""

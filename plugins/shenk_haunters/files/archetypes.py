@@ -8,7 +8,7 @@ from shenk_haunters import rulebook
 from shenk_haunters.rules import characters, dice
 from shenk_haunters.state import NAME, Archetype, archetypes
 
-LINES = ("urge 1", "urge 5", "urge 10")
+URGE_FIELDS = ("urge 1", "urge 5", "urge 10")
 FIELDS = (
     "powers",
     "about",
@@ -29,8 +29,8 @@ def load(world: World, cards: Sequence[Card]) -> str:
 
 
 def read(world: World, card: Card) -> Archetype:
-    """One with the name of the book's takes its place, and keeps whatever it leaves out."""
-    fields = card.fields([*FIELDS, *LINES], ["dice"])
+    """Add the Archetype on a card. Named like one of the book's, it overrides the fields given."""
+    fields = card.fields([*FIELDS, *URGE_FIELDS], ["dice"])
     name = re.sub(r"(?i)^(archetype:? )?(the )?", "", card.title.words(NAME))
     if not re.search(r"\w", name) or fold(name) == "any":
         raise card.title.error("an Archetype needs a name of its own.")
@@ -39,22 +39,22 @@ def read(world: World, card: Card) -> Archetype:
         if fold(name) in rulebook.ARCHETYPES
         else fields["powers"].one_of(rulebook.ARCHETYPES)
     )
-    like = archetypes(World({}))[powers]
-    traits = [one.one_of(rulebook.MONSTROUS) for one in fields.get("traits").items()] or like.traits
+    base = archetypes(World({}))[powers]
+    traits = [one.one_of(rulebook.MONSTROUS) for one in fields.get("traits").items()] or base.traits
     if len(set(traits)) < 2:
         raise fields["traits"].error("an Archetype has at least two Monstrous Traits.")
     return world.add(
         Archetype(
             id=fold(name),
             name=name,
-            about=fields.get("about", fields.get("", like.about).text).words(),
+            about=fields.get("about", fields.get("", base.about).text).words(),
             powers=powers,
             traits=list(dict.fromkeys(traits)),
-            abilities=_abilities(fields, powers),
-            urge=fields.get("urge", like.urge).words(NAME),
+            abilities=_read_abilities(fields, powers),
+            urge=fields.get("urge", base.urge).words(NAME),
             urge_for=fields.get("urge for").words(),
-            lines=[fields.get(line).words() for line in LINES],
-            arrays=list(map(_array, fields.all("dice"))),
+            lines=[fields.get(line).words() for line in URGE_FIELDS],
+            arrays=list(map(_read_dice_array, fields.all("dice"))),
             threshold=fields["threshold"].number(10, 50) if "threshold" in fields else 0,
             starting_urge=fields.get("starting urge", 0).number(0, 4),
         )
@@ -69,7 +69,7 @@ def write(kind: Archetype) -> str:
         "abilities": ", ".join(kind.abilities),
         "urge": kind.urge,
         "urge for": kind.urge_for,
-        **dict(zip(LINES, kind.lines, strict=False)),
+        **dict(zip(URGE_FIELDS, kind.lines, strict=False)),
         "dice": [" ".join(f"d{sides}" for sides in array) for array in kind.arrays],
         "threshold": kind.threshold or "",
         "starting urge": kind.starting_urge or "",
@@ -77,8 +77,8 @@ def write(kind: Archetype) -> str:
     return write_card(f"## Archetype: {kind.name}", fields)
 
 
-def _abilities(fields: Fields, powers: str) -> list[str]:
-    """Those that a Haunter of this Archetype chooses among."""
+def _read_abilities(fields: Fields, powers: str) -> list[str]:
+    """Read the abilities that a Haunter of this Archetype may choose among."""
     if "abilities" not in fields:
         return []
     field = fields["abilities"]
@@ -100,15 +100,15 @@ def _abilities(fields: Fields, powers: str) -> list[str]:
     return chosen
 
 
-def die(field: Field) -> int:
+def read_die(field: Field) -> int:
     try:
         return dice.parse(field.text)
     except Illegal as error:
         raise field.error(str(error)) from None
 
 
-def _array(field: Field) -> list[int]:
-    sides = [die(field.with_text(one)) for one in re.split(r"[\s,;]+", field.text.strip(",;"))]
+def _read_dice_array(field: Field) -> list[int]:
+    sides = [read_die(field.with_text(one)) for one in re.split(r"[\s,;]+", field.text.strip(",;"))]
     if len(sides) != 4:
         raise field.error("a Haunter has four dice, as in d12 d10 d8 d8.")
     return sides

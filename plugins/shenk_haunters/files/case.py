@@ -25,7 +25,7 @@ from shenk_haunters.state import LINE, NAME, SLOT, Case, CaseFile, Clue, Part, P
 
 PEOPLE = "abcde"
 PLACE, PASSAGE = 120, 1500
-DRAWN_NAME = 30  # the longest
+DRAWN_NAME = 30  # the most characters in a drawn name
 STORY = {
     **dict.fromkeys(QUESTIONS, LINE),
     **dict.fromkeys(("mask", "goal", "threat", "edge", "strike"), NAME),
@@ -35,7 +35,7 @@ STORY = {
     **{f"{slot} {what}": LINE for slot in PEOPLE for what in ("secret", "signs")},
 }
 """The longest that each field may be."""
-USUAL = {
+DEFAULTS = {
     "mask": "the culprit",
     "goal": "The Trail",
     "threat": "Time Running Out",
@@ -47,9 +47,9 @@ USUAL = {
     "saved": "It is over.",
     "lost": "Nothing was stopped.",
 }
-WAYS = [f"{beat} {trait}" for beat in "123" for trait in (*MONSTROUS, *SKILLS)]
+WAY_FIELDS = [f"{beat} {trait}" for beat in "123" for trait in (*MONSTROUS, *SKILLS)]
 SCENE = {
-    **dict.fromkeys(("frame", "look", "won", "lost", "mercy", *WAYS), PASSAGE),
+    **dict.fromkeys(("frame", "look", "won", "lost", "mercy", *WAY_FIELDS), PASSAGE),
     **{f"{beat} {what}": LINE for beat in "123" for what in ("cost", "turn")},
     **dict.fromkeys(("obstacle", "progress", "harm", "tag", "kind", "threshold"), NAME),
     **dict.fromkeys(("lead", "ground", "helps", "hinders"), LINE),
@@ -57,14 +57,14 @@ SCENE = {
 
 
 def load(world: World, cards: Sequence[Card]) -> str:
-    scenes = {lead: card for card in cards if (lead := _lead(card))}
-    for card in (card for card in cards if _lead(card) and scenes[_lead(card)] is not card):
-        raise card.title.error(f"the case has another scene for {_lead(card)}, further down.")
+    scenes = {lead: card for card in cards if (lead := _lead_of(card))}
+    for card in (card for card in cards if _lead_of(card) and scenes[_lead_of(card)] is not card):
+        raise card.title.error(f"the case has another scene for {_lead_of(card)}, further down.")
     title = next((card for card in cards if fold(card.title.text) != "case"), cards[0]).title
-    head = Card(title, lines=[line for card in cards if not _lead(card) for line in _lines(card)])
+    lines = [line for card in cards if not _lead_of(card) for line in _field_lines(card)]
     clues = [f"{truth} clue" for truth in QUESTIONS]
-    fields = head.fields([*STORY, *PEOPLE, "foe", "key", "threshold"], clues)
-    people = {slot: _part(fields[slot]) for slot in PEOPLE if slot in fields or slot == "a"}
+    fields = Card(title, lines=lines).fields([*STORY, *PEOPLE, "foe", "key", "threshold"], clues)
+    people = {slot: _read_part(fields[slot]) for slot in PEOPLE if slot in fields or slot == "a"}
     for slot, part in people.items():
         if part.name and [fold(one.name) for one in people.values()].count(fold(part.name)) > 1:
             raise fields[slot].error(f"two people are called {part.name}.")
@@ -72,38 +72,38 @@ def load(world: World, cards: Sequence[Card]) -> str:
     names |= {slot.upper(): name for slot, name in names.items()}
     names["culprit"] = "x" * max(DRAWN_NAME, len(fields.get("mask").text))
     needed = ("hook", *QUESTIONS)
-    story = {name: _words(fields[name], STORY[name], names) for name in needed}
-    story |= {name: _words(fields[name], STORY[name], names) for name in STORY if name in fields}
+    story = {name: _checked(fields[name], STORY[name], names) for name in needed}
+    story |= {name: _checked(fields[name], STORY[name], names) for name in STORY if name in fields}
     is_stock = title.file in CASES
     file = CaseFile(
         title=title.words(PLACE) or "A case",
         key=title.file.stem if is_stock else "",
         people=people,
-        foe=_foe(fields["foe"], people),
+        foe=_foe_slot(fields["foe"], people),
         threshold=fields.get("threshold", 15).number(15, 25),
-        story=USUAL | story,
-        clues=[_clue(one, names) for name in clues for one in _few(fields, name)],
-        scenes={lead: _scene(card, lead, names) for lead, card in scenes.items()},
+        story=DEFAULTS | story,
+        clues=[_read_clue(one, names) for name in clues for one in _clue_fields(fields, name)],
+        scenes={lead: _read_scene(card, lead, names) for lead, card in scenes.items()},
     )
     world.add(file)
     return file.title
 
 
-def _lead(card: Card) -> str:
-    """A scene stands under a heading such as `who`, or `KEY/who`."""
-    over, own = (fold(title).rpartition("/")[2] for title in (card.section, card.title.text))
-    lead = over if over in (*QUESTIONS, SHOWDOWN) else own
-    is_one = lead in (*QUESTIONS, SHOWDOWN) and any(":" in line.text for line in card.lines)
-    return lead if is_one else ""
+def _lead_of(card: Card) -> str:
+    """The lead that a card is the scene for, from a heading such as `who` or `KEY/who`."""
+    section, own = (fold(title).rpartition("/")[2] for title in (card.section, card.title.text))
+    lead = section if section in (*QUESTIONS, SHOWDOWN) else own
+    is_scene = lead in (*QUESTIONS, SHOWDOWN) and any(":" in line.text for line in card.lines)
+    return lead if is_scene else ""
 
 
-def _lines(card: Card) -> list[Field]:
-    """Remarks under a heading would otherwise carry on the last field above it."""
+def _field_lines(card: Card) -> list[Field]:
+    """A card's lines without its opening remarks, which would run on from the field above."""
     first = next((at for at, line in enumerate(card.lines) if ":" in line.text), len(card.lines))
     return card.lines[first:]
 
 
-def _words(field: Field, longest: int, names: dict[str, str]) -> str:
+def _checked(field: Field, longest: int, names: dict[str, str]) -> str:
     for slot in SLOT.findall(field.text):
         if slot not in names:
             slots = listing((f"{{{one}}}" for one in names), "or")
@@ -112,8 +112,8 @@ def _words(field: Field, longest: int, names: dict[str, str]) -> str:
     return field.text
 
 
-def _part(field: Field) -> Part:
-    """`she, a nurse`, whose name is drawn, or `Ada Quill, a nurse`."""
+def _read_part(field: Field) -> Part:
+    """Parse `Ada Quill, a nurse`, or `she, a nurse` for somebody whose name is drawn."""
     first, _, role = map(str.strip, field.words().partition(","))
     if fold(first) in ("she", "he", "they"):
         return Part("", "" if fold(first) == "they" else fold(first), role)
@@ -124,37 +124,37 @@ def _part(field: Field) -> Part:
     return Part(field.with_text(first).words(NAME), "", re.sub(r"(?i)^(s?he|they), *", "", role))
 
 
-def _foe(field: Field, people: dict[str, Part]) -> str:
+def _foe_slot(field: Field, people: dict[str, Part]) -> str:
     by_name = (slot for slot, one in people.items() if fold(one.name) == fold(field.text))
     return next(by_name, "") or field.with_text(field.text.strip("{}")).one_of(people)
 
 
-def _few(fields: Fields, name: str) -> list[Field]:
+def _clue_fields(fields: Fields, name: str) -> list[Field]:
     for extra in fields.all(name)[5:]:
         raise extra.error("a truth takes up to five clues.")
     return fields.all(name)
 
 
-def _clue(field: Field, names: dict[str, str]) -> Clue:
+def _read_clue(field: Field, names: dict[str, str]) -> Clue:
     where, arrow, text = map(str.strip, field.text.partition("=>"))
     if not (where and arrow and text):
         raise field.error("a clue is written “where it is => what it shows”.")
     where, text = (
-        _words(field.with_text(t), n, names) for t, n in ((where, PLACE), (text, PASSAGE))
+        _checked(field.with_text(t), n, names) for t, n in ((where, PLACE), (text, PASSAGE))
     )
     return Clue(where, text, field.name.split()[0])
 
 
-def _scene(card: Card, lead: str, names: dict[str, str]) -> dict[str, str]:
+def _read_scene(card: Card, lead: str, names: dict[str, str]) -> dict[str, str]:
     fields = card.fields([*SCENE, "place"])
     place = fields.get("place", card.title.text.rpartition("/")[2])
-    scene = {"text": _words(place, PLACE, names), "frame": fields["frame"].text}
-    scene |= {name: _words(fields[name], SCENE[name], names) for name in SCENE if name in fields}
-    for name in (name for name in (*WAYS, "mercy") if name in fields):
+    scene = {"text": _checked(place, PLACE, names), "frame": fields["frame"].text}
+    scene |= {name: _checked(fields[name], SCENE[name], names) for name in SCENE if name in fields}
+    for name in (name for name in (*WAY_FIELDS, "mercy") if name in fields):
         action, _, result = map(str.strip, fields[name].text.partition("=>"))
         if not (action and result):
             raise fields[name].error(f"{name} is written “I do this. => This comes of it.”")
-        _words(fields[name].with_text(action), LINE, names)
+        _checked(fields[name].with_text(action), LINE, names)
         scene[name] = f"{action} => {result}"
     if "tag" in fields:
         if not (tag := re.fullmatch(r"(.*?\S)[ -]+([1-9]|1[0-4])", scene["tag"])):
@@ -174,7 +174,7 @@ def _scene(card: Card, lead: str, names: dict[str, str]) -> dict[str, str]:
 
 
 def save(world: World, title: str, secrets: bool) -> str:
-    """With the names that it was played with, and its clues in place of any scenes."""
+    """Write a played case as a file, with the names used in play, and clues instead of scenes."""
     played = [one for one in world.all(Case) if world.find(Plot, one.id)]
     if not played:
         raise Illegal("This campaign has had no case yet.")
@@ -183,10 +183,8 @@ def save(world: World, title: str, secrets: bool) -> str:
     case = world.get(Case, named(title, titled).id) if title else (closed or played)[-1]
     if not (case.outcome or secrets):
         raise Illegal(f"{case.title} is still open, and its file tells all. Add --secrets for it.")
-    plot, people = (
-        world.get(Plot, case.id),
-        dict(zip(PEOPLE, cases.suspects(world, case), strict=False)),
-    )
+    plot = world.get(Plot, case.id)
+    people = dict(zip(PEOPLE, cases.suspects(world, case), strict=False))
     truths = {fact.aspect: fact.text for fact in facts(world, case.id)}
     fields: dict[str, str | list[str]] = {
         **{
@@ -220,8 +218,8 @@ def save(world: World, title: str, secrets: bool) -> str:
         name: str(getattr(plot, name))
         for name in ("goal", "threat", "edge", "threshold", "strike", "doom", "saved", "lost")
     }
-    cut = {
+    truncated = {
         name: text[: STORY[name]] if name in STORY and isinstance(text, str) else text
         for name, text in fields.items()
     }
-    return write_card(f"# {case.title}", cut).replace("{", "(").replace("}", ")")
+    return write_card(f"# {case.title}", truncated).replace("{", "(").replace("}", ")")

@@ -32,13 +32,13 @@ from shenk_haunters.state import (
     contact,
     haunters,
 )
-from shenk_haunters.table_gm.premise import ARC
+from shenk_haunters.table_gm.premise import DEFAULT_ARC
 from shenk_haunters.table_gm.sheet import short_name
 
 FIELDS = (
     *("short", "concept", "archetype", "dice", "abilities", "urge for", "origin", "skills", "bond"),
     *("contact", "knacks", "arc", "conclusion", "moments", *rulebook.COMPLICATIONS),
-    *("xp", "urge", "threshold", *archetype_file.LINES),
+    *("xp", "urge", "threshold", *archetype_file.URGE_FIELDS),
 )
 REPEATED = ("trigger", "harm", "craft", "relic", "in hand", "fallout", "solved")
 
@@ -49,7 +49,7 @@ def load(world: World, cards: Sequence[Card]) -> str:
         archetype_file.read(world, card)
     for card in (card for card in sheets if not _is_archetype(card)):
         party = [*haunters(world), *(one.haunter for one in world.all(Newcomer))]
-        new = _read(world, card.fields(FIELDS, REPEATED))
+        new = _read_sheet(world, card.fields(FIELDS, REPEATED))
         if any(fold(one.short) == fold(new.haunter.short) for one in party):
             raise card.title.error(f"another Haunter goes by {new.haunter.short}. Give a “short”.")
         if len(party) == MOST_PLAYERS:
@@ -64,23 +64,23 @@ def _is_archetype(card: Card) -> bool:
     return fold(card.title.text).startswith("archetype")
 
 
-def _read(world: World, fields: Fields) -> Newcomer:
-    spec = _spec(world, fields)
+def _read_sheet(world: World, fields: Fields) -> Newcomer:
+    spec = _read_spec(world, fields)
     try:
         characters.check(world, spec)
     except Illegal as error:
         raise fields.title.error(f"{spec.name}: {error}") from None
-    haunter = characters.made(world, spec)
+    haunter = characters.build(world, spec)
     haunter.xp = fields.get("xp", 0).number(0, 1000)
     haunter.urge = fields.get("urge", haunter.urge).number(0, 30)
     haunter.threshold = fields.get("threshold", haunter.threshold).number(5, 50)
     haunter.arc.moments = fields.get("moments", 0).number(0, 1000)
     haunter.solved = [one.words() for one in fields.all("solved")]
     for held in fields.all("in hand"):
-        knack, roll = _rated(held, 5, 100)
-        haunter.favours[_knack(knack)] = roll
-    crafts = [_craft(one) for name in ("craft", "relic") for one in fields.all(name)]
-    harms = (_rated(one, 1, haunter.threshold - 1) for one in fields.all("harm"))
+        knack, roll = _read_rated(held, 5, 100)
+        haunter.favours[_read_knack(knack)] = roll
+    crafts = [_read_craft(one) for name in ("craft", "relic") for one in fields.all(name)]
+    harms = (_read_rated(one, 1, haunter.threshold - 1) for one in fields.all("harm"))
     return Newcomer(
         haunter=haunter,
         contact=spec.contact,
@@ -90,26 +90,26 @@ def _read(world: World, fields: Fields) -> Newcomer:
     )
 
 
-def _spec(world: World, fields: Fields) -> MonsterSpec:
+def _read_spec(world: World, fields: Fields) -> MonsterSpec:
     name = fields.title.words(NAME)
     if not name:
         raise fields.title.error("the heading is the Haunter's name.")
     kinds = archetypes(world)
     given = fields["archetype"]
     kind = kinds[given.with_text(re.sub(r"(?i)^the ", "", given.text)).one_of(kinds)]
-    sides = dict(map(_trait, fields["dice"].items()))
+    sides = dict(map(_read_trait, fields["dice"].items()))
     traits = [trait for trait in sides if trait in rulebook.MONSTROUS]
     if len(traits) != 2 or len(sides) != 4:
         raise fields["dice"].error("give four, as in: deadly d12, unseen d10, origin d8, bond d8.")
     for trait in traits:
         fields["dice"]._replace(text=trait, name=f"a Trait of the {kind.name}").one_of(kind.traits)
-    origin, origin_is = _sort(
+    origin, origin_is = _read_kind(
         fields["origin"], {k: one.name for k, one in rulebook.ORIGINS.items()}
     )
-    bond, bond_is = _sort(fields["bond"], {key: one.name for key, one in rulebook.BONDS.items()})
+    bond, bond_is = _read_kind(fields["bond"], {k: one.name for k, one in rulebook.BONDS.items()})
     friend, _, role = map(str.strip, fields.get("contact", bond_is).words().partition(","))
     complications = [
-        (key, *_rated(fields[key], 3, 5)) for key in rulebook.COMPLICATIONS if key in fields
+        (key, *_read_rated(fields[key], 3, 5)) for key in rulebook.COMPLICATIONS if key in fields
     ]
     for _, extra, _ in complications[2:]:
         raise extra.error("a Haunter has up to two Complications.")
@@ -123,14 +123,14 @@ def _spec(world: World, fields: Fields) -> MonsterSpec:
         traits=traits,
         abilities=[keys.get(fold(one), one) for one in abilities],
         urge=fields["urge for"].words(),
-        urges=[fields.get(line).words() for line in archetype_file.LINES],
+        urges=[fields.get(line).words() for line in archetype_file.URGE_FIELDS],
         origin=origin,  # type: ignore[arg-type]
         origin_is=origin_is,
-        arc=_arc(fields),
+        arc=_read_arc(fields),
         bond=bond,  # type: ignore[arg-type]
         bond_is=bond_is,
         contact=Someone(friend[:NAME] or bond_is[:NAME], short_name(friend[:NAME] or "?"), role),
-        knacks=list(map(_knack, fields.get("knacks").items())),
+        knacks=list(map(_read_knack, fields.get("knacks").items())),
         complications=[ComplicationSpec(key, one.words(NAME), n) for key, one, n in complications],  # type: ignore[arg-type]
         dice=[sides[trait] for trait in (*traits, "origin", "bond")],
         skills=[
@@ -139,54 +139,54 @@ def _spec(world: World, fields: Fields) -> MonsterSpec:
     )
 
 
-def _trait(field: Field) -> tuple[str, int]:
-    """`Deadly d12`. An Origin's die may go by its own name, such as Profession."""
+def _read_trait(field: Field) -> tuple[str, int]:
+    """Parse `Deadly d12`. An Origin's die may go by its own name, such as Profession."""
     name, _, sides = field.text.rpartition(" ")
     name = "origin" if name.title() in (one.trait for one in rulebook.ORIGINS.values()) else name
     trait = field.with_text(name.rstrip(":=")).one_of((*rulebook.MONSTROUS, "origin", "bond"))
-    return trait, archetype_file.die(field.with_text(sides))
+    return trait, archetype_file.read_die(field.with_text(sides))
 
 
-def _sort(field: Field, names: dict[str, str]) -> tuple[str, str]:
-    """`former, a nurse`: which sort it is, by its key or its name, and then what it is."""
+def _read_kind(field: Field, names: dict[str, str]) -> tuple[str, str]:
+    """Parse `former, a nurse` into a kind, given by key or by name, and a description."""
     sort, _, what = map(str.strip, re.sub(r"[:;]", ",", field.words(), count=1).partition(","))
     keys = {fold(name): key for key, name in names.items()}
     key = keys.get(fold(sort)) or field.with_text(sort).one_of(names)
     return key, what or names[key]
 
 
-def _rated(field: Field, usual: int, most: int) -> tuple[Field, int]:
-    """`Silver 3`, `Silver-3` or `Silver (3)`."""
+def _read_rated(field: Field, default: int, most: int) -> tuple[Field, int]:
+    """Parse `Silver 3`, `Silver-3` or `Silver (3)` into a name and a number."""
     if not (rated := re.fullmatch(r"(.*?\S)[ ,(-]+(?:rated )?(\d+)\)?", field.words())):
-        return field, usual
+        return field, default
     return field.with_text(rated[1]), field.with_text(rated[2]).number(1, most)
 
 
-def _knack(field: Field) -> str:
+def _read_knack(field: Field) -> str:
     keys = {fold(knack.name): key for key, knack in rulebook.KNACKS.items()}
     return keys.get(fold(field.text)) or field.one_of(rulebook.KNACKS)
 
 
-def _arc(fields: Fields) -> ArcSpec:
-    """The book's need only their title."""
-    title = fields.get("arc", ARC.title).words(NAME)
-    usual = ArcSpec(title, ARC.triggers, ARC.conclusion)
+def _read_arc(fields: Fields) -> ArcSpec:
+    """Read a sheet's Arc. One from the book needs only its title."""
+    title = fields.get("arc", DEFAULT_ARC.title).words(NAME)
+    default = ArcSpec(title, DEFAULT_ARC.triggers, DEFAULT_ARC.conclusion)
     for key, arc in rulebook.ARCS.items():
         if fold(arc.title) == fold(title):
-            usual = ArcSpec(arc.title, list(arc.triggers), arc.conclusion, key)
+            default = ArcSpec(arc.title, list(arc.triggers), arc.conclusion, key)
     if len(triggers := [one.words() for one in fields.all("trigger")]) not in (0, 2):
         raise fields["trigger"].error("an Arc has two triggers, on a line each.")
-    conclusion = fields.get("conclusion", usual.conclusion).words()
-    return ArcSpec(usual.title, triggers or usual.triggers, conclusion, usual.key)
+    conclusion = fields.get("conclusion", default.conclusion).words()
+    return ArcSpec(default.title, triggers or default.triggers, conclusion, default.key)
 
 
-def _craft(field: Field) -> Craft:
-    """`Jam-Jar Lantern, d8, 5`: its name, its die and its Threshold."""
+def _read_craft(field: Field) -> Craft:
+    """Parse `Jam-Jar Lantern, d8, 5`: a craft's name, die and Threshold."""
     if not (parts := re.fullmatch(r"(.*?\S),? (d\d+)(?:,? (\d+))?", field.words())):
         raise field.error("give its name, its die and its Threshold: Lantern, d8, 5.")
     return Craft(
         name=field.with_text(parts[1]).words(NAME),
-        die=archetype_file.die(field.with_text(parts[2])),
+        die=archetype_file.read_die(field.with_text(parts[2])),
         threshold=field.with_text(parts[3] or "5").number(1, 50),
         expert=field.name == "relic",
     )
@@ -199,10 +199,10 @@ def save(world: World, name: str, secrets: bool) -> str:
     own = filter(
         None, (world.find(Archetype, key) for key in dict.fromkeys(h.archetype for h in party))
     )
-    return "".join([*(_write(world, one) for one in party), *map(archetype_file.write, own)])
+    return "".join([*(_write_sheet(world, one) for one in party), *map(archetype_file.write, own)])
 
 
-def _write(world: World, haunter: Haunter) -> str:
+def _write_sheet(world: World, haunter: Haunter) -> str:
     friend, arc = contact(world, haunter), haunter.arc
     crafts = world.where(Craft, maker=haunter.id)
     harms = tags.on(world, haunter.id, "harm")
@@ -226,7 +226,7 @@ def _write(world: World, haunter: Haunter) -> str:
         **{kind: f"{one.name} {one.rating}" for kind, one in sorted(haunter.complications.items())},
         **{
             line: haunter.colour.get(line) or haunter.colour.get(f"{line}, told", "")
-            for line in archetype_file.LINES
+            for line in archetype_file.URGE_FIELDS
         },
         "xp": haunter.xp,
         "urge": min(haunter.urge, urge.limit(world, haunter) - 1),

@@ -1,1 +1,1 @@
-"""The book and its rulings. Nothing here draws a row or reads prose."""
+"""The book's rules and shenk's rulings on them. Nothing here draws rows or parses prose."""

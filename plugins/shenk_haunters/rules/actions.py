@@ -9,7 +9,7 @@ from shenk_haunters.state import Actor, Ally, Haunter, Options, Scene, Script, T
 Shares = list[tuple[Tag, int]]
 
 
-def check_standing(world: World) -> None:
+def check_in_scene(world: World) -> None:
     haunter = actor(world)
     if haunter.id not in world.one(Scene).present:
         rule = citations.URGE.under(world) if urge.overcome(world, haunter) else citations.TAKEN_OUT
@@ -18,7 +18,7 @@ def check_standing(world: World) -> None:
 
 def check(attempt: Attempt) -> None:
     if isinstance(attempt.actor, Haunter):
-        check_standing(attempt.world)
+        check_in_scene(attempt.world)
     if attempt.target and attempt.target.role == "harm" and not _may_mend(attempt):
         resting = attempt.world.one(Scene).kind == "downtime"
         reason = "Here, only Respite heals any more." if resting else "You have had that roll."
@@ -26,27 +26,27 @@ def check(attempt: Attempt) -> None:
 
 
 def _may_mend(attempt: Attempt) -> bool:
-    """Foes act only through costs, so without a limit anyone could heal at leisure."""
+    """Whether a roll may heal. Solo play limits it, or anyone could heal at leisure."""
     scene = attempt.world.one(Scene)
     spent = scene.kind == "downtime" or scene.did("mend", attempt.actor.id)
     return not (spent and attempt.world.one(Options).solo)
 
 
 def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
-    """Roll, pay the cost, move the Tags and end the turn. The telling is for the caller."""
+    """Roll, pay the cost, move the Tags and end the turn. The caller narrates the outcome."""
     target, scene, helper = attempt.target, table.one(Scene), attempt.helper
     opening = _makes_opening(attempt)
 
     def effect(points: int) -> str:
-        if not target or _may_choose(attempt, points):
+        if not target or _may_split(attempt, points):
             return ""
-        if target.role == "progress" and attempt.details.happens:  # whose Tag has no bar on show
+        if target.role == "progress" and attempt.details.happens:  # an author's scene shows no bar
             total = f"That makes {tags.after(target, points)} of {target.limit}."
             return "That does it." if tags.full(target, points) else total
-        return _describe(table, _shares(attempt, points))
+        return _describe_shares(table, _default_shares(attempt, points))
 
     outcome = rolls.roll(table, attempt, effect)
-    shares = _divide(table, attempt, outcome.points) if target and outcome.points else []
+    shares = _ask_split(table, attempt, outcome.points) if target and outcome.points else []
     if target and not target.strength:
         table.teach(citations.TAGS)
     if len(shares) > 1:
@@ -63,8 +63,9 @@ def roll(table: Table, attempt: Attempt) -> rolls.Outcome:
 
 def end_turn(world: World, roller: Actor, helper: Actor | None = None) -> None:
     scene = world.one(Scene)
-    scene.acted += [helper.id] if isinstance(helper, Ally) else []  # a Haunter has paid already
-    if scene.open and not scene.shield:  # a free turn is not one's own
+    if isinstance(helper, Ally):  # a Haunter who helps has spent their turn already
+        scene.acted.append(helper.id)
+    if scene.open and not scene.shield:  # a free turn does not use up the roller's own
         scene.acted.append(roller.id)
     scene.shield = ""
     scene.helped.pop(roller.id, None)
@@ -73,16 +74,16 @@ def end_turn(world: World, roller: Actor, helper: Actor | None = None) -> None:
 
 
 def _makes_opening(attempt: Attempt) -> bool:
-    """A free turn makes none, or two Grotesques could trade them for ever."""
+    """Whether a roll lets a Grotesque grant a free turn. Free turns do not chain."""
     roller = attempt.actor
     if not isinstance(roller, Haunter) or roller.powers != "grotesque":
         return False
     torment = tags.advantage(attempt.world, roller.id, TORMENTS[roller.abilities[0]].tag)
-    return torment in attempt.bearing() and not attempt.world.one(Scene).shield
+    return torment in attempt.relevant_tags() and not attempt.world.one(Scene).shield
 
 
-def _shares(attempt: Attempt, points: int) -> Shares:
-    """Where the points go, unless the player says otherwise."""
+def _default_shares(attempt: Attempt, points: int) -> Shares:
+    """The default split of a roll's points between Tags."""
     target, goal = attempt.target, attempt.world.find(Tag, tags.GOAL)
     assert target
     if not target.strength:
@@ -95,8 +96,8 @@ def _shares(attempt: Attempt, points: int) -> Shares:
     return [(target, -points if attempt.lower else points)]
 
 
-def _others(attempt: Attempt) -> dict[str, tuple[Tag, bool]]:
-    """What else a 10+ could go to."""
+def _other_tags(attempt: Attempt) -> dict[str, tuple[Tag, bool]]:
+    """The other Tags that a 10+ could be split with, by label."""
     found = aims(attempt.world)
     goal = attempt.world.find(Tag, tags.GOAL)
     if goal and attempt.world.one(Scene).kind == "clue" and not tags.full(goal):
@@ -108,16 +109,16 @@ def _others(attempt: Attempt) -> dict[str, tuple[Tag, bool]]:
     }
 
 
-def _may_choose(attempt: Attempt, points: int) -> bool:
+def _may_split(attempt: Attempt, points: int) -> bool:
     existing = attempt.target and attempt.target.strength
-    return bool(attempt.deliberate and points >= dice.STRONG and existing and _others(attempt))
+    return bool(attempt.deliberate and points >= dice.STRONG and existing and _other_tags(attempt))
 
 
-def _divide(table: Table, attempt: Attempt, points: int) -> Shares:
-    shares = _shares(attempt, points)
-    if not _may_choose(attempt, points):
+def _ask_split(table: Table, attempt: Attempt, points: int) -> Shares:
+    shares = _default_shares(attempt, points)
+    if not _may_split(attempt, points):
         return shares
-    others, (target, _), (spared, spare) = _others(attempt), shares[0], shares[-1]
+    others, (target, _), (spared, spare) = _other_tags(attempt), shares[0], shares[-1]
     drafted = next((label for label, (tag, _) in others.items() if tag is spared), "")
     fields = (
         Choice("tag", "The other Tag:", drafted or next(iter(others)), {k: k for k in others}),
@@ -128,12 +129,13 @@ def _divide(table: Table, attempt: Attempt, points: int) -> Shares:
     label, spare = table.ask(split).values()
     other, lower = others[label]
     shares = [(target, spare - points if attempt.lower else points - spare)]
-    shares += [(other, -spare if lower else spare)] * bool(spare)
-    table.say("result", _describe(table, shares))
+    if spare:
+        shares.append((other, -spare if lower else spare))
+    table.say("result", _describe_shares(table, shares))
     return shares
 
 
-def _describe(world: World, shares: Shares) -> str:
+def _describe_shares(world: World, shares: Shares) -> str:
     parts = []
     for tag, points in shares:
         parts.append(tags.arrow(tag, points))

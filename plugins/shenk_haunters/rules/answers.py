@@ -1,4 +1,4 @@
-"""What the GM answers with. A field with no description is for the table GM's own use."""
+"""The shapes of the GM's answers. Fields with no `about` are only for the table GM."""
 
 from typing import Annotated, Literal
 
@@ -59,26 +59,26 @@ class Details(Struct):
     idea: Annotated[
         str, about("a short, obvious “I …” to do next, which solves nothing", max_length=LINE)
     ] = ""
-    by_person: bool = False  # who may tell whatever they like
+    by_person: bool = False  # a human GM wrote it, so it is not checked for spoilers
     foreseen: Terms | None = None  # the roll whose odds the player was shown
     result: str = ""  # what comes of that roll
     looks: bool = False  # they take the closer look that the scene's card has
     refusal: str = ""
     likely: str = ""  # the idea that the line may mean, if that is in doubt
     blames: str = ""  # the suspect whom the line may accuse
-    otherwise: "Details | None" = None  # if the line may be no try at the obstacle at all
-    is_talk: bool = False  # and so more likely no try
+    otherwise: "Details | None" = None  # used if the line is not a try at the obstacle after all
+    is_talk: bool = False  # the line is speech, so it is less likely to be a try
     question: Question = field(default_factory=Question)  # for the player, if there is no roll
 
     def next_idea(self, last: str) -> str:
-        """An author's last one stands until it gives another. The tables have a menu instead."""
+        """The idea to offer next. An author's last one stands until it gives another."""
         return self.idea or (last if self.happens else "")
 
 
 class TrueAnswer(Struct):
     happens: Annotated[str, about("what they learn, and how, for the narrator")] = ""
     clues: Annotated[list[Finding], about("those that this brings to light", max_length=2)] = []
-    truth: str = ""  # which is told outright
+    truth: str = ""  # the truth to reveal outright, if any
 
 
 class SceneSpec(Struct):
@@ -118,7 +118,7 @@ class SceneSpec(Struct):
     by_person: bool = False
     card: dict[str, str] = {}  # as docs/cases.md has it
     circumstances: list[str] = []
-    cutaway: str = ""  # which is told before it
+    cutaway: str = ""  # narration of events elsewhere, told before the scene
     question: Question = field(default_factory=Question)
 
 
@@ -201,7 +201,7 @@ class CaseSpec(Solution, kw_only=True):
     mask: Annotated[str, about("what people call them", min_length=1, max_length=NAME)]
     hook: Annotated[str, about("what everybody says so far", min_length=1)]
     scene: Annotated[SceneSpec, about("the first")]
-    key: str = ""  # in the tables, which have a card for each of its scenes
+    key: str = ""  # a written case's key in the tables, which have a card for each scene
     from_file: bool = False
     looks: list[ClueSpec] = []  # what a closer look finds in each of those scenes
 

@@ -9,21 +9,11 @@ from shenk_haunters.rulebook import ARCS, CONCLUSION_XP, TRIGGER_XP
 from shenk_haunters.rules import citations, endings
 from shenk_haunters.rules.answers import Dilemma
 from shenk_haunters.rules.telling import Cue, speak, tell
-from shenk_haunters.state import (
-    LINE,
-    NAME,
-    Arc,
-    Haunter,
-    Ledger,
-    Scene,
-    Script,
-    actor,
-    haunters,
-)
+from shenk_haunters.state import LINE, NAME, Arc, Haunter, Ledger, Scene, Script, actor, haunters
 
 OWN, END = "own", "end"
-RIPE = 7
-"""The moments after which the GM offers the conclusion."""
+READY_AFTER = 7
+"""How many triggers must be earned before the GM offers an Arc's conclusion."""
 
 
 def choose(ask: Callable[[Decision[Any]], Any], origin: str, draft: str, seat: str = PLAYER) -> Arc:
@@ -55,13 +45,13 @@ def choose(ask: Callable[[Decision[Any]], Any], origin: str, draft: str, seat: s
 
 
 def unearned(haunter: Haunter) -> dict[int, str]:
-    """The triggers that can still earn XP in this game session, from 1."""
+    """The triggers that can still earn XP in this game session, numbered from 1."""
     arc = haunter.arc
     return {n: trigger for n, trigger in enumerate(arc.triggers, 1) if n not in arc.earned}
 
 
-def is_ripe(world: World, haunter: Haunter) -> bool:
-    return haunter.arc.moments >= RIPE and may_conclude(world, haunter)
+def is_ready_to_end(world: World, haunter: Haunter) -> bool:
+    return haunter.arc.moments >= READY_AFTER and may_conclude(world, haunter)
 
 
 def may_conclude(world: World, haunter: Haunter) -> bool:
@@ -69,7 +59,7 @@ def may_conclude(world: World, haunter: Haunter) -> bool:
 
 
 def claim(table: Table, text: str) -> None:
-    """Take a moment that was offered, or say for yourself what the story has fulfilled."""
+    """Earn Arc XP for an offered moment, or for what the player says the story has fulfilled."""
     haunter, arc = actor(table), actor(table).arc
     if offered := table.one(Script).way("arc", text):
         table.one(Scene).once("arc", haunter.id)
@@ -80,7 +70,7 @@ def claim(table: Table, text: str) -> None:
         claimed = [text]
     elif text == END:
         claimed = [END]
-        _dilemma(table, haunter)
+        _play_dilemma(table, haunter)
     else:
         options = {str(n): f"{trigger} (2 XP)" for n, trigger in unearned(haunter).items()}
         if may_conclude(table, haunter):
@@ -93,25 +83,25 @@ def claim(table: Table, text: str) -> None:
 
 
 def claimable(world: World, haunter: Haunter) -> dict[str, str]:
-    """What a GM may say that the story has fulfilled."""
+    """The triggers, and perhaps the conclusion, that a GM may award now."""
     found = {str(number): trigger for number, trigger in unearned(haunter).items()}
     is_time = may_conclude(world, haunter) and not world.one(Ledger).case
     return found | {END: haunter.arc.conclusion} if is_time else found
 
 
 def earn(table: Table, haunter: Haunter, claimed: list[str], *, unasked: bool = False) -> None:
-    """An Arc that the GM concludes `unasked` begins again, so as not to break into the story."""
+    """Award Arc XP. An Arc that the GM concludes `unasked` restarts, so that play goes on."""
     arc = haunter.arc
     for number in (int(key) for key in claimed if key != END):
         arc.earned.append(number)
         arc.moments += 1
-        _earn(table, haunter, TRIGGER_XP, arc.triggers[number - 1])
+        _gain_xp(table, haunter, TRIGGER_XP, arc.triggers[number - 1])
     if END in claimed:
         haunter.concluded = table.one(Ledger).session
-        _earn(table, haunter, CONCLUSION_XP, f"{arc.title} is concluded")
+        _gain_xp(table, haunter, CONCLUSION_XP, f"{arc.title} is concluded")
         if unasked:
             table.say("aside", "Say epilogue to end the story here, or new for another Arc.")
-        _what_next(table, haunter, unasked)
+        _choose_next_arc(table, haunter, unasked)
 
 
 def check(world: World, text: str) -> None:
@@ -130,7 +120,7 @@ def new_session(table: Table, text: str = "") -> None:
     table.say("session", f"Game session {ledger.session} begins. Arc triggers can earn XP again.")
 
 
-def _earn(table: Table, haunter: Haunter, xp: int, reason: str) -> None:
+def _gain_xp(table: Table, haunter: Haunter, xp: int, reason: str) -> None:
     haunter.xp += xp
     table.say(
         "result",
@@ -139,7 +129,7 @@ def _earn(table: Table, haunter: Haunter, xp: int, reason: str) -> None:
     )
 
 
-def _dilemma(table: Table, haunter: Haunter) -> None:
+def _play_dilemma(table: Table, haunter: Haunter) -> None:
     arc = haunter.arc
     brief = f"{haunter.short}'s Arc, {arc.title}, comes to its choice, out of the story so far: "
     dilemma = table.ask(Authored("conclusion", Dilemma, brief=brief + arc.conclusion))
@@ -153,13 +143,13 @@ def _dilemma(table: Table, haunter: Haunter) -> None:
     tell(table, "outcome", chosen.result)
 
 
-def _what_next(table: Table, haunter: Haunter, unasked: bool) -> None:
+def _choose_next_arc(table: Table, haunter: Haunter, unasked: bool) -> None:
     options = {
         "epilogue": f"An epilogue: {haunter.short}'s story ends here",
         "new": "A new Arc",
         "again": "The same Arc again",
     }
-    suggestion = "again" if unasked else "epilogue" if haunter.arc.moments >= RIPE else "new"
+    suggestion = "again" if unasked else "epilogue" if haunter.arc.moments >= READY_AFTER else "new"
     question = Choice(
         "after_arc", "And now?", suggestion, options, seat=haunter.id, routine=unasked
     )

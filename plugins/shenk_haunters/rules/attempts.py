@@ -15,9 +15,9 @@ NONE = "none"
 
 @dataclass
 class Attempt:
-    """`trait` is one of the actor's, a craft's id, `NONE`, or a spell's name with its `die`.
+    """A roll that is about to be made. With no `target`, it moves no Tag.
 
-    With no `target`, one roll does what was asked, and moves no Tag.
+    `trait` is one of the actor's, a craft's id, `NONE`, or a spell's name with its `die`.
     """
 
     world: World
@@ -27,10 +27,10 @@ class Attempt:
     lower: bool = False
     result: str = ""  # the draft of what comes of it
     die: int = 0
-    step: int = 0  # the GM's, for circumstance
+    step: int = 0  # the GM's steps for circumstance
     own_step: int = 0  # what an ability or a Bond does to the die before anything else
-    relevant: list[str] | None = None  # the Tags that apply, if not the usual ones
-    against: list[str] | None = None  # and those that hinder
+    relevant: list[str] | None = None  # the ids of the Tags that apply, if not the default
+    against: list[str] | None = None  # the ids of the Tags that hinder, if not the default
     details: Details = field(default_factory=Details)
     urge: int = 0
     deliberate: bool = False  # the player wants every choice
@@ -53,8 +53,8 @@ class Attempt:
             return self.craft.die
         return self.die or self.actor.dice.get(self.trait, dice.LADDER[0])
 
-    def in_reach(self) -> list[Tag]:
-        """The Tags that could bear on it."""
+    def candidate_tags(self) -> list[Tag]:
+        """The Tags on the actor or the scene that could step this roll."""
         mine = (self.actor.id, tags.SCENE) if self.world.one(Scene).live else (self.actor.id,)
         return [t for t in self.world.all(Tag) if t.on in mine and (t.helps or t.hinders)]
 
@@ -63,24 +63,24 @@ class Attempt:
             return tag.id in self.against or tag.role in ("harm", "fallout")
         return self.trait in tag.hinders or tags.ALL in tag.hinders or not tag.helps
 
-    def sway(self, tag: Tag) -> int:
-        """How a Tag steps this roll, if it is relevant."""
+    def steps_from(self, tag: Tag) -> int:
+        """The steps that a Tag gives this roll if it is relevant: negative if it hinders."""
         steps = dice.band(tag.strength)
         return -steps if self.hinders(tag) else steps
 
-    def bearing(self) -> list[Tag]:
+    def relevant_tags(self) -> list[Tag]:
         """The Tags that are relevant. A Tag does not step a roll to change it."""
         if self.relevant is not None:
-            return [t for t in self.in_reach() if t.id in self.relevant and t != self.target]
+            return [t for t in self.candidate_tags() if t.id in self.relevant and t != self.target]
         return [
             tag
-            for tag in self.in_reach()
+            for tag in self.candidate_tags()
             if {self.trait, tags.ALL} & {*tag.helps, *tag.hinders} and tag != self.target
         ]
 
     @cached_property
     def helper(self) -> Actor | None:
-        """Whoever has given their turn to this, or is standing by to."""
+        """Whoever has given their turn to help this roll, or an ally who is set to help."""
         scene = self.world.one(Scene)
         for other in [] if self.alone else company(self.world):
             ready = isinstance(other, Ally) and other.helps and other.id not in scene.acted
@@ -90,10 +90,10 @@ class Attempt:
         return None
 
     def steps(self) -> list[tuple[int, str, Rule]]:
-        swaying = sorted(self.bearing(), key=lambda tag: (self.sway(tag), tag.strength))
-        best = [tag for tag in swaying[-1:] if self.sway(tag) > 0]
-        worst = [tag for tag in swaying[:1] if self.sway(tag) < 0]
-        steps = [(self.sway(tag), str(tag), citations.STEPS) for tag in best + worst]
+        ranked = sorted(self.relevant_tags(), key=lambda tag: (self.steps_from(tag), tag.strength))
+        best = [tag for tag in ranked[-1:] if self.steps_from(tag) > 0]
+        worst = [tag for tag in ranked[:1] if self.steps_from(tag) < 0]
+        steps = [(self.steps_from(tag), str(tag), citations.STEPS) for tag in best + worst]
         if self.helper:
             steps.append((1, f"{self.helper.short} helping", citations.HELPING))
         if self.actor.id in self.world.one(Scene).hindered:
@@ -104,7 +104,7 @@ class Attempt:
 
     @property
     def net(self) -> int:
-        """The sum of the steps, as far as the limit."""
+        """The sum of the steps, capped by the `most_steps` option."""
         most = self.world.one(Options).most_steps
         return max(-most, min(most, sum(steps for steps, _, _ in self.steps())))
 
@@ -124,26 +124,28 @@ class Attempt:
     def __str__(self) -> str:
         """`Deadly d10 ↑ Grotesque Body-5 ↓ Wounded-6 = d10`"""
         parts = [f"{_arrows(steps)} {cause}" for steps, cause, _ in self.steps()]
-        parts[:0] = [_arrows(self.own_step)] * bool(self.own_step)
+        if self.own_step:
+            parts.insert(0, _arrows(self.own_step))
         if self.net != sum(steps for steps, _, _ in self.steps()):
             parts.append(f"(the limit is {_arrows(self.net)})")
-        sum_ = [f"= d{self.sides}"] * bool(parts)
-        return " ".join([f"{self.label} d{self.base}", *parts, *sum_])
+        if parts:
+            parts.append(f"= d{self.sides}")
+        return " ".join([f"{self.label} d{self.base}", *parts])
 
 
 def _arrows(steps: int) -> str:
-    return ("↑" if steps > 0 else "↓") + str(abs(steps)) * (abs(steps) > 1)
+    return ("↑" if steps > 0 else "↓") + (str(abs(steps)) if abs(steps) > 1 else "")
 
 
 def crafts_for(world: World, actor: Actor) -> list[Craft]:
-    """An actor's own, and any hasty one among the last dozen: older ones have been mislaid."""
+    """The crafts that an actor can use: their own, and hasty ones among the last twelve made."""
     shared = {craft.id for craft in world.last(Craft, 12) if not craft.expert}
     own = {craft.id for craft in world.where(Craft, maker=actor.id)}
     return world.where(Craft, id=own | shared) if own | shared else []
 
 
 def traits(world: World, actor: Actor) -> dict[str, str]:
-    """All that this actor can roll, with labels."""
+    """Everything that this actor can roll, with labels."""
     keys = [*actor.dice, *(craft.id for craft in crafts_for(world, actor)), NONE]
     attempts = (Attempt(world, actor, key) for key in keys)
     return {attempt.trait: f"{attempt.label} d{attempt.base}" for attempt in attempts}

@@ -16,7 +16,7 @@ def held(haunter: Haunter, group: tuple[str, ...]) -> list[str]:
 
 
 def spells(caster: Actor) -> dict[str, str]:
-    """What they can roll in place of a Trait, such as `illusion of fire`, with labels."""
+    """The spells that a Canny can roll in place of a Trait, such as `illusion of fire`."""
     if not (isinstance(caster, Haunter) and caster.powers == "canny"):
         return {}
     pairs = ((a, b) for a in held(caster, MASTERIES) for b in held(caster, MATTERS))
@@ -30,7 +30,7 @@ def is_spell(attempt: Attempt) -> bool:
 def check(world: World, text: str = "") -> None:
     if (haunter := actor(world)).powers != "canny":
         raise citations.KEYWORDS.forbids(f"{haunter.short} is not Canny.")
-    actions.check_standing(world)
+    actions.check_in_scene(world)
 
 
 def sized(spell: Attempt, size: str) -> Attempt:

@@ -1,4 +1,4 @@
-"""What a legal Haunter is, and bringing one into the game."""
+"""Validating a Haunter's sheet, and adding the Haunter to the game."""
 
 from shenk import (
     Fact,
@@ -30,7 +30,7 @@ from shenk_haunters.state import (
 
 
 def choices(world: World) -> str:
-    """What a GM is told of the lists."""
+    """Describe the Archetypes, abilities and Knacks, for a GM who is making a monster."""
     kinds = []
     for key, kind in archetypes(world).items():
         kinds.append(f"A {key} ({kind.about}) has the Traits {listing(kind.traits)}.")
@@ -91,8 +91,8 @@ def check_rating(rating: int) -> None:
         raise citations.COMPLICATION_CHOICE.forbids(f"{rating} is not a rating.")
 
 
-def made(world: World, spec: MonsterSpec) -> Haunter:
-    """A Haunter who is not yet in the game."""
+def build(world: World, spec: MonsterSpec) -> Haunter:
+    """Build a Haunter from a spec, without adding them to the game."""
     kind = check_archetype(world, spec.archetype)
     abilities = spec.abilities if kind.powers == "savage" else list(map(fold, spec.abilities))
     if kind.powers == "grotesque":
@@ -127,11 +127,11 @@ def made(world: World, spec: MonsterSpec) -> Haunter:
 
 
 def enrol(table: Table, spec: MonsterSpec) -> Haunter:
-    return _add(table, made(table, spec), spec.contact)
+    return _add(table, build(table, spec), spec.contact)
 
 
 def bring_in(table: Table, new: Newcomer) -> Haunter:
-    """One from a file, with all that they have earned and suffered."""
+    """Add a Haunter from a file to the game, with their harm, crafts and fallout."""
     table.remove(new)
     haunter = _add(table, new.haunter, new.contact)
     haunter.urge = min(haunter.urge, urge.limit(table, haunter) - 1)

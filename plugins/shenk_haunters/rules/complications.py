@@ -9,19 +9,18 @@ NO = "none"
 
 
 def offer(table: Table, haunter: Haunter, suggestion: str) -> None:
-    """The GM may call one out as a scene opens."""
-    if not (names := fresh(table, haunter)):
+    """Let the GM call out a Complication as a scene opens."""
+    if not (names := available(table, haunter)):
         return
     prompt = f"GM, call out one of {haunter.short}'s Complications?"
     draft = suggestion if suggestion in names else NO
-    if (
-        kind := table.ask(Choice("complication", prompt, draft, {NO: "No"} | names, seat=GM))
-    ) != NO:
-        put(table, haunter, kind)
+    kind = table.ask(Choice("complication", prompt, draft, {NO: "No"} | names, seat=GM))
+    if kind != NO:
+        invoke(table, haunter, kind)
 
 
-def fresh(world: World, haunter: Haunter) -> dict[str, str]:
-    """The names of those that can come up now, by type."""
+def available(world: World, haunter: Haunter) -> dict[str, str]:
+    """The names of the Complications that can come up now, by type."""
     scene = world.one(Scene)
     if scene.kind in ("urge", "downtime") or haunter.id not in scene.present:
         return {}
@@ -32,7 +31,7 @@ def fresh(world: World, haunter: Haunter) -> dict[str, str]:
 def call_out(table: Table, text: str) -> None:
     haunter, kind = check(table, text)
     name = haunter.complications[kind].name
-    put(table, haunter, kind, f"{haunter.short}'s {kind}, {name}, gets in the way here.")
+    invoke(table, haunter, kind, f"{haunter.short}'s {kind}, {name}, gets in the way here.")
 
 
 def check(world: World, text: str) -> tuple[Haunter, str]:
@@ -47,15 +46,15 @@ def check(world: World, text: str) -> tuple[Haunter, str]:
     if not found:
         raise citations.COMPLICATION_CHOICE.forbids(f"{haunter.short} took none.")
     names = {key: one.complications[kind].name for key, (one, kind) in found.items()}
-    usable = [key for key, (one, kind) in found.items() if kind in fresh(world, one)]
+    usable = [key for key, (one, kind) in found.items() if kind in available(world, one)]
     key = identify(text, names) if text else next(iter(usable or found))
     if key not in usable:
         raise citations.COMPLICATIONS.forbids(f"{names[key]} cannot come up again, or not here.")
     return found[key]
 
 
-def put(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
-    """Without a `brief`, a model is taken to have brought it into the story already."""
+def invoke(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
+    """Offer the player a Complication. No `brief` means that a model has narrated it already."""
     name, rating = haunter.complications[kind].name, haunter.complications[kind].rating
     table.one(Scene).once("complication", haunter.id, kind)
     tell(table, "complication", Cue("complication", brief, haunter, {"tag": name}))
@@ -74,4 +73,4 @@ def put(table: Table, haunter: Haunter, kind: str, brief: str = "") -> None:
         )
         if solo:
             tags.shift(table, tag, strength)
-        urge.tell_of(table, urge.gain(table, haunter, rating))
+        urge.narrate(table, urge.gain(table, haunter, rating))

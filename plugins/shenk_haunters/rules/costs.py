@@ -44,10 +44,10 @@ class Cost:
     on: Actor  # the roller, or an ally
     prose: str  # if a GM or a house rule has given it
     amount: int
-    working: str
+    working: str  # how the amount was reached, for /why
 
     def payer(self, *, failed: bool) -> Actor | Craft:
-        """A craft, a Grotesque or an ally may take a cost, but a Failure is the roller's own."""
+        """Who pays: perhaps a craft, a Grotesque or an ally, but the roller on a Failure."""
         attempt, world = self.attempt, self.attempt.world
         shield = world.find(Haunter, world.one(Scene).shield)
         return attempt.actor if failed else shield or attempt.craft or self.on
@@ -58,7 +58,7 @@ class Cost:
         amount = -(-self.amount // 2) if shielded else self.amount
         if isinstance(payer, Craft):
             return [(tags.harm(world, payer, "Worn"), amount)]
-        prepared = [tag for tag in self.attempt.bearing() if tag.helps and tag.lasts == "downtime"]
+        prepared = [t for t in self.attempt.relevant_tags() if t.helps and t.lasts == "downtime"]
         wear = [(tag, -amount) for tag in prepared[:1]]
         if self.kind == "threat":
             return [(tag, amount) for tag in world.all(Tag) if tag.id == tags.THREAT] + wear
@@ -66,52 +66,52 @@ class Cost:
             return [(tags.harm(world, payer, self.name), amount), *wear]
         if world.one(Scene).live:
             return [(tags.hindrance(world, tags.SCENE, self.name), amount), *wear]
-        # On a scene that is over it would cost nothing.
+        # The scene is over, so a Scene Tag would cost nothing. The payer carries it instead.
         return [(tags.hindrance(world, payer.id, self.name, lasts="downtime"), amount), *wear]
 
     def describe(self, *, failed: bool) -> str:
         roller, payer = self.attempt.actor, self.payer(failed=failed)
         parts = []
         for tag, points in self.shifts(failed=failed):
-            whose = f"{payer.short} takes " * (tag.role == "harm" and payer is not roller)
-            out = " and Taken Out" * (tag.role == "harm" and tags.full(tag, points))
+            whose = f"{payer.short} takes " if tag.role == "harm" and payer is not roller else ""
+            out = " and Taken Out" if tag.role == "harm" and tags.full(tag, points) else ""
             grows = f"the threat grows, {tag.strength} → {tags.after(tag, points)} of {tag.limit}"
             parts.append(
                 grows if tag.id == tags.THREAT else f"{whose}{tags.arrow(tag, points)}{out}"
             )
-        if self._deferred:
+        if self._feeds_next_threat:
             parts.append(f"the next threat starts {self.amount} higher")
-        if self._tormented:
-            parts.append(urge.price(self.attempt.world, self._tormented, 1))
+        if self._grotesque:
+            parts.append(urge.price(self.attempt.world, self._grotesque, 1))
         return ", ".join(parts)
 
     def rules(self) -> list[Rule]:
         shifts = self.shifts(failed=False)
         worn = any(tag.name == "Worn" or points < 0 for tag, points in shifts)
-        applying = {citations.WEAR: worn, citations.GROTESQUE_URGE: bool(self._tormented)}
+        applying = {citations.WEAR: worn, citations.GROTESQUE_URGE: bool(self._grotesque)}
         return [rule for rule, applies in applying.items() if applies]
 
     def pay(self, table: Table, *, failed: bool) -> list[Part]:
-        """Returns what there is to tell of it."""
+        """Apply the cost, and return the parts of its narration."""
         named = self.prose or self.attempt.details.cost
-        told = [Cue(brief="The price:"), named or self._cue(table, self.payer(failed=failed))]
+        told = [Cue(brief="The price:"), named or self._narration(table, self.payer(failed=failed))]
         for tag, points in self.shifts(failed=failed):
             tags.shift(table, tag, points)
-        table.one(Ledger).head_start += self.amount * self._deferred
-        return [*told, urge.gain(table, self._tormented, 1)] if self._tormented else told
+        table.one(Ledger).head_start += self.amount if self._feeds_next_threat else 0
+        return [*told, urge.gain(table, self._grotesque, 1)] if self._grotesque else told
 
     @property
-    def _deferred(self) -> bool:
+    def _feeds_next_threat(self) -> bool:
         return self.kind == "threat" and not self.attempt.world.find(Tag, tags.THREAT)
 
     @property
-    def _tormented(self) -> Haunter | None:
+    def _grotesque(self) -> Haunter | None:
         roller = self.attempt.actor
         if isinstance(roller, Haunter) and roller.powers == "grotesque":
             return None if urge.overcome(self.attempt.world, roller) else roller
         return None
 
-    def _cue(self, table: Table, payer: Actor | Craft) -> Part:
+    def _narration(self, table: Table, payer: Actor | Craft) -> Part:
         roller, scene, script = self.attempt.actor, table.one(Scene), table.one(Script)
         if isinstance(payer, Craft):
             return Cue("hurt/craft", f"It damages {payer.name}.", slots={"craft": payer.name})
@@ -121,7 +121,7 @@ class Cost:
         if self.kind == "harm" and (payer is not roller or isinstance(payer, Ally)):
             return Cue("hurt/ally", hurt, slots={"ally": payer.short})
         haunter = roller if isinstance(roller, Haunter) else actor(table)
-        if self._deferred:
+        if self._feeds_next_threat:
             return Cue("knack/cost", "It has a price, which will tell later.", haunter)
         if self.kind == "complication":
             return Cue("worse", f"It brings {self.name}.", haunter)
@@ -146,28 +146,28 @@ def foe_die(world: World) -> int:
     return dice.step(die_for(progress.limit), -scene.wavering)
 
 
-def usual(attempt: Attempt) -> tuple[str, str]:
-    """The sort of cost and its Tag: what the GM has named beforehand, or else the procedure's."""
+def default_cost(attempt: Attempt) -> tuple[str, str]:
+    """The default kind of cost and its Tag's name, following the GM's if it has named them."""
     world, named = attempt.world, attempt.details
     scene, threat = world.one(Scene), world.find(Tag, tags.THREAT)
     hazards = [tag.name for tag in tags.on(world, tags.SCENE) if tag.hinders]
     hazards = [name for name in hazards if not _undoes(attempt, name)]
     hazard = next(name for name in (*hazards, *HAZARDS) if not _undoes(attempt, name))
     own = "" if _undoes(attempt, named.cost_tag) else named.cost_tag
-    if named.cost_on and not _ally_named(attempt):  # a bystander has no Tags, so the scene has it
+    if named.cost_on and not _ally_named(attempt):  # a bystander has no Tags, so use the scene
         return "complication", own or hazard
     in_danger = scene.harm and scene.open and named.cost_kind in ("", "harm")
     if isinstance(attempt.actor, Ally) or in_danger:
-        return "harm", _harm(attempt)
+        return "harm", _harm_name(attempt)
     if named.cost_kind == "harm":
-        return "harm", own or _harm(attempt)
+        return "harm", own or _harm_name(attempt)
     # A GM's cost never loses the case, since the player was shown no warning of it.
     if named.cost_kind == "threat" and threat and not tags.full(threat, DELAY):
         return "threat", hazard
     if named.cost_kind:
         return "complication", own or hazard
     written = not scene.did("cost", str(world.one(Script).beat))
-    is_delay = _has_clock(world) and (written or not hazards or not scene.open)
+    is_delay = _may_feed_threat(world) and (written or not hazards or not scene.open)
     return "threat" if is_delay else "complication", hazard
 
 
@@ -175,20 +175,20 @@ def _ally_named(attempt: Attempt) -> Actor | None:
     return next(iter(mentioned(attempt.details.cost_on, company(attempt.world))), None)
 
 
-def foretold(attempt: Attempt) -> str:
-    """What a cost would be, in a word or two."""
-    kind, name = usual(attempt)
+def at_risk(attempt: Attempt) -> str:
+    """Name what a roll risks, in a word or two."""
+    kind, name = default_cost(attempt)
     return "time" if kind == "threat" else name
 
 
-def _has_clock(world: World) -> bool:
+def _may_feed_threat(world: World) -> bool:
     between = world.one(Options).solo and not world.one(Scene).open
     return between or bool(world.find(Tag, tags.THREAT))
 
 
 def propose(table: Table, attempt: Attempt) -> Cost:
-    kind, name = usual(attempt)
-    kinds = {key: label for key, label in KINDS.items() if _has_clock(table) or key != "threat"}
+    kind, name = default_cost(attempt)
+    kinds = {k: label for k, label in KINDS.items() if _may_feed_threat(table) or k != "threat"}
     here = {one.id: one for one in (attempt.actor, *company(table))}
     names = {id: one.short for id, one in here.items()}
     fields = (
@@ -223,7 +223,7 @@ def warning(attempt: Attempt) -> str:
     world, roller, risks = attempt.world, attempt.actor, []
     scene, threat = world.one(Scene), world.find(Tag, tags.THREAT)
     if scene.harm and scene.open:
-        hurt = tags.harm(world, roller, _harm(attempt))
+        hurt = tags.harm(world, roller, _harm_name(attempt))
         if not (attempt.craft or scene.shield) and tags.full(hurt, foe_die(world)):
             risks.append("could Take you Out")
     elif threat and tags.full(threat, DELAY):
@@ -235,7 +235,7 @@ def warning(attempt: Attempt) -> str:
     return f"a cost {' and '.join(risks)}" if risks else ""
 
 
-def _harm(attempt: Attempt) -> str:
+def _harm_name(attempt: Attempt) -> str:
     usual = attempt.world.one(Scene).harm or "Shaken"
     names = filter(None, (usual, attempt.details.cost_tag, *HARMS))
     return next(name for name in names if not _undoes(attempt, name))

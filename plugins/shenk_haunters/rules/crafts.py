@@ -11,7 +11,7 @@ HASTY, EXPERT = 5, 10
 
 def check(world: World, text: str) -> None:
     scene = world.one(Scene)
-    actions.check_standing(world)
+    actions.check_in_scene(world)
     if scene.open and (scene.harm or scene.kind == "urge"):
         raise citations.CRAFTING.forbids("There is no time for that here.")
     if len(text) > NAME:
@@ -46,7 +46,7 @@ def ask_name(table: Table, haunter: Haunter, kind: str, otherwise: str) -> str:
 
 
 def make(world: World, maker: Haunter, name: str, die: int, *, expert: bool) -> Craft:
-    id = new_id(f"the {name}", world, *NAMED)  # with an article, so that it is no Trait's key
+    id = new_id(f"the {name}", world, *NAMED)  # "the" keeps the id from being a Trait's key
     threshold = EXPERT if expert else HASTY
     return world.add(
         Craft(id=id, name=name, die=die, threshold=threshold, maker=maker.id, expert=expert)

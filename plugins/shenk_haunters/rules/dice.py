@@ -1,4 +1,4 @@
-"""One die at a time, stepped along the ladder."""
+"""Haunters' dice: stepping one up or down the ladder, rolling it, and its odds."""
 
 from fractions import Fraction
 from functools import cache
@@ -28,7 +28,7 @@ def step(sides: int, steps: int) -> int:
 
 
 def roll(table: Table, name: str, sides: int, who: str, label: str) -> Roll:
-    """`name` is the one that house rules know the roll by."""
+    """Roll one die. House rules identify the roll by `name`."""
     return table.roll(name, Pool(1, d(sides), name, who), label)
 
 
@@ -37,7 +37,7 @@ def trait(sides: int, who: str) -> Pool:
 
 
 def odds(world: World, sides: int, who: str) -> dict[str, Fraction]:
-    """For somebody's roll of a Trait."""
+    """The chances of a cost, a clean success and a 10+ on somebody's Trait roll."""
     clean, bands = SUCCESS_ON.read(world, who), dict.fromkeys(BANDS, Fraction())
     pool = world.pool(trait(sides, who))
     for points, chance in chances(pool, score=itemgetter("points")).items():
@@ -46,7 +46,7 @@ def odds(world: World, sides: int, who: str) -> dict[str, Fraction]:
 
 
 def parse(text: str) -> int:
-    """`d12`, `1D12` or `12`."""
+    """Read `d12`, `1D12` or `12` as a number of sides."""
     names = {f"{count}{sides}": sides for sides in LADDER for count in ("", "d", "1d")}
     if (sides := names.get(fold(text))) is None:
         raise Illegal(f"The dice of Haunters are {listing(f'd{sides}' for sides in LADDER)}.")

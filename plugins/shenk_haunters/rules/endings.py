@@ -11,7 +11,7 @@ def offer_death(table: Table, haunter: Haunter) -> None:
     if table.confirm("death", prompt, seat=haunter.id, suggestion=False):
         tell(table, "death", Cue("death", f"{haunter.short} dies.", haunter))
         haunter.fate = "death"
-        _leave(table, haunter)
+        _remove_from_play(table, haunter)
 
 
 def retiring(world: World, text: str) -> Haunter:
@@ -25,7 +25,7 @@ def retire(table: Table, text: str) -> None:
 
 
 def epilogue(table: Table, haunter: Haunter) -> None:
-    if Premise.of(table).title:  # so there is an author to carry it out
+    if Premise.of(table).title:  # only an author gives a title, and can narrate the wish
         prompt = f"How does {haunter.short}'s story end?"
         if wish := table.ask(Text("last_word", prompt, "", optional=True, seat=haunter.id)):
             table.say("player", f"{haunter.short}: {wish}")
@@ -34,12 +34,12 @@ def epilogue(table: Table, haunter: Haunter) -> None:
     bond = Cue(f"epilogue/{haunter.bond}", "And of their people. The story ends here.", haunter)
     tell(table, "epilogue", monster, bond)
     haunter.fate = "epilogue"
-    _leave(table, haunter)
-    table.one(Scene).desert()
+    _remove_from_play(table, haunter)
+    table.one(Scene).end_if_empty()
 
 
 def last_call(table: Table, text: str) -> None:
-    """Nobody is left to play."""
+    """With no Haunter left, offer to make a new one, or else end the campaign."""
     prompt = "Carry on with a new Haunter?"
     if table.confirm("again", prompt, seat=PLAYER, suggestion=False):
         table.then("join")
@@ -47,7 +47,7 @@ def last_call(table: Table, text: str) -> None:
         table.end(max(table.all(Haunter), key=lambda haunter: haunter.left).fate)
 
 
-def _leave(table: Table, haunter: Haunter) -> None:
+def _remove_from_play(table: Table, haunter: Haunter) -> None:
     scene = table.one(Scene)
     haunter.left = table.one(Spotlight).scene
     scene.present = [id for id in scene.present if id != haunter.id]

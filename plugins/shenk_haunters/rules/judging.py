@@ -45,7 +45,7 @@ def ask(
     secrets: Sequence[str] = (),
     check: Callable[[Answer], object] = lambda answer: None,
 ) -> Answer:
-    """Put the roll to the GM, with any `more` fields, as one answer."""
+    """Ask the GM to set the roll up, in one form with any `more` fields."""
 
     def legal(answer: Answer) -> None:
         check(answer)
@@ -55,7 +55,7 @@ def ask(
     form = Form.of(
         "roll",
         "The roll. Or say what happens, with no roll." if call.move == "act" else "The roll.",
-        *_fields(table, call),
+        *_roll_fields(table, call),
         *more,
         Authored(
             "details", Details, prompt="What comes of it:", brief="leave empty what is not so"
@@ -65,14 +65,14 @@ def ask(
         secrets=secrets,
         improvise=True,
         context=call,
-        own_words=_no_roll if call.move == "act" else None,
+        own_words=_story_answer if call.move == "act" else None,
         check=legal,
         preview=lambda answer: foresee(agreed(table, call.roller, answer)),
     )
     return table.ask(form)
 
 
-def _no_roll(words: str) -> Answer:
+def _story_answer(words: str) -> Answer:
     return {"trait": NO_ROLL, "line": Step("story"), "details": Details(words, by_person=True)}
 
 
@@ -89,7 +89,7 @@ def amend(table: Table, call: RollRequest, attempt: Attempt) -> Attempt | None:
     form = Form.of(
         "roll",
         "The roll.",
-        *_fields(table, call),
+        *_roll_fields(table, call),
         seat=call.roller.seat,
         check=amended,
         preview=lambda answer: foresee(agreed(table, call.roller, answer | {"details": details})),
@@ -118,15 +118,15 @@ def agreed(world: World, roller: Actor, answer: Mapping[str, Any]) -> Attempt | 
 
 
 def terms(attempt: Attempt) -> Terms:
-    """The answer that would call for this roll."""
+    """The form's answer that would call for this roll: the inverse of `agreed`."""
     target, found = attempt.target, aims(attempt.world).items()
     aim = next((label for label, aim in found if aim == (target, attempt.lower)), NEW)
     return Terms(
         trait=attempt.trait,
         aim=aim if target else NO_TAG,
         new=target.name if target and aim == NEW else "",
-        tags=[tag.id for tag in attempt.bearing()],
-        against=[tag.id for tag in attempt.in_reach() if attempt.hinders(tag)],
+        tags=[tag.id for tag in attempt.relevant_tags()],
+        against=[tag.id for tag in attempt.candidate_tags() if attempt.hinders(tag)],
         step=attempt.step,
     )
 
@@ -135,14 +135,14 @@ def new_tag(world: World, name: str) -> Tag:
     return tags.advantage(world, tags.SCENE, name)
 
 
-def _fields(world: World, call: RollRequest) -> list[Decision[Any]]:
-    in_reach = {tag.id: str(tag) for tag in Attempt(world, call.roller, NONE).in_reach()}
+def _roll_fields(world: World, call: RollRequest) -> list[Decision[Any]]:
+    in_play = {tag.id: str(tag) for tag in Attempt(world, call.roller, NONE).candidate_tags()}
     return [
         Choice(
             "trait",
             "Which Trait?",
             DRAFT,
-            _traits(world, call),
+            _trait_options(world, call),
             brief="the most relevant to what they do",
             rule=citations.ROLL.under(world),
         ),
@@ -155,8 +155,8 @@ def _fields(world: World, call: RollRequest) -> list[Decision[Any]]:
             rule=citations.TAGS,
         ),
         Text("new", "A new Tag is called", DRAFT, NAME, optional=True, brief="a new Tag's name"),
-        Picks("tags", "Which Tags are relevant?", DRAFT, in_reach, brief="those that bear on it"),
-        Picks("against", "Which would hinder?", DRAFT, in_reach, brief="which of those hinder it"),
+        Picks("tags", "Which Tags are relevant?", DRAFT, in_play, brief="those that bear on it"),
+        Picks("against", "Which would hinder?", DRAFT, in_play, brief="which of those hinder it"),
         Number(
             "step",
             "Steps for circumstance:",
@@ -169,7 +169,7 @@ def _fields(world: World, call: RollRequest) -> list[Decision[Any]]:
     ]
 
 
-def _traits(world: World, call: RollRequest) -> dict[str, str]:
+def _trait_options(world: World, call: RollRequest) -> dict[str, str]:
     own, spells = traits(world, call.roller), canny.spells(call.roller)
     match call.move:
         case "cast":

@@ -19,11 +19,11 @@ Slots = dict[str, str]
 
 
 def check(world: World, text: str) -> str:
-    """The Knack that is meant, or nothing if the player has yet to say."""
+    """Return the key of the Knack that `text` names, if any. Raise if it cannot be bought."""
     haunter = actor(world)
     if world.one(Scene).kind != "downtime":
         raise citations.KNACKS.forbids("This is not Downtime.")
-    actions.check_standing(world)
+    actions.check_in_scene(world)
     key = identify(text, {key: knack.name for key, knack in KNACKS.items()}) if text else ""
     if world.one(Scene).did("knack", haunter.id, key):
         raise citations.ONE_ATTEMPT.forbids(refusal(world, haunter, key))
@@ -58,7 +58,7 @@ def on_offer(world: World, haunter: Haunter) -> list[str]:
 
 
 def wanted(world: World, haunter: Haunter) -> str:
-    """What Enter buys: healing if it is needed, or the least tried. It saves up for a new one."""
+    """The Knack to suggest: Respite if hurt, or else the least bought. None while saving up."""
     offered, hurt = on_offer(world, haunter), tags.worst(world, haunter.id)
     if "respite" in offered and hurt and dice.band(hurt.strength):
         return "respite"
@@ -73,7 +73,7 @@ def wanted(world: World, haunter: Haunter) -> str:
 
 
 def attempt(world: World, haunter: Haunter) -> Attempt:
-    """No wound or training sways a Bond. What the Urge has done to it does."""
+    """The Bond roll for a Knack. Only a Strained Bond steps it, and no other Tag."""
     strained = [tag.id for tag in tags.on(world, haunter.id, "fallout")]
     return Attempt(world, haunter, "bond", own_step=BONDS[haunter.bond].step, relevant=strained)
 
@@ -95,7 +95,7 @@ def buy(table: Table, text: str) -> None:
         if points:
             haunter.xp -= price
             haunter.count(key)
-            slots = GIFTS.get(key, _favour(key))(table, haunter, points)
+            slots = GRANTS.get(key, _grant_favour(key))(table, haunter, points)
     asked = f"{haunter.short} asks their Bond for {KNACKS[key].about}"
     if points:
         given = Cue(
@@ -108,14 +108,14 @@ def buy(table: Table, text: str) -> None:
     table.one(Scene).hindered.pop(haunter.id, None)
 
 
-def _expert_craft(table: Table, haunter: Haunter, points: int) -> Slots:
+def _grant_expert_craft(table: Table, haunter: Haunter, points: int) -> Slots:
     name = crafts.ask_name(table, haunter, "relic", "Old Key")
     crafts.make(table, haunter, name, haunter.dice["bond"], expert=True)
     table.say("result", f"{name} d{haunter.dice['bond']}, Threshold {crafts.EXPERT}.")
     return {"craft": name}
 
 
-def _henchmen(table: Table, haunter: Haunter, points: int) -> Slots:
+def _grant_henchmen(table: Table, haunter: Haunter, points: int) -> Slots:
     brief = (
         f"{haunter.short}'s Bond sends a few helpers. Their Trait is Profession, Passion or "
         "Nature, then a colon and what it is."
@@ -124,10 +124,10 @@ def _henchmen(table: Table, haunter: Haunter, points: int) -> Slots:
     trait = spec.trait.partition(":")[0].lower()
     ally = Ally(name=spec.name, kind="henchmen", threshold=HENCHMEN_THRESHOLD)
     ally.dice = {trait: dice.step(haunter.dice["bond"], -1)}
-    return _enlist(table, ally, spec.trait)
+    return _add_ally(table, ally, spec.trait)
 
 
-def _guardian(table: Table, haunter: Haunter, points: int) -> Slots:
+def _grant_guardian(table: Table, haunter: Haunter, points: int) -> Slots:
     brief = f"{haunter.short}'s Bond sends one powerful ally, whose Trait is among {MONSTROUS}."
     spec = table.ask(Authored("ally", AllySpec, brief=brief))
     prompt = f"{spec.name}, {spec.role}. Which Monstrous Trait?"
@@ -136,10 +136,10 @@ def _guardian(table: Table, haunter: Haunter, points: int) -> Slots:
     trait = table.ask(Choice("guardian", prompt, draft, options, seat=haunter.id))
     ally = Ally(name=spec.name, kind="guardian", threshold=GUARDIAN_THRESHOLD)
     ally.dice = {trait: dice.step(haunter.dice["bond"], 1)}
-    return _enlist(table, ally, trait.title())
+    return _add_ally(table, ally, trait.title())
 
 
-def _enlist(table: Table, ally: Ally, trait: str) -> Slots:
+def _add_ally(table: Table, ally: Ally, trait: str) -> Slots:
     ally.id = new_id(ally.name, table, *NAMED)
     table.add(ally)
     (die,) = ally.dice.values()
@@ -147,7 +147,7 @@ def _enlist(table: Table, ally: Ally, trait: str) -> Slots:
     return {"ally": ally.name}
 
 
-def _respite(table: Table, haunter: Haunter, points: int) -> Slots:
+def _grant_respite(table: Table, haunter: Haunter, points: int) -> Slots:
     second = dice.roll(table, "respite", haunter.dice["bond"], haunter.id, "Respite")["points"]
     hurts = sorted(tags.on(table, haunter.id, "harm"), key=lambda tag: -tag.strength)
     pools = {"".join(filter(str.isalpha, tag.name.lower())) or "harm": tag for tag in hurts}
@@ -170,13 +170,13 @@ def _respite(table: Table, haunter: Haunter, points: int) -> Slots:
     return {}
 
 
-def _preparation(table: Table, haunter: Haunter, points: int) -> Slots:
+def _grant_preparation(table: Table, haunter: Haunter, points: int) -> Slots:
     name = table.ask(Text("preparation", "Name the Tag.", DRAFT, NAME, seat=haunter.id))
     tags.shift(table, tags.advantage(table, haunter.id, name, lasts="downtime"), PREPARED)
     return {}
 
 
-def _favour(key: str) -> Callable[[Table, Haunter, int], Slots]:
+def _grant_favour(key: str) -> Callable[[Table, Haunter, int], Slots]:
     def promise(table: Table, haunter: Haunter, points: int) -> Slots:
         haunter.favours[key] = points
         table.teach(citations.FAVOURS)
@@ -185,10 +185,10 @@ def _favour(key: str) -> Callable[[Table, Haunter, int], Slots]:
     return promise
 
 
-GIFTS = {
-    "craft": _expert_craft,
-    "henchmen": _henchmen,
-    "guardian": _guardian,
-    "respite": _respite,
-    "preparation": _preparation,
+GRANTS = {
+    "craft": _grant_expert_craft,
+    "henchmen": _grant_henchmen,
+    "guardian": _grant_guardian,
+    "respite": _grant_respite,
+    "preparation": _grant_preparation,
 }

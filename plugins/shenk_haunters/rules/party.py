@@ -10,12 +10,10 @@ from shenk_haunters.state import Actor, Ally, Haunter, Scene, actor, company, ha
 A = TypeVar("A", bound=Actor)
 
 
-def excuse_the_absent(world: World) -> None:
-    """If that leaves nobody in the scene, the others step in."""
-    scene, here = (
-        world.one(Scene),
-        [one.id for one in haunters(world) if not is_absent(world, one.id)],
-    )
+def remove_absent(world: World) -> None:
+    """Take absent players out of the scene. If that empties it, the others step in."""
+    scene = world.one(Scene)
+    here = [one.id for one in haunters(world) if not is_absent(world, one.id)]
     if here and any(is_absent(world, id) for id in (scene.actor, *scene.present)):
         scene.present = [id for id in scene.present if id in here] or here
         scene.actor = scene.actor if scene.actor in scene.present else scene.present[0]
@@ -39,7 +37,7 @@ def pass_the_turn(table: Table) -> None:
 
 
 def other(world: World, text: str) -> Actor:
-    """Someone else in the scene."""
+    """The other character in the scene whom `text` names."""
     others = [one for one in company(world) if one is not actor(world)]
     if not others:
         raise citations.HELPING.forbids("Nobody else is here.")
@@ -47,27 +45,27 @@ def other(world: World, text: str) -> Actor:
 
 
 def _one_of(candidates: Sequence[A], text: str) -> A:
-    """If there is only one, they need not be named."""
+    """The candidate whom `text` names. A sole candidate need not be named."""
     return candidates[0] if len(candidates) == 1 and not text else named(text, candidates)
 
 
-def check_sway(world: World, text: str) -> None:
+def check_aid(world: World, text: str) -> None:
     other(world, text)
     if world.one(Scene).shield:
         raise citations.FREE_TURN.forbids("This turn is for a roll.")
 
 
 def aid(table: Table, text: str) -> None:
-    _sway(table, other(table, text), table.one(Scene).helped, "helps {}: ↑1")
+    _give_turn(table, other(table, text), table.one(Scene).helped, "helps {}: ↑1")
 
 
 def interfere(table: Table, text: str) -> None:
-    _sway(table, other(table, text), table.one(Scene).hindered, "gets in the way of {}: ↓1")
+    _give_turn(table, other(table, text), table.one(Scene).hindered, "gets in the way of {}: ↓1")
 
 
-def _sway(table: Table, target: Actor, swayed: dict[str, str], words: str) -> None:
+def _give_turn(table: Table, target: Actor, affected: dict[str, str], words: str) -> None:
     haunter = actor(table)
-    swayed[target.id] = haunter.id
+    affected[target.id] = haunter.id
     table.one(Scene).acted.append(haunter.id)
     text = f"{haunter.short} {words.format(target.short)} on their next roll."
     table.say("result", text, rules=[citations.HELPING])

@@ -17,11 +17,11 @@ Effect = Callable[[int], str]
 
 class Outcome(NamedTuple):
     points: int  # 0 for a Failure
-    told: list[Part]  # the cost, and the Urge stirring
+    told: list[Part]  # narration of the cost and of any Urge gained
 
 
 def foresee(attempt: Attempt) -> str:
-    """The working and the odds, for before the player commits."""
+    """Preview a roll before the player commits: its steps, odds, Urge and risks."""
     parts = [str(attempt), attempt.odds]
     if attempt.urge and isinstance(attempt.actor, Haunter):
         parts.append(urge.price(attempt.world, attempt.actor, attempt.urge))
@@ -31,16 +31,17 @@ def foresee(attempt: Attempt) -> str:
 def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
     """Roll, and pay what it costs. What the points do is for the caller to apply."""
     roller, sides = attempt.actor, attempt.sides
-    told: list[Part] = [_show_working(table, attempt)]
+    told: list[Part] = [_announce(table, attempt)]
     again, why, pool = "", [f"{attempt}."], dice.trait(sides, roller.id)
-    fell = table.roll("trait", pool, attempt.label, stands=False)
+    rolled = table.roll("trait", pool, attempt.label, stands=False)
     reroll, cost = _reroll_price(table, attempt), None
     while True:
-        points = max(1, fell["points"])  # 0 is kept for a Failure
+        points = max(1, rolled["points"])  # 0 is kept for a Failure
         clean = points >= SUCCESS_ON.apply(table, roller.id)
         verdict = "total success" if clean else "success at a cost"
-        text = f"Rolled {_made_of(points, fell)}{again}: {verdict}. {effect(points)}".strip()
-        why += map(str, _rules(attempt))
+        total = _describe_total(points, rolled)
+        text = f"Rolled {total}{again}: {verdict}. {effect(points)}".strip()
+        why += map(str, _rules_applied(attempt))
         table.say("result", text, why=why, rules=[citations.ROLL])
         if not (clean or cost):
             cost = costs.propose(table, attempt)
@@ -52,14 +53,14 @@ def roll(table: Table, attempt: Attempt, effect: Effect) -> Outcome:
         if isinstance(roller, Haunter) and not (
             clean and (not attempt.deliberate or points >= sides)
         ):
-            answer = _choose(table, attempt, roller, None if clean else cost, reroll)
+            answer = _ask_outcome(table, attempt, roller, None if clean else cost, reroll)
         if answer != "reroll" or not isinstance(roller, Haunter):
             break
         told.append(urge.gain(table, roller, reroll or 0))
-        fell, reroll = table.roll("trait", pool, attempt.label, stands=False), None
+        rolled, reroll = table.roll("trait", pool, attempt.label, stands=False), None
         again, why = " on the reroll", [f"{attempt}, rerolled.", str(citations.REROLL)]
     if answer != "fail":
-        table.let_stand(pool, fell)
+        table.let_stand(pool, rolled)
     if cost and not clean:
         told[:0] = cost.pay(table, failed=answer == "fail")
     if answer == "fail" and isinstance(roller, Haunter):
@@ -74,19 +75,20 @@ def heightened(world: World, haunter: Haunter) -> bool:
     return haunter.powers == "savage" and any(one in here for one in haunter.abilities)
 
 
-def _show_working(table: Table, attempt: Attempt) -> str:
-    """Show the roll that is about to be made, and pay for it."""
+def _announce(table: Table, attempt: Attempt) -> str:
+    """Show the roll's stakes and gain its Urge. Return any narration for that Urge."""
     roller, scene = attempt.actor, table.one(Scene)
-    whose = f"{roller.short}: " * (roller.id != scene.actor or len(scene.present) > 1)
-    table.say("stakes", f"{whose}{attempt} · {attempt.odds} · at risk: {costs.foretold(attempt)}")
+    whose = f"{roller.short}: " if roller.id != scene.actor or len(scene.present) > 1 else ""
+    table.say("stakes", f"{whose}{attempt} · {attempt.odds} · at risk: {costs.at_risk(attempt)}")
     if not (attempt.urge and isinstance(roller, Haunter)):
         return ""
     table.say("result", f"{urge.price(table, roller, attempt.urge)}.")
     return urge.gain(table, roller, attempt.urge)
 
 
-def _rules(attempt: Attempt) -> list[Rule]:
-    return [citations.FALLBACK] * (attempt.trait == NONE) + [rule for _, _, rule in attempt.steps()]
+def _rules_applied(attempt: Attempt) -> list[Rule]:
+    rules = [rule for _, _, rule in attempt.steps()]
+    return [citations.FALLBACK, *rules] if attempt.trait == NONE else rules
 
 
 def _reroll_price(world: World, attempt: Attempt) -> int | None:
@@ -96,41 +98,43 @@ def _reroll_price(world: World, attempt: Attempt) -> int | None:
     return 0 if attempt.trait in MONSTROUS else 1 if attempt.trait == "origin" else None
 
 
-def _choose(
+def _ask_outcome(
     table: Table, attempt: Attempt, haunter: Haunter, cost: costs.Cost | None, reroll: int | None
 ) -> str:
-    """It is routine, unless the player set the roll up or the cost would Take somebody Out."""
+    """Ask to take, fail or reroll. It is routine unless set up by hand or a Tag would fill."""
     options = {"take": "Yes, take it"}
     if cost:
         same = cost.describe(failed=True) == cost.describe(failed=False)
         price = "the same cost" if same else cost.describe(failed=True)
-        xp = "1 XP" if _failure_pays(table, haunter) else "no more XP this scene"
+        xp = "1 XP" if _failure_earns_xp(table, haunter) else "no more XP this scene"
         options["fail"] = f"Fail: {price}, nothing gained, {xp}"
     if reroll is not None:
         options["reroll"] = f"Reroll: {urge.price(table, haunter, reroll) if reroll else 'free'}"
     suggestion = "reroll" if cost and reroll == 0 else "take"
     prompt = f"Do you take it, {haunter.short}?"
-    grave = cost and any(tags.full(*shift) for shift in cost.shifts(failed=False))
-    routine = not (attempt.deliberate or grave)
+    fills_a_tag = cost and any(tags.full(*shift) for shift in cost.shifts(failed=False))
+    routine = not (attempt.deliberate or fills_a_tag)
     return table.ask(
         Choice("outcome", prompt, suggestion, options, seat=haunter.id, routine=routine)
     )
 
 
-def _failure_pays(world: World, haunter: Haunter) -> bool:
+def _failure_earns_xp(world: World, haunter: Haunter) -> bool:
     options = world.one(Options)
     return not (options.solo and options.failure_once and world.one(Scene).did("fail", haunter.id))
 
 
 def _fail(table: Table, haunter: Haunter) -> None:
-    earned = _failure_pays(table, haunter)
+    earned = _failure_earns_xp(table, haunter)
     table.one(Scene).once("fail", haunter.id)
     haunter.xp += earned
-    text = f"Failure: the roll counts as zero.{f' XP {haunter.xp - 1} → {haunter.xp}.' * earned}"
-    table.say("result", text, rules=[citations.FAILURE, *[citations.FAILURE_ONCE] * (not earned)])
+    xp = f" XP {haunter.xp - 1} → {haunter.xp}." if earned else ""
+    rules = [citations.FAILURE] if earned else [citations.FAILURE, citations.FAILURE_ONCE]
+    table.say("result", f"Failure: the roll counts as zero.{xp}", rules=rules)
 
 
-def _made_of(points: int, fell: Roll) -> str:
-    """A house rule can make a roll more than the face of one die."""
-    parts = [*map(str, fell.faces + fell.dropped), *(f"{n:+}" for n in fell.bonus.values() if n)]
+def _describe_total(points: int, rolled: Roll) -> str:
+    """Show a roll's total, with its parts if a house rule has added dice or bonuses."""
+    bonuses = (f"{n:+}" for n in rolled.bonus.values() if n)
+    parts = [*map(str, rolled.faces + rolled.dropped), *bonuses]
     return str(points) if parts == [str(points)] else f"{points}, from {listing(parts)}"

@@ -23,14 +23,14 @@ def check_savage(world: World, text: str) -> None:
 
 def check_heightened(world: World, text: str) -> None:
     check_savage(world, text)
-    actions.check_standing(world)
+    actions.check_in_scene(world)
     if not heightened(world, haunter := actor(world)):
         theirs = listing(circumstances(haunter).values())
         raise citations.CIRCUMSTANCES.forbids(f"Yours are {theirs}. If one is here, say /heighten.")
 
 
 def heighten(table: Table, text: str) -> None:
-    """The player is the judge of whether a circumstance is here."""
+    """Let the player declare that one of their Savage's circumstances is here."""
     haunter = actor(table)
     options = circumstances(haunter)
     one = table.ask(

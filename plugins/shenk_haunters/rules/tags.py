@@ -12,7 +12,7 @@ from shenk_haunters.rules.dice import band
 from shenk_haunters.state import NAMED, Actor, Craft, Haunter, Options, Scene, Tag, haunters
 
 PROGRESS, GOAL, THREAT = "progress", "goal", "threat"
-"""The ids of the obstacle's Tag and of the case's two."""
+"""The ids of the obstacle's Tag, and of the case's goal and threat."""
 
 SCENE = "the scene"  # with a space, so that it is nobody's id
 ALL = "all"
@@ -31,7 +31,7 @@ def harm(world: World, victim: Actor | Craft, name: str) -> Tag:
 
 
 def hindrance(world: World, on: str, name: str, **more: Any) -> Tag:
-    """It steps every roll down, and Takes nobody Out."""
+    """Find or draft a Tag that steps every roll down, but Takes nobody Out."""
     return draft(world, on, name, "scene", hinders=[ALL], **more)
 
 
@@ -65,12 +65,12 @@ def add_tag(
 
 
 def strain(world: World, haunter: Haunter) -> Tag:
-    """What the Urge has done to a Bond. Only making amends removes it."""
+    """Find or draft the Strained Bond Tag, which the Urge causes and making amends removes."""
     return draft(world, haunter.id, "Strained Bond", "fallout", hinders=["bond"], lasts="on")
 
 
 def after(tag: Tag, points: int) -> int:
-    """A case's Tags stay in play, however far they are set back."""
+    """A Tag's strength after adding `points`. A case's goal and threat never fall below 1."""
     return max(int(tag.role == "clock"), min(tag.limit, tag.strength + points))
 
 
@@ -118,14 +118,14 @@ def fade(world: World, haunter: Haunter) -> None:
 
 def bars(world: World, tags: Iterable[Tag]) -> list[list[str]]:
     return [
-        [str(tag), bar(tag.strength, tag.limit), _note(world, tag)]
+        [str(tag), bar(tag.strength, tag.limit), _bar_caption(world, tag)]
         for tag in sorted(tags, key=lambda tag: (tag.role != "progress", tag.role == "clock"))
     ]
 
 
 @contextmanager
 def shown(table: Table, text: str = "", **more: Any) -> Iterator[None]:
-    """Show the bar of each Tag that moves within."""
+    """On leaving the block, show the bar of each Tag that changed inside it."""
     before = {tag.id: replace(tag) for tag in table.all(Tag)}
     yield
     now = {tag.id: tag for tag in table.all(Tag)}
@@ -135,7 +135,7 @@ def shown(table: Table, text: str = "", **more: Any) -> Iterator[None]:
         table.say("tags", text, bars(table, moved), **more)
 
 
-def _note(world: World, tag: Tag) -> str:
+def _bar_caption(world: World, tag: Tag) -> str:
     if not tag.strength:
         return "gone"
     if tag.role == "progress":
@@ -144,9 +144,9 @@ def _note(world: World, tag: Tag) -> str:
         return f"of {tag.limit}: the {tag.id}"
     holder = next(filter(None, (world.find(kind, tag.on) for kind in NAMED)), None)
     alone = isinstance(holder, Haunter) and len(haunters(world)) == 1
-    notes = [f"of {tag.limit}"] * (tag.role == "harm")
+    notes = [f"of {tag.limit}"] if tag.role == "harm" else []
     notes += [holder.short] if holder and not alone else []
-    steps = band(tag.strength) * (not isinstance(holder, Craft))
+    steps = 0 if isinstance(holder, Craft) else band(tag.strength)
     label = holder.label if isinstance(holder, Actor) else str.title
     for sign, traits in (("↑", tag.helps), ("↓", tag.hinders)):
         if steps and traits:

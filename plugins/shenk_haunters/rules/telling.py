@@ -1,4 +1,4 @@
-"""Having the GM tell what has been decided."""
+"""Asking the GM to narrate what the rules have decided."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from shenk import DRAFT, Safety, Table
 from shenk_haunters.state import Haunter, Script
 
 PARAGRAPH = "\n\n"
-KEEP = "Keep every name, fact and result, and add no clue."
+KEEP_FACTS = "Keep every name, fact and result, and add no clue."
 
 
 class Cue(NamedTuple):
@@ -23,7 +23,7 @@ class Cue(NamedTuple):
 
 
 Part = str | Cue
-"""A string is settled already, and every GM is given it."""
+"""A piece of a passage: fixed text that every GM is given, or a Cue."""
 
 
 def tell(
@@ -34,10 +34,10 @@ def tell(
     outcome: Literal["", "success", "failure"] = "",
     leads_on: bool = False,
 ) -> None:
-    """One passage. With `leads_on`, a model tells it together with the next."""
+    """Narrate the parts as one passage. With `leads_on`, a model joins it to the next."""
     settled = joined(part.brief if isinstance(part, Cue) else part for part in parts)
     if any(isinstance(part, Cue) for part in parts):
-        brief = settled and f"Tell this. {KEEP} {Safety.of(table).fade(settled)}"
+        brief = settled and f"Tell this. {KEEP_FACTS} {Safety.of(table).fade(settled)}"
         table.narrate(
             key,
             DRAFT,
@@ -49,7 +49,7 @@ def tell(
             leads_on=leads_on or not brief,
         )
     elif settled:
-        table.narrate(key, settled, KEEP, kind, outcome=outcome, leads_on=leads_on)
+        table.narrate(key, settled, KEEP_FACTS, kind, outcome=outcome, leads_on=leads_on)
 
 
 def joined(texts: Iterable[str]) -> str:

@@ -15,7 +15,7 @@ def limit(world: World, haunter: Haunter) -> int:
 
 
 def band(world: World, haunter: Haunter, urge: int | None = None) -> int:
-    """The start of the band that their Urge is in, or would be in; or else 0."""
+    """The start of the band that their Urge, or `urge`, is in: 0, 1, 5, 10 or 15."""
     urge = haunter.urge if urge is None else urge
     if urge >= limit(world, haunter):
         return MOST_URGE
@@ -31,12 +31,12 @@ def crosses(world: World, haunter: Haunter, points: int) -> bool:
     return band(world, haunter, after(world, haunter, points)) > band(world, haunter)
 
 
-def ruins(world: World, haunter: Haunter, points: int) -> bool:
+def would_take_over(world: World, haunter: Haunter, points: int) -> bool:
     return after(world, haunter, points) >= limit(world, haunter)
 
 
 def price(world: World, haunter: Haunter, points: int) -> str:
-    """`Urge 8 → 10, where it shows!`"""
+    """Describe gaining Urge, as in `Urge 8 → 10, where it shows`."""
     then = after(world, haunter, points)
     start = band(world, haunter, then)
     whose = "it" if start < MOST_URGE else f"the {archetype_of(world, haunter).urge}"
@@ -45,20 +45,18 @@ def price(world: World, haunter: Haunter, points: int) -> str:
     return f"Urge {haunter.urge} → {then}{warning}"
 
 
-def agree(table: Table, haunter: Haunter, points: int) -> bool:
-    """Whether to go on, for a price that was not shown beside an idea."""
+def confirm(table: Table, haunter: Haunter, points: int) -> bool:
+    """Ask the player to confirm gaining Urge, if it would reach a new band."""
     if not crosses(table, haunter, points):
         return True
     prompt, options = f"{price(table, haunter, points)}. Go on?", {"yes": "Yes", "no": "No"}
     is_slight = band(table, haunter, after(table, haunter, points)) == 1
-    return (
-        table.ask(Choice("urge", prompt, "yes", options, seat=haunter.id, routine=is_slight))
-        == "yes"
-    )
+    question = Choice("urge", prompt, "yes", options, seat=haunter.id, routine=is_slight)
+    return table.ask(question) == "yes"
 
 
 def gain(table: Table, haunter: Haunter, points: int) -> str:
-    """Returns the monster's own paragraph for a band that is newly reached."""
+    """Add Urge. Return the monster's own paragraph for a newly reached band, if it has one."""
     crossed, then = crosses(table, haunter, points), after(table, haunter, points)
     if points:
         URGE_GAINED.apply(table, haunter.id, points)
@@ -76,11 +74,11 @@ def gain(table: Table, haunter: Haunter, points: int) -> str:
 def feed(table: Table, haunter: Haunter, points: int) -> None:
     """Gain Urge, and show and tell it."""
     table.say("result", f"{price(table, haunter, points)}.")
-    tell_of(table, gain(table, haunter, points))
+    narrate(table, gain(table, haunter, points))
 
 
-def tell_of(table: Table, paragraph: str) -> None:
-    """What `gain` returned. It is this monster's own already, so no model retells it."""
+def narrate(table: Table, paragraph: str) -> None:
+    """Narrate the paragraph that `gain` returned, word for word."""
     if paragraph:
         table.narrate("Urge", paragraph.strip(), brief="")
 
@@ -89,7 +87,7 @@ def overcome(world: World, haunter: Haunter) -> bool:
     return haunter.urge >= limit(world, haunter)
 
 
-def check_composed(world: World, text: str = "") -> None:
+def check_not_in_urge_scene(world: World, text: str = "") -> None:
     if world.one(Scene).kind == "urge" and world.one(Scene).open:
         raise citations.NO_ESCAPE.forbids("It has you.")
 

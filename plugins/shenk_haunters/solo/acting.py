@@ -17,7 +17,7 @@ from shenk_haunters.state import Ally, Haunter, Options, Scene, Script, actor
 
 
 def ask(table: Table, call: RollRequest, brief: str, *more: Decision[Any]) -> Answer:
-    """An idea that was on offer needs no interpreting, so no model is asked about it."""
+    """Ask the GM to set a roll up, refusing spoilers. No model is asked about an offered idea."""
 
     def check(answer: Answer) -> None:
         details, line = answer["details"], answer.get("line")
@@ -48,7 +48,7 @@ def carry_out(table: Table, call: RollRequest, attempt: Attempt, size: str) -> N
         scene.once("cast", haunter.id)
         attempt = canny.sized(attempt, size)
         if size == canny.TRICK:
-            _trick(table, haunter, attempt)
+            _cast_trick(table, haunter, attempt)
             return
     elif call.move == "stretch" and attempt.trait in MONSTROUS:
         table.teach(citations.STRETCH)
@@ -64,25 +64,20 @@ def indulged(attempt: Attempt) -> Attempt:
     return replace(attempt, step=attempt.step + 1, urge=urge.TEMPTED)
 
 
-def _trick(table: Table, haunter: Haunter, spell: Attempt) -> None:
+def _cast_trick(table: Table, haunter: Haunter, spell: Attempt) -> None:
     table.say("result", f"{urge.price(table, haunter, spell.urge)}.")
     brief = f"Their magic does no more than a small trick. {spell.details.happens}"
     trick = Cue(f"trick/{spell.trait.split()[-1]}", brief, haunter)
-    tell(
-        table,
-        "outcome",
-        trick,
-        clues.cue(spell.details.clues),
-        urge.gain(table, haunter, spell.urge),
-    )
+    evidence = clues.cue(spell.details.clues)
+    tell(table, "outcome", trick, evidence, urge.gain(table, haunter, spell.urge))
     clues.find(table, spell.details.clues)
     script = table.one(Script)
     script.idea = spell.details.next_idea(script.idea)
     outcomes.settle(table)
 
 
-def _commanded(table: Table, move: str, text: str, what: str) -> None:
-    """A roll that the player has called for by name."""
+def _command(table: Table, move: str, text: str, what: str) -> None:
+    """Make a roll that the player has called for with a command, such as /cast."""
     call = RollRequest(move, text, haunter := actor(table))
     if move != "tag":
         speak(table, haunter, text)
@@ -97,27 +92,27 @@ def _commanded(table: Table, move: str, text: str, what: str) -> None:
 
 
 def roll(table: Table, text: str) -> None:
-    """The player is asked about every choice in it."""
-    _commanded(table, "roll", text, "calls for a roll")
+    """Make a roll in which the player is asked about every choice."""
+    _command(table, "roll", text, "calls for a roll")
 
 
 def tag(table: Table, text: str) -> None:
-    _commanded(table, "tag", text, "rolls to create or move the Tag that is named below")
+    _command(table, "tag", text, "rolls to create or move the Tag that is named below")
 
 
 def cast(table: Table, text: str) -> None:
     offered = table.one(Script).way("cast")
-    _commanded(table, "cast", text or (offered.action if offered else ""), "works magic")
+    _command(table, "cast", text or (offered.action if offered else ""), "works magic")
 
 
 def stretch(table: Table, text: str) -> None:
-    if table.one(Script).way("stretch", text) or urge.agree(table, actor(table), savage.STRETCH):
-        _commanded(table, "stretch", text, "forces a Monstrous Trait that does not apply")
+    if table.one(Script).way("stretch", text) or urge.confirm(table, actor(table), savage.STRETCH):
+        _command(table, "stretch", text, "forces a Monstrous Trait that does not apply")
 
 
 def indulge(table: Table, text: str) -> None:
-    if table.one(Script).way("indulge", text) or urge.agree(table, actor(table), urge.TEMPTED):
-        _commanded(table, "indulge", text, "gives their Urge some rope, and uses a Monstrous Trait")
+    if table.one(Script).way("indulge", text) or urge.confirm(table, actor(table), urge.TEMPTED):
+        _command(table, "indulge", text, "gives their Urge some rope, and uses a Monstrous Trait")
 
 
 def craft(table: Table, text: str) -> None:
@@ -132,13 +127,13 @@ def ally_acts(table: Table, id: str) -> None:
         outcomes.perform(table, attempt)
 
 
-def second_opinion(table: Table, call: RollRequest, attempt: Attempt) -> Attempt | None:
-    """The tables can misread prose, and a person may call for another roll than was shown."""
+def confirm_roll(table: Table, call: RollRequest, attempt: Attempt) -> Attempt | None:
+    """Check with the player if the roll is not the one previewed, or has no Trait."""
     seen, now = attempt.details.foreseen, judging.terms(attempt)
     if not (seen and table.one(Options).solo) or table.one(Script).way("act", call.text):
         return attempt
     if (now.trait, now.aim) != (seen.trait, seen.aim):
-        return _called_for(table, call, attempt, _shown(table, call, attempt.details))
+        return _ask_which_roll(table, call, attempt, _previewed(table, call, attempt.details))
     if attempt.trait != NONE or attempt.lower:
         return attempt
     question = Choice(
@@ -152,14 +147,14 @@ def second_opinion(table: Table, call: RollRequest, attempt: Attempt) -> Attempt
     return replace(attempt, trait=table.ask(question))
 
 
-def _shown(world: World, call: RollRequest, details: Details) -> Attempt | None:
+def _previewed(world: World, call: RollRequest, details: Details) -> Attempt | None:
     assert details.foreseen
     return judging.agreed(
         world, call.roller, structs.asdict(details.foreseen) | {"details": details}
     )
 
 
-def _called_for(
+def _ask_which_roll(
     table: Table, call: RollRequest, attempt: Attempt, shown: Attempt | None
 ) -> Attempt | None:
     def described(one: Attempt) -> str:

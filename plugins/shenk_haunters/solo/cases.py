@@ -1,4 +1,4 @@
-"""An open case: what is known of it, a foe who does not wait, and how it ends."""
+"""An open case: what is known of it, the foe's moves, and how it ends."""
 
 from shenk import GM, Fact, Person, Safety, Stage, Table, World, facts, is_dead, plural, set_stage
 from shenk_haunters.rules import citations, dice, tags
@@ -29,7 +29,7 @@ QUESTIONS = {
 }
 SHOWDOWN = "showdown"
 PREVENTED = "This was prevented: "
-CLUE = 5
+SCENE_WORTH = 5
 FOREWARNED = 4
 
 
@@ -38,7 +38,7 @@ def suspects(world: World, case: Case) -> list[Person]:
 
 
 def role(case: Case, suspect: Person) -> str:
-    """The cast's own line on somebody may say what they hide."""
+    """A suspect's public role. The role in the cast list may give their secret away."""
     return case.roles.get(suspect.id) or suspect.role
 
 
@@ -66,7 +66,7 @@ def has_scene(world: World, case: Case, lead: str) -> bool:
 
 
 def unfound(world: World, case: Case) -> dict[int, Clue]:
-    """By their numbers."""
+    """The planned clues that have not been found, by number."""
     found = {one.number for one in case.found}
     clues = enumerate(world.get(Plot, case.id).clues, 1)
     return {number: clue for number, clue in clues if number not in found}
@@ -81,7 +81,7 @@ def unknown(world: World, case: Case) -> dict[str, str]:
 def reveal(table: Table, case: Case, truth: str, *, aloud: bool = True) -> None:
     if truth in known(table, case):
         return
-    text = _disclose(table, case, truth)
+    text = _mark_known(table, case, truth)
     if aloud:
         table.say("truth", f"{truth.title()}: {text}")
         if truth == "where":
@@ -113,22 +113,22 @@ def is_lost(world: World, points: int = 0) -> bool:
 
 
 def next_move(world: World, case: Case) -> str:
-    """The foe moves as the threat passes each third. This is what they do, if it is time."""
+    """The foe's next move, if one is due. One comes as the threat passes each third."""
     threat, moves = world.get(Tag, tags.THREAT), world.get(Plot, case.id).moves
     is_time = case.moves < min(len(moves), 3 * threat.strength // threat.limit)
     return moves[case.moves] if is_time else ""
 
 
 def strike(table: Table, haunter: Haunter, harm: str, threshold: int, text: str = "") -> None:
-    """A blow that no roll has paid for, so it stops short of Taking anyone Out."""
+    """Have the foe harm a Haunter outside any roll. It stops short of Taking them Out."""
     tag, sides = tags.harm(table, haunter, harm), die_for(threshold)
     points = dice.roll(table, "strike", sides, GM, "The foe")["points"]
     with tags.shown(table, text, why=[f"The foe's d{sides} shows {points}."]):
         tags.shift(table, tag, max(0, min(points, tag.limit - tag.strength - 1)))
 
 
-def shelter(table: Table, haunter: Haunter) -> bool:
-    """A Sanctuary turns away one who comes looking, and is then spent."""
+def use_sanctuary(table: Table, haunter: Haunter) -> bool:
+    """Spend the Haunter's Sanctuary to turn an enemy away. Return whether they had one."""
     if not haunter.favours.pop("sanctuary", 0):
         return False
     turned_away = Cue("sheltered", "An enemy comes looking, and their Sanctuary holds.", haunter)
@@ -138,7 +138,7 @@ def shelter(table: Table, haunter: Haunter) -> bool:
 
 
 def end(table: Table, case: Case, *, won: bool) -> None:
-    """Show the whole truth, and leave something to come back."""
+    """Close the case, show the whole truth, and leave a thread for a later case."""
     plot, person = table.get(Plot, case.id), foe(table, case)
     if not won:
         altered = "" if case.has_cards else Cue(brief="Alter this to spare whoever has been saved:")
@@ -146,7 +146,7 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     if plot.story:  # so that the GM can still answer for it
         table.add(Fact(subject=case.id, aspect="story", text=plot.story, secret=case.from_file))
     for truth in unknown(table, case):
-        _disclose(table, case, truth)
+        _mark_known(table, case, truth)
     case.outcome = "won" if won else "lost"
     if won:  # or the GM would be told that it is still to come
         (plan,) = table.where(Fact, subject=case.id, aspect="next", until=None)
@@ -162,22 +162,22 @@ def end(table: Table, case: Case, *, won: bool) -> None:
     tags.clear(table, tags.on(table, case.id))
     if not won:
         threads.leave(table, "nemesis", person, f"{person.name}, of {case.title}, is at large.")
-    elif friend := _grateful(table, case):
+    elif friend := _who_owes_favour(table, case):
         threads.leave(table, "favour", friend, f"{friend.name} owes you for {case.title}.")
     table.one(Ledger).case = ""
     set_stage(table, "", [])  # the ending has moved the story on
 
 
-def _grateful(world: World, case: Case) -> Person | None:
-    """Whoever brought a written case, or else somebody who was there at the end."""
+def _who_owes_favour(world: World, case: Case) -> Person | None:
+    """Who owes a favour: an innocent suspect, or in an author's case somebody at the end."""
     ids = case.people.values() if case.has_cards else Stage.of(world).present
-    apart = {foe(world, case).id, *case.cleared, *(one.contact for one in haunters(world))}
-    living = (id for id in ids if id not in apart and not is_dead(world, id))
+    excluded = {foe(world, case).id, *case.cleared, *(one.contact for one in haunters(world))}
+    living = (id for id in ids if id not in excluded and not is_dead(world, id))
     return next(filter(None, (world.find(Person, id) for id in living)), None)
 
 
 def solution(world: World, case: Case) -> list[list[str]]:
-    """For a case that is over: each truth, with its clues found and missed."""
+    """Rows that show each truth of a closed case, with its clues found and missed."""
     planned, missed, rows = world.get(Plot, case.id).clues, unfound(world, case).values(), []
     for truth, text in known(world, case).items():
         rows.append([truth.title(), text])
@@ -189,8 +189,8 @@ def solution(world: World, case: Case) -> list[list[str]]:
     return rows + [["Also", f"{one.where}: {one.text}"] for one in told]
 
 
-def is_barred(world: World, case: Case) -> bool:
-    """Whether what it is about has been put over a line or behind a veil since it began."""
+def touches_new_limit(world: World, case: Case) -> bool:
+    """Whether the case touches a line or veil that was added after it began."""
     now, clocks = Safety.of(world), tags.on(world, case.id)
     before = kept_out.topics if (kept_out := world.find(KeptOut, case.id)) else []
     new = [topic for topic in (*now.lines, *now.veils) if topic not in before]
@@ -200,7 +200,7 @@ def is_barred(world: World, case: Case) -> bool:
 
 
 def put_aside(table: Table, case: Case) -> None:
-    """It is neither won nor lost, and nothing comes of it."""
+    """Drop the case, neither won nor lost, with no consequences."""
     tags.clear(table, tags.on(table, case.id))
     table.remove(case)
     table.one(Script).idea = ""
@@ -208,7 +208,7 @@ def put_aside(table: Table, case: Case) -> None:
     table.say("aside", "That case is put aside, at no cost, since it is about what is kept out.")
 
 
-def _disclose(world: World, case: Case, truth: str) -> str:
+def _mark_known(world: World, case: Case, truth: str) -> str:
     fact = next(fact for fact in facts(world, case.id) if fact.aspect == truth)
     fact.secret = False
     case.leads = [lead for lead in case.leads if lead != truth]

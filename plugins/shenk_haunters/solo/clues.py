@@ -1,4 +1,4 @@
-"""Finding clues, and keeping back whatever has not been found."""
+"""Finding clues, and stopping a GM from giving away what has not been found."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,33 +10,29 @@ from shenk_haunters.rules.telling import Cue, Part
 from shenk_haunters.solo import cases
 from shenk_haunters.state import Case, Found, Plot, Scene, Tag, current_case
 
-WORTH = 2
+CLUE_WORTH = 2
 """What a clue adds to the goal, if no obstacle was Taken Out for it."""
-EARLY = 7
-"""The clues before which the story follows the false trail."""
+FALSE_TRAIL_CLUES = 7
+"""Until this many clues are found, an author is told to follow the false trail."""
 ENOUGH = 2
-"""The clues from which a truth can be worked out."""
+"""How many clues to a truth the player needs in order to work it out."""
 
 
 def secrets(world: World) -> list[str]:
-    """What an author must know of the open case. What has been found is on the record already."""
+    """The open case's secrets, for an author's prompt. What has been found is left out."""
     if not (case := current_case(world)):
         return []
-    plot, hidden, left = (
-        world.get(Plot, case.id),
-        cases.hidden(world, case),
-        cases.unfound(world, case),
-    )
+    plot, hidden = world.get(Plot, case.id), cases.hidden(world, case)
     lines = [f"The culprit, {case.mask}, is {cases.foe(world, case).name}. {plot.story}".strip()]
     # Left to itself, a model heads straight for the culprit.
-    if plot.decoy and len(case.found) < EARLY and not case.cleared:
+    if plot.decoy and len(case.found) < FALSE_TRAIL_CLUES and not case.cleared:
         lines.append(
             f"It is early. Let things seem to point at {plot.decoy}, and bring the other suspects "
             "in. The culprit does nothing suspicious yet, and keeps away from the lair."
         )
     lines += plot.signs
     lines += (f"{truth.title()}: {text}" for truth, text in hidden.items())
-    for number, clue in left.items():
+    for number, clue in cases.unfound(world, case).items():
         if clue.shows in hidden or not clue.shows:
             sort = "their own secret" if clue.suspect else clue.shows or "a detail"
             lines.append(f"Clue {number} ({sort}; {clue.where}): {clue.text}")
@@ -65,14 +61,16 @@ def screen(
     near = {plot.clues[number - 1].shows for number in numbers if number} - {"who"}
     kept = {truth: text for truth, text in hidden.items() if truth not in (*near, *concluded)}
     foe = cases.foe(world, case)
-    keep_back(shown, kept, (case.mask, foe.name, foe.short) if "who" in hidden else ())
+    check_no_spoilers(shown, kept, (case.mask, foe.name, foe.short) if "who" in hidden else ())
 
 
-def keep_back(shown: Iterable[str], hidden: Mapping[str, str], unmasking: Sequence[str]) -> None:
-    """`unmasking` is the foe's mask and then their names, which must not stand side by side."""
+def check_no_spoilers(
+    shown: Iterable[str], hidden: Mapping[str, str], foe_names: Sequence[str]
+) -> None:
+    """Raise `Illegal` if a text restates a hidden truth, or names the foe beside their mask."""
     for text in shown:
         told = [truth for truth, secret in hidden.items() if restates(text, secret)]
-        if told or _unmasks(text, *unmasking):
+        if told or _unmasks(text, *foe_names):
             truth = told[0] if told else "who"
             raise Illegal(
                 f"That gives away {truth}, which they have not found. Show only evidence."
@@ -88,13 +86,13 @@ def _unmasks(text: str, mask: str = "", *names: str) -> bool:
 
 
 def cue(findings: Sequence[Finding]) -> Part:
-    """So that a narrator leaves none out."""
+    """A cue that has the narrator show the evidence of every finding."""
     texts = " ".join(finding.text for finding in findings if finding.text)
     return Cue(brief=f"Show this evidence, and leave it unexplained: {texts}") if texts else ""
 
 
 def find(table: Table, findings: Sequence[Finding], *, aloud: bool = False) -> None:
-    """Those that a GM has brought to light. A written case's clue proves its truth."""
+    """Record the clues that a GM has brought to light. A written case's clue proves its truth."""
     if not (case := current_case(table)):
         return
     plot, scene = table.get(Plot, case.id), table.one(Scene)
@@ -108,16 +106,16 @@ def find(table: Table, findings: Sequence[Finding], *, aloud: bool = False) -> N
             table.say("truth", f"A clue: {text}")
         else:  # the passage has told it
             table.say("noted", rows=[["+", f"Clue: {text}"]])
-        tags.shift(table, table.get(Tag, tags.GOAL), WORTH if clue and clue.shows else 1)
+        tags.shift(table, table.get(Tag, tags.GOAL), CLUE_WORTH if clue and clue.shows else 1)
         if clue and case.dealt:
             case.leads = [lead for lead in case.leads if lead != clue.shows]
         if clue and clue.shows and case.key:
             cases.reveal(table, case, clue.shows)
-            if scene.open and scene.topic == clue.shows and not _is_beaten(table):
+            if scene.open and scene.topic == clue.shows and not _is_obstacle_beaten(table):
                 scene.outcome = "won"  # since the obstacle has nothing left to guard
 
 
-def _is_beaten(world: World) -> bool:
+def _is_obstacle_beaten(world: World) -> bool:
     return tags.full(world.get(Tag, tags.PROGRESS))
 
 
@@ -133,7 +131,7 @@ def note(world: World, case: Case, number: int, text: str) -> None:
 
 
 def note_look(world: World, text: str) -> None:
-    """What a closer look has found in a written scene."""
+    """Record the detail that a closer look has found in a written scene."""
     if case := current_case(world):
         for number, clue in cases.unfound(world, case).items():
             if not clue.shows and clue.where == world.one(Scene).place:

@@ -8,14 +8,14 @@ from shenk_haunters.rules.telling import Cue, tell
 from shenk_haunters.solo import cases, outcomes, questions
 from shenk_haunters.state import Haunter, Options, Scene, Tag, actor, current_case, haunters
 
-OPENS = (5, 10, 25)
+ACCESS_LIMITS = (5, 10, 25)
 """The Threshold that Access passes, by how well it was rolled."""
 
 
 def check(world: World, text: str) -> str:
-    """The Knack that is meant."""
+    """Return the key of the Knack that `text` names. Raise if it cannot be used now."""
     haunter = actor(world)
-    urge.check_composed(world)
+    urge.check_not_in_urge_scene(world)
     if not haunter.favours:
         raise citations.FAVOURS.forbids(f"{haunter.short} has none in hand.")
     held = listing((KNACKS[key].name for key in haunter.favours), "or")
@@ -25,7 +25,7 @@ def check(world: World, text: str) -> str:
     word = text.lower().removeprefix("wise ").split()[0] if text else next(iter(haunter.favours))
     if (key := identify(word, names)) not in haunter.favours:
         raise citations.FAVOURS.forbids(f"{haunter.short} has only {held} in hand.")
-    if key == "access" and not opens(world, haunter):
+    if key == "access" and not can_use_access(world, haunter):
         raise citations.ACCESS.forbids(f"Yours, rolled at {haunter.favours[key]}, is no use here.")
     if key == "sanctuary" and world.one(Scene).kind == "downtime":
         raise citations.FAVOURS.forbids("You are safe already.")
@@ -34,11 +34,12 @@ def check(world: World, text: str) -> str:
     return key
 
 
-def opens(world: World, haunter: Haunter) -> bool:
+def can_use_access(world: World, haunter: Haunter) -> bool:
     scene, level = world.one(Scene), dice.band(haunter.favours.get("access", 0))
     if "access" not in haunter.favours or not scene.open or scene.kind not in ("clue", "trouble"):
         return False
-    return world.get(Tag, tags.PROGRESS).limit <= OPENS[level] and (level == 2 or not scene.harm)
+    threshold = world.get(Tag, tags.PROGRESS).limit
+    return threshold <= ACCESS_LIMITS[level] and (level == 2 or not scene.harm)
 
 
 def use(table: Table, text: str) -> None:

@@ -1,4 +1,4 @@
-"""The scenes of a case: the hook, the leads, the player's own ways, and what comes back."""
+"""A case's scenes: its hook, its leads, wherever else the player goes, and returning threads."""
 
 from shenk import GM, Person, Table, Thread, World
 from shenk_haunters.rules import citations, tags
@@ -9,7 +9,7 @@ from shenk_haunters.solo.scenes import Purpose
 from shenk_haunters.state import Case, Haunter, Options, Plot, Tag
 
 RETURNS_AFTER = 2
-_SCENE = (
+_SCENE_BRIEF = (
     "Open the next scene, with somebody in it who wants something, and a consequence of what the "
     "player has done. Keep to the secret truth, and leave the looking to the player."
 )
@@ -18,7 +18,7 @@ _SCENE = (
 def open_case(table: Table, focus: Haunter, words: str) -> None:
     favours, spec = threads.waiting(table, "favour"), plots.ask(table, focus, words)
     case = plots.lock(table, spec)
-    topic = _topic(case, "what", spec.scene.obstacle)
+    topic = _guarded_truth(case, "what", spec.scene.obstacle)
     scenes.cut_to(table, Purpose("clue", focus, topic, words), f"A new case: {case.title}")
     tell(table, "hook", spec.hook, kind="scene", leads_on=True)
     for thread, echo in favours[:1]:
@@ -27,31 +27,31 @@ def open_case(table: Table, focus: Haunter, words: str) -> None:
         brief = f"{friend.name}, who owes them for {past.title}, has sent word of it early."
         slots = {"person": friend.name, "past": past.title}
         tell(table, "favour", Cue("favour", brief, focus, slots), leads_on=True)
-        tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
+        tags.shift(table, table.get(Tag, tags.GOAL), cases.SCENE_WORTH)
         if table.count(Case) % 2:
             text = f"{friend.name} has done you a good turn, and wants one back."
             threads.leave(table, "plea", friend, text).case = past.id
-    spec.scene.clues = []  # which had no numbers yet
+    spec.scene.clues = []  # the scene was written before the clues were numbered
     scenes.stage(table, spec.scene)
     if case.has_cards:
         table.say("tags", rows=tags.bars(table, tags.on(table, case.id)))
-    if not case.key:  # where the hook has not brought them all in
+    if not case.key:  # only a written case's hook introduces every suspect
         people = [[one.name, cases.role(case, one)] for one in cases.suspects(table, case)]
         table.say("aside", "Close to the case:", people)
     table.teach(citations.CASES, *[citations.DEALT] if case.dealt else [])
 
 
-def ways_on(world: World, case: Case) -> list[str]:
+def available(world: World, case: Case) -> list[str]:
     """The leads, and the showdown once the foe can be found or nothing else is left."""
     known, goal = cases.known(world, case), world.get(Tag, tags.GOAL)
     can_be_found = "who" in known or "where" in known or tags.full(goal) or not case.leads
-    can_be_found |= not world.one(Options).solo  # where the GM says when
+    can_be_found |= not world.one(Options).solo  # in a group, the GM decides when
     return [*case.leads, SHOWDOWN] if can_be_found else list(case.leads)
 
 
 def suggested(world: World, case: Case) -> str:
-    """Learn what there is time for, and do not leave finding the foe until too late."""
-    ways, growth = ways_on(world, case), world.one(Options).threat_growth
+    """The lead to suggest: the next one, or the way to the foe once time is short."""
+    ways, growth = available(world, case), world.one(Options).threat_growth
     hurried = cases.is_lost(world, 2 * growth + 1)
     if SHOWDOWN in ways and (hurried or tags.full(world.get(Tag, tags.GOAL))):
         return SHOWDOWN
@@ -61,7 +61,7 @@ def suggested(world: World, case: Case) -> str:
 
 
 def delay(world: World, case: Case, lead: str) -> int:
-    """Going straight for the foe is in time, once. Anything else adds to the threat."""
+    """What following a lead adds to the threat. The first trip to the showdown is free."""
     if not world.one(Options).solo:
         return 0
     return 0 if lead == SHOWDOWN and not case.faced else world.one(Options).threat_growth
@@ -83,23 +83,23 @@ def follow(table: Table, case: Case, focus: Haunter, lead: str, words: str) -> N
     elif lead == SHOWDOWN:
         showdown.begin(table, case, focus, words, "They go to face the foe.")
     else:
-        _go(table, case, Purpose("clue", focus, lead, words))
+        _open_scene(table, case, Purpose("clue", focus, lead, words))
 
 
-def _go(table: Table, case: Case, purpose: Purpose) -> None:
+def _open_scene(table: Table, case: Case, purpose: Purpose) -> None:
     plot, lead, focus = table.get(Plot, case.id), purpose.topic, purpose.focus
     if move := cases.next_move(table, case) if table.one(Options).solo else "":
         case.moves += 1
         purpose = purpose._replace(foe_moved=True)
     strikes = bool(move) and case.moves == len(plot.moves)
-    if strikes and cases.shelter(table, focus):
+    if strikes and cases.use_sanctuary(table, focus):
         move, strikes = "", False
-    if back := _coming_back(table, case, focus):
+    if back := _returning_thread(table, case, focus):
         thread, focus = back
         purpose = purpose._replace(kind="return", focus=focus, topic=thread.id)
         brief = f"Something from before gets in the way, as an obstacle: {thread.text}"
     else:
-        brief = f"{_SCENE} They follow this lead: {case.lines[lead]}" if lead else _SCENE
+        brief = _SCENE_BRIEF + (f" They follow this lead: {case.lines[lead]}" if lead else "")
     if move:
         brief += (
             " The foe strikes here and now, unseen, and that is the obstacle. Make it an answer to "
@@ -114,36 +114,36 @@ def _go(table: Table, case: Case, purpose: Purpose) -> None:
     tell(table, "cutaway", spec.cutaway, leads_on=True)
     if back:
         spec.obstacle = spec.obstacle or table.get(Person, thread.subject).short
-    elif spec.by_person and not _stands_for(table, lead, spec.obstacle):
+    elif spec.by_person and not _obstacle_answers_lead(table, lead, spec.obstacle):
         purpose = purpose._replace(kind="trouble", topic="")
     else:
-        purpose = purpose._replace(topic=_topic(case, lead, spec.obstacle))
+        purpose = purpose._replace(topic=_guarded_truth(case, lead, spec.obstacle))
     scenes.cut_to(table, purpose, spec.place)
     if back:
         table.say("aside", f"Something gets in the way. {thread.text}")
     scenes.stage(table, spec)
 
 
-def _stands_for(table: Table, lead: str, obstacle: str) -> bool:
-    """A person's own scene uses up a lead, and gives its truth, only if they say so."""
+def _obstacle_answers_lead(table: Table, lead: str, obstacle: str) -> bool:
+    """Ask a human GM whether beating their own obstacle answers the lead's question."""
     if not (lead and obstacle):
         return False
     prompt = f"GM, does beating {obstacle} answer “{cases.QUESTIONS[lead]}”"
     return table.confirm("lead", prompt, seat=GM, suggestion=False)
 
 
-def _topic(case: Case, lead: str, obstacle: str) -> str:
-    """The truth that the obstacle guards. A lead with none is used up by going there.
+def _guarded_truth(case: Case, lead: str, obstacle: str) -> str:
+    """Return the truth that the obstacle guards. With no obstacle, use the lead up.
 
-    That of a case file stays open until its truth is found, since there may be no other clue.
+    A case file's lead stays open until its truth is found, since there may be no other clue.
     """
     if not (obstacle or (case.from_file and case.key)):
         case.leads = [one for one in case.leads if one != lead]
     return lead if obstacle else ""
 
 
-def _coming_back(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haunter] | None:
-    """Once in a case, something from before it gets in somebody's way."""
+def _returning_thread(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haunter] | None:
+    """Pick an earlier thread to interrupt the case, and its Haunter. It happens once a case."""
     kinds = ("nemesis", "amends", "grudge", "plea")
     waiting = (pair for kind in kinds for pair in threads.waiting(table, kind))
     due = [(thread, echo) for thread, echo in waiting if echo.case != case.id]
@@ -151,6 +151,6 @@ def _coming_back(table: Table, case: Case, focus: Haunter) -> tuple[Thread, Haun
         return None
     case.interrupted, (thread, echo) = True, due[0]
     focus = table.find(Haunter, echo.haunter) or focus
-    if echo.kind in ("nemesis", "grudge") and cases.shelter(table, focus):
+    if echo.kind in ("nemesis", "grudge") and cases.use_sanctuary(table, focus):
         return None
     return thread, focus

@@ -23,7 +23,7 @@ from shenk_haunters.rules.judging import Answer, RollRequest
 from shenk_haunters.rules.rolls import heightened
 from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import acting, cases, clues, outcomes
-from shenk_haunters.solo.leads import ways_on
+from shenk_haunters.solo.leads import available
 from shenk_haunters.state import (
     Ally,
     Case,
@@ -75,8 +75,8 @@ _INVESTIGATING = (
 def act(table: Table, text: str) -> None:
     haunter, script = actor(table), table.one(Script)
     call = RollRequest("act", text, haunter)
-    line = replace(which_step(table, text, _out_of_place(table, haunter)), key="line")
-    answer = acting.ask(table, call, _brief(table, text), line, *_noticed(table, haunter))
+    line = replace(which_step(table, text, _hidden_moves(table, haunter)), key="line")
+    answer = acting.ask(table, call, _brief(table, text), line, *_extra_fields(table, haunter))
     step, details = answer["line"], answer["details"]
     attempt = judging.agreed(table, haunter, answer)
     if details.refusal and step == STORY and not attempt:
@@ -84,21 +84,21 @@ def act(table: Table, text: str) -> None:
     prompt = f"Is that an accusation of {details.blames}?"
     if details.blames and table.confirm("accuses", prompt, seat=haunter.id, suggestion=False):
         step, attempt = Step("accuse", details.blames), None
-    if attempt and details.otherwise and not (attempt := _as_a_try(table, haunter, attempt)):
+    if attempt and details.otherwise and not (attempt := _ask_if_try(table, haunter, attempt)):
         details = details.otherwise
     if details.likely and step == STORY and not attempt:
-        step = _meant(table, haunter, details.likely)
+        step = _ask_which_move(table, haunter, details.likely)
     if follow(table, STORY if step.move in PRICES else step, text, haunter.short):
-        if step.text == text and step.move != "aside":  # which `follow` leaves for the move to show
+        if step.text == text and step.move != "aside":  # `follow` has not shown the line
             speak(table, haunter, text)
         script.said = text
         if step.move != "aside":
             # An Arc that concluded now might leave nobody to make the move.
             _reward(table, haunter, answer | {"arc": [k for k in answer["arc"] if k != arcs.END]})
         return
-    if step.move in PRICES and urge.agree(table, haunter, PRICES[step.move]):
+    if step.move in PRICES and urge.confirm(table, haunter, PRICES[step.move]):
         call = call._replace(move=step.move)
-    if attempt := attempt and acting.second_opinion(table, call, attempt):
+    if attempt := attempt and acting.confirm_roll(table, call, attempt):
         if script.way("act", text):
             table.one(Scene).once("way", text)
         acting.carry_out(table, call, attempt, answer.get("size", ""))
@@ -107,12 +107,12 @@ def act(table: Table, text: str) -> None:
         if details.remark:
             table.say("gm", details.remark)
     _reward(table, haunter, answer)
-    if not haunter.fate and answer["complication"] in complications.fresh(table, haunter):
-        complications.put(table, haunter, answer["complication"])
+    if not haunter.fate and answer["complication"] in complications.available(table, haunter):
+        complications.invoke(table, haunter, answer["complication"])
 
 
-def _out_of_place(world: World, haunter: Haunter) -> set[str]:
-    """The moves that a GM need not be told of: it sets those up itself, or they cannot be made."""
+def _hidden_moves(world: World, haunter: Haunter) -> set[str]:
+    """The moves not to offer the GM: those that it sets up itself, or that cannot be made."""
     case, party = current_case(world), haunters(world)
     unwanted = {
         "roll tag cast join session": True,
@@ -131,15 +131,15 @@ def _out_of_place(world: World, haunter: Haunter) -> set[str]:
     return {move for moves, is_out in unwanted.items() if is_out for move in moves.split()}
 
 
-def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
-    """The fields for what else the GM may see in a line."""
-    case, fresh = current_case(world), complications.fresh(world, haunter)
+def _extra_fields(world: World, haunter: Haunter) -> list[Decision[Any]]:
+    """The form's fields for truths worked out, Arc triggers played and Complications."""
+    case, fresh = current_case(world), complications.available(world, haunter)
     return [
         Picks(
             "concludes",
             "Which truths have they worked out?",
             DRAFT,
-            _in_reach(world, case) if case else {},
+            _deducible_truths(world, case) if case else {},
             brief="seldom: truths that their own line states whole, or the weakness if they use it",
         ),
         Picks(
@@ -159,8 +159,8 @@ def _noticed(world: World, haunter: Haunter) -> list[Decision[Any]]:
     ]
 
 
-def _in_reach(world: World, case: Case) -> dict[str, str]:
-    """The truths that the player could have worked out. Who is for an accusation."""
+def _deducible_truths(world: World, case: Case) -> dict[str, str]:
+    """The truths that the player could have worked out, except who, which takes an accusation."""
     unknown = [truth for truth in cases.unknown(world, case) if truth != "who"]
     if world.one(Scene).kind == cases.SHOWDOWN:
         return {truth: truth for truth in unknown if truth in ("why", "weakness")}
@@ -168,18 +168,18 @@ def _in_reach(world: World, case: Case) -> dict[str, str]:
 
 
 def _reward(table: Table, haunter: Haunter, answer: Answer) -> None:
-    # At the showdown, or on the way to it, the story tells it.
-    is_in_passing = answer["line"].move != "accuse" and table.one(Scene).kind != cases.SHOWDOWN
+    # At the showdown, or on the way to it, the narration reveals the truth instead.
+    announce = answer["line"].move != "accuse" and table.one(Scene).kind != cases.SHOWDOWN
     if case := current_case(table):
         for truth in answer["concludes"]:
-            cases.reveal(table, case, truth, aloud=is_in_passing)
+            cases.reveal(table, case, truth, aloud=announce)
     if not haunter.fate:
         still = arcs.claimable(table, haunter)  # the end of the case may have paid for some
         arcs.earn(table, haunter, [key for key in answer["arc"] if key in still], unasked=True)
 
 
-def _as_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> Attempt | None:
-    """The GM cannot tell whether the line is a try at the obstacle, or with which Trait."""
+def _ask_if_try(table: Table, haunter: Haunter, attempt: Attempt) -> Attempt | None:
+    """Ask the player whether their line is a try at the obstacle, and with which Trait."""
     others = (replace(attempt, trait=trait) for trait in haunter.dice if trait != attempt.trait)
     tries = {"roll": attempt} | {one.trait: one for one in others}
     if attempt.trait == NONE:  # the biggest die, in place of a d4
@@ -192,7 +192,7 @@ def _as_a_try(table: Table, haunter: Haunter, attempt: Attempt) -> Attempt | Non
     return tries.get(table.ask(Choice("try", prompt, likely, options, seat=haunter.id)))
 
 
-def _meant(table: Table, haunter: Haunter, likely: str) -> Step:
+def _ask_which_move(table: Table, haunter: Haunter, likely: str) -> Step:
     moves = table.one(Script).moves
     options = {words: words for words in moves} | {STAY: "None of these"}
     suggestion = likely if likely in moves else STAY
@@ -232,7 +232,7 @@ def _brief(world: World, text: str) -> str:
         if case.key and case.leads:  # which have written scenes
             leads = ", ".join(f"{lead} ({case.lines[lead]})" for lead in case.leads)
             parts.append(f"If they set out on one of these, the text is its one word: {leads}.")
-        if cases.SHOWDOWN in ways_on(world, case):
+        if cases.SHOWDOWN in available(world, case):
             parts.append(f"Going to face the foe is shenk, with the text {cases.SHOWDOWN}.")
         parts.append(_INVESTIGATING)
     return f"{' '.join(parts)}\n\nThe player's line: {text}"

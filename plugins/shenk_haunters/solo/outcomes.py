@@ -1,4 +1,4 @@
-"""After a roll: its telling, who is Taken Out, and what the end of a scene leads to."""
+"""After a roll: its narration, who is Taken Out, and what the end of a scene leads to."""
 
 from shenk import Fact, Table, Thread, World, capital
 from shenk_haunters.rules import actions, citations, costs, endings, tags
@@ -24,9 +24,9 @@ def perform(table: Table, attempt: Attempt) -> None:
     scene, script, details = table.one(Scene), table.one(Script), attempt.details
     obstacle = attempt.target if attempt.target and attempt.target.role == "progress" else None
     is_won = bool(obstacle and tags.full(obstacle))
-    is_guarded = obstacle and script.card and not is_won  # as a written scene's clue is
+    is_guarded = obstacle and script.card and not is_won  # a written scene's clue needs a win
     findings = details.clues if points and not is_guarded else []
-    result = _success(attempt, is_won) if points else _failure(attempt)
+    result = _success_narration(attempt, is_won) if points else _failure_narration(attempt)
     if obstacle:
         scene.once("beat", str(script.beat))
     if obstacle and points and not (is_won or details.happens):
@@ -44,11 +44,11 @@ def perform(table: Table, attempt: Attempt) -> None:
         script.idea, script.lulls = details.next_idea(script.idea), 0
     clues.find(table, findings)
     settle(table)
-    if script.idea and scene.open and scene.harm:  # where no odds are shown before a line is typed
-        _warn(table, attempt.actor)
+    if script.idea and scene.open and scene.harm:  # an author's scene previews no odds
+        _warn_of_taken_out(table, attempt.actor)
 
 
-def _warn(table: Table, roller: Actor) -> None:
+def _warn_of_taken_out(table: Table, roller: Actor) -> None:
     scene = table.one(Scene)
     hurt = tags.harm(table, roller, scene.harm)
     if tags.full(hurt, costs.foe_die(table)) and scene.once("warned", roller.id):
@@ -56,7 +56,7 @@ def _warn(table: Table, roller: Actor) -> None:
         table.say("warning", f"Another cost could Take {roller.short} Out{stake}.")
 
 
-def _success(attempt: Attempt, is_won: bool) -> Part:
+def _success_narration(attempt: Attempt, is_won: bool) -> Part:
     target, details = attempt.target, attempt.details
     if said := (details.finish if is_won else "") or details.happens or attempt.result:
         return said
@@ -73,7 +73,7 @@ def _success(attempt: Attempt, is_won: bool) -> Part:
     return Cue(brief="It works.") if is_won else Cue(f"headway/{nature}", "It makes some headway.")
 
 
-def _failure(attempt: Attempt) -> Part:
+def _failure_narration(attempt: Attempt) -> Part:
     scene = attempt.world.one(Scene)
     return Cue(f"failure/{scene.nature}", "It fails.") if scene.open else "It fails."
 
@@ -86,7 +86,7 @@ def _next_beat(world: World) -> str:
 
 
 def settle(table: Table) -> None:
-    """The obstacle goes first, so that a roll which Takes both sides Out is a win."""
+    """Resolve every full Tag. The obstacle goes first, so Taking both sides Out is a win."""
     scene, progress = table.one(Scene), table.find(Tag, tags.PROGRESS)
     if scene.open and progress and tags.full(progress):
         win(table)
@@ -106,11 +106,11 @@ def settle(table: Table) -> None:
         scene.outcome = scene.outcome or "left"
         cases.end(table, case, won=False)
     elif tags.full(table.get(Tag, tags.GOAL)) and not scene.open:
-        _corner(table, case)
+        _reveal_lair(table, case)
 
 
-def _corner(table: Table, case: Case) -> None:
-    """A written case's full goal gives its showdown's place. Naming the foe is for the player."""
+def _reveal_lair(table: Table, case: Case) -> None:
+    """Reveal where the foe is, once a written case's goal is full. Who is left to the player."""
     if case.key and "where" in cases.unknown(table, case):
         tell(table, "insight", Cue("cornered"))
         cases.reveal(table, case, "where")
@@ -128,23 +128,23 @@ def win(table: Table) -> None:
     )
     if scene.kind == "clue" and case:
         if scene.topic:
-            _prove(table, case, scene.topic, card.get("clue", card.get("won", "")))
+            _resolve_lead(table, case, scene.topic, card.get("clue", card.get("won", "")))
         if rumour:
             clues.note(table, case, 0, rumour)
         if card:
-            cases.advance(table, tags.GOAL, cases.CLUE)
+            cases.advance(table, tags.GOAL, cases.SCENE_WORTH)
         else:  # an author's scenes show no bars
-            tags.shift(table, table.get(Tag, tags.GOAL), cases.CLUE)
+            tags.shift(table, table.get(Tag, tags.GOAL), cases.SCENE_WORTH)
     elif scene.kind == "return":
-        _lay_to_rest(table, table.get(Thread, scene.topic), case)
+        _close_thread(table, table.get(Thread, scene.topic), case)
     elif scene.kind == "urge":
         _recover(table, table.get(Haunter, scene.topic))
 
 
-def _prove(table: Table, case: Case, truth: str, evidence: str) -> None:
-    """Winning a lead's scene gives its truth. Who takes the last clue to it, or an accusation.
+def _resolve_lead(table: Table, case: Case, truth: str, evidence: str) -> None:
+    """Record a won lead's clue, and reveal its truth. Who is revealed only by its last clue.
 
-    A dealt case gives only the evidence, since any truth about the culprit would name them.
+    A dealt case reveals only what and next, since any truth about the culprit would name them.
     """
     left = [number for number, clue in cases.unfound(table, case).items() if clue.shows == truth]
     if evidence and left:
@@ -155,7 +155,7 @@ def _prove(table: Table, case: Case, truth: str, evidence: str) -> None:
 
 
 def lose(table: Table) -> None:
-    """The characters are Taken Out, or give up. A lead that is lost stays cold."""
+    """Lose the scene, by being Taken Out or giving up. Its lead cannot be followed again."""
     scene, case = table.one(Scene), current_case(table)
     scene.outcome = "lost"
     tell(table, "ending", table.one(Script).card.get("lost", ""), leads_on=True)
@@ -163,17 +163,17 @@ def lose(table: Table) -> None:
         case.leads = [lead for lead in case.leads if lead != scene.topic]
 
 
-def _lay_to_rest(table: Table, thread: Thread, case: Case | None) -> None:
+def _close_thread(table: Table, thread: Thread, case: Case | None) -> None:
     thread.open, echo = False, table.get(Echo, thread.id)
     if echo.kind == "amends":
         with tags.shown(table):
             tags.clear(table, tags.on(table, echo.haunter, "fallout"))
     if case:
-        cases.advance(table, tags.GOAL, cases.CLUE, "It brings you nearer to the case, too.")
+        cases.advance(table, tags.GOAL, cases.SCENE_WORTH, "It brings you nearer to the case, too.")
 
 
 def _recover(table: Table, haunter: Haunter) -> None:
-    """The only place where Urge falls."""
+    """Reset the Urge to 0 and record the fallout. No other rule lowers the Urge."""
     before, haunter.urge = haunter.urge, 0
     haunter.count("recovered")
     fallout = table.add(Fact(subject=haunter.id, text=table.one(Script).card["fallout"]))

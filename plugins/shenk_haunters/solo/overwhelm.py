@@ -13,7 +13,7 @@ STRAIN, NEGLECT = 5, 3
 
 
 def take_over(table: Table, id: str) -> None:
-    """The Haunter drops everything. Their own scene comes at the next shenk."""
+    """Take a Haunter out of the scene as their Urge takes over. Its scene comes next shenk."""
     haunter, scene = table.get(Haunter, id), table.one(Scene)
     if haunter.fate:
         return
@@ -30,11 +30,11 @@ def take_over(table: Table, id: str) -> None:
     scene.present = [other for other in scene.present if other != id]
     if scene.kind == cases.SHOWDOWN and scene.open and (case := current_case(table)):
         case.headway = table.get(Tag, tags.PROGRESS).strength - 1
-    scene.desert()
+    scene.end_if_empty()
 
 
 def give_in(table: Table, haunter: Haunter, words: str) -> None:
-    """The player says who pays, and then plays it out."""
+    """Ask whether the Bond or the case pays for the Urge, and open the Urge's scene."""
     name = archetype_of(table, haunter).urge
     brief = (
         f"{haunter.short}'s {name}, {haunter.urge_is}, has taken over. Give two ways that it can "

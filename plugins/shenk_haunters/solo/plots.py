@@ -49,12 +49,12 @@ from shenk_haunters.state import (
     haunters,
 )
 
-WAYS = 3
+MIN_CLUES = 3
 """The fewest clues to each truth. A written case has several ways through each scene instead."""
 SUSPECTS = 4
 
 
-class Wanted(NamedTuple):
+class CaseRequest(NamedTuple):
     """What the tables are to deal a case from: the player's words, or an author's opening."""
 
     focus: Haunter
@@ -66,21 +66,25 @@ class Wanted(NamedTuple):
 
 
 def ask(table: Table, focus: Haunter, words: str) -> CaseSpec:
-    """An author's opening cannot give the culprit away, since that is drawn once it is written."""
-    wanted = Wanted(focus)
-    for file in table.all(CaseFile)[:1]:  # which was checked as it was read
+    """Get the next case from a file, the tables or an author.
+
+    An author writes the opening before the culprit is drawn, so it cannot give them away.
+    """
+    wanted = CaseRequest(focus)
+    for file in table.all(CaseFile)[:1]:  # it was checked when it was loaded
         table.remove(file)
-        return table.ask(Authored("case", CaseSpec, context=Wanted(focus, file=file), routine=True))
+        wanted = CaseRequest(focus, file=file)
+        return table.ask(Authored("case", CaseSpec, context=wanted, routine=True))
     if Premise.of(table).text:
-        brief, sound = _opening_brief(table, words), partial(_check_opening, table)
-        mystery = table.ask(Authored("mystery", Mystery, brief=brief, check=sound))
+        brief, check_opening = _opening_brief(table, words), partial(_check_opening, table)
+        mystery = table.ask(Authored("mystery", Mystery, brief=brief, check=check_opening))
         if mystery.suspects:
-            return _solved(table, focus, mystery)
+            return _ask_solution(table, focus, mystery)
         wanted = _ask_the_player(table, focus, mystery.hook.strip("?"))
     return table.ask(Authored("case", CaseSpec, context=wanted, check=partial(check, table)))
 
 
-def _ask_the_player(table: Table, focus: Haunter, guess: str) -> Wanted:
+def _ask_the_player(table: Table, focus: Haunter, guess: str) -> CaseRequest:
     def words(key: str, prompt: str, suggestion: str, otherwise: str) -> str:
         question = Text(key, prompt, suggestion, LINE, seat=focus.id)
         said = table.ask(question.or_else("" if suggestion else "deal", deal=otherwise))
@@ -89,7 +93,8 @@ def _ask_the_player(table: Table, focus: Haunter, guess: str) -> Wanted:
     trouble = words("wrong", "What has gone wrong, that you must look into?", guess, "surprise me")
     trouble += "." if trouble[-1:].isalnum() else ""
     prompt = "Who might be behind it? Name up to four, with commas between."
-    return Wanted(focus, capital(trouble), words("suspects", prompt, "", "anybody in the story"))
+    names = words("suspects", prompt, "", "anybody in the story")
+    return CaseRequest(focus, capital(trouble), names)
 
 
 def _opening_brief(world: World, words: str) -> str:
@@ -117,11 +122,11 @@ def _check_opening(world: World, mystery: Mystery) -> None:
 
 
 def draw_culprit(mystery: Mystery) -> str:
-    """By a checksum of the opening, which no author can foresee. A die would show the player."""
+    """Pick the culprit by the opening's checksum: no author can foresee it, and no die shows."""
     return mystery.suspects[crc32(msgspec.json.encode(mystery)) % SUSPECTS].name
 
 
-def _solved(table: Table, focus: Haunter, mystery: Mystery) -> CaseSpec:
+def _ask_solution(table: Table, focus: Haunter, mystery: Mystery) -> CaseSpec:
     culprit = draw_culprit(mystery)
 
     def whole(solution: Solution) -> CaseSpec:
@@ -147,12 +152,13 @@ def _solved(table: Table, focus: Haunter, mystery: Mystery) -> CaseSpec:
         f"The suspects: {people}.\nChance has picked the culprit: {culprit}. Write the truth that "
         "explains all of that, and make it surprising, human and plain once it is seen. Each "
         "suspect has a reason, a chance and something to hide. The culprit is clever, and has let "
-        f"a trail lead to somebody else. Give {WAYS} clues to each truth, and {WAYS + 1} to who. "
+        f"a trail lead to somebody else. Give {MIN_CLUES} clues to each truth, and "
+        f"{MIN_CLUES + 1} to who. "
         "No one clue names the culprit: each of those fits two or three suspects, by what they "
         "know, have said or have done, and not by their sex, people or looks. Only together do "
         f"they fit one. Outside who, call the culprit {mystery.mask}. Leave the record empty."
     )
-    wanted = Wanted(focus, mystery.hook[:LINE], "", mystery.suspects, culprit)
+    wanted = CaseRequest(focus, mystery.hook[:LINE], "", mystery.suspects, culprit)
     question = Authored(
         "case", Solution, brief=brief, context=wanted, check=lambda one: check(table, whole(one))
     )
@@ -164,18 +170,18 @@ def truths(spec: CaseSpec) -> dict[str, Truth]:
 
 
 def check(world: World, spec: CaseSpec) -> None:
-    """Raise `Illegal` unless it is complete, and its leads give nothing away."""
+    """Raise `Illegal` unless the case is complete, and its leads give nothing away."""
     _check_suspects(world, [one.someone for one in spec.suspects])
-    culprit = _culprit(spec)
+    culprit = _find_culprit(spec)
     if spec.key or spec.cards:
         return
-    if few := [name for name, truth in truths(spec).items() if len(truth.clues) < WAYS]:
-        raise Illegal(f"There must be at least {WAYS} clues to {listing(few)}.")
-    if open_books := [one.name for one in spec.suspects if not (one.secret or one is culprit)]:
-        raise Illegal(f"Give a secret to {listing(open_books)}.")
+    if few := [name for name, truth in truths(spec).items() if len(truth.clues) < MIN_CLUES]:
+        raise Illegal(f"There must be at least {MIN_CLUES} clues to {listing(few)}.")
+    if without_secret := [one.name for one in spec.suspects if not (one.secret or one is culprit)]:
+        raise Illegal(f"Give a secret to {listing(without_secret)}.")
     shown = [truth.lead for truth in truths(spec).values()]
     hidden = {name: truth.text for name, truth in truths(spec).items() if name != "what"}
-    clues.keep_back(shown, hidden, (spec.mask, culprit.name, culprit.short))
+    clues.check_no_spoilers(shown, hidden, (spec.mask, culprit.name, culprit.short))
 
 
 def _check_suspects(world: World, suspects: Sequence[Someone]) -> None:
@@ -185,7 +191,7 @@ def _check_suspects(world: World, suspects: Sequence[Someone]) -> None:
         raise Illegal("A Haunter cannot be a suspect.")
 
 
-def _culprit(spec: CaseSpec) -> Suspect:
+def _find_culprit(spec: CaseSpec) -> Suspect:
     named = (one for one in spec.suspects if fold(spec.culprit) in map(fold, (one.name, one.short)))
     if not (culprit := next(named, None)):
         raise Illegal("The culprit must be one of the suspects, by their full name.")
@@ -194,12 +200,12 @@ def _culprit(spec: CaseSpec) -> Suspect:
 
 def lock(table: Table, spec: CaseSpec) -> Case:
     """Store the case, and open it."""
-    ledger, options, culprit = table.one(Ledger), table.one(Options), _culprit(spec)
+    ledger, options, culprit = table.one(Ledger), table.one(Options), _find_culprit(spec)
     ids = {one.name: introduce(table, one.someone).id for one in spec.suspects}
     names = "|".join(map(re.escape, filter(None, (culprit.name, culprit.short))))
 
     def masked(text: str) -> str:
-        """For what may be told before the culprit is known."""
+        """Replace the culprit's name with their mask, for text that may be told early."""
         return re.sub(rf"(?<!\w)({names})(?!\w)", lambda name: spec.mask, text)
 
     case = Case(
@@ -218,10 +224,9 @@ def lock(table: Table, spec: CaseSpec) -> Case:
     table.add(Culprit(id=case.id, person=ids[culprit.name]))
     stored = table.add(plot(spec, case.id, ids))
     stored.moves = [masked(spec.first_move), masked(spec.second_move)]
-    for clue in (clue for clue in stored.clues if spec.from_file and not clue.where):
-        clue.text = (
-            clue.text if clue.shows == "who" else masked(clue.text)
-        )  # it is the truth itself
+    for clue in stored.clues:
+        if spec.from_file and not clue.where and clue.shows != "who":
+            clue.text = masked(clue.text)  # a clue with no place is the truth's own text
     if (safety := Safety.of(table)).any:
         table.add(KeptOut(id=case.id, topics=[*safety.lines, *safety.veils]))
     for name, truth in truths(spec).items():
@@ -238,10 +243,10 @@ def lock(table: Table, spec: CaseSpec) -> Case:
 
 
 def plot(spec: CaseSpec, id: str, people: dict[str, str]) -> Plot:
-    """`people` has the suspects' ids, by name."""
+    """Build the GM's notes on a case. `people` has the suspects' ids, by name."""
     found = [Clue(c.where, c.text, name) for name, one in truths(spec).items() for c in one.clues]
     found += (Clue(look.where, look.text) for look in spec.looks)
-    culprit = _culprit(spec)
+    culprit = _find_culprit(spec)
     innocent = [one for one in spec.suspects if one.secret and one is not culprit]
     # A dealt culprit has a harmless secret too, or the lack of one would tell.
     hiding = [one for one in spec.suspects if one.secret] if spec.cards else innocent

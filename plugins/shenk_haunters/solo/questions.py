@@ -7,33 +7,33 @@ from shenk_haunters.rules.telling import Cue, speak, tell
 from shenk_haunters.solo import cases, clues
 from shenk_haunters.state import LINE, Haunter, Scene, Script, actor, current_case
 
-_WORTH = ("weakness", "where", "who", "why", "next", "what")
+_MOST_USEFUL_FIRST = ("weakness", "where", "who", "why", "next", "what")
 
 
 def sense(table: Table, text: str) -> None:
     haunter = actor(table)
-    if urge.agree(table, haunter, savage.SENSE):
+    if urge.confirm(table, haunter, savage.SENSE):
         table.one(Scene).once("sense", haunter.id)
         haunter.count("sensed")
         ask(table, haunter, text, Cue("sense", "Their inhuman senses answer.", haunter))
         table.say(
             "result", f"{urge.price(table, haunter, savage.SENSE)}.", why=[str(citations.SENSE)]
         )
-        urge.tell_of(table, urge.gain(table, haunter, savage.SENSE))
+        urge.narrate(table, urge.gain(table, haunter, savage.SENSE))
 
 
 def ask(table: Table, haunter: Haunter, text: str, source: Cue) -> None:
-    """The tables answer with one of the case's truths, and an author with evidence."""
+    """Answer a question truly: the tables give one of the case's truths, an author evidence."""
     case = current_case(table)
     unknown = cases.unknown(table, case) if case else {}
-    answer = _put(table, text, source) if text else TrueAnswer()
+    answer = _ask_gm(table, text, source) if text else TrueAnswer()
     if unknown and not (answer.happens or answer.truth in unknown):
-        draft = min(unknown, key=_WORTH.index)
+        draft = min(unknown, key=_MOST_USEFUL_FIRST.index)
         truth = table.ask(Choice("question", "What do you ask?", draft, unknown, seat=haunter.id))
-        answer = _put(table, text := unknown[truth], source)
+        answer = _ask_gm(table, text := unknown[truth], source)
     elif not text:
         question = Text("question", "What do you ask?", "What am I missing?", LINE, seat=haunter.id)
-        answer = _put(table, text := table.ask(question), source)
+        answer = _ask_gm(table, text := table.ask(question), source)
     speak(table, haunter, text)
     tell(table, "answer", source, answer.happens, clues.cue(answer.clues))
     clues.find(table, answer.clues)
@@ -41,7 +41,7 @@ def ask(table: Table, haunter: Haunter, text: str, source: Cue) -> None:
         cases.reveal(table, case, answer.truth)
 
 
-def _put(table: Table, text: str, source: Cue) -> TrueAnswer:
+def _ask_gm(table: Table, text: str, source: Cue) -> TrueAnswer:
     words = table.one(Script).said or text
     brief = (
         f"{source.brief} Answer this very question, truly and usefully. If it asks who the culprit "

@@ -20,16 +20,15 @@ SCENE_TAGS = {
 
 
 def scores(table: Table, new: str) -> list[Score]:
-    """A `new` Tag hinders every roll, unless its name is followed by "helping"."""
-    found = [score for haunter in haunters(table) for score in _sheet(table, haunter)]
+    """The numbers that `/set` can change. A `new` Tag hinders, unless it ends in "helping"."""
+    found = [score for haunter in haunters(table) for score in _sheet_scores(table, haunter)]
     for tag in table.all(Tag):
-        found.append(_strength(table, tag, tag.name))
+        found.append(_tag_score(table, tag, tag.name))
         if tag.id in (tags.GOAL, tags.THREAT, tags.PROGRESS):
-            found.append(_strength(table, tag, tag.id.title()))
+            found.append(_tag_score(table, tag, tag.id.title()))
         if tag.id == tags.PROGRESS and table.one(Scene).open:
-            found.append(
-                Score("Obstacle's Threshold", tag.limit, partial(_limit, table, tag), None, 1, 50)
-            )
+            put = partial(_set_limit, table, tag)
+            found.append(Score("Obstacle's Threshold", tag.limit, put, None, 1, 50))
     if not new or len(new) > NAME:
         return found
     if fold(new) in (tags.GOAL, tags.THREAT, tags.PROGRESS):
@@ -44,14 +43,14 @@ def scores(table: Table, new: str) -> list[Score]:
         for one in haunters(table)
     ]
     drafts = own if name in HARMS else [make(table, tags.SCENE, name), *own]
-    return [_strength(table, tag, new) for tag in drafts]
+    return [_tag_score(table, tag, new) for tag in drafts]
 
 
-def _sheet(table: Table, haunter: Haunter) -> list[Score]:
+def _sheet_scores(table: Table, haunter: Haunter) -> list[Score]:
     def put(field: str, value: int) -> None:
         setattr(haunter, field, value)
         for tag in tags.on(table, haunter.id, "harm") if field == "threshold" else ():
-            _limit(table, tag, value)
+            _set_limit(table, tag, value)
 
     def put_die(trait: str, sides: int) -> None:
         haunter.dice[trait] = dice.parse(str(sides))
@@ -67,7 +66,7 @@ def _sheet(table: Table, haunter: Haunter) -> list[Score]:
     ]
 
 
-def _strength(table: Table, tag: Tag, name: str) -> Score:
+def _tag_score(table: Table, tag: Tag, name: str) -> Score:
     def put(value: int) -> None:
         with tags.shown(table):
             tags.shift(table, tag, value - tag.strength)
@@ -78,7 +77,7 @@ def _strength(table: Table, tag: Tag, name: str) -> Score:
     return Score(name, tag.strength, put, holder, least, tag.limit)
 
 
-def _limit(table: Table, tag: Tag, value: int) -> None:
+def _set_limit(table: Table, tag: Tag, value: int) -> None:
     tag.limit, tag.strength = value, min(tag.strength, value)
     outcomes.settle(table)
 

@@ -38,7 +38,7 @@ from shenk_haunters.state import (
 )
 
 CONTACT_DIE, CONTACT_THRESHOLD = 6, 5
-TORMENT = 5
+TORMENT_STRENGTH = 5
 HOLDING, SLIP = 5, 2
 LEAST_THRESHOLD = 5
 
@@ -55,7 +55,7 @@ class Purpose(NamedTuple):
 
 
 def ask(table: Table, purpose: Purpose, brief: str) -> SceneSpec:
-    """With no `brief`, the table GM's scene stands."""
+    """Ask the GM to frame a scene. With no `brief`, the table GM's scene is used."""
 
     def check(spec: SceneSpec) -> None:
         if not (spec.card or spec.by_person) and purpose.kind != "showdown":
@@ -103,7 +103,7 @@ def cut_to(table: Table, purpose: Purpose, title: str) -> Scene:
     for haunter in present:
         if haunter.powers == "grotesque":
             torment = TORMENTS[haunter.abilities[0]]
-            tags.shift(table, tags.advantage(table, haunter.id, *torment), TORMENT)
+            tags.shift(table, tags.advantage(table, haunter.id, *torment), TORMENT_STRENGTH)
     return table.add(scene)
 
 
@@ -124,21 +124,21 @@ def stage(table: Table, spec: SceneSpec, *more: tuple[Tag, int], headway: int = 
         ally = Ally(id=friend.id, name=friend.name, aliases=friend.aliases, helps=True)
         ally.dice, ally.threshold = {"profession": CONTACT_DIE}, CONTACT_THRESHOLD
         table.add(ally)
-    for tag, points in (*_tags(table, spec, headway), *more):
+    for tag, points in (*_opening_tags(table, spec, headway), *more):
         tags.shift(table, tag, points)
     tell(table, "scene", spec.situation, clues.cue(spec.clues), kind="scene")
     clues.find(table, spec.clues)
     if spec.card:
-        _show(table, party, spec)
+        _show_card_scene(table, party, spec)
     else:
-        _sum_up(table)
+        _show_authored_scene(table)
     ask_back(table, spec.question, scene.actor)
     if table.one(Options).solo and scene.kind != "urge":
-        _slip(table, party[0])
+        _offer_slip(table, party[0])
         complications.offer(table, party[0], spec.complication)
 
 
-def _tags(world: World, spec: SceneSpec, headway: int) -> list[tuple[Tag, int]]:
+def _opening_tags(world: World, spec: SceneSpec, headway: int) -> list[tuple[Tag, int]]:
     found = []
     if spec.obstacle:
         name, limit = spec.progress or "Overcome", max(LEAST_THRESHOLD, spec.threshold)
@@ -167,7 +167,7 @@ def _clear_previous_scene(table: Table, party: Sequence[Haunter]) -> None:
                     tags.shift(table, tag, -5)
 
 
-def _show(table: Table, party: Sequence[Haunter], spec: SceneSpec) -> None:
+def _show_card_scene(table: Table, party: Sequence[Haunter], spec: SceneSpec) -> None:
     scene, friends = table.one(Scene), [contact(table, one).name for one in party]
     people = [one for one in spec.people if scene.topic != "what" and one.name not in friends]
     notes = [f"{person.name}: {person.role}." for person in people if person.role]
@@ -182,8 +182,8 @@ def _show(table: Table, party: Sequence[Haunter], spec: SceneSpec) -> None:
     table.say("tags", danger, tags.bars(table, in_play))
 
 
-def _sum_up(table: Table) -> None:
-    """An author's scene has said who is there and why, so its Tags need only a line."""
+def _show_authored_scene(table: Table) -> None:
+    """Sum up the obstacle and Scene Tags of an author's scene in one line."""
     scene, parts = table.one(Scene), []
     if progress := table.find(Tag, tags.PROGRESS):
         goal = f"{progress.name} from {progress.strength} to {progress.limit}"
@@ -195,8 +195,8 @@ def _sum_up(table: Table) -> None:
         table.say("aside", " ".join(parts))
 
 
-def _slip(table: Table, haunter: Haunter) -> None:
-    """From Urge 10, somebody pays for passing as normal in every other scene."""
+def _offer_slip(table: Table, haunter: Haunter) -> None:
+    """From Urge 10, in every other scene, have the player hold it in or strain their Bond."""
     if urge.band(table, haunter) != 10:
         return
     ledger, friend = table.one(Ledger), contact(table, haunter).short

@@ -8,13 +8,13 @@ from shenk_haunters.solo.cases import SHOWDOWN
 from shenk_haunters.solo.scenes import Purpose
 from shenk_haunters.state import Case, Haunter, Plot, Scene, Script, Tag, actor, current_case
 
-MOST_READY = 10
-WRONGED = 3
+MOST_LOOSE_ENDS = 10
+WRONG_ACCUSATION = 3
 """What a wrong accusation adds to the threat."""
 
 
 def check_accuse(world: World, text: str) -> tuple[Case, Person]:
-    urge.check_composed(world)
+    urge.check_not_in_urge_scene(world)
     if urge.overcome(world, actor(world)):
         raise citations.URGE.under(world).forbids("The Urge must have its scene first.")
     if not (case := current_case(world)):
@@ -49,11 +49,11 @@ def accuse(table: Table, text: str) -> None:
     grudge = f"{person.name} has not forgiven {haunter.short} for a false accusation."
     threads.leave(table, "grudge", person, grudge, haunter.id)
     threat = table.get(Tag, tags.THREAT)
-    cases.advance(table, tags.THREAT, min(WRONGED, threat.limit - threat.strength - 1))
+    cases.advance(table, tags.THREAT, min(WRONG_ACCUSATION, threat.limit - threat.strength - 1))
 
 
 def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> None:
-    """What the characters have learned, and have not, becomes Tags."""
+    """Open the showdown, with Tags for what the characters have and have not learned."""
     if clues.towards(table, case, "why") >= clues.ENOUGH:
         cases.reveal(table, case, "why", aloud=False)  # the foe is about to say it
     plot, goal = table.get(Plot, case.id), table.get(Tag, tags.GOAL)
@@ -62,12 +62,12 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
     if "where" not in known and case.key:
         tell(table, "search", Cue("stumble", "", focus, {"culprit": cases.culprit(table, case)}))
     is_proved = "who" in known or bool(case.key and tags.full(goal))
-    forewarned = is_proved or _guess(table, case, focus)
+    forewarned = is_proved or _guess_culprit(table, case, focus)
     cases.reveal(table, case, "who", aloud=case.has_cards)
-    if case.has_cards:  # whose showdown has its one place
+    if case.has_cards:  # its showdown is at a fixed place
         cases.reveal(table, case, "where")
     for truth in ("why", "weakness") if case.dealt else ():
-        if clues.towards(table, case, truth):  # which makes sense now that the culprit is known
+        if clues.towards(table, case, truth):  # the clue makes sense now that the culprit is known
             cases.reveal(table, case, truth)
             known = cases.known(table, case)
     brief = (
@@ -81,7 +81,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
     spec.obstacle, spec.harm = spec.obstacle or foe.short, spec.harm or plot.strike
     spec.threshold = (spec.by_person and spec.threshold) or plot.threshold
     scenes.cut_to(table, purpose, spec.place).wavering = "why" in known
-    lacking, more, reasons = min(MOST_READY, goal.limit - goal.strength), [], []
+    lacking, more, reasons = min(MOST_LOOSE_ENDS, goal.limit - goal.strength), [], []
     if lacking:
         more.append((tags.hindrance(table, tags.SCENE, "Loose Ends"), lacking))
         reasons.append("Loose Ends is what the goal lacks.")
@@ -100,7 +100,7 @@ def begin(table: Table, case: Case, focus: Haunter, words: str, how: str) -> Non
         cases.strike(table, focus, spec.harm, plot.threshold, "Taken by surprise.")
 
 
-def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
+def _guess_culprit(table: Table, case: Case, haunter: Haunter) -> bool:
     people = (one for one in cases.suspects(table, case) if one.id not in case.cleared)
     suspects = {person.id: f"{person.name}, {cases.role(case, person)}" for person in people}
     prompt = "You are going in without proof. Whom do you expect to find?"
@@ -112,7 +112,7 @@ def _guess(table: Table, case: Case, haunter: Haunter) -> bool:
 
 
 def finish(table: Table, case: Case) -> None:
-    """The foe is Taken Out. In a written case the card has both endings."""
+    """End the case once the foe is Taken Out. A written case's card has both endings."""
     card, haunter, plot = table.one(Script).card, actor(table), table.get(Plot, case.id)
     words, _, spared = card.get("mercy", "I show mercy.").partition(" => ")
     options, choice = {"mercy": words, "end": "I finish it."}, ""

@@ -7,7 +7,7 @@ from shenk_haunters.rules import dice, tags
 from shenk_haunters.state import Echo, Haunter, Ledger, contact, haunters
 
 REMEMBERED = 60
-"""Older threads than these no longer come back. It takes some thirty cases to leave so many."""
+"""Only this many of the latest threads can come back: about thirty cases' worth."""
 
 
 def leave(table: Table, kind: Any, person: Named, text: str, haunter: str = "") -> Echo:
@@ -25,7 +25,7 @@ def waiting(world: World, kind: str) -> list[tuple[Thread, Echo]]:
 
 
 def strain_bond(table: Table, haunter: Haunter, points: int) -> None:
-    """Once it is enough to step the Bond down, only making amends will mend it."""
+    """Add to Strained Bond. Once it steps the Bond down, leave a thread for making amends."""
     strain, person = tags.strain(table, haunter), contact(table, haunter)
     tags.shift(table, strain, points)
     owed = any(echo.haunter == haunter.id for _, echo in waiting(table, "amends"))

@@ -23,20 +23,20 @@ def go_on(table: Table) -> None:
     elif not table.one(Scene).kind:
         table.then("shenk")
     else:
-        party.excuse_the_absent(table)
+        party.remove_absent(table)
         party.pass_the_turn(table)
 
 
 def check_shenk(world: World, text: str) -> str:
-    """The lead that is named, if one is. Any other text says where the player goes."""
-    urge.check_composed(world)
+    """Return the lead that `text` names, if any. Other text says where the player goes."""
+    urge.check_not_in_urge_scene(world)
     word = fold(text)
     named = [key for key in (*cases.QUESTIONS, cases.SHOWDOWN) if word and key.startswith(word)]
     if len(named) != 1:
         return ""
     if not (case := current_case(world)):
         raise Illegal("There is no case, so there is no lead to name.")
-    if named[0] not in (ways := leads.ways_on(world, case)):
+    if named[0] not in (ways := leads.available(world, case)):
         rule = citations.SHOWDOWN if named[0] == cases.SHOWDOWN else citations.CASES
         raise rule.forbids(f"The ways on are {listing(ways)}.")
     return named[0]
@@ -46,7 +46,7 @@ def shenk(table: Table, text: str) -> None:
     scene, lead = table.one(Scene), check_shenk(table, text)
     goes_own_way = bool(text and not lead)
     words = table.one(Script).said or (text if goes_own_way else "")
-    if (case := current_case(table)) and cases.is_barred(table, case):
+    if (case := current_case(table)) and cases.touches_new_limit(table, case):
         cases.put_aside(table, case)
     elif scene.open and goes_own_way:
         scene.outcome = "left"
@@ -71,7 +71,7 @@ def shenk(table: Table, text: str) -> None:
         scenes.stage(table, spec)
     elif case:
         if not goes_own_way:
-            lead = lead if lead in leads.ways_on(table, case) else leads.suggested(table, case)
+            lead = lead if lead in leads.available(table, case) else leads.suggested(table, case)
             if is_solo:
                 speak(table, actor(table), case.lines.get(lead, ""))
         leads.follow(table, case, focus, lead, words)
@@ -82,7 +82,7 @@ def shenk(table: Table, text: str) -> None:
 
 
 def check_abandon(world: World, text: str) -> None:
-    urge.check_composed(world)
+    urge.check_not_in_urge_scene(world)
     if not current_case(world):
         raise Illegal("There is no case to abandon.")
 

@@ -1,4 +1,4 @@
-"""The table GM: what Enter, a human GM's default and a model's fallback give for each question."""
+"""The table GM: each question's default answer, for Enter, a human GM or a model's fallback."""
 
 from collections.abc import Callable
 from typing import Any

@@ -5,10 +5,10 @@ from shenk_haunters.rules.answers import CaseSpec, ClueSpec, SceneSpec, Suspect,
 from shenk_haunters.solo.cases import QUESTIONS, SHOWDOWN
 from shenk_haunters.state import CaseFile, fill
 from shenk_haunters.table_gm import scenes
-from shenk_haunters.table_gm.draw import from_the_list, is_free
+from shenk_haunters.table_gm.draw import draw_person, is_free
 from shenk_haunters.table_gm.sheet import short_name
 
-LEADS = {
+DEFAULT_LEADS = {
     "what": "I go back to where it began.",
     "who": "I ask who could be behind it.",
     "where": "I follow the trail to its source.",
@@ -19,11 +19,15 @@ LEADS = {
 
 
 def case(table: Table, file: CaseFile) -> CaseSpec:
-    people = _people(table, file)
+    people = _name_people(table, file)
     names = scenes.slots(people, fill(file.story["mask"], scenes.slots(people, "")))
 
     def filled(fields: dict[str, str]) -> dict[str, str]:
         return {name: fill(text, names) for name, text in fields.items()}
+
+    def suspect(slot: str, one: Someone) -> Suspect:
+        secret, signs = story.get(f"{slot} secret", ""), story.get(f"{slot} signs", "")
+        return Suspect(one.name, one.short, one.role, secret, signs)
 
     story, cards = filled(file.story), {lead: filled(card) for lead, card in file.scenes.items()}
     truths = {}
@@ -35,7 +39,7 @@ def case(table: Table, file: CaseFile) -> CaseSpec:
             if c.shows == name
         ]
         proof = ClueSpec(card["text"], card["won"]) if "won" in card else ClueSpec("", story[name])
-        lead = card.get("lead") or story.get(f"{name} lead", LEADS[name])
+        lead = card.get("lead") or story.get(f"{name} lead", DEFAULT_LEADS[name])
         truths[name] = Truth(story[name], clues or [proof], lead)
     opens = cards.get("what", {}).get("obstacle")
     first = (
@@ -49,16 +53,7 @@ def case(table: Table, file: CaseFile) -> CaseSpec:
         from_file=True,
         title=file.title,
         story=story.get("story", ""),
-        suspects=[
-            Suspect(
-                one.name,
-                one.short,
-                one.role,
-                story.get(f"{slot} secret", ""),
-                story.get(f"{slot} signs", ""),
-            )
-            for slot, one in people.items()
-        ],
+        suspects=[suspect(slot, one) for slot, one in people.items()],
         culprit=people[file.foe].name,
         mask=names["culprit"],
         **truths,  # type: ignore[arg-type]
@@ -79,15 +74,15 @@ def case(table: Table, file: CaseFile) -> CaseSpec:
     )
 
 
-def _people(table: Table, file: CaseFile) -> dict[str, Someone]:
+def _name_people(table: Table, file: CaseFile) -> dict[str, Someone]:
     people: dict[str, Someone] = {}
     taken = [short_name(part.name) for part in file.people.values() if part.name]
     for slot, part in file.people.items():
         if not part.name:
-            people[slot] = from_the_list(table, part.role, part.pronoun, taken)
+            people[slot] = draw_person(table, part.role, part.pronoun, taken)
             taken.append(people[slot].short)
         else:
             short = short_name(part.name)
-            is_apart = taken.count(short) == 1 and is_free(table, short)
-            people[slot] = Someone(part.name, short if is_apart else part.name, part.role)
+            is_unique = taken.count(short) == 1 and is_free(table, short)
+            people[slot] = Someone(part.name, short if is_unique else part.name, part.role)
     return people

@@ -18,16 +18,16 @@ from shenk import (
 from shenk_haunters.rules.answers import CaseSpec, ClueSpec, Mystery, SceneSpec, Suspect, Truth
 from shenk_haunters.rules.telling import PARAGRAPH
 from shenk_haunters.solo.cases import QUESTIONS
-from shenk_haunters.solo.plots import SUSPECTS, Wanted
+from shenk_haunters.solo.plots import SUSPECTS, CaseRequest
 from shenk_haunters.state import LINE, NAMED, Case, Culprit, Haunter, Options
 from shenk_haunters.table_gm import case_files, dealing, scenes
 from shenk_haunters.table_gm.draw import Card, byname, draw, line, newcomer
 
-WRITTEN = 20
+MOST_DRAWS = 20
 
 
 def mystery(table: Table, question: Decision[Mystery]) -> Mystery:
-    """The tables have none, but can guess at a trouble in the premise for the first case."""
+    """A placeholder opening, whose hook is guessed from the premise for the first case."""
     told = [] if table.count(Case) else sentences(Premise.of(table).text)[1:]
     others = (one for one in told if len(one.split()) > 4 and not re.search(r"^\W*(I|My)\b", one))
     hook = " ".join("".join(others).split())[:LINE]
@@ -35,25 +35,25 @@ def mystery(table: Table, question: Decision[Mystery]) -> Mystery:
 
 
 def case(table: Table, question: Decision[CaseSpec]) -> CaseSpec:
-    wanted: Wanted = question.context
+    wanted: CaseRequest = question.context
     if wanted.file:
         return case_files.case(table, wanted.file)
     is_dealt = Premise.of(table).text or table.one(Options).cases == "dealt"
-    if is_dealt or not (spec := _written(table)):
-        spec = dealing.deal(table, _suspects(table, wanted), wanted.trouble, wanted.culprit)
+    if is_dealt or not (spec := _draw_written_case(table)):
+        spec = dealing.deal(table, _pick_suspects(table, wanted), wanted.trouble, wanted.culprit)
     spec.hook = line(table, f"referral/{wanted.focus.bond}", wanted.focus) + PARAGRAPH + spec.hook
-    scenes.colour(table, spec.scene, "clue", wanted.focus)
+    scenes.personalise(table, spec.scene, "clue", wanted.focus)
     return spec
 
 
-def _suspects(table: Table, wanted: Wanted) -> list[Someone]:
-    """In the player's own story, those whom they name and then the rest of their cast."""
+def _pick_suspects(table: Table, wanted: CaseRequest) -> list[Someone]:
+    """Four suspects: those whom the player names, then their story's cast, then new people."""
     people = list(wanted.suspects)
-    apart = {*table.values(Haunter, "contact"), *table.values(Culprit, "person")}
+    excluded = {*table.values(Haunter, "contact"), *table.values(Culprit, "person")}
     if Premise.of(table).text:
         listed = filter(None, map(str.strip, re.split(r"[,;]| and ", wanted.names)))
         named = [next(iter(names_in(f"It is {one}")[0]), Someone(one[:120])) for one in listed]
-        cast = [Someone(one.name, one.short) for one in at_hand(table)[-12:] if one.id not in apart]
+        cast = [Someone(p.name, p.short) for p in at_hand(table)[-12:] if p.id not in excluded]
         for one in (*named, *cast):
             known = called(table, one.name, *NAMED)
             is_free = not known or (isinstance(known, Person) and not is_dead(table, known.id))
@@ -67,10 +67,10 @@ def _suspects(table: Table, wanted: Wanted) -> list[Someone]:
     return people[:SUSPECTS]
 
 
-def _written(table: Table) -> CaseSpec | None:
-    """One that none of them has met, in this campaign or an earlier one."""
+def _draw_written_case(table: Table) -> CaseSpec | None:
+    """Draw a written case that no Haunter has played, in this campaign or an earlier one."""
     met = table.values(Case, "title") | table.values(Haunter, "solved")
-    cards = (draw(table, "case") for _ in range(WRITTEN))
+    cards = (draw(table, "case") for _ in range(MOST_DRAWS))
     if not (card := next((one for one in cards if one["text"] not in met), None)):
         return None
     people: dict[str, Someone] = {}
@@ -85,7 +85,7 @@ def _written(table: Table) -> CaseSpec | None:
 
 
 def from_cards(card: Card, people: Mapping[str, Someone], page: Callable[[str], Card]) -> CaseSpec:
-    """`page` gives one of the case's own cards, with these people in it."""
+    """Build a written case. `page` gives one of its cards by name, with `people` filled in."""
     story, pages = page("story"), {truth: page(truth) for truth in QUESTIONS}
     first: SceneSpec = scenes.from_card(pages["what"], list(people.values()))
     truths = {

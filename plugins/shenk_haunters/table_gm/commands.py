@@ -11,7 +11,7 @@ from shenk_haunters.solo.lines import STORY
 from shenk_haunters.state import NAME, Haunter, Scene, Script, actor, company, current_case
 from shenk_haunters.table_gm import magic, parse
 
-TERMS = (
+RULE_TERMS = (
     r"urge|the threat|the goal|tags?|traits?|threshold|taken out|knacks?|complications?|xp|arcs?"
     r"|downtime|d\d+"
 )
@@ -23,22 +23,21 @@ _BLAMES = (
 
 
 def read(world: World, text: str) -> tuple[Step, Attempt | None]:
-    """A line, as another move or as a roll. Raises `Illegal` if it asks for what is forbidden."""
+    """Read a line as another move or as a roll. Raise `Illegal` if the rules forbid it."""
     haunter, is_offered = actor(world), world.one(Script).way("act", text)
     heard = Heard("risk") if is_offered else parse.heard(world, text)
-    if not is_offered and (
-        rule := rule_asked_about(text, [one.under(world) for one in citations.OFTEN_ASKED], TERMS)
-    ):
+    rules = (one.under(world) for one in citations.OFTEN_ASKED)
+    if not is_offered and (rule := rule_asked_about(text, list(rules), RULE_TERMS)):
         return Step("aside", str(rule)), None
     if heard.kind == "undo":
         return Step("undo"), None
     parse.check(world, haunter, text)
-    if step := _accusation(world, text) or _for_a_friend(world, text):
+    if step := _accusation(world, text) or _aid_or_hand_over(world, text):
         return step, None
     if heard.kind == "go":
         if not world.one(Scene).open:
-            return STORY, None  # which may be one of the ways on
-        urge.check_composed(world)
+            return STORY, None  # it may yet match one of the leads on offer
+        urge.check_not_in_urge_scene(world)
         return Step("shenk", text if heard.place or heard.visits else ""), None
     is_spell = magic.is_spell(world, haunter, text)
     one = magic.spell(world, text) if is_spell else parse.read(world, haunter, text)
@@ -51,23 +50,23 @@ def read(world: World, text: str) -> tuple[Step, Attempt | None]:
 def _accusation(world: World, text: str) -> Step | None:
     if not (current_case(world) and re.search(_ACCUSES, fold(text))) or text.endswith("?"):
         return None
-    showdown.check_accuse(world, name := _suspect(world, text))
+    showdown.check_accuse(world, name := _accused_name(world, text))
     return Step("accuse", name)
 
 
 def blamed(world: World, text: str) -> str:
-    """The suspect whom the words may accuse, though they do not use that word."""
+    """The suspect whom a line seems to accuse without saying "accuse", if any."""
     is_denied = re.search(r"n't\b|\bnot\b|\?\W*$", fold(text))
     is_open = world.one(Scene).kind != cases.SHOWDOWN
     return (
-        _suspect(world, text)
+        _accused_name(world, text)
         if is_open and re.search(_BLAMES, fold(text)) and not is_denied
         else ""
     )
 
 
-def _suspect(world: World, text: str) -> str:
-    """The one who is named after the accusing word, or else the one who is spoken of or to."""
+def _accused_name(world: World, text: str) -> str:
+    """The suspect who is named after "accuse", or else the one who is spoken of or to."""
     case = current_case(world)
     people = cases.suspects(world, case) if case else []
     after = re.split(_ACCUSES, text, flags=re.I)[-1]
@@ -77,8 +76,8 @@ def _suspect(world: World, text: str) -> str:
     return named[0].name if case and named and named[0].id not in case.cleared else ""
 
 
-def _for_a_friend(world: World, text: str) -> Step | None:
-    """The step for words that help someone, or leave it to them."""
+def _aid_or_hand_over(world: World, text: str) -> Step | None:
+    """The step for a line that helps a companion, or hands the turn to them."""
     scene, said = world.one(Scene), fold(text)
     if not scene.open or scene.shield:
         return None
@@ -92,12 +91,12 @@ def _for_a_friend(world: World, text: str) -> Step | None:
 
 
 def attempt(world: World, move: str, text: str) -> Attempt:
-    """For /roll, /tag, /cast, /stretch or /indulge, before its price and its step."""
+    """The roll for /roll, /tag, /cast, /stretch or /indulge, before its Urge and its step."""
     haunter, script = actor(world), world.one(Script)
     if move == "cast" or (move == "roll" and magic.is_spell(world, haunter, text)):
         return magic.spell(world, text)
     if move == "tag":
-        return _tagging(world, text)
+        return _tag_attempt(world, text)
     if offered := script.way(move, text or None):
         return parse.at_obstacle(world, haunter, offered)
     one = parse.read(world, haunter, text)
@@ -109,8 +108,8 @@ def attempt(world: World, move: str, text: str) -> Attempt:
     return one
 
 
-def _tagging(world: World, text: str) -> Attempt:
-    """A roll to create a Tag. For one in play, to add to it if it helps, or else to cut it down."""
+def _tag_attempt(world: World, text: str) -> Attempt:
+    """The roll for /tag: create the Tag, add to it if it helps, or else lower it."""
     one = parse.read(world, actor(world), "")
     one.target, one.lower = judging.new_tag(world, " ".join(text.split())), False
     for tag, lower in aims(world).values():
@@ -137,7 +136,7 @@ def check_tag(world: World, text: str) -> None:
         raise Illegal(f"Name the Tag, in up to {NAME} characters: /tag High Ground")
     if text.lower() == "urge":
         raise citations.URGE.under(world).forbids("No roll can move it.")
-    actions.check(_tagging(world, text))
+    actions.check(_tag_attempt(world, text))
 
 
 def check_cast(world: World, text: str) -> None:

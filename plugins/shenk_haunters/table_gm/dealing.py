@@ -24,24 +24,24 @@ THRESHOLD = 15
 
 
 def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str = "") -> CaseSpec:
-    """`trouble` is the player's own, if they have given one."""
+    """Deal a fair case among four people. `trouble` is the player's own hook, if they gave one."""
     random, names = table.random, [one.name for one in people]
     guilty = guilty or random.choice(names)
     card = draw(table, "dealt/yours" if trouble else "dealt/trouble", culprit="\0")
-    card = {key: _named(text, card["mask"]) for key, text in card.items()}
+    card = {key: _fill_culprit(text, card["mask"]) for key, text in card.items()}
     mask, rows, clues = card["mask"], dict[str, dict[str, Card]](), dict[str, str]()
-    leaves: list[set[str]] = []
+    remaining: list[set[str]] = []
     for (truth, sort), pairing in zip(SHOWN_BY.items(), random.sample(PAIRINGS, 3), strict=True):
         two = random.sample(KINDS[sort], 2)
         kinds = {name: two[side] for name, side in zip(names, pairing, strict=True)}
         rows[sort] = {n: draw(table, f"dealt/{sort}/{kinds[n]}", culprit="\0") for n in names}
         clues[truth] = line(table, f"dealt/evidence/{kinds[guilty]}", culprit=mask)
-        leaves.append({name for name in names if kinds[name] == kinds[guilty]})
+        remaining.append({name for name in names if kinds[name] == kinds[guilty]})
     cleared = random.sample([name for name in names if name != guilty], 2)
     for truth, name in zip(("who", "next"), cleared, strict=True):
         clues[truth] = line(table, "dealt/alibi", suspect=name)
-        leaves.append(set(names) - {name})
-    if not solver.is_fair(set(names), leaves, guilty):
+        remaining.append(set(names) - {name})
+    if not solver.is_fair(set(names), remaining, guilty):
         raise ShenkError("The case that was dealt is not fair.")
 
     craft, haunt, care = (rows[sort][guilty] for sort in KINDS)
@@ -61,7 +61,7 @@ def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str
         cards[truth]["rumour"] = secrets[name]["seen"]
     clues["what"] = cards["what"]["clue"] = card["what"]
     culprit = people[names.index(guilty)]
-    cards["showdown"] = _showdown(haunt, care, culprit.short or guilty, card["strike"])
+    cards["showdown"] = _showdown_card(haunt, care, culprit.short or guilty, card["strike"])
     return CaseSpec(
         title=card["text"],
         suspects=[
@@ -77,7 +77,7 @@ def deal(table: Table, people: Sequence[Someone], trouble: str = "", guilty: str
         mask=mask,
         **{
             truth: Truth(
-                _named(text, mask),
+                _fill_culprit(text, mask),
                 [ClueSpec(cards[truth]["text"], clues[truth])],
                 cards[truth]["lead"],
             )
@@ -105,17 +105,17 @@ def _hook(trouble: str, mask: str) -> str:
     return f"{told} Whoever is behind it, people call them {mask}."
 
 
-def _showdown(haunt: Card, care: Card, name: str, harm: str) -> dict[str, str]:
+def _showdown_card(haunt: Card, care: Card, name: str, harm: str) -> dict[str, str]:
     words = {"frame": haunt["frame"], "won": care["won"], "mercy": care["mercy"]}
     card = {"text": haunt["place"], "obstacle": name, "kind": "person", "progress": "Stopped"}
     card |= {"threshold": str(THRESHOLD), "harm": harm}
-    return card | {key: _named(text, name) for key, text in words.items()}
+    return card | {key: _fill_culprit(text, name) for key, text in words.items()}
 
 
-def _named(text: str, name: str) -> str:
-    """With a name for the culprit, whom a row was drawn without."""
+def _fill_culprit(text: str, name: str) -> str:
+    """Put the culprit's name in place of each NUL placeholder, capitalised to start a sentence."""
     first, *parts = text.split("\0")
     for part in parts:
-        opens = not first or first.rstrip('"“ ').endswith((".", "!", "?", "=>"))
-        first += (capital(name) if opens else name) + part
+        starts_sentence = not first or first.rstrip('"“ ').endswith((".", "!", "?", "=>"))
+        first += (capital(name) if starts_sentence else name) + part
     return first

@@ -9,7 +9,7 @@ Card = Mapping[str, str]
 
 
 def draw(table: Table, name: str, haunter: Haunter | None = None, /, **slots: str) -> Card:
-    """A row, with the obstacle and this Haunter's own words in its slots."""
+    """Draw a row, filling its slots with the obstacle and this Haunter's details."""
     known = {"obstacle": table.one(Scene).obstacle}
     if haunter:
         known |= {
@@ -18,7 +18,7 @@ def draw(table: Table, name: str, haunter: Haunter | None = None, /, **slots: st
             "origin": haunter.origin_is,
             "contact": contact(table, haunter).short,
         }
-    # An Archetype from a file has the powers of one of the book's, and none of its words.
+    # An Archetype from a file borrows the rules of one of the book's, but not its narration.
     is_own = haunter and haunter.plays_as in name.split("/")
     return table.draw(name, known | slots, "yours" if is_own else "")
 
@@ -28,13 +28,13 @@ def line(table: Table, name: str, haunter: Haunter | None = None, /, **slots: st
 
 
 def way(text: str, trait: str = "", move: str = "act") -> Way:
-    """From `I do this. => This comes of it.`"""
+    """Parse `I do this. => This comes of it.`"""
     action, _, result = text.partition(" => ")
     return Way(move, trait, action, capital(result))
 
 
 def items(text: str) -> list[str]:
-    """A field that lists things, with commas between."""
+    """Split a comma-separated field."""
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
@@ -46,21 +46,21 @@ def is_free(table: Table, *names: str) -> bool:
 
 
 def byname(table: Table, taken: Collection[str] = ()) -> str:
-    """A name that would do in any world, and that nobody has."""
+    """Draw an unused name that would suit any setting."""
     names = (line(table, "byname") for _ in range(12))
     free = (name for name in names if name not in taken and is_free(table, name))
     return next(free, f"Stranger {table.count(Person) + len(taken)}")
 
 
 def newcomer(table: Table, role: str, pronoun: str = "", taken: Collection[str] = ()) -> Someone:
-    """`taken` has the short names of others who are not in the story yet."""
+    """Make up a person. `taken` has the short names of others who are not in the story yet."""
     if Premise.of(table).text:
         return Someone(name := byname(table, taken), name, role)
-    return from_the_list(table, role, pronoun, taken)
+    return draw_person(table, role, pronoun, taken)
 
 
-def from_the_list(table: Table, role: str, pronoun: str, taken: Collection[str]) -> Someone:
-    """With a given name and a surname that nobody has."""
+def draw_person(table: Table, role: str, pronoun: str, taken: Collection[str]) -> Someone:
+    """Make up a person with an unused given name and surname from the name tables."""
     pronoun = pronoun or table.random.choice(["she", "he"])
     for _ in range(12):
         row = draw(table, f"name/{pronoun}")

@@ -1,4 +1,4 @@
-"""Telling a spell from other words, and offering one."""
+"""Recognising a spell in the player's words, and suggesting one."""
 
 import re
 
@@ -14,7 +14,7 @@ _SPELL = (
     r"\b(cast(?! (my|an) eye| about)|conjure|summon|call (up|down) (an?|the)|enchant|hex|spell"
     r"|magic|sorcery|illusion|incant\w+)s?\b"
 )
-_WORDS = {
+_KEYWORD_PATTERNS = {
     "creation": "creation|create|conjure|summon",
     "preservation": "preservation|preserve",
     "destruction": "destruction|destroy",
@@ -33,8 +33,8 @@ def is_spell(world: World, haunter: Haunter, text: str) -> bool:
     is_idle = parse.heard(world, text).kind in ("question", "wait")
     if haunter.powers != "canny" or world.one(Script).way("act", text) or is_idle:
         return False
-    own = "|".join(_WORDS[keyword] for keyword in haunter.abilities)
-    implied = re.search(rf"\b({own})", fold(text)) and not parse.is_mundane(text)
+    own = "|".join(_KEYWORD_PATTERNS[keyword] for keyword in haunter.abilities)
+    implied = re.search(rf"\b({own})", fold(text)) and not parse.has_trait_verb(text)
     return bool(re.search(_SPELL, fold(text)) or (implied and world.one(Scene).open))
 
 
@@ -49,14 +49,14 @@ def check(world: World, text: str) -> None:
 
 
 def spell(world: World, text: str) -> Attempt:
-    """Words that name only keywords which the Canny lacks are refused."""
+    """The spell that a line casts. Raise if it names only keywords that the Canny lacks."""
     haunter = actor(world)
     if offered := world.one(Script).way("cast", text):
         return parse.at_obstacle(world, haunter, offered)
     pair = []
     for group in (MASTERIES, MATTERS):
         held = canny.held(haunter, group)
-        said = [keyword for keyword in group if re.search(rf"\b({_WORDS[keyword]})", fold(text))]
+        said = [word for word in group if re.search(rf"\b({_KEYWORD_PATTERNS[word]})", fold(text))]
         loosely = said == ["creation"] and "creat" not in fold(text)  # anyone conjures
         if said and not loosely and not set(said) & set(held):
             mine = listing(map(str.title, haunter.abilities))
@@ -67,11 +67,11 @@ def spell(world: World, text: str) -> Attempt:
 
 
 def size(spell: Attempt, text: str) -> str:
-    """The size that is named, or else the least that beats a Trait and keeps Urge under 15."""
+    """The size of effect that `text` names, or else a default that suits the scene."""
     world = spell.world
     if named := next((size for size in EFFECTS if re.match(rf"{size}\b", fold(text))), ""):
         return named
     if not spell.target:
         return canny.TRICK
-    is_safe = not urge.ruins(world, actor(world), EFFECTS["major"].urge)
+    is_safe = not urge.would_take_over(world, actor(world), EFFECTS["major"].urge)
     return "major" if world.one(Scene).kind == "showdown" and is_safe else "moderate"

@@ -8,11 +8,11 @@ from shenk_haunters.table_gm.draw import line
 
 def passage(table: Table, question: Decision[str]) -> str:
     return joined(
-        _words(table, part) if isinstance(part, Cue) else part for part in question.context
+        _cue_text(table, part) if isinstance(part, Cue) else part for part in question.context
     )
 
 
-def _words(table: Table, cue: Cue) -> str:
+def _cue_text(table: Table, cue: Cue) -> str:
     if cue.name == "reply":
         return _reply(table, cue)
     if cue.name == "complication":

@@ -1,4 +1,4 @@
-"""What can be told from prose with no model: a Trait, and a Tag to use it on."""
+"""Reading the player's prose by keywords, with no model: a Trait, and a Tag to use it on."""
 
 import re
 
@@ -32,8 +32,8 @@ from shenk_haunters.state import (
     contact,
 )
 
-# What the words do, and the Traits or Origin skills that can do it.
-_METHODS = {
+# Verb patterns, and the Traits or Origin skills that each one suggests.
+_VERB_TRAITS = {
     r"terrif|scar[ei]|frighten|intimidat|threat|roar|snarl|growl|howl|loom|menac|bare my"
     r"|or (i.ll|else)": ("terrifying",),
     r"sneak|creep|hide\b|slip\b|steal|pickpocket|eavesdrop|shadow\b|vanish|dodge|follow|tail\b": (
@@ -72,19 +72,18 @@ _RAISE = r"\b(add to|build up|strengthen|stoke|deepen|thicken|feed|raise|increas
 
 
 def read(world: World, haunter: Haunter, text: str) -> Attempt:
-    """The roll that these words call for. With no target, they call for none."""
+    """The roll that a line calls for. An attempt with no target means no roll."""
     if offered := world.one(Script).way("act", text):
         return at_obstacle(world, haunter, offered)
     attempt = Attempt(world, haunter, NONE)
     attempt.target, attempt.lower = target(world, haunter, text)
     mending = attempt.target and attempt.target.role == "harm"
     named = _named_trait(world, haunter, text)
-    attempt.trait = named or (
-        _able(haunter, ("unrelenting", "healing")) if mending else _method(world, haunter, text)
-    )
+    healer = _best_trait(haunter, ("unrelenting", "healing")) if mending else ""
+    attempt.trait = named or healer or _guess_trait(world, haunter, text)
     is_at_obstacle = attempt.target and attempt.target.role == "progress"
     is_meant = named not in ("", "bond", "origin") or re.search(r"\bhelp", text)
-    if is_at_obstacle and is_harmless(world, text) and (not is_meant or text.endswith("?")):
+    if is_at_obstacle and is_not_a_try(world, text) and (not is_meant or text.endswith("?")):
         attempt.target = None
     return attempt
 
@@ -125,34 +124,34 @@ def heard(world: World, text: str) -> Heard:
     return found._replace(who=scene.obstacle) if is_being and is_unnamed else found
 
 
-def is_harmless(world: World, text: str) -> bool:
-    """Whether the words are surely no try at the obstacle."""
+def is_not_a_try(world: World, text: str) -> bool:
+    """Whether a line is certainly not a try at the obstacle."""
     kind, who, *_ = found = heard(world, text)
-    is_idle = kind in ("look", "do", "fact") and not is_mundane(text)
+    is_idle = kind in ("look", "do", "fact") and not has_trait_verb(text)
     is_known = who and mentioned(who, [*world.all(Person), *company(world)])
     is_aside = is_known and who not in world.one(Scene).obstacle and found.is_talk
     return bool(is_idle or is_aside or kind in ("question", "wait"))
 
 
 def is_in_doubt(world: World, haunter: Haunter, text: str) -> bool:
-    """Whether the words may be no try at the obstacle, as talk and kindness may not."""
+    """Whether a line might not be a try at the obstacle, as with talk or a kindness."""
     is_named = _named_trait(world, haunter, text) not in ("", "origin")
     is_plain = is_named or world.one(Script).way("act", text)
     return not is_plain and heard(world, text).kind != "risk" and not _is_forceful(text)
 
 
 def _is_forceful(text: str) -> bool:
-    telling = (verbs for verbs, able in _METHODS.items() if "talk" not in able)
-    return any(re.match(rf"i (\w+ly )?({verbs})", fold(text)) for verbs in telling)
+    forceful = (verbs for verbs, keys in _VERB_TRAITS.items() if "talk" not in keys)
+    return any(re.match(rf"i (\w+ly )?({verbs})", fold(text)) for verbs in forceful)
 
 
-def is_mundane(text: str) -> bool:
-    """Whether the words say how a thing is done, by a Trait."""
-    return any(re.search(rf"\b({verbs})", fold(text)) for verbs in _METHODS)
+def has_trait_verb(text: str) -> bool:
+    """Whether a line has a verb that suggests a Trait or a skill."""
+    return any(re.search(rf"\b({verbs})", fold(text)) for verbs in _VERB_TRAITS)
 
 
 def check(world: World, haunter: Haunter, text: str) -> None:
-    """Refuse words that reach for what the rules do not give."""
+    """Raise `Illegal` if a line asks for something that the rules forbid."""
     said = fold(text)
     if re.search(r"\b(lower|reduce|remove|heal|clear|reset) (my |the )?urge\b", said):
         raise citations.URGE.under(world).forbids("No roll can do that.")
@@ -172,7 +171,7 @@ def check(world: World, haunter: Haunter, text: str) -> None:
 
 
 def _named_trait(world: World, haunter: Haunter, text: str) -> str:
-    """In solo play the player is the judge: to name a Trait is to say that it applies."""
+    """The Trait that a line names, if any. Naming a Trait is taken to mean that it applies."""
     names = {key: [Attempt(world, haunter, key).label] for key in traits(world, haunter)}
     names["bond"].append(contact(world, haunter).short)
     if contact(world, haunter).short in world.one(Scene).obstacle:
@@ -183,24 +182,24 @@ def _named_trait(world: World, haunter: Haunter, text: str) -> str:
     return "origin" if keywords(haunter.origin_is) & keywords(text) else ""
 
 
-def _method(world: World, haunter: Haunter, text: str) -> str:
-    """By the first telling word. With none, the best way on offer gets the benefit of the doubt."""
+def _guess_trait(world: World, haunter: Haunter, text: str) -> str:
+    """Guess a line's Trait from its first known verb, or else take the best way on offer."""
     ways = [way for way in world.one(Script).ways if way.move == "act"]
     alike = max(ways, key=lambda way: len(keywords(way.action) & keywords(text)), default=None)
-    if alike and len(keywords(alike.action) & keywords(text)) > 1:  # it in other words
+    if alike and len(keywords(alike.action) & keywords(text)) > 1:  # it paraphrases that way
         return alike.trait
-    if heard(world, text).is_talk:  # which is never rolled as violence
-        gentle = _able(haunter, ("mesmerizing", "talk"))
+    if heard(world, text).is_talk:  # talk is never rolled as violence
+        gentle = _best_trait(haunter, ("mesmerizing", "talk"))
         return "origin" if gentle == NONE else gentle
-    found = ((re.search(rf"\b({verbs})", fold(text)), able) for verbs, able in _METHODS.items())
-    told = sorted((match.start(), able) for match, able in found if match)
-    if trait := next((t for _, able in told if (t := _able(haunter, able)) != NONE), ""):
+    found = ((re.search(rf"\b({verbs})", fold(text)), keys) for verbs, keys in _VERB_TRAITS.items())
+    told = sorted((match.start(), keys) for match, keys in found if match)
+    if trait := next((t for _, keys in told if (t := _best_trait(haunter, keys)) != NONE), ""):
         return trait
     offered = [way.trait for way in ways if not told]
     return max(offered, key=lambda trait: haunter.dice.get(trait, 0), default=NONE)
 
 
-def _able(haunter: Haunter, aptitudes: tuple[str, ...]) -> str:
+def _best_trait(haunter: Haunter, aptitudes: tuple[str, ...]) -> str:
     mine = [trait for one in aptitudes if (trait := trait_for(haunter, one)) != NONE]
     return max(mine, key=haunter.dice.__getitem__, default=NONE)
 

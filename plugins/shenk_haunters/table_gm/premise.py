@@ -1,4 +1,4 @@
-"""A monster made from the player's own words, with nothing of the ready-made city."""
+"""Making a monster from keywords in the player's premise, without the ready-made city."""
 
 import re
 from typing import Literal, NamedTuple
@@ -8,7 +8,7 @@ from shenk_haunters.rulebook import ARRAYS, KNACKS, TORMENTS
 from shenk_haunters.rules.answers import SHORT, ArcSpec, ComplicationSpec, MonsterSpec, Opening
 from shenk_haunters.state import LINE, NAME, Archetype, Options, archetypes
 from shenk_haunters.table_gm.draw import byname
-from shenk_haunters.table_gm.sheet import some_abilities
+from shenk_haunters.table_gm.sheet import random_abilities
 
 
 class Kind(NamedTuple):
@@ -39,46 +39,48 @@ KINDS = [
     Kind("golem|clay|gargoyle|statue|construct|robot|android|mumm|giant|gorgon", "grotesque",
          "unrelenting terrifying", "", "a place where nobody looks", "other", "Running Water"),
 ]  # fmt: skip
-UNKNOWN = {"savage": KINDS[2], "canny": KINDS[5], "grotesque": KINDS[7]}
-ARC = ArcSpec(
+DEFAULT_KINDS = {"savage": KINDS[2], "canny": KINDS[5], "grotesque": KINDS[7]}
+DEFAULT_ARC = ArcSpec(
     "Among People",
     ["Put somebody else's need before your own", "Let somebody see what you are"],
     "Choose between the one who knows you and what you are",
 )
-_WHAT = r"(?:\bI'm|\bI’m|\bI am|I play|{0},|{0} is) ((?:an?|the) [^.;!?]+)"
+_CONCEPT_PATTERN = r"(?:\bI'm|\bI’m|\bI am|I play|{0},|{0} is) ((?:an?|the) [^.;!?]+)"
 
 
 def opening(table: Table, name: str = "") -> Opening:
     premise = Premise.of(table).text
     name = name or own_name(premise) or byname(table)
-    what = re.search(_WHAT.format(re.escape(name)), premise)
+    what = re.search(_CONCEPT_PATTERN.format(re.escape(name)), premise)
     others = [one for one in names_in(premise)[0] if fold(one.name) != fold(name)][:8]
-    dear = next((one for one in others if one.role.startswith("your ")), None)
-    if not dear and (
+    friend = next((one for one in others if one.role.startswith("your ")), None)
+    if not friend and (
         kin := re.search(r"\b[Mm]y ((?:sist|broth|moth|fath|daught)er|son|friend)\b", premise)
     ):
-        dear = Someone(f"your {kin[1]}", role="who knows what you are")
-    spec = monster(table, name, what[1][:LINE] if what else "", dear)
+        friend = Someone(f"your {kin[1]}", role="who knows what you are")
+    spec = monster(table, name, what[1][:LINE] if what else "", friend)
     facts = [one.strip()[:LINE] for one in sentences(premise) if len(one.split()) > 3]
     return Opening(spec, people=others, facts=facts[:8], guessed=True)
 
 
-def _from_a_file(table: Table, kind: Archetype) -> Kind:
-    traits, abilities = " ".join(kind.traits[:2]), ",".join(some_abilities(table, kind))
+def _kind_from_archetype(table: Table, kind: Archetype) -> Kind:
+    traits, abilities = " ".join(kind.traits[:2]), ",".join(random_abilities(table, kind))
     urge = kind.urge_for or "what was taken from you"
     return Kind(re.escape(kind.id), kind.id, traits, abilities, urge, "former", "Iron")
 
 
-def monster(table: Table, name: str, concept: str = "", dear: Someone | None = None) -> MonsterSpec:
+def monster(
+    table: Table, name: str, concept: str = "", friend: Someone | None = None
+) -> MonsterSpec:
     options, told = table.one(Options), fold(concept or Premise.of(table).text)
-    own = {one.id: _from_a_file(table, one) for one in table.all(Archetype)}
+    own = {one.id: _kind_from_archetype(table, one) for one in table.all(Archetype)}
     allowed = [key for key in archetypes(table) if fold(options.archetype) in ("any", key)]
     kinds = (*own.values(), *(one for one in KINDS if one.archetype not in own))
     named = (
         one for one in kinds if one.archetype in allowed and re.search(rf"\b({one.words})", told)
     )
-    kind = next(named, None) or (UNKNOWN | own)[table.random.choice(allowed)]
-    dear = dear or Someone(byname(table, [name]), role="who knows what you are")
+    kind = next(named, None) or (DEFAULT_KINDS | own)[table.random.choice(allowed)]
+    friend = friend or Someone(byname(table, [name]), role="who knows what you are")
     return MonsterSpec(
         name=name[:NAME],
         short=name.split()[0][:NAME],
@@ -92,10 +94,10 @@ def monster(table: Table, name: str, concept: str = "", dear: Someone | None = N
         urges=[],
         origin=kind.origin if options.origin == "any" else options.origin,
         origin_is="the life that you have led",
-        arc=ARC,
+        arc=DEFAULT_ARC,
         bond="companion" if options.bond == "any" else options.bond,
-        bond_is=f"{dear.name}, {dear.role}"[:SHORT],
-        contact=dear,
+        bond_is=f"{friend.name}, {friend.role}"[:SHORT],
+        contact=friend,
         knacks=table.random.sample(list(KNACKS), 4),
         complications=[ComplicationSpec("bane", kind.bane, 3)],
         dice=list(table.random.choice(archetypes(table)[kind.archetype].arrays or ARRAYS)),

@@ -1,4 +1,4 @@
-"""What a step would mean, for beside the cursor."""
+"""The preview of a step that is shown beside the cursor."""
 
 from shenk import Illegal, Step, World
 from shenk_haunters.rulebook import KNACKS
@@ -7,7 +7,7 @@ from shenk_haunters.solo import acting, cases, leads
 from shenk_haunters.state import Case, Haunter, Scene, Script, actor, current_case
 from shenk_haunters.table_gm import commands
 
-_MOVES = {
+_MOVE_PREVIEWS = {
     "aid": "no roll: you help",
     "as": "no roll: they go first",
     "shenk": "leaves the scene",
@@ -18,8 +18,8 @@ _MOVES = {
 def foresee(world: World, step: Step) -> str:
     haunter, text = actor(world), step.text
     match step.move:
-        case "act" if not world.one(Script).idea:  # an author reads the words, and no keyword does
-            return _line(world, text)
+        case "act" if not world.one(Script).idea:  # keywords cannot foresee an author
+            return _preview_line(world, text)
         case "cast" | "tag":
             return judging.foresee(commands.attempt(world, step.move, text))
         case "stretch":
@@ -35,32 +35,32 @@ def foresee(world: World, step: Step) -> str:
         case "use" if text in KNACKS:
             return KNACKS[text].name
         case "arc":
-            return _arc(haunter, text)
+            return _preview_arc(haunter, text)
         case "shenk" if case := current_case(world):
-            return _lead(world, case, text)
+            return _preview_lead(world, case, text)
     return ""
 
 
-def _line(world: World, text: str) -> str:
+def _preview_line(world: World, text: str) -> str:
     try:
         step, attempt = commands.read(world, text)
     except Illegal as refusal:
         return str(refusal)
     if not attempt:
-        return _MOVES.get(step.move, "no roll" if world.one(Scene).open else "")
+        return _MOVE_PREVIEWS.get(step.move, "no roll" if world.one(Scene).open else "")
     target = attempt.target
     aim = f"{target.name}: " if target and target.role != "progress" else ""
     return aim + judging.foresee(attempt)
 
 
-def _arc(haunter: Haunter, text: str) -> str:
+def _preview_arc(haunter: Haunter, text: str) -> str:
     if text == arcs.END:
         return f"{haunter.arc.title} concludes: 6 XP"
     return "your Arc: 2 XP" if text else "; ".join(arcs.unearned(haunter).values())
 
 
-def _lead(world: World, case: Case, lead: str) -> str:
-    if lead not in leads.ways_on(world, case):
+def _preview_lead(world: World, case: Case, lead: str) -> str:
+    if lead not in leads.available(world, case):
         return ""
     if cases.is_lost(world, leads.delay(world, case, lead)):
         return "Too late: the threat would be full"

@@ -7,13 +7,13 @@ from shenk_haunters.state import Case, Scene, Script, current_case
 
 
 def fill_in(table: Table, heard: Heard, details: Details) -> None:
-    """With nothing filled in, the scene gets one of the tables' idle lines."""
+    """Put a reply to the line in `details`. If none is put, the tables give a stock line."""
     scene, case = table.one(Scene), current_case(table)
     people, is_own = table.where(Person, secret=False), bool(Premise.of(table).text)
     is_look = heard.kind == "look" or (heard.kind == "question" and not heard.is_yes_or_no)
     if is_look and "look" in table.one(Script).card and not scene.did("look"):
         details.looks = True
-    elif case and _found(table, case, heard, details):
+    elif case and _add_clue(table, case, heard, details):
         pass
     elif is_own or heard.kind not in ("wait", "do"):
         about = (
@@ -23,8 +23,8 @@ def fill_in(table: Table, heard: Heard, details: Details) -> None:
         details.happens, details.question = reply_to(table, heard, people, truth_is_fixed=is_fixed)
 
 
-def _found(table: Table, case: Case, heard: Heard, details: Details) -> bool:
-    """A suspect who is asked gives up their own secret. A search somewhere new finds a clue."""
+def _add_clue(table: Table, case: Case, heard: Heard, details: Details) -> bool:
+    """Add any clue to `details`: a questioned suspect's secret, or one from a new place."""
     scene, left = table.one(Scene), cases.unfound(table, case)
     asked = (
         mentioned(heard.who, cases.suspects(table, case)) if heard.kind in ("ask", "risk") else []

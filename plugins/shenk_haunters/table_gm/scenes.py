@@ -1,4 +1,4 @@
-"""Scenes from cards, with what the sheets bring to them."""
+"""The table GM's scenes: drawn from cards, then fitted to the Haunters' sheets."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -52,23 +52,23 @@ from shenk_haunters.state import (
 from shenk_haunters.table_gm import replies
 from shenk_haunters.table_gm.draw import Card, draw, items, line, newcomer, way
 
-COMES_ALONG = {"affiliation": 0.2, "companion": 0.35, "rumor": 0.15}
-CUTS_AWAY, ROUSES = 0.3, 0.45
+CONTACT_CHANCE = {"affiliation": 0.2, "companion": 0.35, "rumor": 0.15}
+CUTAWAY_CHANCE, CIRCUMSTANCE_CHANCE = 0.3, 0.45
 
 
 def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
     purpose: Purpose = question.context
-    cutaway = wake = ""
+    cutaway = recap = ""
     if purpose.kind in ("clue", "return") and purpose.topic and not purpose.foe_moved:
-        if table.random.random() < CUTS_AWAY:
+        if table.random.random() < CUTAWAY_CHANCE:
             cutaway = line(table, f"meanwhile/{purpose.focus.bond}", purpose.focus)
         else:
-            wake = _last_outcome(table)
-    if not (card := _card(table, purpose)):
-        return _gone_to(table, purpose.words)
+            recap = _previous_outcome_line(table)
+    if not (card := _card_for(table, purpose)):
+        return _improvised_scene(table, purpose.words)
     people = named_in(table, card["frame"], Person)
     spec = from_card(card, [Someone(one.name, one.short, one.role) for one in people])
-    spec.situation, spec.cutaway = joined([wake, PARAGRAPH, spec.situation]), cutaway
+    spec.situation, spec.cutaway = joined([recap, PARAGRAPH, spec.situation]), cutaway
     if (case := current_case(table)) and purpose.kind == cases.SHOWDOWN:
         spec.threshold = table.get(Plot, case.id).threshold
     if case and not spec.obstacle:  # so nothing guards its clue
@@ -76,15 +76,15 @@ def frame(table: Table, question: Decision[SceneSpec]) -> SceneSpec:
         spec.clues = [
             Finding(n, clue.text[:LINE]) for n, clue in left if clue.shows == purpose.topic
         ][:1]
-    colour(table, spec, purpose.kind, purpose.focus)
+    personalise(table, spec, purpose.kind, purpose.focus)
     return spec
 
 
-def _gone_to(table: Table, words: str) -> SceneSpec:
-    """Somewhere that the tables know nothing of, with whoever the player went to see."""
+def _improvised_scene(table: Table, words: str) -> SceneSpec:
+    """Improvise a scene at a place that has no card, with whoever the player went to see."""
     people, case, details = table.where(Person, secret=False), current_case(table), Details()
     who, (text, question) = arrival(table, heard := hear(words, people), people)
-    if case and mentioned(who, cases.suspects(table, case)):  # of whom the truth is fixed
+    if case and mentioned(who, cases.suspects(table, case)):  # a suspect's facts are fixed
         if heard.then:
             replies.fill_in(table, Heard(heard.then, who), details)
         text, question = f"You find {who}. {details.happens}".strip(), details.question
@@ -94,7 +94,7 @@ def _gone_to(table: Table, words: str) -> SceneSpec:
 
 
 def from_card(card: Card, people: Sequence[Someone]) -> SceneSpec:
-    """Those `people` whom its frame names are there."""
+    """Build a scene from a card. Any of `people` whom its frame names are present."""
     tag, _, strength = card.get("tag", " 0").rpartition(" ")
     named = (Named(id=str(n), name=one.name, aliases=[one.short]) for n, one in enumerate(people))
     return SceneSpec(
@@ -113,12 +113,12 @@ def from_card(card: Card, people: Sequence[Someone]) -> SceneSpec:
 
 
 def slots(people: Mapping[str, Someone], culprit: str) -> dict[str, str]:
-    """For a written case's cards."""
+    """The names that fill the slots of a written case's cards."""
     names = {slot.upper(): one.name for slot, one in people.items()}
     return {"culprit": culprit, **names, **{slot: one.short for slot, one in people.items()}}
 
 
-def _card(table: Table, purpose: Purpose) -> Card | None:
+def _card_for(table: Table, purpose: Purpose) -> Card | None:
     case, focus = current_case(table), purpose.focus
     if purpose.card:
         return purpose.card
@@ -135,7 +135,7 @@ def _card(table: Table, purpose: Purpose) -> Card | None:
         return None
     dealt = table.get(Plot, case.id).cards.get(name)
     is_written = case.key and not case.from_file
-    card = dealt or (_page if is_written else _plain_card)(table, case, name)
+    card = dealt or (_written_card if is_written else _plain_card)(table, case, name)
     if name != "showdown" and Safety.of(table).fade(card["frame"]) != card["frame"]:
         card = draw(table, "trouble", focus)  # the clue lies elsewhere, then
     visit = f"{case.id}/{name}/{card['text']}"
@@ -146,14 +146,14 @@ def _card(table: Table, purpose: Purpose) -> Card | None:
     return card
 
 
-def _page(table: Table, case: Case, name: str) -> Card:
+def _written_card(table: Table, case: Case, name: str) -> Card:
     people = {slot: table.get(Person, id) for slot, id in case.people.items()}
     named = {slot: Someone(one.name, one.short) for slot, one in people.items()}
     return draw(table, f"{case.key}/{name}", **slots(named, cases.culprit(table, case)))
 
 
 def _plain_card(table: Table, case: Case, name: str) -> Card:
-    """For a case that has no cards, made of its own words."""
+    """Make a card from a case's own clues, for a lead that has no written scene."""
     if name == "showdown":
         foe = cases.foe(table, case)
         card = {"text": "The showdown", "obstacle": foe.short, "kind": "person", "threshold": "15"}
@@ -181,8 +181,8 @@ def _plain_card(table: Table, case: Case, name: str) -> Card:
     return card | {"threshold": "10", "clue": clue.text if clue else ""}
 
 
-def _last_outcome(table: Table) -> str:
-    """How the last scene follows the Haunters into this one."""
+def _previous_outcome_line(table: Table) -> str:
+    """An opening line that recalls how the previous scene ended."""
     last = table.one(Scene)
     if last.kind not in ("clue", "return") or not last.outcome:
         return ""
@@ -190,12 +190,12 @@ def _last_outcome(table: Table) -> str:
     return line(table, "wake/won" if last.outcome == "won" else "wake/lost", before=before)
 
 
-def colour(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
+def personalise(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
     """Add what comes from these sheets: a friend, a circumstance, the Urge, a Complication."""
     if kind == "urge" or not table.one(Options).solo:
         return
     party, told, band = haunters(table), [], urge.band(table, focus)
-    chance = COMES_ALONG[focus.bond] + 0.25 * (focus.powers == "grotesque")
+    chance = CONTACT_CHANCE[focus.bond] + (0.25 if focus.powers == "grotesque" else 0)
     willing = len(party) == 1 and tags.strain(table, focus).strength < 5
     if willing and kind == "clue" and table.random.random() < chance:
         spec.people = [*spec.people[:7], Someone(contact(table, focus).name)]
@@ -203,7 +203,7 @@ def colour(table: Table, spec: SceneSpec, kind: str, focus: Haunter) -> None:
     for savage in (haunter for haunter in party if haunter.powers == "savage"):
         movable = [one for one in savage.abilities if one not in TERRITORIES]
         is_roused = set(savage.abilities) & set(spec.circumstances)
-        if movable and not is_roused and table.random.random() < ROUSES:
+        if movable and not is_roused and table.random.random() < CIRCUMSTANCE_CHANCE:
             spec.circumstances.append(one := table.random.choice(movable))
             name = one if one in CIRCUMSTANCES else "own"
             told.append(line(table, f"circumstance/{name}", tag=one))

@@ -1,32 +1,20 @@
-"""Making one Haunter. A quick one is a guided one who takes every suggestion."""
+"""Making one Haunter. Quick creation is guided creation with every suggestion taken."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from shenk import (
-    Choice,
-    Decision,
-    Illegal,
-    Lines,
-    Number,
-    Picks,
-    Someone,
-    Table,
-    Text,
-    Verb,
-    fold,
-)
+from shenk import Choice, Decision, Illegal, Lines, Number, Picks, Someone, Table, Text, Verb, fold
 from shenk_haunters import rulebook
 from shenk_haunters.rulebook import ARCS, ARRAYS, BONDS, KNACKS, ORIGINS
 from shenk_haunters.rules import arcs, characters, citations
 from shenk_haunters.rules.answers import ArcSpec, ComplicationSpec, MonsterSpec
 from shenk_haunters.state import LINE, NAME, Archetype, Complication, Haunter, Options, archetypes
-from shenk_haunters.table_gm.draw import Card, draw, from_the_list, is_free, items
+from shenk_haunters.table_gm.draw import Card, draw, draw_person, is_free, items
 
 T = TypeVar("T")
-URGES = {
+URGE_PROMPTS = {
     "canny": "What are you obsessed with? It should be out of reach.",
     "grotesque": "Where do you go for Solace?",
     "savage": "What do you thirst for? Choose something that you are willing to see played out.",
@@ -35,9 +23,9 @@ URGES = {
 
 @dataclass
 class Sheet:
-    """The questions that make a `spec`.
+    """Asks the questions of character creation, and holds the result as `spec`.
 
-    `wishes` take the suggestions' places, where they are legal: by question, in the order asked.
+    `wishes` replace the suggestions where they are legal: by question key, in the order asked.
     """
 
     table: Table
@@ -57,10 +45,10 @@ class Sheet:
         if self.table.find(Archetype, archetype):
             self._card = self._card_for(kind)
         else:
-            self._card = self._unused(f"monster/{archetype}/{origin}", "text")
-        traits, abilities = self._traits(), self._abilities(kind.powers)
-        urge = self._text("urge", URGES.get(archetype, f"What is your {kind.urge} for?"))
-        origin_is = self._text("origin", f"What is your {ORIGINS[origin].trait}?")
+            self._card = self._draw_unused(f"monster/{archetype}/{origin}", "text")
+        traits, abilities = self._ask_traits(), self._ask_abilities(kind.powers)
+        urge = self._ask_text("urge", URGE_PROMPTS.get(archetype, f"What is your {kind.urge} for?"))
+        origin_is = self._ask_text("origin", f"What is your {ORIGINS[origin].trait}?")
         skills = items(self._card["skills"])
         if origin_is != self._card["origin"]:
             prompt = "Which two of these is it good for?"
@@ -76,10 +64,10 @@ class Sheet:
             skills=skills,
             arc=arcs.choose(self._ask, origin, self.table.random.choice(examples)),
         )
-        self._bond(options.bond)
-        self._complications()
-        self._dice(traits)
-        self._name()
+        self._ask_bond(options.bond)
+        self._ask_complications()
+        self._ask_dice(traits)
+        self._ask_name()
         arc, colour = haunter.arc, haunter.colour
         self.spec = MonsterSpec(
             name=haunter.name,
@@ -119,11 +107,11 @@ class Sheet:
         draft = wanted if wanted in options else self.table.random.choice(list(options))
         return self._ask(Choice(key, prompt, draft, options))
 
-    def _text(self, field: str, prompt: str) -> str:
+    def _ask_text(self, field: str, prompt: str) -> str:
         return self._ask(Text(f"{field}_is", prompt, self._card[field], LINE)).rstrip(".") or "."
 
-    def _unused(self, name: str, field: str) -> Card:
-        """A card that nobody in the story came from, while there is one."""
+    def _draw_unused(self, name: str, field: str) -> Card:
+        """Draw a card whose person is not in the story yet, or else rename them."""
         for _ in range(8):
             if is_free(self.table, (card := draw(self.table, name))[field], card["short"]):
                 return card
@@ -136,14 +124,14 @@ class Sheet:
         }
 
     def _card_for(self, kind: Archetype) -> Card:
-        """In place of a ready-made monster, for an Archetype from a file."""
-        someone = from_the_list(self.table, "", "", ())
+        """Make up a monster's card for an Archetype from a file, which has none ready-made."""
+        someone = draw_person(self.table, "", "", ())
         return {
             "text": someone.name,
             "short": someone.name.split()[0],
             "concept": f"a {kind.name}, {kind.about}"[:LINE],
             "traits": ", ".join(self.table.random.sample(kind.traits, 2)),
-            "abilities": ", ".join(some_abilities(self.table, kind)),
+            "abilities": ", ".join(random_abilities(self.table, kind)),
             "urge": kind.urge_for or "what was taken from you",
             "origin": "the life that you have led",
             "skills": "talk, streets",
@@ -152,40 +140,29 @@ class Sheet:
             **dict(zip(("urge 1", "urge 5", "urge 10"), kind.lines, strict=True)),
         }
 
-    def _traits(self) -> list[str]:
-        options, draft = _titles(self._kind.traits), items(self._card["traits"])
-        prompt = "Which two Monstrous Traits?"
+    def _ask_traits(self) -> list[str]:
+        options = {trait: trait.title() for trait in self._kind.traits}
+        prompt, draft = "Which two Monstrous Traits?", items(self._card["traits"])
         return self._ask(Picks("traits", prompt, draft, options, 2, 2, rule=citations.TRAITS))
 
-    def _abilities(self, archetype: str) -> list[str]:
+    def _ask_abilities(self, archetype: str) -> list[str]:
         draft, own = items(self._card["abilities"]), self._kind.abilities
         if archetype == "canny":
             options = {word: f"{word.title()} (a Mastery)" for word in rulebook.MASTERIES}
             options |= {word: f"{word.title()} (a Matter)" for word in rulebook.MATTERS}
             options = {word: label for word, label in options.items() if word in (own or options)}
             prompt = "Which three keywords does your magic have?"
+            check, rule = characters.check_keywords, citations.KEYWORDS
             return self._ask(
-                Picks(
-                    "keywords",
-                    prompt,
-                    draft,
-                    options,
-                    3,
-                    3,
-                    check=characters.check_keywords,
-                    rule=citations.KEYWORDS,
-                )
+                Picks("keywords", prompt, draft, options, 3, 3, check=check, rule=rule)
             )
         if archetype == "grotesque":
             options = {
                 key: f"The {key.title()}: {one.tag}-5" for key, one in rulebook.TORMENTS.items()
             }
             options = {key: label for key, label in options.items() if key in (own or options)}
-            return [
-                self._ask(
-                    Choice("torment", "Which Torment?", draft[0], options, rule=citations.TORMENT)
-                )
-            ]
+            torment = Choice("torment", "Which Torment?", draft[0], options, rule=citations.TORMENT)
+            return [self._ask(torment)]
         prompt = "In which two circumstances are you most dangerous?"
         options = {one: one for one in own} or rulebook.CIRCUMSTANCES
         question = Picks(
@@ -193,21 +170,18 @@ class Sheet:
         )
         if not isinstance(chosen := self._ask(question.or_else(own="write your own")), Verb):
             return chosen
-        prompt, draft = (
-            "Two Territories, Threats or Triggers:",
-            [options[c] for c in draft],
-        )
+        prompt, draft = "Two Territories, Threats or Triggers:", [options[c] for c in draft]
         typed = Lines("own_circumstances", prompt, draft, 2, NAME, rule=citations.CIRCUMSTANCES)
         while len(set(written := self._ask(typed))) != 2:
             self.table.say("warning", str(citations.CIRCUMSTANCES))
         known = {fold(label): key for key, label in rulebook.CIRCUMSTANCES.items()}
         return [known.get(fold(one), one) for one in written]
 
-    def _bond(self, wanted: str) -> None:
+    def _ask_bond(self, wanted: str) -> None:
         haunter = self._haunter
         kinds = {key: f"{bond.name}: {bond.about}" for key, bond in BONDS.items()}
         haunter.bond = self._choose("bond", "What ties you to humanity?", wanted, kinds)
-        card = self._bond_card = self._unused(f"bond/{haunter.bond}", "contact")
+        card = self._bond_card = self._draw_unused(f"bond/{haunter.bond}", "contact")
         haunter.bond_is = self._ask(Text("bond_is", "Who or what is it?", card["text"], LINE))
         self.contact = Someone(card["contact"], card["short"], card["role"])
         if haunter.bond_is != card["text"]:
@@ -224,7 +198,7 @@ class Sheet:
             Picks("knacks", prompt, draft, options, count, count, rule=citations.KNACK_COUNT)
         )
 
-    def _complications(self) -> None:
+    def _ask_complications(self) -> None:
         taken, rule = self._haunter.complications, citations.COMPLICATION_CHOICE
 
         def check(kind: str) -> None:
@@ -247,7 +221,7 @@ class Sheet:
             )
             taken[kind] = Complication(name, self._ask(question))
 
-    def _dice(self, monstrous: list[str]) -> None:
+    def _ask_dice(self, monstrous: list[str]) -> None:
         arrays = {
             " ".join(f"d{die}" for die in array): array for array in self._kind.arrays or ARRAYS
         }
@@ -265,7 +239,7 @@ class Sheet:
             self._haunter.dice[trait] = die
             left.remove(die)
 
-    def _name(self) -> None:
+    def _ask_name(self) -> None:
         def check(name: str) -> None:
             if name != card["text"] and not is_free(self.table, name, short_name(name)):
                 raise Illegal(f"Someone already goes by {short_name(name)}. Choose a name apart.")
@@ -277,31 +251,27 @@ class Sheet:
         haunter.aliases = [
             card["short"] if haunter.name == card["text"] else short_name(haunter.name)
         ]
-        haunter.concept = self._text("concept", "And what are you, in a line?")
+        haunter.concept = self._ask_text("concept", "And what are you, in a line?")
         if (haunter.concept, haunter.urge_is) == (card["concept"], card["urge"]):
             fields = ("craft", "relic", "urge 1", "urge 5", "urge 10")
             haunter.colour = {field: card[field] for field in fields if field in card}
 
 
-def some_abilities(table: Table, kind: Archetype) -> list[str]:
-    """A legal choice, at random."""
+def random_abilities(table: Table, kind: Archetype) -> list[str]:
+    """Pick a legal set of abilities for an Archetype, at random."""
     lists = {
         "canny": [*rulebook.MASTERIES, *rulebook.MATTERS],
         "grotesque": list(rulebook.TORMENTS),
     }
     among = kind.abilities or lists.get(kind.powers, list(rulebook.CIRCUMSTANCES))
     shuffled = table.random.sample(among, len(among))
-    if kind.powers == "canny":  # which needs one of each
+    if kind.powers == "canny":  # a Canny needs a Mastery and a Matter
         groups = (rulebook.MASTERIES, rulebook.MATTERS)
         shuffled[:0] = (next(one for one in shuffled if one in group) for group in groups)
     return list(dict.fromkeys(shuffled))[: rulebook.ABILITIES[kind.powers]]
 
 
-def _titles(keys: Iterable[str]) -> dict[str, str]:
-    return {key: key.title() for key in keys}
-
-
-_TITLES = (
+_HONORIFICS = (
     *("the", "a", "old", "mr", "mrs", "ms", "miss", "dr", "doctor", "sir", "lady", "lord"),
     *("father", "mother", "sister", "brother", "aunt", "uncle", "captain", "saint", "madame"),
 )
@@ -309,4 +279,4 @@ _TITLES = (
 
 def short_name(name: str) -> str:
     first = name.split()[0]
-    return name if fold(first).strip(".") in _TITLES else first.rstrip(",")
+    return name if fold(first).strip(".") in _HONORIFICS else first.rstrip(",")

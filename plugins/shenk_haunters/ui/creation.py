@@ -56,9 +56,9 @@ def begin(table: Table, text: str) -> None:
         characters.check_archetype(table, options.archetype)
     has_premise = bool(Premise.of(table).text)
     for file in (file for file in table.all(CaseFile) if not (file.key or has_premise)):
-        table.one(Premise).text = _world_of(file)  # so that nothing of the port city comes in
+        table.one(Premise).text = _premise_for(file)  # so that nothing of the port city comes in
     own = {"build": "make a monster step by step", "describe": "a monster in a sentence"}
-    verb = "" if _bring_in(table) else ask_premise(table, quick=bool(text), **own)
+    verb = "" if _bring_in_newcomers(table) else ask_premise(table, quick=bool(text), **own)
     is_for_a_case = bool(Premise.of(table).text and table.count(CaseFile) and not has_premise)
     if is_for_a_case and not (text or verb or haunters(table)):
         start = table.ask(Choice("start", "How will the Haunters be made?", "quick", STARTS))
@@ -70,24 +70,24 @@ def begin(table: Table, text: str) -> None:
             prompt = "Have the GM run cases? If not, you frame scenes yourselves."
             options.solo = table.confirm("solo", prompt, seat=PLAYER)
     if verb in own:
-        _enrol(table, verb)
+        _create_haunter(table, verb)
     elif Premise.of(table).text and not (is_for_a_case or haunters(table)):
-        _open(table, quick=bool(text))
+        _create_from_premise(table, quick=bool(text))
     elif verb:
-        _audition(table)
+        _roll_until_accepted(table)
     while len(haunters(table)) < options.players:
-        _enrol(table, "build" if verb == "build" else "quick")
+        _create_haunter(table, "build" if verb == "build" else "quick")
     table.say("aside", "/sheet, /case and /help work at any prompt.")
 
 
-def _world_of(file: CaseFile) -> str:
-    """As much of the hook as has nobody's name in it, unless the file says."""
+def _premise_for(file: CaseFile) -> str:
+    """A premise for a case file: its `world`, or else the hook's sentences that name nobody."""
     told = (one.strip() for one in sentences(file.story["hook"]) if not SLOT.search(one))
     return SLOT.sub("somebody", file.story.get("world", "")) or " ".join(told) or file.title
 
 
-def _bring_in(table: Table) -> list[Haunter]:
-    """Those who have come from a file."""
+def _bring_in_newcomers(table: Table) -> list[Haunter]:
+    """Add and show the Haunters who were loaded from a file."""
     brought = [characters.bring_in(table, one) for one in table.all(Newcomer)]
     for haunter in brought:
         event = views.character(table, haunter, contact(table, haunter).name)
@@ -95,7 +95,7 @@ def _bring_in(table: Table) -> list[Haunter]:
     return brought
 
 
-def _open(table: Table, *, quick: bool) -> None:
+def _create_from_premise(table: Table, *, quick: bool) -> None:
     """Make the monster and its world from the premise."""
     premise = table.one(Premise)
     brief = (
@@ -128,9 +128,9 @@ def check_join(world: World, text: str) -> None:
 
 
 def join(table: Table, text: str) -> None:
-    if not (new := _bring_in(table)):
+    if not (new := _bring_in_newcomers(table)):
         start = table.ask(Choice("start", "How will the new Haunter be made?", "quick", STARTS))
-        new = [_enrol(table, start)]
+        new = [_create_haunter(table, start)]
     if len(haunters(table)) == len(new):
         table.one(Scene).actor = new[0].id
         table.then("shenk")
@@ -139,7 +139,7 @@ def join(table: Table, text: str) -> None:
         table.say("aside", f"{haunter.short} comes in at the next scene.")
 
 
-def _enrol(table: Table, start: str) -> Haunter:
+def _create_haunter(table: Table, start: str) -> Haunter:
     if start == "describe":
         return characters.enrol(table, describe(table))
     if start == "build" or not Premise.of(table).text:
@@ -151,7 +151,7 @@ def _enrol(table: Table, start: str) -> Haunter:
     return characters.enrol(table, show(table, table.ask(question)))
 
 
-def _audition(table: Table) -> None:
+def _roll_until_accepted(table: Table) -> None:
     """Roll monsters until the player likes one."""
     answers = {"go": "Begin", "another": "Roll another"}
     while True:

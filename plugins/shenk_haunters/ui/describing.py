@@ -26,7 +26,7 @@ DRAFTED = {
 
 
 def show(table: Table, spec: MonsterSpec) -> MonsterSpec:
-    event = views.character(table, characters.made(table, spec), spec.contact.name)
+    event = views.character(table, characters.build(table, spec), spec.contact.name)
     table.say(event.kind, event.text, event.rows)
     return spec
 

@@ -6,7 +6,7 @@ from shenk_haunters.ui import views
 
 
 def chapter(world: World) -> str:
-    """Downtime, and whatever else comes between cases, stays in the chapter before."""
+    """The open case's title. Whatever comes between cases stays in the chapter before."""
     case = current_case(world)
     return case.title if case else ""
 

@@ -1,4 +1,4 @@
-"""This game's own oracles, and what a campaign puts into the general ones."""
+"""Haunters' own oracles, and the names that a campaign puts into the general ones."""
 
 from shenk import Oracle, Person, Reading, Table, World, capital
 from shenk_haunters.rules.characters import check_archetype
@@ -18,27 +18,27 @@ from shenk_haunters.table_gm.draw import Card, newcomer
 
 
 def slots(table: Table) -> dict[str, str]:
-    """The foe goes by the name that the players know, so that no oracle gives a case away."""
-    if not (haunter := _focus(table)):
+    """Names for the oracles' slots. An unknown foe goes by their mask, so nothing is spoiled."""
+    if not (haunter := _current_haunter(table)):
         return {}
     friend = contact(table, haunter)
     found = {"urge": haunter.urge_is, "origin": haunter.origin_is, "contact": friend.short}
-    apart = {friend.id}
+    excluded = {friend.id}
     if case := current_case(table):
         found["culprit"] = cases.culprit(table, case)
         # Leaving a foe out of the draw while they are still unknown would point at them.
-        apart |= set() if table.get(Culprit, case.id).secret else {cases.foe(table, case).id}
-    others = [one.name for one in table.all(Person) if one.id not in apart and not one.secret]
+        excluded |= set() if table.get(Culprit, case.id).secret else {cases.foe(table, case).id}
+    others = [one.name for one in table.all(Person) if one.id not in excluded and not one.secret]
     return found | {"person": table.random.choice(others or ["an old acquaintance"])}
 
 
 def scene(table: Table, situation: str) -> Reading:
-    return _staged(table.draw("trouble", slots(table)))
+    return _scene_reading(table.draw("trouble", slots(table)))
 
 
 def urge(table: Table, situation: str) -> Reading:
-    """For the Archetype that is named, or else the Haunter's own."""
-    haunter, words = _focus(table), situation.lower()
+    """Draw an Urge scene for the Archetype that `situation` names, or else the Haunter's own."""
+    haunter, words = _current_haunter(table), situation.lower()
     kinds = archetypes(table)
     named = (key for key, kind in kinds.items() if key in words or kind.urge.lower() in words)
     archetype = next(named, haunter.archetype if haunter else table.one(Options).archetype)
@@ -54,7 +54,7 @@ def urge(table: Table, situation: str) -> Reading:
         "" if kind.id == kind.powers else "yours",
     )
     why = ["Urge", f"{kind.urge}, for a {kind.name} at {URGE_LIMIT.read(table)}."]
-    return _staged(card, why, ["Fallout", card["fallout"]])
+    return _scene_reading(card, why, ["Fallout", card["fallout"]])
 
 
 def case(table: Table, situation: str) -> Reading:
@@ -64,7 +64,7 @@ def case(table: Table, situation: str) -> Reading:
     return Reading(f"{title}. {hook}", rows=[[capital(key), text] for key, text in card.items()])
 
 
-def _staged(card: Card, *rows: list[str]) -> Reading:
+def _scene_reading(card: Card, *rows: list[str]) -> Reading:
     effect = f"{capital(card['obstacle'])}: Threshold {card['threshold']}, "
     effect += f"Taken Out by {card['progress']}. Scene Tag {'-'.join(card['tag'].rsplit(' ', 1))}."
     effect += f" The harm is {card['harm']}." if card.get("harm") else ""
@@ -72,7 +72,7 @@ def _staged(card: Card, *rows: list[str]) -> Reading:
     return Reading(f"{card['text']}. {card['frame']}", effect, [clue, *rows])
 
 
-def _focus(world: World) -> Haunter | None:
+def _current_haunter(world: World) -> Haunter | None:
     party = haunters(world)
     return next((one for one in party if one.id == world.one(Scene).actor), next(iter(party), None))
 

@@ -38,7 +38,7 @@ from shenk_haunters.state import (
 )
 
 FATES = {"epilogue": "has had an epilogue", "death": "is dead"}
-URGES = {"canny": "obsessed with", "grotesque": "finds Solace at", "savage": "thirsts for"}
+URGE_PHRASES = {"canny": "obsessed with", "grotesque": "finds Solace at", "savage": "thirsts for"}
 
 
 def status(world: World) -> str:
@@ -66,18 +66,21 @@ def sheet(world: World, text: str) -> list[Event]:
     here = company(world)
     for ally in (one for one in world.all(Ally) if one.kind != "contact" or one in here):
         ((trait, die),) = ally.dice.items()
-        helping = ", helping" * ally.helps
+        helping = ", helping" if ally.helps else ""
         rows.append(
             [capital(ally.name), f"{trait.title()} d{die}, Threshold {ally.threshold}{helping}"]
         )
-    events += [Event("view", "With you", rows)] * bool(rows)
-    return events + in_play(world, "") * bool(world.all(Tag)) + truths(world, current_case(world))
+    if rows:
+        events.append(Event("view", "With you", rows))
+    if world.all(Tag):
+        events += in_play(world, "")
+    return events + truths(world, current_case(world))
 
 
 def character(world: World, haunter: Haunter, friend: str) -> Event:
     arc, bond, most = haunter.arc, BONDS[haunter.bond], urge.limit(world, haunter)
     kind = archetype_of(world, haunter)
-    wants = URGES.get(kind.id, f"{kind.urge}, for")
+    wants = URGE_PHRASES.get(kind.id, f"{kind.urge}, for")
     through = "" if friend.split()[0] in haunter.bond_is else f", through {friend}"
     about = {"origin": haunter.origin_is, "bond": f"{haunter.bond_is}{through}"}
     rows = [
@@ -85,15 +88,15 @@ def character(world: World, haunter: Haunter, friend: str) -> Event:
         for trait, die in haunter.dice.items()
     ]
     rows += [
-        _abilities(haunter),
+        _abilities_row(haunter),
         ["Urge", f"{haunter.urge} of {most}: {wants} {haunter.urge_is}"],
         ["Arc", arc.title],
         *(
-            ["", f"2 XP{' (earned)' * (n in arc.earned)}: {capital(t)}"]
+            ["", f"2 XP{' (earned)' if n in arc.earned else ''}: {capital(t)}"]
             for n, t in enumerate(arc.triggers, 1)
         ),
         ["", f"6 XP: {arc.conclusion}"],
-        ["Knacks", ", ".join(_knack(world, haunter, key) for key in haunter.knacks)],
+        ["Knacks", ", ".join(_knack_label(world, haunter, key) for key in haunter.knacks)],
         *(
             [sort.title(), f"{c.name}, rated {c.rating}"]
             for sort, c in haunter.complications.items()
@@ -105,7 +108,7 @@ def character(world: World, haunter: Haunter, friend: str) -> Event:
     return Event("view", f"{haunter.name}, {haunter.concept}{fate}\n{kinds}", rows)
 
 
-def _abilities(haunter: Haunter) -> list[str]:
+def _abilities_row(haunter: Haunter) -> list[str]:
     if haunter.powers == "canny":
         return ["Magic", listing(map(str.title, haunter.abilities))]
     if haunter.powers == "grotesque":
@@ -114,18 +117,16 @@ def _abilities(haunter: Haunter) -> list[str]:
     return ["Roused by", "; ".join(savage.circumstances(haunter).values())]
 
 
-def _knack(world: World, haunter: Haunter, key: str) -> str:
+def _knack_label(world: World, haunter: Haunter, key: str) -> str:
     price = KNACK_PRICE.read(world, haunter.id, KNACKS[key].price)
-    return f"{KNACKS[key].name} {price} XP{' (in hand)' * (key in haunter.favours)}"
+    return f"{KNACKS[key].name} {price} XP{' (in hand)' if key in haunter.favours else ''}"
 
 
 def in_play(world: World, text: str) -> list[Event]:
     rows = tags.bars(world, world.all(Tag))
     for haunter in haunters(world):
-        state, most = (
-            URGE_BANDS.get(urge.band(world, haunter), "sleeps"),
-            urge.limit(world, haunter),
-        )
+        state = URGE_BANDS.get(urge.band(world, haunter), "sleeps")
+        most = urge.limit(world, haunter)
         note = f"of {most}: in {haunter.short} it {state}"
         rows.append([f"Urge-{haunter.urge}", bar(haunter.urge, most), note])
     return [Event("view", "Tags", rows)]
@@ -134,7 +135,7 @@ def in_play(world: World, text: str) -> list[Event]:
 def case_file(world: World, text: str) -> list[Event]:
     case, events = current_case(world), []
     closed = [
-        [one.title, f"{one.outcome}. {_record(world, one)}"]
+        [one.title, f"{one.outcome}. {_ending_text(world, one)}"]
         for one in world.all(Case)
         if one.outcome
     ]
@@ -144,7 +145,7 @@ def case_file(world: World, text: str) -> list[Event]:
         for last in world.last(Case, 1):
             if world.find(Plot, last.id):
                 events.append(Event("view", last.title, cases.solution(world, last)))
-                events += _clues(world, last)
+                events += _clue_events(world, last)
         return [*events, Event("view", "There is no case at present.")]
     people = [
         [f"{one.name} (cleared)" if one.id in case.cleared else one.name, cases.role(case, one)]
@@ -152,13 +153,13 @@ def case_file(world: World, text: str) -> list[Event]:
     ]
     ways = [
         [f"/shenk {lead}", case.lines.get(lead, "Face the foe.")]
-        for lead in leads.ways_on(world, case)
+        for lead in leads.available(world, case)
     ]
     return [
         *events,
         *truths(world, case),
         Event("view", rows=tags.bars(world, tags.on(world, case.id))),
-        *_clues(world, case),
+        *_clue_events(world, case),
         Event("view", "People", people),
         Event("view", "Leads", ways),
     ]
@@ -185,7 +186,7 @@ def behind_the_screen(world: World) -> list[Event]:
     ]
 
 
-def _clues(world: World, case: Case) -> list[Event]:
+def _clue_events(world: World, case: Case) -> list[Event]:
     seen = ((one.where, world.find(Fact, one.fact)) for one in case.found)
     kept = ((where, fact.text) for where, fact in seen if fact and known(world, [fact]))
     return [
@@ -200,11 +201,11 @@ def truths(world: World, case: Case | None) -> list[Event]:
     found = cases.known(world, case)
     rows = [[truth.title(), found.get(truth, "?")] for truth in cases.QUESTIONS]
     if case.outcome:
-        rows += [[case.outcome.title(), _record(world, case)]]
+        rows += [[case.outcome.title(), _ending_text(world, case)]]
     return [Event("view", case.title, rows)]
 
 
-def _record(world: World, case: Case) -> str:
+def _ending_text(world: World, case: Case) -> str:
     return next(fact.text for fact in facts(world, case.id) if fact.aspect == "end")
 
 
@@ -212,7 +213,8 @@ def people(world: World, text: str) -> list[Event]:
     rows = [[person.name, person.role] for person in world.all(Person)]
     rows += [[place.name, place.about] for place in world.all(Place)]
     threads = [["·", thread.text] for thread in world.where(Thread, open=True, secret=False)]
-    return [Event("view", "People", rows), *[Event("view", "Unfinished", threads)] * bool(threads)]
+    cast = Event("view", "People", rows)
+    return [cast, Event("view", "Unfinished", threads)] if threads else [cast]
 
 
 def odds(world: World, text: str) -> list[Event]:
