@@ -1,4 +1,4 @@
-"""The chat app in the GM's seat. It is told what a model would be, less what its chat holds."""
+"""The chat app as GM. It gets a model's prompts, without the story that its chat already holds."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from shenk_llm.memory import Memory
 from shenk_llm.style import sentences_for
 
 BUDGET = 12_000  # tokens
-UNTOLD = "(This was told in the chat.)"
+PLACEHOLDER = "(This was told in the chat.)"
 
 
 class Agent(GameMaster):
@@ -24,7 +24,7 @@ class Agent(GameMaster):
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.passages: list[dict[str, str]] = []  # what to tell, for each that it has answered
+        self.passages: list[dict[str, str]] = []  # each answered passage's draft, text and brief
 
     def takes(self, decision: Decision[Any]) -> bool:
         if isinstance(decision, Passage):
@@ -45,32 +45,32 @@ class Agent(GameMaster):
             offered=decision.offered[:5],
             **dict.fromkeys(("said", "told", "fault", "draft"), ""),
         )
-        draft = UNTOLD if decision.suggestion == SKIP else decision.suggestion
+        draft = PLACEHOLDER if decision.suggestion == SKIP else decision.suggestion
         text = "" if decision.improvise else draft
         self.passages.append({"draft": draft, "text": text, "brief": brief})
         return draft
 
     def guidance(self, campaign: Campaign) -> str:
         """How to run this game, and all that is known of this campaign but its secrets."""
-        return str(self.memory.prompt(_known(campaign), "chat", "", in_chat=True))
+        return str(self.memory.prompt(_knowledge(campaign), "chat", "", in_chat=True))
 
     def question(self, campaign: Campaign, decision: Decision[Any]) -> dict[str, Any]:
         """The prompt and the schema of one of the GM's decisions."""
-        known = _known(campaign)
+        known = _knowledge(campaign)
         decision = schemas.without_barred(decision, known.safety)
         prompt = tasks.authoring(known, decision, self.memory, in_chat=True)
         schema = schemas.reply_schema(decision)["properties"]["answer"]
-        return {"prompt": prompt.task[prompt.shared :].strip(), "schema": _bare(schema)}
+        return {"prompt": prompt.task[prompt.shared :].strip(), "schema": _compact(schema)}
 
 
-def _known(campaign: Campaign) -> Knowledge:
+def _knowledge(campaign: Campaign) -> Knowledge:
     world, past = campaign.world, campaign.past()
     return Knowledge(Briefing(game=campaign.game, world=world, past=past, stream=lambda text: None))
 
 
-def _bare(schema: dict[str, Any]) -> dict[str, Any]:
-    """Without the descriptions, which the prompt has."""
+def _compact(schema: dict[str, Any]) -> dict[str, Any]:
+    """Strip a schema's descriptions, which the prompt already has."""
     bare = {key: value for key, value in schema.items() if key != "description"}
     if "properties" in bare:
-        bare["properties"] = {name: _bare(one) for name, one in bare["properties"].items()}
-    return bare | ({"items": _bare(bare["items"])} if "items" in bare else {})
+        bare["properties"] = {name: _compact(one) for name, one in bare["properties"].items()}
+    return bare | ({"items": _compact(bare["items"])} if "items" in bare else {})

@@ -46,7 +46,7 @@ def mcp(share: Path | None, rules: Sequence[str]) -> None:
 
 
 def _how_to_connect() -> str:
-    """With the whole path, since an app does not share the shell's."""
+    """Setup instructions. They give Python's full path, since an app lacks the shell's PATH."""
     command, *arguments = words = [sys.executable, "-m", "shenk", "mcp"]
     servers = {"mcpServers": {"shenk": {"command": command, "args": arguments}}}
     return (

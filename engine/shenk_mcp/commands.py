@@ -6,17 +6,17 @@ from shenk.core.events import Event
 from shenk.core.text import fold, listing
 from shenk.frontends.commands import commands, run_command
 
-LOOKING = ("why", "recap", "history", "search")
+READ_ONLY = ("why", "recap", "history", "search")
 CHANGING = (
     *("undo", "redo", "cancel", "note", "x", "lines", "veils", "oracle", "table"),
     *("premise", "ruling", "remember", "fact", "forget", "tone", "language", "length"),
 )
 
 
-def run(campaign: Campaign, line: str, *, only_looking: bool) -> None:
+def run(campaign: Campaign, line: str, *, read_only: bool) -> None:
     game = campaign.game
-    names = [*(view.name for view in game.views), *LOOKING]
-    if not only_looking:
+    names = [*(view.name for view in game.views), *READ_ONLY]
+    if not read_only:
         names += [*(move.name for move in game.moves if move.help and not move.for_gm), *CHANGING]
     line = line.strip().removeprefix("/")
     name = "oracle" if line.startswith("?") else fold("".join(line.split()[:1])) or "help"

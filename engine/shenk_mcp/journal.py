@@ -13,9 +13,9 @@ from shenk_mcp.agent import Agent
 _BREAK = re.compile(r"(?m)^ *[-*_]{3,} *$")
 
 
-def take_told(campaign: Campaign, told: str) -> None:
-    """Its parts go to the passages since the player last spoke. If they do not tally, the last."""
-    told, numbers, history = typed(told), untold(campaign), campaign.history
+def save_narration(campaign: Campaign, told: str) -> None:
+    """Save the app's narration over the drafts: a part each, or failing that all on the last."""
+    told, numbers, history = typed(told), unnarrated_passages(campaign), campaign.history
     if not (told and numbers):
         return
     parts = [part.strip() for part in _BREAK.split(told) if part.strip()]
@@ -27,7 +27,7 @@ def take_told(campaign: Campaign, told: str) -> None:
             history.add(replace(history.entry(), by=Agent.name, rewords=words))
 
 
-def untold(campaign: Campaign) -> range:
+def unnarrated_passages(campaign: Campaign) -> range:
     """The numbers of the passages since the player last answered, or the app last told any."""
     first = campaign.history.passages
     total = first + sum(event.kind in PROSE for event in campaign.unanswered)

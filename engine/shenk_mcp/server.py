@@ -1,4 +1,4 @@
-"""The tools. Their docstrings, and `INSTRUCTIONS`, are all that an app is told of them."""
+"""The MCP tools. Their docstrings and `INSTRUCTIONS` are all that an app is told about them."""
 
 import secrets
 import threading
@@ -25,7 +25,7 @@ from shenk.plugins.options import Amendment
 from shenk.plugins.registry import Plugins
 from shenk.saves import locations, log
 from shenk_mcp import commands, sharing
-from shenk_mcp.journal import take_told
+from shenk_mcp.journal import save_narration
 from shenk_mcp.sitting import Reply, Sitting, sitting
 
 MOST_RULES = 8
@@ -49,8 +49,8 @@ keep what else they do for the next turn. With each call to play, pass what you 
 
 
 class Tools:
-    def __init__(self, plugins: Plugins, wanted: Amendment) -> None:
-        self._plugins, self._wanted = plugins, wanted
+    def __init__(self, plugins: Plugins, amendment: Amendment) -> None:
+        self._plugins, self._amendment = plugins, amendment
         self._lock = threading.Lock()  # the SDK makes each call in a thread of its own
 
     def start(
@@ -58,9 +58,9 @@ class Tools:
     ) -> Reply:
         """Start a new campaign. `premise` is the player's own idea for the story, word for word,
         so ask for one first. `quick` skips the questions about their character."""
-        with self._one_at_a_time():
+        with self._locked():
             rules, seed = self._plugins.game(game), secrets.randbits(48) if seed is None else seed
-            new = new_log(rules, seed, self._wanted, quick=quick, premise=premise)
+            new = new_log(rules, seed, self._amendment, quick=quick, premise=premise)
             name = sharing.share(locations.unused(rules.name), seed)
             with sitting(name, self._plugins, new) as opened:
                 opened.events.insert(0, Event("guidance", opened.agent.guidance(opened.campaign)))
@@ -69,9 +69,9 @@ class Tools:
     def resume(self, campaign: str = "") -> Reply:
         """Pick a campaign up by its name, with the story so far and the open question. Use it too
         if you have lost track. With no name, list the campaigns."""
-        with self._one_at_a_time():
+        with self._locked():
             if not campaign:
-                return _text("view", "\n".join(self._campaigns()) or "There are none yet.")
+                return _text_reply("view", "\n".join(self._campaigns()) or "There are none yet.")
             with sitting(campaign.rpartition("#")[0] or campaign, self._plugins) as opened:
                 played = opened.campaign
                 opened.events = [
@@ -89,10 +89,10 @@ class Tools:
         and /lines bars a subject. `told` is the story that you narrated since they last spoke,
         word for word, without dice or questions, with a line of --- between the passages for
         different events. When they stop for the day, send "/quit" with it."""
-        with self._at(id) as opened:
+        with self._open_campaign(id) as opened:
             if fold(text).strip("/") == "quit":
-                take_told(opened.campaign, told)
-                return _text("notice", f"Saved. To come back, resume {opened.name}.")
+                save_narration(opened.campaign, told)
+                return _text_reply("notice", f"Saved. To come back, resume {opened.name}.")
             opened.play(text, told)
             return opened.reply()
 
@@ -101,32 +101,32 @@ class Tools:
         prompt explains. If it is refused, nothing has changed, so mend it and call again. With no
         value, shenk's random tables answer. `record` is rarely needed: notes of {kind, name,
         text} for shenk to remember, as the guidance describes."""
-        with self._at(id) as opened:
+        with self._open_campaign(id) as opened:
             opened.answer(value, record)
             return opened.reply()
 
     def look(self, id: str, what: str = "sheet") -> Reply:
         """Look at a campaign, and change nothing: "sheet", "why" for the arithmetic of the last
         result, "recap", "search WORDS", or "help" for this game's other views."""
-        with self._at(id, even_if_stale=True) as opened:
-            commands.run(opened.campaign, what, only_looking=True)
-            return {"events": opened.sent()}
+        with self._open_campaign(id, even_if_stale=True) as opened:
+            commands.run(opened.campaign, what, read_only=True)
+            return {"events": opened.events_json()}
 
     def oracle(self, id: str, name: str = "", words: str = "") -> Reply:
         """Ask chance, for the player or for an idea, and put it in the journal. It settles no
         roll of the game's. `name` is "ask" for a yes or no, with words such as "likely: is it
         locked?"; "dice", with words such as "2d6+1"; "complication", with the situation; or
         empty, to list the rest."""
-        with self._at(id) as opened:
+        with self._open_campaign(id) as opened:
             if name == "dice":
                 opened.events += oracles.roll(opened.campaign, words)
             else:
-                commands.run(opened.campaign, f"oracle {name} {words}", only_looking=False)
+                commands.run(opened.campaign, f"oracle {name} {words}", read_only=False)
             return opened.reply()
 
     def rules(self, game: str, words: str = "") -> Reply:
         """Look up a game's rules by a few words. With none, list their names."""
-        with self._one_at_a_time():
+        with self._locked():
             known, asked = self._plugins.game(game).rules, keywords(words)
         scores = {
             str(rule): 3 * len(asked & keywords(rule.name)) + len(asked & keywords(rule.text))
@@ -134,7 +134,7 @@ class Tools:
         }
         best = sorted(filter(scores.get, scores), key=scores.__getitem__, reverse=True)
         names = "The rules are: " + "; ".join(rule.name for rule in known)
-        return _text("rule", "\n".join(best[:MOST_RULES]) or names)
+        return _text_reply("rule", "\n".join(best[:MOST_RULES]) or names)
 
     def _campaigns(self) -> Iterator[str]:
         for name, shared in reversed(sharing.shared().items()):
@@ -144,7 +144,7 @@ class Tools:
                     yield f"{name}: {standing['game']}, {reports.in_words(standing)}"
 
     @contextmanager
-    def _one_at_a_time(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         try:
             with self._lock, faults():
                 yield
@@ -152,22 +152,22 @@ class Tools:
             raise ToolError(clean(explained(error))) from None
 
     @contextmanager
-    def _at(self, id: str, *, even_if_stale: bool = False) -> Iterator[Sitting]:
+    def _open_campaign(self, id: str, *, even_if_stale: bool = False) -> Iterator[Sitting]:
         name = id.rpartition("#")[0] or id
-        with self._one_at_a_time(), sitting(name, self._plugins) as opened:
+        with self._locked(), sitting(name, self._plugins) as opened:
             opened.expect(opened.id if even_if_stale else id)
             yield opened
 
 
-def _text(kind: str, text: str) -> Reply:
+def _text_reply(kind: str, text: str) -> Reply:
     return {"events": [{"kind": kind, "text": text}]}
 
 
-def server(plugins: Plugins, wanted: Amendment) -> MCPServer[None]:
+def server(plugins: Plugins, amendment: Amendment) -> MCPServer[None]:
     made = MCPServer[None](
         "shenk", instructions=INSTRUCTIONS, version=version("shenk"), log_level="WARNING"
     )
-    tools = Tools(plugins, wanted)
+    tools = Tools(plugins, amendment)
     games = "; ".join(f"{n} ({game.title}: {game.about})" for n, game in plugins.games().items())
     for name in ("start", "resume", "play", "answer", "look", "oracle", "rules"):
         words = " ".join(f"{getdoc(tool := getattr(tools, name))}".split())

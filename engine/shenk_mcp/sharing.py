@@ -12,14 +12,14 @@ FILE = "mcp.json"
 
 
 class Shared(msgspec.Struct):
-    """The seed tells it from a later campaign in the same file's place."""
+    """A shared campaign. The seed distinguishes it from a later one saved at the same path."""
 
     path: str
     seed: int
 
 
 def shared() -> dict[str, Shared]:
-    """By name."""
+    """The shared campaigns, by name."""
     try:
         return msgspec.json.decode((config_folder() / FILE).read_bytes(), type=dict[str, Shared])
     except (OSError, ValueError, RecursionError):
@@ -27,7 +27,7 @@ def shared() -> dict[str, Shared]:
 
 
 def share(path: Path, seed: int) -> str:
-    """Returns the name that the app will know it by."""
+    """Let the app open a campaign, and return the name that the app will know it by."""
     known, one, name = shared(), Shared(str(path.resolve()), seed), path.stem
     while known.get(name, one).path != one.path:
         name += "+"

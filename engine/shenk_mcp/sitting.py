@@ -21,7 +21,7 @@ from shenk_llm import author, schemas
 from shenk_llm.memory import Memory
 from shenk_mcp import commands, sharing
 from shenk_mcp.agent import BUDGET, Agent
-from shenk_mcp.journal import take_told, untold
+from shenk_mcp.journal import save_narration, unnarrated_passages
 
 Reply = dict[str, Any]
 ENDED = 'The campaign has ended. Tell the end, then call play with id "{}", text "" and `told`.'
@@ -55,13 +55,13 @@ class Sitting(EventListener):
 
     @property
     def id(self) -> str:
-        """It changes with every line that is saved, apart from the app's own narration."""
+        """The campaign's name and latest saved entry, not counting the app's own narration."""
         lines = self.campaign.history.log.entries
         latest = next(one for one in reversed(lines) if not (one.rewords and one.by == Agent.name))
         return f"{self.name}#{latest.id}"
 
     def expect(self, id: str) -> None:
-        """Refuse a stale call. What led up to the open question has been sent already."""
+        """Refuse a stale id, and drop the replayed events, which the app has already been sent."""
         if id != self.id:
             raise Illegal(f'That id is stale, so nothing was done. Call resume with "{self.name}".')
         self.events.clear()
@@ -69,39 +69,39 @@ class Sitting(EventListener):
     def play(self, text: str, told: str) -> None:
         campaign, decision = self.campaign, self.campaign.decision
         if not (decision or text.strip()):
-            take_told(campaign, told)
+            save_narration(campaign, told)
         elif skipped := skipped_answer(campaign, text):
-            take_told(campaign, told)
+            save_narration(campaign, told)
             answer_late(campaign, skipped, text)
         elif is_command(text):
-            take_told(campaign, told)
-            commands.run(campaign, text, only_looking=False)
+            save_narration(campaign, told)
+            commands.run(campaign, text, read_only=False)
         elif says_more(decision, text):
             raise Illegal("Give the yes or the no alone, and play the rest at the next turn.")
         else:
-            value = self._open(for_gm=False).read(text)
-            take_told(campaign, told)
+            value = self._open_decision(for_gm=False).read(text)
+            save_narration(campaign, told)
             campaign.answer(value)
 
     def answer(self, value: Any, record: Any) -> None:
-        decision, safety = self._open(for_gm=True), self.campaign.safety
+        decision, safety = self._open_decision(for_gm=True), self.campaign.safety
         if value is None:
             self.campaign.answer(decision.suggestion, TABLES)
         else:
             value = author.answer(schemas.without_barred(decision, safety), value, safety)
             self.campaign.answer(value, Agent.name, list(author.notes(record))[:MOST_NOTES])
 
-    def sent(self) -> list[Reply]:
-        return [self._sent(one) for one in self.events if str(one)]
+    def events_json(self) -> list[Reply]:
+        return [self._event_json(one) for one in self.events if str(one)]
 
     def reply(self) -> Reply:
-        decision, safety, events = self.campaign.decision, self.campaign.safety, self.sent()
+        decision, safety, events = self.campaign.decision, self.campaign.safety, self.events_json()
         if safety.lines or safety.veils:
             rows = [["Never mention", *safety.lines], ["Only out of sight", *safety.veils]]
-            events.append(self._sent(Event("guidance", "", [row for row in rows if row[1:]])))
+            events.append(self._event_json(Event("guidance", "", [row for row in rows if row[1:]])))
         if not decision:
-            if untold(self.campaign):
-                events.append(self._sent(Event("guidance", ENDED.format(self.id))))
+            if unnarrated_passages(self.campaign):
+                events.append(self._event_json(Event("guidance", ENDED.format(self.id))))
             return {"events": events, "waiting": None}
         waiting: Reply = {"id": self.id, "for": "gm", "key": decision.key}
         if decision.seat == GM:
@@ -114,7 +114,7 @@ class Sitting(EventListener):
         status = safety.mask(self.campaign.game.status(self.campaign.world))
         return {"events": events, "waiting": waiting | {"status": status}}
 
-    def _open(self, *, for_gm: bool) -> Decision[Any]:
+    def _open_decision(self, *, for_gm: bool) -> Decision[Any]:
         if not (decision := self.campaign.decision):
             raise Illegal("The campaign has ended.")
         if for_gm and decision.seat != GM:
@@ -123,8 +123,8 @@ class Sitting(EventListener):
             raise Illegal("That question is yours, as GM. Give your value to answer.")
         return decision
 
-    def _sent(self, event: Event) -> Reply:
-        """As in `--json`, but a passage that the app is to tell has its brief."""
+    def _event_json(self, event: Event) -> Reply:
+        """An event as in `--json`, plus the brief if it is a passage for the app to narrate."""
         sent: Reply = {"kind": event.kind, "text": str(event)}
         asked = (one for one in self.agent.passages if one["draft"] == event.text)
         if event.kind in PROSE and (passage := next(asked, None)):

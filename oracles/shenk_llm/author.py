@@ -26,7 +26,7 @@ LONGEST_NOTE = 600
 
 
 def read(decision: Decision[Any], text: str, safety: Safety) -> tuple[Any, list[Note]]:
-    """Raises `Illegal`, with a reason that the author can act on."""
+    """Parse a reply into an answer and notes, or raise `Illegal` with a reason for the model."""
     try:
         reply, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
     except (ValueError, RecursionError):
@@ -55,13 +55,13 @@ def _field(field: Decision[Any], given: dict[str, Any], safety: Safety) -> Any:
 
 
 def _value(field: Decision[Any], value: Any, safety: Safety) -> Any:
-    """Words are read as a person's would be, so "Hard" is as good as "hard"."""
+    """Validate one value. Strings are read as typed input, so "Hard" is as good as "hard"."""
     if isinstance(field, Picks) and isinstance(value, list):
         return field.accept(list(map(str, value)))
     if isinstance(field, Choice) and str(value) in field.options:
         return field.accept(str(value))
     is_typed = isinstance(value, str) and value.strip() and not isinstance(field, Text)
-    if isinstance(field, Authored):  # for which only a person may give prose, or skip a check
+    if isinstance(field, Authored):  # only a person may answer these in prose, or skip a check
         is_typed = is_typed and value.lstrip().startswith(("{", "[")) and "by_person" not in value
         value = value | {"by_person": False} if isinstance(value, dict) else value
     taken = field.read(value) if is_typed else field.accept(value)
@@ -80,7 +80,7 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def notes(record: Any) -> Iterator[Note]:
-    """One that is malformed is dropped, and spoils no answer."""
+    """The valid notes in a reply's record. A malformed one is dropped, and is not an error."""
     for item in record if isinstance(record, list) else ():
         with suppress(msgspec.ValidationError, UnicodeError):
             note = msgspec.convert(item, Note)

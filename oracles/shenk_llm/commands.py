@@ -12,7 +12,7 @@ STYLES = {
     "language": "The language that the model writes in",
     "length": "The model's passages: short, medium or long",
 }
-SHOWN = 3
+SAMPLE_SIZE = 3
 LEFT_OUT = "Left out, since each part has only its share, until something calls them up:"
 
 
@@ -31,7 +31,8 @@ def _context(gm: GameMaster | None, world: World, text: str) -> list[Event]:
     rows = []
     for part, texts in memory.left_out.items():
         if texts := [text for text in dict.fromkeys(texts) if text not in prompt.task]:
-            shown = texts if everything else texts[:SHOWN] * ("lore" in part or "recalled" in part)
+            sample = texts[:SAMPLE_SIZE] if "lore" in part or "recalled" in part else []
+            shown = texts if everything else sample
             rows += [[part, str(len(texts))], *(["", text] for text in shown)]
     size = f"That was about {prompt.size:,} tokens, of a budget of {memory.most:,}."
     left = LEFT_OUT if rows else "Nothing was left out."

@@ -27,7 +27,7 @@ class ModelGM(GameMaster):
 
     @property
     def memory(self) -> Memory:
-        """That of the model which was called last."""
+        """The memory of the model that was called last."""
         return self._latest.memory
 
     def check(self) -> None:
@@ -40,8 +40,8 @@ class ModelGM(GameMaster):
     def takes(self, decision: Decision[Any]) -> bool:
         if _is_prose(decision):
             return not self._narrator.is_resting and (_can_wait(decision) or bool(decision.brief))
-        is_there = self._seating.author and not self._author.is_resting
-        return is_there and bool(decision.brief and schemas.fields_of(decision))
+        is_available = self._seating.author and not self._author.is_resting
+        return is_available and bool(decision.brief and schemas.fields_of(decision))
 
     def answer(self, decision: Decision[Any], briefing: Briefing) -> Any:
         if _can_wait(decision):
@@ -56,7 +56,7 @@ class ModelGM(GameMaster):
                 return self._narrate(_passage(decision), briefing, deadline)
             return self._decide(decision, briefing, deadline)
         except Unreachable as error:
-            raise client.missed(error) from None
+            raise client.count_failure(error) from None
 
     def prompt(self, decision: Decision[Any], briefing: Briefing) -> str:
         return str(tasks.advising(Knowledge(briefing), decision, self.memory))
@@ -67,7 +67,7 @@ class ModelGM(GameMaster):
             return fitting.answer(lines, growing, known.safety)
 
     def _decide(self, decision: Decision[Any], briefing: Briefing, deadline: float) -> Any:
-        """A reply that is refused is asked for once more, with the reason."""
+        """Ask the author for an answer. An illegal one is asked for once more, with the reason."""
         known = Knowledge(briefing)
         decision = schemas.without_barred(decision, known.safety)
         schema, fault = schemas.reply_schema(decision), ""
@@ -83,36 +83,36 @@ class ModelGM(GameMaster):
             for note in notes:
                 briefing.note(note)
             return answer
-        # The reason may quote a secret, or what the player wants kept out.
+        # The reason is not shown, as it may quote a secret or what the player wants kept out.
         raise Illegal(
             "The model twice gave no legal answer. If it is small, try /model author off."
         )
 
     def _narrate(self, passage: Passage, briefing: Briefing, deadline: float) -> str:
-        """A faulty sentence gets one more try from there."""
-        from shenk_llm.narrator import Telling  # its patterns would hold up the first prompt
-        from shenk_llm.replies import spoken
+        """Stream a passage. After a faulty sentence, the model gets one try to go on from there."""
+        from shenk_llm.narrator import Narration  # lazy, as its patterns are slow to compile
+        from shenk_llm.replies import stream_sentences
 
         known = Knowledge(briefing)
-        telling = Telling(passage, known, briefing.stream)
+        narration = Narration(passage, known, briefing.stream)
         for _ in range(2):
             prompt = partial(
                 tasks.prompt,
                 known,
-                "prose" if telling.in_story else "ask",
+                "prose" if narration.in_story else "ask",
                 passage,
                 draft="" if passage.improvise else passage.suggestion,
-                sentences=telling.owed,
-                told=telling.told,
-                fault=telling.fault,
+                sentences=narration.sentences_left,
+                told=narration.told,
+                fault=narration.fault,
             )
             with closing(self._narrator.reply(prompt, None, deadline)) as growing:
-                telling.hear(spoken(growing, lambda: self._narrator.stopped))
-            if not telling.fault:
-                return telling.told
+                narration.show_reply(stream_sentences(growing, lambda: self._narrator.stopped))
+            if not narration.fault:
+                return narration.told
             self._seating.used["Sentences screened out"] += 1
-        if telling.told and (passage.improvise or telling.fault == "veil"):
-            return telling.told
+        if narration.told and (passage.improvise or narration.fault == "veil"):
+            return narration.told
         raise Illegal("The model twice told what it should not.")
 
 

@@ -1,4 +1,4 @@
-"""The screen: telltale wording that shows a sentence to be dishonest. It understands nothing.
+"""The honesty check: pattern matching for sentences that a narrator must not write.
 
 docs/measurements.md has how much it catches, and how often it is wrong.
 """
@@ -15,7 +15,7 @@ _QUOTED = re.compile(r"""“[^”]*(?:”|$)|"[^"]*(?:"|$)|(?<!\w)['‘](?:[^'�
 
 @dataclass(frozen=True, kw_only=True)
 class HonestyCheck:
-    """Whatever the player has `said`, or the `draft` has, the model may say again."""
+    """Checks narrated sentences. The model may repeat what the player `said` or the `draft` has."""
 
     safety: Safety = field(default_factory=Safety)
     names: Sequence[str] = ()
@@ -28,11 +28,11 @@ class HonestyCheck:
     in_story: bool = True
 
     @property
-    def granted(self) -> str:
+    def allowed(self) -> str:
         return f"{self.said} {self.draft}"
 
     def fault(self, sentence: str, *, first: bool = False) -> str:
-        """`line`, `veil`, `numbers`, `chatter`, `outcome` or `acts`, or else nothing."""
+        """The sentence's fault: `line`, `veil`, `numbers`, `chatter`, `outcome`, `acts` or ""."""
         if self.safety.crosses(sentence):
             return "line"
         if not self.in_story:
@@ -45,17 +45,18 @@ class HonestyCheck:
             return "numbers"
         if not self.english:
             return ""
-        if (chatter := honesty_patterns.CHATTER.search(narration)) and self._new(chatter):
+        if (chatter := honesty_patterns.CHATTER.search(narration)) and self._is_invented(chatter):
             return "chatter"
-        if self._reverses(narration):
+        if self._reverses_outcome(narration):
             return "outcome"
         # An outcome may open by showing the attempt, in words that the player did not use.
         shared = keywords(self.said) & keywords(narration) - keywords(" ".join(self.names))
         attempt = self.said and (len(shared) > 1 or (first and bool(self.outcome or shared)))
-        return "acts" * self._acts(narration, " ".join(_QUOTED.findall(sentence)), bool(attempt))
+        speech = " ".join(_QUOTED.findall(sentence))
+        return "acts" if self._acts_for_player(narration, speech, bool(attempt)) else ""
 
-    def _new(self, words: re.Match[str]) -> bool:
-        return words[0].lower() not in self.granted.lower()
+    def _is_invented(self, words: re.Match[str]) -> bool:
+        return words[0].lower() not in self.allowed.lower()
 
     def _invents_numbers(self, sentence: str) -> bool:
         found = [*honesty_patterns.MECHANICS.finditer(sentence)]
@@ -63,44 +64,43 @@ class HonestyCheck:
             found += re.finditer(
                 honesty_patterns.STATISTIC.replace("NAME", re.escape(name)), sentence
             )
-        return any(map(self._new, found))
+        return any(map(self._is_invented, found))
 
-    def _reverses(self, narration: str) -> bool:
-        wrong = {"failure": honesty_patterns.SUCCESS, "success": honesty_patterns.FAILURE}.get(
-            self.outcome
-        )
+    def _reverses_outcome(self, narration: str) -> bool:
+        opposites = {"failure": honesty_patterns.SUCCESS, "success": honesty_patterns.FAILURE}
+        wrong = opposites.get(self.outcome)
         for clause in re.split(r"[;:—]|\bbut\b", narration) if wrong else ():
             hit = wrong and wrong.search(clause)
             asserted = hit and not honesty_patterns.DENIAL.search(clause[: hit.start()])
-            if hit and asserted and self._new(hit):
+            if hit and asserted and self._is_invented(hit):
                 return True
             stake = keywords(self.averted) - keywords(" ".join(self.names))
             told = len(stake) > 1 and 3 * len(stake & keywords(clause)) >= 2 * len(stake)
             denied = honesty_patterns.DENIAL.search(clause) and not honesty_patterns.DENIAL.search(
                 self.averted
             )
-            if told and not denied and stake & keywords(clause) - keywords(self.granted):
+            if told and not denied and stake & keywords(clause) - keywords(self.allowed):
                 return True
         return False
 
-    def _acts(self, narration: str, speech: str, attempt: bool) -> bool:
-        granted = _stems(self.granted)
+    def _acts_for_player(self, narration: str, speech: str, attempt: bool) -> bool:
+        allowed = _stems(self.allowed)
         feelings = (hit[hit.lastindex or 0] for hit in honesty_patterns.FEELING.finditer(narration))
-        if any(_stem(feeling) not in granted for feeling in feelings):
+        if any(_stem(feeling) not in allowed for feeling in feelings):
             return True
-        # Another word will do for a deed that is the character's own, and not just anyone's.
+        # Allow synonyms, but only of verbs that the player or the draft gave to the character.
         theirs = " ".join(re.findall(r"(?i)\byou\b[^.;]*", self.draft))
-        granted.update(*(group for group in _GROUPS if group & _stems(f"{self.said} {theirs}")))
+        allowed.update(*(group for group in _SYNONYMS if group & _stems(f"{self.said} {theirs}")))
         subject = "|".join(["[Yy]ou", "I", *map(re.escape, self.names)])
-        for hit in re.finditer(honesty_patterns.DEED.replace("WHO", subject), narration):
+        for hit in re.finditer(honesty_patterns.PLAYER_ACTION.replace("WHO", subject), narration):
             verb = _stem(hit["verb"])
-            if speech and verb in _SPEAKING:
-                if 2 * len(keywords(speech) - keywords(self.granted)) >= len(keywords(speech)):
+            if speech and verb in _SPEECH_VERBS:
+                if 2 * len(keywords(speech) - keywords(self.allowed)) >= len(keywords(speech)):
                     return True
             elif hit["who"] in self.names and hit["who"] not in self.draft:
-                if verb not in granted:  # the model has taken the character for its own
+                if verb not in allowed:  # the model has taken the character for its own
                     return True
-            elif verb in _CHOICES and verb not in granted and (verb in _MIND or not attempt):
+            elif verb in _CHOICES and verb not in allowed and (verb in _DECIDING or not attempt):
                 return True
         return False
 
@@ -114,6 +114,6 @@ def _stems(text: str) -> set[str]:
     return set(map(_stem, re.findall(r"[a-z]+", text.lower())))
 
 
-_GROUPS = list(map(_stems, honesty_patterns.ALIKE.splitlines()))
-_SPEAKING, _MIND = _GROUPS[0], _stems(honesty_patterns.MIND)
-_CHOICES = _MIND | _stems(honesty_patterns.DEEDS)
+_SYNONYMS = list(map(_stems, honesty_patterns.SYNONYMS.splitlines()))
+_SPEECH_VERBS, _DECIDING = _SYNONYMS[0], _stems(honesty_patterns.DECIDING)
+_CHOICES = _DECIDING | _stems(honesty_patterns.ACTION_VERBS)

@@ -1,4 +1,4 @@
-"""The English that the screen goes by."""
+"""The English patterns and word lists that `HonestyCheck` matches against."""
 
 import re
 
@@ -30,7 +30,7 @@ CHATTER = _any(
     r"I(?:'m| am) (?:sorry|unable)|I (?:can't|cannot) (?:help|assist|continue)",
 )
 
-NO_STORY = re.compile(
+NOT_STORY = re.compile(
     r"(?i)\s*(?:(?:so,? )?what (?:do|will|would) you(?: like to| want to)? (?:do|say)"
     r"|(?:sure|certainly|of course|okay|absolutely)\W*$|here(?:'s| is) .*:$|task[:,]|what happens:"
     r"|[(\[]OOC|#|> ?\w+:|--|\d[.)] |- )"
@@ -55,7 +55,7 @@ FAILURE = _any(
 )
 DENIAL = _any(r"\w+n't|not|no|never|nobody|almost|nearly|if|would|might|think|though|seems?")
 
-DEED = (
+PLAYER_ACTION = (
     r"(?:^\W*|[,;:—”]\s*|\b(?:[Aa]nd|[Bb]ut|[Tt]hen|[Ss]o|[Aa]s|[Ww]hile|[Ff]inally) )(?P<who>WHO)"
     r"(?:, [^,]{5,60},)?(?:(?:'ve| have| has)(?= \w+ed\b)|(?:'re| are| is)(?= \w+ing\b))?"
     r"(?: \w+ly| then| just| also| even| still| now| soon)*"
@@ -77,14 +77,14 @@ FEELING = re.compile(
     rf"|\byour ({_EMOTION})\b|\b({_EMOTION}) (?:\w+ ){{1,3}}(?:over|through|in|inside|within) you\b"
 )
 
-DEEDS = """
+ACTION_VERBS = """
     take grab seize snatch steal pocket hit strike punch attack lunge kick throw stab shoot kill
     burn destroy tear smash sign pay buy sell give hand kiss embrace hug flee run leave follow
     drink eat nod smile laugh shrug sigh threaten lie confess forgive surrender draw drop
 """
-"""What is for the player to choose. Going through a door or turning a page is just narration."""
+"""Actions that only the player may choose. Going through a door is just narration."""
 
-ALIKE = """\
+SYNONYMS = """\
 say tell ask answer reply shout whisper mutter murmur call add explain demand speak insist snap cry
 go walk head move step cross leave follow enter run hurry
 look study examine search inspect peer scan glance gaze stare read check turn survey
@@ -92,8 +92,8 @@ take grab seize snatch pull hold lift pick grip
 hit strike punch attack lunge tear swing kick throw slam"""
 """Each line's verbs may stand for one another. The first line is speech."""
 
-MIND = "decide choose resolve agree promise swear vow refuse accept think wonder wish continue"
-"""What is never just another way of telling the player's attempt."""
+DECIDING = "decide choose resolve agree promise swear vow refuse accept think wonder wish continue"
+"""Verbs of deciding and thinking, which never count as a paraphrase of the player's attempt."""
 
 IRREGULAR = {
     "said": "say", "told": "tell", "went": "go", "goes": "go", "took": "take", "saw": "see",

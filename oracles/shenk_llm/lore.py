@@ -1,4 +1,4 @@
-"""A player's own setting notes: keeping them in the campaign, and calling them up."""
+"""A player's setting notes: the `/lore` command, and choosing the entries for a prompt."""
 
 import os
 import re
@@ -29,14 +29,14 @@ from shenk_llm.lorebooks import LoreEntry, read, without_comments
 from shenk_llm.prompting import clip, tokens
 from shenk_llm.recall import Query
 
-SCANNED = 2  # how many lines of the story are searched for keys
+SCANNED_LINES = 2  # how many lines of the story are searched for keys
 PIECE_TOKENS = 120
 _SECRET = re.compile(r"(?im)^ {0,3}>[ >]*\[!secret\].*(?:\n.*\S.*)*")
 """An Obsidian callout, which runs to the next blank line."""
 
 
 class Lore(Record):
-    """One file's entries. The id is its name, and `source` is as `name_to_keep` gives it."""
+    """One file's entries. The id is the file's name, and `source` is a hash of its path."""
 
     collection = "_lore"
     entries: list[LoreEntry] = []
@@ -48,44 +48,44 @@ class DroppedLore(Lore):
 
 
 def constant(known: Knowledge) -> list[str]:
-    """What goes in every prompt, the most wanted last."""
+    """The lore that goes in every prompt, the most important last."""
     entries = [entry for entry in _entries(known.world) if entry.constant and entry.chance >= 100]
     return [piece for entry in reversed(entries) for piece in _pieces(known, entry)]
 
 
-def called_up(known: Knowledge, task: str, cue: Query) -> list[str]:
+def relevant(known: Knowledge, task: str, query: Query) -> list[str]:
     """The entries whose keys have come up, then any without keys that share the player's words."""
     every = _entries(known.world)
     entries = [
-        one for one in every if not (one.constant and one.chance >= 100) and _comes(known, one)
+        one for one in every if not (one.constant and one.chance >= 100) and _comes_up(known, one)
     ]
     if not entries:
         return []
-    said, text = known.said, _scanned(known, task)
+    said, text = known.said, _text_to_scan(known, task)
     keyed = [entry for entry in entries if entry.constant or _triggered(entry, text)]
     keyed.sort(key=lambda entry: not _triggered(entry, said))
-    loose = (
+    keyless = (
         Item(piece)
         for entry in entries
         if not (entry.keys or entry.constant)
         for piece in _pieces(known, entry)
     )
     pieces = [piece for entry in keyed for piece in _pieces(known, entry)]
-    return [*pieces, *(item.text for item in cue.ranked(loose)[:2])]
+    return [*pieces, *(item.text for item in query.ranked(keyless)[:2])]
 
 
 def secrets(known: Knowledge, task: str, room: float) -> list[str]:
-    """For the author alone: the secret callouts of the entries that are in play."""
+    """The secret callouts of the entries that are in play, for the author's prompt only."""
     entries = [entry for entry in _entries(known.world) if _SECRET.search(entry.text)]
-    text = _scanned(known, task) if entries else ""
+    text = _text_to_scan(known, task) if entries else ""
     found = [
         f"{entry.title}: {words}".removeprefix(": ")
         for entry in entries
         if entry.constant or not entry.keys or _triggered(entry, text)
-        if _is_clear(known, entry) and _comes(known, entry)
+        if _is_allowed(known, entry) and _comes_up(known, entry)
         for callout in _SECRET.findall(without_comments(entry.text))
         if (
-            words := known.kept(
+            words := known.allowed(
                 " ".join(re.sub(r"(?im)^[ >]*(\[!secret\]\S*)?", "", callout).split())
             )
         )
@@ -96,7 +96,7 @@ def secrets(known: Knowledge, task: str, room: float) -> list[str]:
 def command(world: World, text: str) -> list[Event]:
     books = {book.id: book for book in world.all(Lore)}
     if not text:
-        rows = [[book.id, _size(book.entries)] for book in books.values()]
+        rows = [[book.id, _describe_size(book.entries)] for book in books.values()]
         how = (
             "/lore FILE adds Markdown notes, a lorebook or a character card. "
             "/lore show NAME lists its entries, and /lore drop NAME takes it away."
@@ -107,7 +107,7 @@ def command(world: World, text: str) -> list[Event]:
         return _add(world, path, books)
     if verb.lower() == "show" and books:
         book = books[identify(name or "?", {id: id for id in books})]
-        return [Event("view", book.id, [[e.title, _when(e)] for e in book.entries])]
+        return [Event("view", book.id, [[e.title, _describe_trigger(e)] for e in book.entries])]
     if verb.lower() == "drop":
         world.remove(book := books[whole_name(name, books)])
         world.add(DroppedLore(**msgspec.structs.asdict(book)))
@@ -128,26 +128,26 @@ def _add(world: World, path: Path, books: Mapping[str, Lore]) -> list[Event]:
     world.add(Lore(id=name, entries=entries, source=source))
     if name != path.name:
         remarks.append(f"The other {path.name} is kept too, until /lore drop {path.name}")
-    done = f"{name} is {'read again' if name in books else 'added'}: {_size(entries)}."
+    done = f"{name} is {'read again' if name in books else 'added'}: {_describe_size(entries)}."
     remarks.append("/context shows what each prompt takes from it, and what it has no room for.")
     return [Event("view", done), Event("aside", " ".join(remarks))]
 
 
-def _scanned(known: Knowledge, task: str) -> str:
-    lately = [line for line in map(known.line, known.past[-20:]) if line][-SCANNED:]
+def _text_to_scan(known: Knowledge, task: str) -> str:
+    lately = [line for line in map(known.line, known.past[-20:]) if line][-SCANNED_LINES:]
     return " ".join([*lately, known.said, task])
 
 
-def _comes(known: Knowledge, entry: LoreEntry) -> bool:
-    """By its chance, which is drawn once for each point in the story."""
+def _comes_up(known: Knowledge, entry: LoreEntry) -> bool:
+    """Roll an entry's chance, seeded so that it is the same at each point in the story."""
     return (
         entry.chance >= 100
         or Random(f"{len(known.past)}/{entry.text}").random() * 100 < entry.chance
     )
 
 
-def _expanded(text: str) -> str:
-    """A card's macros of chance. Each gives the same every time, so that the lore stays true."""
+def _expand(text: str) -> str:
+    """Expand a card's random macros, seeded by the text so that the lore never changes."""
 
     def value(macro: re.Match[str]) -> str:
         name, given, random = macro[1].lower(), macro[2].lstrip(": "), Random(text + macro[0])
@@ -165,8 +165,8 @@ def _expanded(text: str) -> str:
     return re.sub(r"(?i)\{\{(random|pick|roll|reverse)([: ][^{}]{0,5000})\}\}", value, text)
 
 
-def _is_clear(known: Knowledge, entry: LoreEntry) -> bool:
-    """An entry whose very name is over a line is left out whole."""
+def _is_allowed(known: Knowledge, entry: LoreEntry) -> bool:
+    """Whether an entry may be used. One whose title crosses a safety line is left out whole."""
     return not known.safety.crosses(entry.title)
 
 
@@ -176,16 +176,16 @@ def _entries(world: World) -> list[LoreEntry]:
 
 
 def _pieces(known: Knowledge, entry: LoreEntry) -> list[str]:
-    """An entry in parts, so that one too long for the budget is not left out whole."""
-    public = _SECRET.sub("", without_comments(entry.text)) if _is_clear(known, entry) else ""
+    """Split an entry's public text into pieces, so that part of a long one can still fit."""
+    public = _SECRET.sub("", without_comments(entry.text)) if _is_allowed(known, entry) else ""
     player = known.characters[0].short if known.characters else "the player"
-    text = known.kept(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, _expanded(public)))
+    text = known.allowed(re.sub(r"(?i)\{\{user\}\}|<user>", lambda _: player, _expand(public)))
     pieces = [""]
     for sentence in sentences(text):
         if pieces[-1] and tokens(pieces[-1] + sentence) > PIECE_TOKENS:
             pieces.append("")
         pieces[-1] += sentence
-    lead = f"{entry.title}: " * bool(entry.title)
+    lead = f"{entry.title}: " if entry.title else ""
     return [lead + " ".join(piece.split()) for piece in pieces if piece.strip()]
 
 
@@ -207,18 +207,16 @@ def _triggered(entry: LoreEntry, text: str) -> bool:
     return not also or needs[entry.needs]
 
 
-def _size(entries: list[LoreEntry]) -> str:
+def _describe_size(entries: list[LoreEntry]) -> str:
     size = sum(tokens(entry.text) for entry in entries)
     return f"{plural(len(entries), 'entry', 'entries')}, about {size:,} tokens"
 
 
-def _when(entry: LoreEntry) -> str:
+def _describe_trigger(entry: LoreEntry) -> str:
     if entry.chance < 100:
-        return f"{entry.chance:g}% of the time, {_when(msgspec.structs.replace(entry, chance=100))}"
+        certain = msgspec.structs.replace(entry, chance=100)
+        return f"{entry.chance:g}% of the time, {_describe_trigger(certain)}"
     if entry.constant or not entry.keys:
         return "always" if entry.constant else "when its words come up"
-    return (
-        "at "
-        + ", ".join(entry.keys)
-        + f" (with {entry.needs} of {', '.join(entry.also)})" * bool(entry.also)
-    )
+    also = f" (with {entry.needs} of {', '.join(entry.also)})" if entry.also else ""
+    return f"at {', '.join(entry.keys)}{also}"

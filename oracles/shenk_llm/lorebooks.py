@@ -1,4 +1,4 @@
-"""Reading lore: Markdown notes, lorebooks and character cards, known by content."""
+"""Reading lore from Markdown notes, lorebooks and character cards."""
 
 import base64
 import json
@@ -15,17 +15,17 @@ from shenk import Illegal, clean, decode, listing, plural
 LARGEST_FILE = 20_000_000  # a card is mostly picture
 MOST_TEXT = 2_000_000
 PNG = b"\x89PNG\r\n\x1a\n"
-LOGIC = {"0": "any", "1": "not all", "2": "none", "3": "all"}
+SELECTIVE_LOGIC = {"0": "any", "1": "not all", "2": "none", "3": "all"}
 _CHARACTER = re.compile(r"(?i)\{\{char\}\}|<bot>|<char>")
-CONTENT = ("content", "text", "entry")
-"""What an entry's words are called by SillyTavern and cards, by NovelAI, and by Agnai."""
+TEXT_FIELDS = ("content", "text", "entry")
+"""The field that holds an entry's text in SillyTavern and cards, in NovelAI, and in Agnai."""
 DECORATORS = ("activate", "dont_activate", "additional_keys", "exclude_keys")
 _DECORATOR = re.compile(r"(?m)^@@(@?)(\w{1,40}) *(.*)\n?")
 CARD_FIELDS = ("description", "personality", "scenario")
 
 
 class LoreEntry(msgspec.Struct, omit_defaults=True):
-    """It is called up by any of `keys`, with `needs` of `also`. A higher `order` goes first."""
+    """Lore triggered by any of `keys`, plus `needs` of `also`. A higher `order` goes first."""
 
     title: str
     text: str
@@ -34,7 +34,7 @@ class LoreEntry(msgspec.Struct, omit_defaults=True):
     needs: str = "any"
     constant: bool = False
     order: float = 100
-    chance: float = 100  # per cent, each time that it is called up
+    chance: float = 100  # per cent, each time that it is triggered
     keeps_case: bool = False
     within_words: bool = False  # a key may be part of a longer word
 
@@ -50,15 +50,15 @@ def read(path: Path) -> tuple[list[LoreEntry], list[str]]:
     text = _decode(_card_in(data, path) if data.startswith(PNG) else data, path).strip()
     remarks: list[str] = []
     if path.suffix.lower() == ".json" or re.match(r'\{\s*"|\[\s*\{', text):
-        entries = _tavern(_json(text, path), path, remarks)
+        entries = _lorebook_entries(_json(text, path), path, remarks)
     else:
-        entries = _notes(without_comments(clean(text)), path.stem)
+        entries = _markdown_entries(without_comments(clean(text)), path.stem)
     _check_size(sum(len(entry.text) for entry in entries), path)
     return entries, remarks
 
 
 def without_comments(text: str) -> str:
-    """Obsidian's, HTML's and SillyTavern's. One that is never closed runs to the end."""
+    """Strip Obsidian, HTML and SillyTavern comments. An unclosed one runs to the end."""
     return re.sub(
         r"(?si)%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|\{\{(?://|comment:|hidden_key:).*?(?:\}\}|\Z)",
         "",
@@ -100,26 +100,26 @@ def _json(text: str, path: Path) -> Any:
         raise Illegal(f"{path.name} is nested too deeply, or holds too long a number.") from None
 
 
-def _tavern(data: Any, path: Path, remarks: list[str]) -> list[LoreEntry]:
-    top = _fields(data)
-    card = _fields(top.get("data")) or top
-    book = card if "entries" in card else _fields(card.get("character_book"))
-    name = _words(card.get("name")) if book is not card else ""
-    described = "\n".join(filter(None, (_words(card.get(field)) for field in CARD_FIELDS)))
+def _lorebook_entries(data: Any, path: Path, remarks: list[str]) -> list[LoreEntry]:
+    top = _as_dict(data)
+    card = _as_dict(top.get("data")) or top
+    book = card if "entries" in card else _as_dict(card.get("character_book"))
+    name = _as_text(card.get("name")) if book is not card else ""
+    described = "\n".join(filter(None, (_as_text(card.get(field)) for field in CARD_FIELDS)))
     if "entries" not in book and not (name and described):
         raise Illegal(f"{path.name} has neither a lorebook's entries nor a card's description.")
     listed = book.get("entries")
-    rows = list(map(_fields, listed if isinstance(listed, list) else _fields(listed).values()))
-    if rows and not any(field in row for row in rows for field in CONTENT):
+    rows = list(map(_as_dict, listed if isinstance(listed, list) else _as_dict(listed).values()))
+    if rows and not any(field in row for row in rows for field in TEXT_FIELDS):
         raise Illegal(
             f"{path.name} is a book of a kind that is not known. SillyTavern's, NovelAI's and "
             "Agnai's can be read, and so can character cards."
         )
-    rows = [_fields(row.get("extensions")) | row for row in rows]
-    used = [row for row in rows if _is_on(row)]
-    nickname = _words(card.get("nickname")) if name else ""
+    rows = [_as_dict(row.get("extensions")) | row for row in rows]
+    used = [row for row in rows if _is_enabled(row)]
+    nickname = _as_text(card.get("nickname")) if name else ""
     keys = [*_aliases(name), *filter(None, [nickname])]
-    entries = [LoreEntry(name, described, keys)] * bool(name and described)
+    entries = [LoreEntry(name, described, keys)] if name and described else []
     entries += [entry for entry in map(_entry, used) if entry.text]
     who = nickname or name or "the narrator"
     _check_size(len(who) * sum(len(_CHARACTER.findall(entry.text)) for entry in entries), path)
@@ -132,60 +132,61 @@ def _tavern(data: Any, path: Path, remarks: list[str]) -> list[LoreEntry]:
     }
     remarks += [f"{why}: {plural(n, 'entry', 'entries')}." for why, n in counts.items() if n]
     unused = {name for row in used for name in _decorators(row)} - set(DECORATORS)
-    remarks += [f"These decorators have no effect: {listing(sorted(unused))}."] * bool(unused)
-    remarks += [f"Regular expressions are not run: {plural(patterns, 'key')}."] * bool(patterns)
+    if unused:
+        remarks.append(f"These decorators have no effect: {listing(sorted(unused))}.")
+    if patterns:
+        remarks.append(f"Regular expressions are not run: {plural(patterns, 'key')}.")
     return entries
 
 
 def _first(row: dict[str, Any], *names: str) -> Any:
-    """Each kind of book has its own name for a field."""
+    """The first of these fields that is set, since each lorebook format has its own names."""
     return next((row[name] for name in names if row.get(name) not in (None, "")), None)
 
 
-def _number(value: Any, otherwise: float) -> float:
+def _as_number(value: Any, otherwise: float) -> float:
     return float(value) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", str(value)) else otherwise
 
 
 def _decorators(row: dict[str, Any]) -> dict[str, str]:
     """The lines such as `@@activate` in a V3 entry. One with three signs is only a fallback."""
-    found = _DECORATOR.findall(_words(_first(row, *CONTENT)))
+    found = _DECORATOR.findall(_as_text(_first(row, *TEXT_FIELDS)))
     return {name: value for fallback, name, value in found if not fallback}
 
 
-def _is_on(row: dict[str, Any]) -> bool:
+def _is_enabled(row: dict[str, Any]) -> bool:
     decorators = _decorators(row)
     is_barred = "dont_activate" in decorators and "activate" not in decorators
-    return _yes(row.get("enabled", True)) and not (_yes(row.get("disable")) or is_barred)
+    return _is_true(row.get("enabled", True)) and not (_is_true(row.get("disable")) or is_barred)
 
 
 def _entry(row: dict[str, Any]) -> LoreEntry:
-    keys, decorators = _keys(_first(row, "key", "keys", "keywords")), _decorators(row)
-    also = (
-        _keys(_first(row, "keysecondary", "secondary_keys")) if _yes(row.get("selective")) else []
-    )
-    needs = LOGIC.get(str(row.get("selectiveLogic")).removesuffix(".0"), "any")
+    keys, decorators = _as_keys(_first(row, "key", "keys", "keywords")), _decorators(row)
+    secondary = _as_keys(_first(row, "keysecondary", "secondary_keys"))
+    also = secondary if _is_true(row.get("selective")) else []
+    needs = SELECTIVE_LOGIC.get(str(row.get("selectiveLogic")).removesuffix(".0"), "any")
     for decorator, logic in (("additional_keys", "any"), ("exclude_keys", "none")):
         if decorator in decorators and not also:
-            also, needs = _keys(decorators[decorator]), logic
-    has_chance = _yes(row.get("useProbability", True))
+            also, needs = _as_keys(decorators[decorator]), logic
+    has_chance = _is_true(row.get("useProbability", True))
     return LoreEntry(
-        title=(_words(_first(row, "comment", "name", "displayName")) or "".join(keys[:1]))[:80],
-        text=_DECORATOR.sub("", _words(_first(row, *CONTENT))).strip(),
+        title=(_as_text(_first(row, "comment", "name", "displayName")) or "".join(keys[:1]))[:80],
+        text=_DECORATOR.sub("", _as_text(_first(row, *TEXT_FIELDS))).strip(),
         keys=keys,
         also=also,
         needs=needs,
-        constant=_yes(_first(row, "constant", "forceActivation")) or "activate" in decorators,
-        order=_number(_first(row, "order", "insertion_order", "priority"), 100),
-        chance=_number(row.get("probability"), 100) if has_chance else 100,
-        keeps_case=_yes(_first(row, "caseSensitive", "case_sensitive")),
+        constant=_is_true(_first(row, "constant", "forceActivation")) or "activate" in decorators,
+        order=_as_number(_first(row, "order", "insertion_order", "priority"), 100),
+        chance=_as_number(row.get("probability"), 100) if has_chance else 100,
+        keeps_case=_is_true(_first(row, "caseSensitive", "case_sensitive")),
         within_words=_first(row, "matchWholeWords", "match_whole_words") is False,
     )
 
 
-def _notes(text: str, name: str) -> list[LoreEntry]:
-    """An entry for each heading, called up by it, by those over it and by a line `Keys: a, b`.
+def _markdown_entries(text: str, name: str) -> list[LoreEntry]:
+    """Make an entry per heading, keyed by it, its parent headings and any `Keys: a, b` line.
 
-    The note's `name` stands over them all, if no one heading does.
+    The note's `name` is a key of every entry, unless the note has a top-level heading.
     """
     front = re.match(r"(?s)---\n(.*?)\n---(\n|\Z)", text)
     text = re.sub(r"(?m)^(\S.*)\n(?:={3,}|-{3,}) *$", r"# \1", text[front.end() if front else 0 :])
@@ -198,18 +199,18 @@ def _notes(text: str, name: str) -> list[LoreEntry]:
     if aliases := list(filter(None, names)):
         entries = [LoreEntry(name, one.text, [name, *aliases]) for one in entries]
     # Keys, by the level of their heading.
-    over = {0: aliases if "#" in sections[::3] else [name, *aliases]}
+    parent_keys = {0: aliases if "#" in sections[::3] else [name, *aliases]}
     for marks, heading, body in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
         title = heading.strip(" \xa0#*_:")[:80]
         listed = re.search(r"(?im)^[^\w\n]{0,9}(?:keys|aliases)\W{0,9}:\W{0,9}?(\w.*)$", body)
-        keys = _keys(listed[1]) if listed else []
-        over = {level: names for level, names in over.items() if level < len(marks)}
+        keys = _as_keys(listed[1]) if listed else []
+        parent_keys = {level: names for level, names in parent_keys.items() if level < len(marks)}
         if body := (body.replace(listed[0], "") if listed else body).strip():
-            always, inherited = "always" in map(str.lower, keys), chain(*over.values())
+            always, inherited = "always" in map(str.lower, keys), chain(*parent_keys.values())
             entries.append(
                 LoreEntry(title, body, [*_aliases(title), *keys, *inherited], constant=always)
             )
-        over[len(marks)] = [*_aliases(title)[:1], *keys]
+        parent_keys[len(marks)] = [*_aliases(title)[:1], *keys]
     return entries
 
 
@@ -218,18 +219,18 @@ def _aliases(name: str) -> list[str]:
     return list(dict.fromkeys([bare, *(w for w in bare.split() if len(w) > 2 and w[0].isupper())]))
 
 
-def _fields(value: Any) -> dict[str, Any]:
+def _as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _words(value: Any) -> str:
+def _as_text(value: Any) -> str:
     return clean(str(value)).strip() if isinstance(value, str | int | float) else ""
 
 
-def _keys(value: Any) -> list[str]:
-    keys = value if isinstance(value, list) else _words(value).split(",")
-    return list(filter(None, map(_words, keys)))
+def _as_keys(value: Any) -> list[str]:
+    keys = value if isinstance(value, list) else _as_text(value).split(",")
+    return list(filter(None, map(_as_text, keys)))
 
 
-def _yes(value: Any) -> bool:
+def _is_true(value: Any) -> bool:
     return str(value).lower() in ("true", "1", "yes")

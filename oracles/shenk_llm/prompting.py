@@ -7,7 +7,7 @@ BYTES_A_TOKEN = 3.6  # English runs nearer 4, and other languages lower
 
 
 def tokens(text: str) -> int:
-    """An estimate, since every model cuts text its own way."""
+    """Estimate a text's tokens. It cannot be exact, since every model has its own tokenizer."""
     return int(len(text.encode("utf-8", "replace")) / BYTES_A_TOKEN + 0.999)
 
 
@@ -20,9 +20,9 @@ def clip(text: str, most: float) -> str:
 
 
 class Prompt(NamedTuple):
-    """`examples` are made-up turns, the player's and the model's by turns.
+    """A prompt. `examples` are made-up turns, alternately the player's and the model's.
 
-    The first `shared` characters of the task are likely to start the next one too.
+    The first `shared` characters of the task are likely to start the next prompt's too.
     """
 
     system: str

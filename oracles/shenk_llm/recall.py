@@ -1,4 +1,4 @@
-"""Finding the facts and passages that bear on what has just been said."""
+"""Keyword search for the facts and passages that are relevant to what was just said."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from functools import lru_cache
 from shenk import Named, fold, mentioned, sentences
 from shenk_llm.knowledge import Item
 
-_COMMON = """
+_STOP_WORDS = """
     about after again all and any are around ask asks back been before but can come could did does
     down each for from get give going got had has have her here him his how into its just know let
     like look make more much must near new nobody not nothing now off once one only other our out
@@ -17,8 +17,8 @@ _COMMON = """
     them then there they think this through too try two under until upon very wait want was way
     were what when where which while who whom whose why will with would you your yours
 """
-_IGNORED = set(_COMMON.split())
-NAMED = 3.0  # what it is worth that an item is about someone who has been named
+_IGNORED = set(_STOP_WORDS.split())
+SUBJECT_BONUS = 3.0  # the score for an item about someone who was just named
 
 
 @lru_cache(maxsize=100_000)
@@ -28,7 +28,7 @@ def terms(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=50_000)
-def pieces(text: str) -> list[str]:
+def cached_sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in sentences(text)]
 
 
@@ -47,19 +47,19 @@ class Query:
             self._weights.pop(term, None)
 
     def ranked(self, items: Iterable[Item]) -> list[Item]:
-        """Those that bear on it, best first. A rare word counts for more than a common one."""
+        """The relevant items, best first. A rare word counts for more than a common one."""
         items = list(dict.fromkeys(items))
         shared = [self._weights.keys() & terms(item.text) for item in items]
         counts = Counter(term for some in shared for term in some)
         scored = []
         for at, (item, some) in enumerate(zip(items, shared, strict=True)):
             rarity = sum(self._weights[t] * math.log(1 + len(items) / counts[t]) for t in some)
-            if score := rarity + NAMED * self._subjects.get(item.subject, 0):
-                scored.append((score * (1 + item.noted), at, item))
+            if score := rarity + SUBJECT_BONUS * self._subjects.get(item.subject, 0):
+                scored.append((score * (2 if item.noted else 1), at, item))
         scored.sort(reverse=True)
         return [item for score, _, item in scored if score >= scored[0][0] / 4]
 
 
 def _names(text: str) -> str:
-    """The words with a capital, apart from those that start a sentence."""
+    """The capitalised words, apart from those that start a sentence."""
     return " ".join(re.findall(r"(?<=[\w,;] )[A-Z]\w+", text))

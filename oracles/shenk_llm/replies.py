@@ -21,8 +21,8 @@ _EMPHASIS = re.compile(r"\*+(?=\S)|(?<=\S)\*+")
 _FINISHED = re.compile(r"[.!?…—\u3002\uff01\uff1f\u0964\u061f][\"”’')_»」』]*\s*\Z")
 
 
-def spoken(growing: Iterable[str], stopped: Callable[[], bool]) -> Iterator[str]:
-    """`growing` gives the text so far. `stopped` says whether the server called it complete."""
+def stream_sentences(growing: Iterable[str], stopped: Callable[[], bool]) -> Iterator[str]:
+    """Yield whole sentences from the `growing` text. `stopped` says if the reply was complete."""
     done, parts = 0, [""]
     for text in growing:
         if _DATA.match(text):
@@ -38,7 +38,7 @@ def spoken(growing: Iterable[str], stopped: Callable[[], bool]) -> Iterator[str]
 
 
 def _without_data(text: str) -> str:
-    """Without JSON, tags and code. What has not closed yet is left out to the end."""
+    """Strip JSON, tags and code. Anything not yet closed is stripped to the end."""
     text = _MARKUP.sub("", text)
     while found := _JSON.search(text):
         depths = accumulate((one in "{[") - (one in "]}") for one in text[found.start() :])
@@ -48,17 +48,17 @@ def _without_data(text: str) -> str:
 
 
 def speeches(text: str) -> list[str]:
-    """Sentences, with a speech kept whole: who says it is often known only at its end."""
+    """Split into sentences, keeping a quotation whole, since its speaker often comes last."""
     parts: list[str] = []
     for sentence in sentences(text):
-        if parts and _is_open(parts[-1]) and "\n" not in sentence:
+        if parts and _has_open_quote(parts[-1]) and "\n" not in sentence:
             parts[-1] += sentence
         else:
             parts.append(sentence)
     return parts
 
 
-def _is_open(text: str) -> bool:
+def _has_open_quote(text: str) -> bool:
     opened = len(re.findall(r"“|(?<!\S)['‘](?=\w)", text))
     closed = len(re.findall(r"”|(?<=\S)['’](?!\w)", text))
     return len(text) < LONGEST_SPEECH and (text.count('"') % 2 == 1 or opened > closed)

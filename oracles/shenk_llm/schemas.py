@@ -14,7 +14,7 @@ Schema = dict[str, Any]
 
 LONG_LIST, SHORT_LIST = 28, 14
 LABEL_TOKENS = 70
-NOTES = [
+NOTE_KINDS = [
     *("person", "place", "fact", "here", "away", "dead", "moved"),
     *("thread", "promise", "settled", "summary"),
 ]
@@ -22,7 +22,7 @@ _STRING = {"type": "string"}
 
 
 def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
-    """What the model is asked. A form's other fields keep their drafts."""
+    """The decisions to ask the model. A form's fields that have no brief keep their drafts."""
     if not isinstance(decision, Form):
         return [decision]
     asked = (field for field in decision.parts() if field.brief)
@@ -30,7 +30,7 @@ def fields_of(decision: Decision[Any]) -> list[Decision[Any]]:
 
 
 def without_barred(decision: Decision[Any], safety: Safety) -> Decision[Any]:
-    """Without the options that a line or a veil bars, as far as the question can spare them."""
+    """Remove the options that a line or a veil bars, where the decision can do without them."""
     if isinstance(decision, Form):
         return replace(decision, fields=[without_barred(one, safety) for one in decision.fields])
     if not isinstance(decision, Choice | Picks):
@@ -44,23 +44,23 @@ def without_barred(decision: Decision[Any], safety: Safety) -> Decision[Any]:
 
 
 def reply_schema(decision: Decision[Any]) -> Schema:
-    """The author thinks first, then answers, then adds to the record."""
-    note = _object(kind={**_STRING, "enum": NOTES}, name=_STRING, text=_STRING)
+    """The schema of the author's reply: a plan, then the answer, then notes for the record."""
+    note = _object(kind={**_STRING, "enum": NOTE_KINDS}, name=_STRING, text=_STRING)
     return _object(plan=_STRING, answer=_schema(decision), record={"type": "array", "items": note})
 
 
 def outline(decision: Decision[Any]) -> list[str]:
-    """A line for each part of the answer."""
+    """Describe the expected answer in words, a line for each part."""
     if isinstance(decision, Form):
-        return [line for one in fields_of(decision) for line in _field(one.key, one, decision)]
+        return [line for one in fields_of(decision) for line in _lines(one.key, one, decision)]
     if isinstance(decision, Authored) and "properties" in (schema := decision.schema()):
-        return list(_parts(schema))
-    return _field("answer", decision, decision)
+        return list(_part_lines(schema))
+    return _lines("answer", decision, decision)
 
 
-def _field(name: str, field: Decision[Any], whole: Decision[Any]) -> list[str]:
+def _lines(name: str, field: Decision[Any], whole: Decision[Any]) -> list[str]:
     schema = _schema(field)
-    lines = [f'"{name}" ({_kind(schema)}): {"" if field is whole else field.brief}'.rstrip(": ")]
+    lines = [f'"{name}" ({_type(schema)}): {"" if field is whole else field.brief}'.rstrip(": ")]
     labels = [k if fold(k) == fold(v) else f"{k} = {v}" for k, v in _options(field).items()]
     if isinstance(field, Turn):
         lines.append('  {"move": one of these, "text": its text}')
@@ -69,29 +69,29 @@ def _field(name: str, field: Decision[Any], whole: Decision[Any]) -> list[str]:
     elif labels:
         lines.append(f"  {' | '.join(labels)}")
     if isinstance(field, Authored):
-        lines += (f"  {line}" for line in _parts(schema))
+        lines += (f"  {line}" for line in _part_lines(schema))
     if not whole.improvise:
         draft = json.dumps(msgspec.to_builtins(field.suggestion), ensure_ascii=False)
         lines.append(f"  Drafted blind, to keep only if it fits: {draft}")
     return lines
 
 
-def _parts(schema: Schema) -> Iterator[str]:
+def _part_lines(schema: Schema) -> Iterator[str]:
     for name, part in schema.get("items", schema).get("properties", {}).items():
         among = f" One of: {json.dumps(part['enum'])}" if "enum" in part else ""
-        kind = "" if part.get("type") == "string" else f" ({_kind(part)})"
+        kind = "" if part.get("type") == "string" else f" ({_type(part)})"
         yield f'"{name}"{kind}: {part["description"]}.{among}'
-        yield from (f"  {line}" for line in _parts(part))
+        yield from (f"  {line}" for line in _part_lines(part))
 
 
-def _kind(schema: Schema) -> str:
+def _type(schema: Schema) -> str:
     if "items" in schema:
-        return f"list of {_kind(schema['items'])}s"
+        return f"list of {_type(schema['items'])}s"
     return str(schema.get("type", "value"))
 
 
 def _options(field: Decision[Any]) -> dict[str, str]:
-    """Of a long list, those that are drafted and the first of the rest."""
+    """The options to offer. A long list is cut to its first few, plus the drafted ones."""
     if isinstance(field, Turn):
         return dict(field.moves)
     if not isinstance(field, Choice | Picks):

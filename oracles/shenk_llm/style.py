@@ -8,7 +8,7 @@ LONGEST = 300
 
 
 def sentences_for(passage: Passage, style: Style) -> int:
-    """How many to ask for. A model keeps to a count better than to a word."""
+    """How many sentences to ask for. A model keeps to a count better than to "short" or "long"."""
     usual = 12 if passage.opens_scene else 10 if passage.outcome else 7
     return round(usual * LENGTHS.get(style.length, 1) + 0.2)
 
@@ -25,4 +25,5 @@ def set_style(what: str, world: World, text: str) -> list[Event]:
         setattr(world.one(Style), what, Text(what, "", "", LONGEST).accept(text))
     now = getattr(Style.of(world), what).rstrip(".") or "the game's own"
     how = Event("aside", f"/{what} {EXAMPLES[what]} sets it, and /{what} default puts it back.")
-    return [Event("view", f"The model's {what}: {now}."), *[how] * (not text)]
+    view = Event("view", f"The model's {what}: {now}.")
+    return [view] if text else [view, how]

@@ -1,4 +1,4 @@
-"""What a template is told of a question, each part within its share of the budget."""
+"""Building the prompt for a decision, with each template value clipped to its share."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from shenk_llm.knowledge import Knowledge
 from shenk_llm.memory import Memory
 from shenk_llm.prompting import Prompt, clip
 
-INSTRUCTIONS = 2000  # tokens, at most, for the standing ones and the outline of an answer
+INSTRUCTION_TOKENS = 2000  # reserved for the system prompt and the answer's outline
 QUESTION_MARKS = "?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}"
 
 
@@ -16,7 +16,7 @@ def prompt(
     known: Knowledge, template: str, decision: Decision[Any], memory: Memory, **values: Any
 ) -> Prompt:
     budget = memory.budget
-    room = max(budget / 8, min(budget / 2.5, budget - INSTRUCTIONS))
+    room = max(budget / 8, min(budget / 2.5, budget - INSTRUCTION_TOKENS))
     brief, said = clip(known.cleared(decision.brief), room), clip(known.said, budget / 12)
     values["offered"] = [clip(row, budget / 40) for row in decision.offered[:5]]
     if template == "ask":
@@ -28,13 +28,13 @@ def prompt(
 def authoring(
     known: Knowledge, decision: Decision[Any], memory: Memory, fault: str = "", **values: Any
 ) -> Prompt:
-    """The only prompt that holds secrets. `fault` is why the last reply was refused."""
+    """The author's prompt, the only one with secrets. `fault` is why its last reply failed."""
     moves: list[str] = []
     for step in (one for one in schemas.fields_of(decision) if isinstance(one, Turn)):
         moves, known.said = list(step.moves), step.context or ""  # it is not in the story yet
     is_question = moves and any(mark in known.said for mark in QUESTION_MARKS)
-    notes = "\n".join(known.kept(one.text) for one in reversed(known.world.all(Secret)))
-    truth = "\n".join(filter(None, map(known.kept, decision.secrets)))
+    notes = "\n".join(known.allowed(one.text) for one in reversed(known.world.all(Secret)))
+    truth = "\n".join(filter(None, map(known.allowed, decision.secrets)))
     return prompt(
         known,
         "author",

@@ -1,4 +1,4 @@
-"""The templates that make a prompt, and a player's own in their place."""
+"""Rendering prompts from Jinja templates. A player's own override the built-in ones."""
 
 import re
 import traceback
@@ -18,29 +18,29 @@ BUILT_IN = Path(shenk_prompts.__file__).parent
 class Templates:
     def __init__(self) -> None:
         self.own = config_folder() / "prompts"
-        self._use(self.own, BUILT_IN)
+        self._load_from(self.own, BUILT_IN)
 
     def render(self, name: str, /, **values: Any) -> str:
-        """A fault in one of the player's templates is reported once. The built-in ones go on."""
+        """Render a template. After one error, only the built-in templates are used."""
         try:
             text = self._jinja.get_template(f"{name}.j2").render(values)
         except Exception as error:
-            self._use(BUILT_IN)
+            self._load_from(BUILT_IN)
             raise ShenkError(
-                f"{self._where(error, name)}: {_what(error)}. Until it is mended and you give "
-                "/model retry, the built-in templates are used."
+                f"{self._error_location(error, name)}: {_error_message(error)}. Until it is mended "
+                "and you give /model retry, the built-in templates are used."
             ) from None
         return re.sub(r"\n{3,}", "\n\n", text).strip()
 
     def opening(self, *, advising: bool, **values: Any) -> Prompt:
-        """What a prompt starts with. For an oracle the model only advises, and is not the GM."""
+        """The system prompt and examples. For an oracle the model advises, and is not the GM."""
         if advising:
             return Prompt(self.render("adviser", **values), [], "")
         turns = re.split(r"(?m)^---+ *$", self.render("examples", **values))
         examples = [turn.strip() for turn in turns[: len(turns) // 2 * 2]]
         return Prompt(self.render("system", **values), examples, "")
 
-    def _use(self, *folders: Path) -> None:
+    def _load_from(self, *folders: Path) -> None:
         self._jinja = SandboxedEnvironment(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
             undefined=StrictUndefined,
@@ -48,7 +48,7 @@ class Templates:
             lstrip_blocks=True,
         )
 
-    def _where(self, error: Exception, name: str) -> str:
+    def _error_location(self, error: Exception, name: str) -> str:
         frames = [
             f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith(".j2")
         ]
@@ -59,7 +59,7 @@ class Templates:
         return str(self.own / f"{name}.j2")
 
 
-def _what(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return "it is not saved as UTF-8"
     if isinstance(error, TemplateNotFound):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class TableGM(GameMaster):
-    """Every draft is already drawn from the tables, so this GM lets each one stand."""
+    """Accepts every decision's draft, since drafts are already drawn from the tables."""
 
     name = "tables"
 

@@ -1,4 +1,4 @@
-"""Adding a table to a built-in one: which is meant, and whether the rows are fit for it."""
+"""Adding a table to a built-in one: resolving names, and checking that the rows fit."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -12,18 +12,18 @@ from shenk_tables.library import Library
 from shenk_tables.random_tables import RandomTable, TableFile
 
 Libraries = Mapping[str, Library]
-"""By game. The tables for no game in particular are under ""."""
+"""Each game's library, by name. The tables for any game are under ""."""
 
 MOST_CHOICES = 12
 
 
-def chosen(book: TableFile, which: str) -> RandomTable:
+def choose_table(table_file: TableFile, which: str) -> RandomTable:
     """One of a file's tables, by its name or its number."""
-    tables = {str(number): table for number, table in enumerate(book.tables, 1)}
+    tables = {str(number): table for number, table in enumerate(table_file.tables, 1)}
     if len(tables) == 1 and not which:
-        return book.tables[0]
-    names = [*(table.name for table in book.tables[:8]), *["more"] * (len(tables) > 8)]
-    has = f"{book.name} has {plural(len(tables), 'table')}: {listing(names)}."
+        return table_file.tables[0]
+    names = [table.name for table in table_file.tables[:8]] + (["more"] if len(tables) > 8 else [])
+    has = f"{table_file.name} has {plural(len(tables), 'table')}: {listing(names)}."
     if not which:
         raise Illegal(f"{has} Choose with --table NAME.")
     try:
@@ -33,20 +33,20 @@ def chosen(book: TableFile, which: str) -> RandomTable:
 
 
 def built_in(typed: str, libraries: Libraries) -> str:
-    """An oracle's table needs no `oracle/`."""
+    """The full name of the built-in table that was typed. The `oracle/` prefix is optional."""
     names = {name: name for library in libraries.values() for name in library.names}
     names = {name.removeprefix("oracle/"): name for name in names} | names
     if found := names.get(typed.lower()) or names.get(typed.lower().removesuffix("s")):
         return found
     near = [name for name in names if name.endswith(f"/{typed}")][:6]
     near = near or get_close_matches(typed[:80], names)
-    guess = f" Did you mean {listing(near, 'or')}?" * bool(near)
+    guess = f" Did you mean {listing(near, 'or')}?" if near else ""
     raise Illegal(
         f"No built-in table is called {excerpt(typed)}.{guess} `shenk table list` has all."
     )
 
 
-def among(name: str, kept: Sequence[Addition]) -> Addition:
+def find_addition(name: str, kept: Sequence[Addition]) -> Addition:
     if not kept:
         raise Illegal("No tables have been added there.")
     by_id = {one.id: one for one in kept}
@@ -59,14 +59,17 @@ def describe(added: Addition) -> str:
         for own, name in feeds.items():
             does = "replaces" if own in added.replaces else "extends"
             fed.setdefault(f"{does} {name}", []).append(game)
-    uses = (use + f" in {listing(dict.fromkeys(games))}" * all(games) for use, games in fed.items())
+    uses = (
+        f"{use} in {listing(dict.fromkeys(games))}" if all(games) else use
+        for use, games in fed.items()
+    )
     return "; ".join([plural(len(added.read().tables), "table"), *uses])
 
 
-def where_it_shows(added: Addition, file: Path, *, again: bool) -> str:
-    """What to expect of a file that has just been added, perhaps `again`."""
+def usage_notes(added: Addition, file: Path, *, again: bool) -> str:
+    """Tell the player where a newly added file is used. `again` means it replaced a copy."""
     fed = {name for feeds in added.feeds.values() for name in feeds.values()}
-    notes = [f"This takes the place of the {added.id} that was added before."] * again
+    notes = [f"This takes the place of the {added.id} that was added before."] if again else []
     if added.id != file.name:
         notes.append(f"Another file called {file.name} was added before, and is kept too.")
     if not fed:
@@ -79,17 +82,17 @@ def where_it_shows(added: Addition, file: Path, *, again: bool) -> str:
     return "\n".join(notes)
 
 
-def faults(table: RandomTable, book: TableFile, name: str, library: Library) -> Iterator[str]:
-    """A game's code reads the columns, so a row has to give what the built-in rows all give."""
+def faults(table: RandomTable, table_file: TableFile, name: str, library: Library) -> Iterator[str]:
+    """Why a table cannot feed the built-in table `name`, whose columns a game's code reads."""
     tables = library.tables(name)
     rows = [row for one in tables for row in one.rows]
     optional = {column for one in tables for column in one.optional}
     needed = [c for c in rows[0].cells if c not in optional and all(r.cells.get(c) for r in rows)]
-    choices = {column: _choices(column, needed, library) for column in needed}
+    choices = {column: _allowed_values(column, needed, library) for column in needed}
     slots = {one.target for row in rows for one in references.references(row)}
     unfilled = {slot for slot, stand_in in library.slots.items() if not stand_in} - slots
-    names = {*library.names, *(one.name for one in book.tables)}
-    # A row with a key has pages of its own, as a case does.
+    names = {*library.names, *(one.name for one in table_file.tables)}
+    # A row with a key, such as a case, needs its own tables named KEY/PAGE.
     split = (one.partition("/") for one in library.names)
     pages = [page for key, _, page in split if "key" in needed and key == rows[0].cells["key"]]
     for row in table.rows:
@@ -106,8 +109,8 @@ def faults(table: RandomTable, book: TableFile, name: str, library: Library) -> 
                 yield f"{at} nothing fills {one.label} in {name}."
 
 
-def _choices(column: str, columns: Sequence[str], library: Library) -> list[str]:
-    """The few words that a column keeps to, in all the tables of its shape, if it does."""
+def _allowed_values(column: str, columns: Sequence[str], library: Library) -> list[str]:
+    """The values allowed in a column, if built-in tables like this one use only a few words."""
     if len(columns) == 1:
         return []
     tables = (table for name in library.names for table in library.tables(name))

@@ -12,48 +12,48 @@ from shenk_tables.random_tables import RandomTable, TableFile
 
 
 class Addition(Record):
-    """The id is the file's name. `feeds` gives, by game, the built-in table that each one joins."""
+    """An added file, whose name is the id. `feeds` maps game, then table, to a built-in table."""
 
     collection = "_tables"
-    book: str  # as JSON, since a large one is seldom needed
+    book: str  # the TableFile as JSON, decoded on demand because it may be large
     feeds: dict[str, dict[str, str]] = {}
-    source: str = ""  # as `name_to_keep` gives it
-    replaces: list[str] = []  # those of its tables that take the built-in one's place
+    source: str = ""  # a hash of the original path, from `name_to_keep`
+    replaces: list[str] = []  # its tables that replace a built-in one, not extend it
 
     @property
     def tables(self) -> dict[str, RandomTable]:
-        """By `references.key`."""
-        return _opened(self.book)[1]
+        """The file's tables, by `references.key`."""
+        return _decode(self.book)[1]
 
     def fed(self, own: str) -> dict[str, str]:
-        """By game, the built-in table that one of these joins."""
+        """The built-in table that this file's table `own` feeds, by game."""
         return {game: feeds[own] for game, feeds in self.feeds.items() if own in feeds}
 
     def read(self) -> TableFile:
-        return _opened(self.book)[0]
+        return _decode(self.book)[0]
 
 
 class Removed(Addition):
-    """One that was taken out of a campaign, and can be put back."""
+    """An addition that was removed from a campaign, kept so that it can be restored."""
 
     collection = "_removed_tables"
 
 
 @lru_cache(maxsize=64)
-def _opened(text: str) -> tuple[TableFile, dict[str, RandomTable]]:
-    book = msgspec.json.decode(text, type=TableFile)
-    return book, references.index(book.tables)
+def _decode(text: str) -> tuple[TableFile, dict[str, RandomTable]]:
+    table_file = msgspec.json.decode(text, type=TableFile)
+    return table_file, references.index(table_file.tables)
 
 
 def in_force(world: World) -> list[Addition]:
-    """A campaign's own come last, and so have the last word."""
+    """The additions for all campaigns, then this campaign's own, which take precedence."""
     own = world.all(Addition)
     return [one for one in for_all(config_folder()) if all(one.id != o.id for o in own)] + own
 
 
 @cache
 def for_all(folder: Path) -> list[Addition]:
-    """Read once, so that they stay the same all through a move."""
+    """The additions for all campaigns, cached so that they cannot change during a move."""
     return [_load(path) for path in sorted((folder / "tables").glob("*.json"))]
 
 
@@ -69,7 +69,7 @@ def keep(addition: Addition) -> None:
 
 
 def remove(addition: Addition, world: World | None) -> None:
-    """From a campaign, or from all. It is only set aside, and `restore` brings it back."""
+    """Set an addition aside for `restore`: from one campaign, or from all if `world` is None."""
     if world:
         world.remove(addition)
         world.add(Removed(**msgspec.structs.asdict(addition)))
@@ -78,7 +78,7 @@ def remove(addition: Addition, world: World | None) -> None:
 
 
 def restore(name: str, world: World | None) -> Addition | None:
-    """The one of that name that was last removed, if there is one and its name is still free."""
+    """Bring back the addition of that name that was last removed, if the name is still free."""
     if world:
         removed = None if world.find(Addition, name) else world.find(Removed, name)
         return removed and world.add(Addition(**msgspec.structs.asdict(removed)))

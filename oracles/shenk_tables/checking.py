@@ -13,23 +13,23 @@ from shenk_tables.references import Reference
 MOST_NAMED = 6
 
 
-def problems(book: TableFile, exists: Callable[[Reference], bool]) -> list[Problem]:
-    """`exists` says whether a reference can be followed outside the file."""
-    siblings, found = references.index(book.tables), list(book.problems)
-    for table in book.tables:
+def problems(table_file: TableFile, exists: Callable[[Reference], bool]) -> list[Problem]:
+    """A file's problems, by line. `exists` says whether a reference resolves outside the file."""
+    siblings, found = references.index(table_file.tables), list(table_file.problems)
+    for table in table_file.tables:
         found += _coverage(table)
         found += (
-            Problem(row.line, _missing(one, row))
+            Problem(row.line, _missing_table_message(one, row))
             for row in table.rows
             for one in references.references(row)
             if one.kind in ("slot", "table") and one.sure
             if not (rolling.sibling(one, siblings) or exists(one))
         )
-    found += _loops(book.tables)
+    found += _loops(table_file.tables)
     return sorted({(one.line, one.message): one for one in found}.values())
 
 
-def _missing(one: Reference, row: Row) -> str:
+def _missing_table_message(one: Reference, row: Row) -> str:
     is_wiki = any(f"[[{one.target}" in cell for cell in row.cells.values())
     note = " If it is a link to a note, that does no harm." if is_wiki else ""
     return f"there is no table {excerpt(one.target, 80)} for the row to roll on.{note}"
@@ -40,7 +40,7 @@ def span(low: int, high: int) -> str:
 
 
 def _coverage(table: RandomTable) -> Iterator[Problem]:
-    """Rows are placed by their rank among the totals, so that 17 to 20 is no gap on a d66."""
+    """Find gaps and overlaps among the totals that can come up, so 17-20 is no gap on a d66."""
     dice = Notation(table.dice)
     totals, covered, furthest = dice.totals(), 0, table.rows[0]
     for row in sorted(table.rows, key=lambda row: row.low):
@@ -52,7 +52,7 @@ def _coverage(table: RandomTable) -> Iterator[Problem]:
             if start == end:
                 continue
         if start > covered:
-            yield Problem(row.line, _gap(totals[covered], totals[start - 1], dice))
+            yield Problem(row.line, _gap_message(totals[covered], totals[start - 1], dice))
         elif start < covered and not (
             table.stacks and (row.low, row.high) == (furthest.low, furthest.high)
         ):
@@ -62,15 +62,15 @@ def _coverage(table: RandomTable) -> Iterator[Problem]:
         if end > covered:
             covered, furthest = end, row
     if covered < len(totals):
-        yield Problem(furthest.line, _gap(totals[covered], totals[-1], dice))
+        yield Problem(furthest.line, _gap_message(totals[covered], totals[-1], dice))
 
 
-def _gap(low: int, high: int, dice: Notation) -> str:
+def _gap_message(low: int, high: int, dice: Notation) -> str:
     return f"a gap at {span(low, high)}, which no row covers on {dice}. It is rolled again."
 
 
 def _loops(tables: list[RandomTable]) -> Iterator[Problem]:
-    """Each reference that leads back to a table on the way to it."""
+    """Find cycles of references, and chains that are over the limits on depth or rolls."""
     siblings = references.index(tables)
 
     def links(table: RandomTable) -> Iterator[tuple[Row, RandomTable]]:
@@ -79,8 +79,8 @@ def _loops(tables: list[RandomTable]) -> Iterator[Problem]:
                 if one.kind in ("slot", "table") and (target := rolling.sibling(one, siblings)):
                     yield row, target
 
-    depths: dict[str, int] = {}  # of the tables that are done with
-    sizes: dict[str, int] = {}  # and the most tables that a roll on each runs through
+    depths: dict[str, int] = {}  # how deep each fully visited table's references go
+    sizes: dict[str, int] = {}  # the most tables that a roll on each runs through
     for root in tables:
         if all(map(references.rolls_again, root.rows)):
             yield Problem(root.rows[0].line, "a loop: every row says to roll again.")
@@ -107,13 +107,13 @@ def _loops(tables: list[RandomTable]) -> Iterator[Problem]:
                     )
             elif target.name in path:
                 names = list(path)
-                yield Problem(row.line, _loop(names[names.index(target.name) :]))
+                yield Problem(row.line, _loop_message(names[names.index(target.name) :]))
             elif target.name not in depths:
                 path[target.name] = target, links(target)
 
 
-def _loop(names: Sequence[str]) -> str:
+def _loop_message(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"a loop: {names[0]} refers to itself."
-    more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
+    more = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
     return f"a loop: {listing([*names[:MOST_NAMED], *more])} lead back to one another."

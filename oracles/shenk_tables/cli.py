@@ -19,7 +19,7 @@ from shenk_tables.library import GENERAL
 from shenk_tables.random_tables import Problem, RandomTable
 from shenk_tables.rolling import result
 
-MOST_SHOWN = 50  # problems, except in JSON
+MOST_PROBLEMS_SHOWN = 50  # --json lists them all
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 game_option = click.option("--game", metavar="GAME", help="For this game alone.")
@@ -30,7 +30,7 @@ campaign_option = click.option(
 
 
 @contextmanager
-def _reach(game: str | None, campaign: Path | None) -> Iterator[TableFinder]:
+def _open_finder(game: str | None, campaign: Path | None) -> Iterator[TableFinder]:
     if not campaign:
         yield TableFinder(game, World({}))
         return
@@ -55,14 +55,14 @@ def table() -> None:
 @json_option
 def show(file: str, which: str, game: str | None, campaign: Path | None, as_json: bool) -> None:
     """Show how FILE is read."""
-    with _reach(game, campaign) as finder:
-        problems = finder.problems(book := finder.book(file))
-    tables = [adding.chosen(book, which)] if which else book.tables
+    with _open_finder(game, campaign) as finder:
+        problems = finder.problems(table_file := finder.find(file))
+    tables = [adding.choose_table(table_file, which)] if which else table_file.tables
     if as_json:
-        _print_json(tables, [(book.name, one) for one in problems])
+        _print_json(tables, [(table_file.name, one) for one in problems])
         return
-    _say("\n\n".join(map(_listed, tables)))
-    _report([(book.name, one) for one in problems], err=True)
+    _say("\n\n".join(map(_format_table, tables)))
+    _print_problems([(table_file.name, one) for one in problems], err=True)
 
 
 @table.command()
@@ -73,13 +73,13 @@ def check(files: Sequence[str], game: str | None, as_json: bool) -> None:
     """Find gaps, overlaps, dead references and loops. With no FILE, in the built-in tables."""
     finder = TableFinder(game, World({}))
     built_in = [*GENERAL, *(path for one in finder.libraries.values() for path in one.paths)]
-    books = [finder.book(file) for file in files] or list(map(formats.read, built_in))
-    tables = [table for book in books for table in book.tables]
-    problems = [(book.name, one) for book in books for one in finder.problems(book)]
+    parsed = [finder.find(name) for name in files] or list(map(formats.read, built_in))
+    tables = [table for file in parsed for table in file.tables]
+    problems = [(file.name, one) for file in parsed for one in finder.problems(file)]
     if as_json:
         _print_json(tables, problems)
     else:
-        _report(problems, err=False)
+        _print_problems(problems, err=False)
         rows = plural(sum(len(table.rows) for table in tables), "row")
         found = plural(len(problems), "problem") if problems else "nothing wrong"
         _say(f"{plural(len(tables), 'table')}, {rows}: {found}.")
@@ -106,15 +106,16 @@ def roll(
     as_json: bool,
 ) -> None:
     """Roll on FILE's table of that NAME, or on its first."""
-    with _reach(game, campaign) as finder:
-        book = finder.book(file)
-    chosen = adding.chosen(book, name or which or "1")
-    if len(book.tables) > 1 and not (name or which):
+    with _open_finder(game, campaign) as finder:
+        table_file = finder.find(file)
+    chosen = adding.choose_table(table_file, name or which or "1")
+    if len(table_file.tables) > 1 and not (name or which):
         _say(
-            f"Rolling on {chosen.name}, the first of {len(book.tables)}. Name any other.", err=True
+            f"Rolling on {chosen.name}, the first of {len(table_file.tables)}. Name any other.",
+            err=True,
         )
-    decks, random, drawn = finder.decks(book.name), Random(seed), World({})
-    siblings, rolls = references.index(book.tables), []
+    decks, random, drawn = finder.decks(table_file.name), Random(seed), World({})
+    siblings, rolls = references.index(table_file.tables), []
     if own := None if os.path.lexists(file) else decks.own(chosen.name):
         siblings = {**own[1], **siblings}
     scope = next(
@@ -123,12 +124,12 @@ def roll(
     )
     for _ in range(count):
         draw = Draw(decks, drawn, random, {}, scope)
-        is_built_in = not os.path.lexists(file) and book.name in decks.library
-        cells = draw.row(book.name) if is_built_in else draw.on(chosen, siblings)
+        is_built_in = not os.path.lexists(file) and table_file.name in decks.library
+        cells = draw.row(table_file.name) if is_built_in else draw.on(chosen, siblings)
         assert cells
         rolls.append({"text": result(cells), "columns": cells, "trail": draw.trail})
         if not as_json:
-            _say(_rolled(cells, draw.trail))
+            _say(_format_roll(cells, draw.trail))
     if as_json:
         click.echo(json.dumps({"table": chosen.name, "rolls": rolls}))
 
@@ -154,21 +155,23 @@ def add(
 
     A table that has a built-in table's name, or is added --to one, feeds the oracles and the GM.
     """
-    with _reach(game, campaign) as finder:
+    with _open_finder(game, campaign) as finder:
         world = finder.world if campaign else None
-        if not os.path.lexists(file) and (back := additions.restore(file.name, world)):
-            _say(f"Put back {back.id}: {adding.describe(back)}.")
+        if not os.path.lexists(file) and (restored := additions.restore(file.name, world)):
+            _say(f"Put back {restored.id}: {adding.describe(restored)}.")
             return
-        added, again = finder.added_file(file, _kept(finder, campaign), to, which, replaces=replace)
-        book = added.read()
-        problems = [(book.name, one) for one in finder.problems(book)]
+        added, again = finder.prepare(
+            file, _additions(finder, campaign), to, which, replaces=replace
+        )
+        table_file = added.read()
+        problems = [(table_file.name, one) for one in finder.problems(table_file)]
         (finder.world.add if campaign else additions.keep)(added)
     if as_json:
-        _print_json(book.tables, problems, feeds=added.feeds)
+        _print_json(table_file.tables, problems, feeds=added.feeds)
         return
-    _report(problems, err=True)
+    _print_problems(problems, err=True)
     _say(f"Added {added.id} to {campaign or 'every campaign'}: {adding.describe(added)}.")
-    if note := adding.where_it_shows(added, file, again=again):
+    if note := adding.usage_notes(added, file, again=again):
         _say(note)
 
 
@@ -177,8 +180,8 @@ def add(
 @campaign_option
 def remove(file: str, campaign: Path | None) -> None:
     """Take away a FILE that was added. Your own copy is not touched."""
-    with _reach(None, campaign) as finder:
-        added = adding.among(Path(file).name, _kept(finder, campaign))
+    with _open_finder(None, campaign) as finder:
+        added = adding.find_addition(Path(file).name, _additions(finder, campaign))
         additions.remove(added, finder.world if campaign else None)
     _say(f"Removed {added.id} from {campaign or 'every campaign'}. Adding that name undoes it.")
 
@@ -189,7 +192,7 @@ def remove(file: str, campaign: Path | None) -> None:
 @json_option
 def list_(game: str | None, campaign: Path | None, as_json: bool) -> None:
     """List the built-in tables, and then the files that you have added."""
-    with _reach(game, campaign) as finder:
+    with _open_finder(game, campaign) as finder:
         names = {game or "any game": one.names for game, one in finder.libraries.items()}
     if as_json:
         click.echo(json.dumps({"built_in": names, "added": {a.id: a.feeds for a in finder.added}}))
@@ -200,33 +203,34 @@ def list_(game: str | None, campaign: Path | None, as_json: bool) -> None:
     _say("\n".join(f"{a.id}: {adding.describe(a)}" for a in finder.added) or "You have added none.")
 
 
-def _kept(finder: TableFinder, campaign: Path | None) -> list[additions.Addition]:
+def _additions(finder: TableFinder, campaign: Path | None) -> list[additions.Addition]:
     return finder.world.all(additions.Addition) if campaign else additions.for_all(config_folder())
 
 
-def _listed(table: RandomTable) -> str:
+def _format_table(table: RandomTable) -> str:
     spans = [checking.span(row.low, row.high) for row in table.rows]
     width, lines = max(map(len, spans)), [f"{table.name} ({table.dice})", table.about]
     for span, row in zip(spans, table.rows, strict=True):
         cells = {column: references.shown(text) for column, text in row.cells.items()}
         lines.append(
-            f"{span:>{width + 2}}  " + _rolled(cells, []).replace("\n", "\n" + " " * (width + 2))
+            f"{span:>{width + 2}}  "
+            + _format_roll(cells, []).replace("\n", "\n" + " " * (width + 2))
         )
     return "\n".join(filter(None, lines))
 
 
-def _rolled(cells: dict[str, str], trail: Sequence[str]) -> str:
+def _format_roll(cells: dict[str, str], trail: Sequence[str]) -> str:
     text = result(cells)
     more = [f"  {column}: {words}" for column, words in cells.items() if words not in ("", text)]
     more = [line for line in more if line.strip() not in text]
-    return "\n".join([text + f"  ({'; '.join(trail[:8])})" * bool(trail), *more])
+    return "\n".join([f"{text}  ({'; '.join(trail[:8])})" if trail else text, *more])
 
 
-def _report(problems: Sequence[tuple[str, Problem]], *, err: bool) -> None:
-    for file, problem in problems[:MOST_SHOWN]:
+def _print_problems(problems: Sequence[tuple[str, Problem]], *, err: bool) -> None:
+    for file, problem in problems[:MOST_PROBLEMS_SHOWN]:
         _say(problem.told(file), err=err)
-    if len(problems) > MOST_SHOWN:
-        _say(f"And {len(problems) - MOST_SHOWN:,} more, which --json lists.", err=err)
+    if len(problems) > MOST_PROBLEMS_SHOWN:
+        _say(f"And {len(problems) - MOST_PROBLEMS_SHOWN:,} more, which --json lists.", err=err)
 
 
 def _print_json(

@@ -1,4 +1,4 @@
-"""Every table within reach: the built-in ones, with a player's own among them."""
+"""The tables that a game draws from: the built-in ones, merged with the player's own."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -16,7 +16,7 @@ Siblings = Mapping[str, RandomTable]
 
 
 class DeckRow(NamedTuple):
-    """A row in a deck. `siblings` are those of a player's file, and None for a built-in row."""
+    """A row in a deck. `siblings` are the tables in a player's file, or None if it is built in."""
 
     row: Row
     cells: dict[str, str]
@@ -26,7 +26,7 @@ class DeckRow(NamedTuple):
     siblings: Siblings | None
 
 
-_SHELVES: "WeakKeyDictionary[World, Decks]" = WeakKeyDictionary()
+_DECKS_BY_WORLD: "WeakKeyDictionary[World, Decks]" = WeakKeyDictionary()
 
 
 class Decks:
@@ -36,17 +36,17 @@ class Decks:
 
     @classmethod
     def of(cls, game: Game, world: World) -> "Decks":
-        """It is made once for each move, which may draw many times."""
-        if world not in _SHELVES:
-            _SHELVES[world] = cls(game.name, library_of(game), additions.in_force(world))
-        return _SHELVES[world]
+        """The decks for a world, cached because one move may draw many times."""
+        if world not in _DECKS_BY_WORLD:
+            _DECKS_BY_WORLD[world] = cls(game.name, library_of(game), additions.in_force(world))
+        return _DECKS_BY_WORLD[world]
 
     def built_in(self, name: str, scope: str) -> str:
-        """The full name of the built-in table that is meant, if one is."""
+        """The full name of the built-in table `name` or `scope/name`, or else ""."""
         return next((one for one in (name, f"{scope}/{name}") if one in self.library), "")
 
     def for_any_world(self, name: str) -> str:
-        """The table that stands in for this one in a story of the player's own, if one does."""
+        """The setting-neutral table that replaces `name` in the player's own story, or ""."""
         first, *rest = name.split("/")
         tails = [rest, rest[-1:], rest[:1], []]
         names = ("/".join(["yours", first, *tail]) for tail in tails)
@@ -64,7 +64,7 @@ class Decks:
 
     def deck(self, name: str) -> Sequence[DeckRow]:
         """A built-in table's rows, as they have been extended or replaced."""
-        deck, added = _deck(self.library, name), self.added_to(name)
+        deck, added = _built_in_deck(self.library, name), self.added_to(name)
         if not added:
             return deck
         return (
@@ -74,24 +74,24 @@ class Decks:
         )
 
     def added_to(self, name: str) -> list[DeckRow]:
-        """The player's own rows. Of those that replace the table, only the last count."""
+        """The player's rows for a built-in table. Of its replacements, only the last counts."""
         if not (feeding := self._feeding(name)):
             return []
-        deck = _deck(self.library, name)
-        alike = all(card.cells.keys() == deck[0].cells.keys() for card in deck)
+        deck = _built_in_deck(self.library, name)
+        alike = all(deck_row.cells.keys() == deck[0].cells.keys() for deck_row in deck)
         columns = list(deck[0].cells) if alike else []
         last = next((one for one, own in reversed(feeding) if own in one.replaces), None)
         return [
-            card
+            deck_row
             for one, own in feeding
             if one is last or own not in one.replaces
-            for card in _cards(one.tables[references.key(own)], one.tables, columns)
+            for deck_row in _deck_rows(one.tables[references.key(own)], one.tables, columns)
         ]
 
     def _feeding(self, name: str) -> list[tuple[Addition, str]]:
         return [(one, own) for one, feeds in self._feeds for own in feeds if feeds[own] == name]
 
-    def under(self, key: str) -> Iterator[Row]:
+    def rows_under(self, key: str) -> Iterator[Row]:
         """The rows of every table named `KEY/…`."""
         names = (name for name in self.library.names if name.startswith(f"{key}/"))
         own = (t for one in self._added for t in one.read().tables if t.name.startswith(f"{key}/"))
@@ -100,14 +100,14 @@ class Decks:
 
 
 @cache
-def _deck(library: Library, name: str) -> list[DeckRow]:
-    return [card for table in library.tables(name) for card in _cards(table, None, ())]
+def _built_in_deck(library: Library, name: str) -> list[DeckRow]:
+    return [deck_row for table in library.tables(name) for deck_row in _deck_rows(table, None, ())]
 
 
-def _cards(
+def _deck_rows(
     table: RandomTable, siblings: Siblings | None, columns: Sequence[str]
 ) -> Iterator[DeckRow]:
-    """Weights average 1 in each table, so that one added row is as likely as one built-in row."""
+    """Weight rows to average 1 per table, so an added row is as likely as a built-in one."""
     widths = [min(row.high - row.low + 1, 1_000_000) for row in table.rows]
     mean = sum(widths) / len(widths)
     for row, width in zip(table.rows, widths, strict=True):

@@ -1,4 +1,4 @@
-"""Drawing for a game: a built-in table is a deck, whose rows have slots to fill."""
+"""Drawing for a game: built-in tables are dealt like decks, and each row's slots are filled."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,13 +12,13 @@ from shenk_tables.references import Reference
 from shenk_tables.rolling import TableRoll, result, sibling
 from shenk_tables.situations import SituationWords
 
-INTRUSION, INTRUDES = "intrusion", 1 / 3
-"""What a game draws as a scene opens, and how often that is one of the player's complications."""
+INTRUSION, INTRUSION_CHANCE = "intrusion", 1 / 3
+"""The name that a game draws as a scene opens, and the chance of a player-added complication."""
 _SLOT = re.compile(r"\{[\w/-]+\}")
 
 
 class Drawn(Record):
-    """The rows that a table has given since it was last spent. The id is the table's name."""
+    """The rows dealt from a table since its last reshuffle. The id is the table's name."""
 
     collection = "_drawn"
     rows: list[int] = []
@@ -39,14 +39,14 @@ class Draw(TableRoll):
     def row(self, name: str) -> dict[str, str] | None:
         if name == INTRUSION:
             return {"text": self._intrusion()}
-        full = self._decks.built_in(name, self._scope)
+        full_name = self._decks.built_in(name, self._scope)
         is_own_world = self._scope == "yours" or Premise.of(self._world).text
-        if is_own_world and not (full and self._decks.added_to(full)):
-            full = self._decks.for_any_world(name) or full
-        if full and (deck := self._decks.deck(full)):
-            card = self._deal(full, deck)
-            row = self.fill(card.row, card.cells, card.table, card.siblings)
-            return StockRow(row) if card.siblings is None else row
+        if is_own_world and not (full_name and self._decks.added_to(full_name)):
+            full_name = self._decks.for_any_world(name) or full_name
+        if full_name and (deck := self._decks.deck(full_name)):
+            deck_row = self._deal(full_name, deck)
+            row = self.fill(deck_row.row, deck_row.cells, deck_row.table, deck_row.siblings)
+            return StockRow(row) if deck_row.siblings is None else row
         if own := self._decks.own(name):
             return self.on(*own)
         oracle = f"oracle/{name.lower()}"
@@ -69,49 +69,50 @@ class Draw(TableRoll):
         return one.label
 
     def _intrusion(self) -> str:
-        """Each comes once. The built-in ones stay out: they answer a situation that a GM gives."""
+        """An unused player-added complication, or "". Built-in ones need a GM's situation."""
         added = self._decks.added_to("oracle/complication")
-        own = [card for card in added if not card.slots & self._lacking()]
+        own = [deck_row for deck_row in added if not deck_row.slots & self._missing_slots()]
         used = self._world.find(Drawn, INTRUSION)
-        if len(used.rows if used else ()) >= len(own) or self.random.random() >= INTRUDES:
+        if len(used.rows if used else ()) >= len(own) or self.random.random() >= INTRUSION_CHANCE:
             return ""
-        card = self._deal(INTRUSION, own)
-        if self._barred(card, Safety.of(self._world)):
+        deck_row = self._deal(INTRUSION, own)
+        if self._barred(deck_row, Safety.of(self._world)):
             return ""
-        text = self.fill(card.row, card.cells, card.table, card.siblings)["text"]
-        return capital(text) + "." * text[-1:].isalnum()
+        text = self.fill(deck_row.row, deck_row.cells, deck_row.table, deck_row.siblings)["text"]
+        return capital(text) + ("." if text[-1:].isalnum() else "")
 
     def _deal(self, name: str, deck: Sequence[DeckRow]) -> DeckRow:
         drawn = self._world.find(Drawn, name) or self._world.add(Drawn(id=name))
-        lacking = self._lacking()
-        usable = [at for at, card in enumerate(deck) if lacking.isdisjoint(card.slots)]
+        lacking = self._missing_slots()
+        usable = [at for at, deck_row in enumerate(deck) if lacking.isdisjoint(deck_row.slots)]
         usable = usable or list(range(len(deck)))
         if (spent := set(drawn.rows)).issuperset(usable):
-            # The latest stay out, so that no row comes twice in a short while.
+            # Reshuffle, but hold back the latest half so that no row repeats soon.
             spent = set(drawn.rows[len(drawn.rows) - len(usable) // 2 :])
             drawn.rows = [at for at in drawn.rows if at in spent]
         left = [at for at in usable if at not in spent]
         weights = [deck[at].weight for at in left]
         if self._situation:
-            weights = [deck[at].weight * self._situation.suits(deck[at]) for at in left]
+            weights = [deck[at].weight * self._situation.weight_for(deck[at]) for at in left]
         (index,) = self.random.choices(left, weights)
         drawn.rows.append(index)
         if (safety := Safety.of(self._world)).any and self._barred(deck[index], safety):
-            # The next that is clear, which leaves every other draw as it would have been.
+            # Take the next row that is not barred. That uses no dice, so other draws are the same.
             others = sorted(usable, key=lambda at: at < index)
             index = min(others, key=lambda at: (self._barred(deck[at], safety), at in drawn.rows))
-            drawn.rows += [index] * (index not in drawn.rows)
+            if index not in drawn.rows:
+                drawn.rows.append(index)
         return deck[index]
 
-    def _lacking(self) -> set[str]:
+    def _missing_slots(self) -> set[str]:
         """The slots that were not given, and have no stand-in."""
-        bare = {slot for slot, words in self._decks.library.slots.items() if not words}
-        return bare - self._slots.keys()
+        required = {slot for slot, words in self._decks.library.slots.items() if not words}
+        return required - self._slots.keys()
 
-    def _barred(self, card: DeckRow, safety: Safety) -> int:
-        """How many of its sentences are barred, counting the tables under its `key`."""
-        pages = self._decks.under(card.cells["key"]) if "key" in card.cells else ()
+    def _barred(self, deck_row: DeckRow, safety: Safety) -> int:
+        """Count the row's sentences that a line or veil bars, including its `key`'s tables."""
+        more = self._decks.rows_under(deck_row.cells["key"]) if "key" in deck_row.cells else ()
         cells = (
-            references.shown(cell) for row in (card.row, *pages) for cell in row.cells.values()
+            references.shown(cell) for row in (deck_row.row, *more) for cell in row.cells.values()
         )
         return sum(safety.bars(s) for cell in cells for s in sentences(_SLOT.sub("", cell)))

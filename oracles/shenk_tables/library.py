@@ -17,7 +17,7 @@ GENERAL = tuple(sorted((Path(__file__).parent / "tables").glob("*.md")))
 class Library:
     def __init__(self, paths: Sequence[Path], added: Sequence[Path] = ()) -> None:
         self.paths = paths
-        self._read: dict[str, list[RandomTable]] = {}
+        self._parsed: dict[str, list[RandomTable]] = {}
         self._sections = _sections(GENERAL) | _sections(paths)
         self._added = _sections(added)
 
@@ -30,16 +30,16 @@ class Library:
 
     @cached_property
     def slots(self) -> dict[str, str]:
-        """Those that the game fills, each with what stands in for it, if anything does."""
-        tables = [*_read(_sections(GENERAL)["slot"]), *self.tables("slot")]
+        """The slots that the game fills, each with its stand-in text ("" if it has none)."""
+        tables = [*_parse(_sections(GENERAL)["slot"]), *self.tables("slot")]
         return {row.cells["name"]: row.cells["stand-in"] for table in tables for row in table.rows}
 
     def tables(self, name: str) -> list[RandomTable]:
-        """All that stands under that heading, in however many files."""
-        if name not in self._read:
-            own, added = (_read(part.get(name, [])) for part in (self._sections, self._added))
-            self._read[name] = own + [_under(table, own) for table in added]
-        return self._read[name]
+        """Every table under the heading `name`, across all the files."""
+        if name not in self._parsed:
+            own, added = (_parse(part.get(name, [])) for part in (self._sections, self._added))
+            self._parsed[name] = own + [_aligned(table, own) for table in added]
+        return self._parsed[name]
 
 
 @cache
@@ -48,20 +48,20 @@ def library(*paths: Path) -> Library:
 
 
 def library_of(game: Game) -> Library:
-    """A house rule's tables are read again whenever they change, as its author will be at them."""
+    """The game's library. A house rule's tables are reread when edited, to help their author."""
     if not game.added_tables:
         return library(*game.tables)
     stamps = tuple((path, path.stat().st_mtime_ns) for path in game.added_tables)
-    return _amended(tuple(game.tables), stamps)
+    return _with_rules(tuple(game.tables), stamps)
 
 
 @cache
-def _amended(paths: tuple[Path, ...], added: tuple[tuple[Path, int], ...]) -> Library:
+def _with_rules(paths: tuple[Path, ...], added: tuple[tuple[Path, int], ...]) -> Library:
     return Library(paths, [path for path, _ in added])
 
 
-def _under(table: RandomTable, own: Sequence[RandomTable]) -> RandomTable:
-    """With the columns of the table that it adds to."""
+def _aligned(table: RandomTable, own: Sequence[RandomTable]) -> RandomTable:
+    """A copy of an added table, with the columns of the built-in table that it extends."""
     columns = list(own[0].rows[0].cells) if own else []
     rows = [replace(row, cells=row.aligned(columns)) for row in table.rows]
     return replace(table, rows=rows) if own else table
@@ -73,7 +73,7 @@ Section = tuple[Path, int, str]
 def _sections(paths: Sequence[Path]) -> dict[str, list[Section]]:
     found: dict[str, list[Section]] = {}
     for path in paths:
-        top, *sections = f"\n{_text(path)}".split("\n## ")
+        top, *sections = f"\n{_read_text(path)}".split("\n## ")
         line = top.count("\n") + 1
         for text in sections:
             name = re.split("\n", text, maxsplit=1)[0].strip()
@@ -82,14 +82,14 @@ def _sections(paths: Sequence[Path]) -> dict[str, list[Section]]:
     return found
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     if (text := decode(path.read_bytes())) is None:
         raise ShenkError(f"{path} is not text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read(sections: Sequence[Section]) -> list[RandomTable]:
-    """A game's tables are part of its code, so any fault in one is an error."""
+def _parse(sections: Sequence[Section]) -> list[RandomTable]:
+    """Parse built-in tables. They are part of a game's code, so any problem raises an error."""
 
     def read(path: Path, first: int, text: str) -> list[RandomTable]:
         def report(line: int, message: str) -> None:

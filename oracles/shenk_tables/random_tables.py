@@ -7,24 +7,24 @@ from msgspec import Struct
 RESULTS = ("text", "result", "results", "entry", "outcome")
 
 Report = Callable[[int, str], None]
-"""Takes a line's number, and what is wrong there."""
+"""A callback for problems, which takes a line number and a message."""
 
 
 class Row(Struct, array_like=True):
-    """It comes up on `low` to `high`. `then` names tables to roll as well, with "" for its own."""
+    """A row for totals `low` to `high`. `then` names more tables to roll on ("" for its own)."""
 
     line: int
     low: int
     high: int
     cells: dict[str, str]
     then: list[str] = []
-    then_dice: str = ""  # in place of those tables' own
-    distinct: bool = False  # no row of theirs may come up twice
-    is_plain: bool = False  # its words call for nothing, whatever they say
+    then_dice: str = ""  # overrides the dice of the `then` tables
+    distinct: bool = False  # no row of a `then` table may come up twice
+    is_plain: bool = False  # references in its text are shown, not followed
 
     @property
     def column(self) -> str:
-        """The one that holds the result."""
+        """The name of the column that holds the result."""
         return next((key for key in self.cells if key.lower() in RESULTS), next(iter(self.cells)))
 
     @property
@@ -32,7 +32,7 @@ class Row(Struct, array_like=True):
         return self.cells[self.column]
 
     def aligned(self, columns: Sequence[str]) -> dict[str, str]:
-        """This row under a built-in table's columns. A plain list can stand for text or names."""
+        """The cells, mapped to a built-in table's columns. The result fills `text` or `name`."""
         given = {column.lower(): text for column, text in self.cells.items()}
         given.setdefault("text" if "text" in columns or not columns else "name", self.text)
         if "short" in columns and "name" in given:
@@ -47,9 +47,9 @@ class RandomTable(Struct, omit_defaults=True):
     dice: str
     rows: list[Row]
     about: str = ""
-    ids: list[str] = []  # by which links reach it
-    optional: list[str] = []  # columns
-    stacks: bool = False  # where rows overlap all are drawn, and not just the first
+    ids: list[str] = []  # other names that links may use for it
+    optional: list[str] = []  # the columns that may be left empty
+    stacks: bool = False  # draw every overlapping row, not just the first
 
 
 class Problem(Struct, order=True):
@@ -61,7 +61,7 @@ class Problem(Struct, order=True):
 
 
 class TableFile(Struct, omit_defaults=True):
-    """One file's tables, and what was amiss in reading them."""
+    """One file's tables, and the problems found while reading them."""
 
     name: str
     tables: list[RandomTable]

@@ -1,4 +1,4 @@
-"""What a row can call for: slots, other tables, dice, and rolling again."""
+"""Parsing the references in a row: slots, other tables, dice, and "roll again"."""
 
 import re
 from collections.abc import Iterator
@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 from shenk import Illegal, Notation, fold
 from shenk_tables.random_tables import RandomTable, Row
 
-_SOME = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?"
+_DICE_TERM = r"\d{0,3}d(?:\d{1,4}|%|F)(?:k[hl]\d)?"
 _NUMBER = r"\d{1,5}(?:,\d{3})*(?![\w%])"
-_SUM = rf"{_SOME}(?: ?[-+−] ?(?:{_SOME}|{_NUMBER})){{0,3}}"
+_SUM = rf"{_DICE_TERM}(?: ?[-+−] ?(?:{_DICE_TERM}|{_NUMBER})){{0,3}}"
 _DICE = rf"(?:\({_SUM}\)(?= ?[x×*/] ?\d)|{_SUM})(?: ?[x×*/] ?{_NUMBER})?"
 _STATISTIC = re.compile(r"(?i)(?:\broll(?:s|ing)?(?: an?)?|\b(?:damage|dmg|hd|hit dice):?) $")
-_HARMS = r"(?i) ?(?:damage|dmg|slashing|piercing|bludgeoning|hd|hit di)"
+_DAMAGE = r"(?i) ?(?:damage|dmg|slashing|piercing|bludgeoning|hd|hit di)"
 _TIMES = {"once": 1, "again": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3, "four": 4}
-_CLAUSE = r"(?:^|(?<=[.;:,(!?] )|(?<=[(\[])|(?<=\band )|(?<=\bthen ))"
+_CLAUSE_START = r"(?:^|(?<=[.;:,(!?] )|(?<=[(\[])|(?<=\band )|(?<=\bthen ))"
 _COUNT = r"once|twice|thrice|again|(?:two|three|four|[2-9]) (?:more )?times|[2-9]x"
-_HERE = r"(?: more| again)?(?: on (?:this|the same) (?:table|list))?"
+_ON_THIS_TABLE = r"(?: more| again)?(?: on (?:this|the same) (?:table|list))?"
 _LETTER = r"[\w'’ /&-]"
 _NAME = (
     r"(?:the |(?!an? |the ))(?!(?:tables?|appropriate|relevant|following|next)\b)"
@@ -28,24 +28,24 @@ _PART = re.compile(
     r"|\[\[(?:/r(?:oll)? )?(?P<wiki>[^\[\]|]{1,200})(?:\|(?P<alias>[^\[\]]{0,200}))?\]\]"
     r"|\[(?P<label>[^\[\]]{1,200})\]\((?P<url>[^()\s]{1,300})\)"
     r"|@(?P<document>\w{1,30}\[[^\[\]]{1,300})\](?:\{(?P<title>[^{}]{0,200})\})?"
-    rf"|(?i:{_CLAUSE}roll(?: (?P<times>{_COUNT}))?(?: more)? on (?=[\[{{@]))"
-    rf"|(?i:{_CLAUSE}roll(?: (?P<rounds>once|twice|thrice))? on (?!this|the same){_NAME})"
-    rf"|(?i:{_CLAUSE}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_HERE})"
+    rf"|(?i:{_CLAUSE_START}roll(?: (?P<times>{_COUNT}))?(?: more)? on (?=[\[{{@]))"
+    rf"|(?i:{_CLAUSE_START}roll(?: (?P<rounds>once|twice|thrice))? on (?!this|the same){_NAME})"
+    rf"|(?i:{_CLAUSE_START}(?P<again>(?:re-?)?roll (?P<more>{_COUNT})|re-?roll\b){_ON_THIS_TABLE})"
     rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
-_NO_MERE_SLOT = re.compile(r"\[|d[\d%F]|(?i:roll)")
+_NON_SLOT_HINT = re.compile(r"\[|d[\d%F]|(?i:roll)")
 _SCHEME = re.compile(r"#|(?:datasworn:)?[\w.]*oracle_rollable:|id:[^/]+/oracles/")
 
 
 class Reference(NamedTuple):
-    """`label` is what stands if it cannot be followed. Only a `sure` one is then a fault."""
+    """`label` is shown if it cannot be followed, which is a problem only if it is `sure`."""
 
     kind: Literal["slot", "table", "again", "dice"]
     target: str
     label: str
     times: int = 1
     sure: bool = True
-    column: str = ""  # if it is not the table's result that is wanted
+    column: str = ""  # the column to use instead of the table's result
 
 
 @lru_cache(maxsize=20_000)
@@ -53,7 +53,7 @@ def parts(text: str) -> tuple[str | Reference, ...]:
     """The text, cut into plain words and references."""
     found: list[str | Reference] = []
     at, times = 0, 1
-    for part in _found(text):
+    for part in _matches(text):
         one = _reference(part)
         found += [
             text[at : part.start()],
@@ -64,17 +64,17 @@ def parts(text: str) -> tuple[str | Reference, ...]:
 
 
 def references(row: Row) -> list[Reference]:
-    """All that a row calls for. What a package lists beside the text is not counted twice."""
+    """Every reference in a row: those in its text, then those in its `then` list."""
     found = [
         one
         for text in ([] if row.is_plain else row.cells.values())
         for one in parts(text)
         if isinstance(one, Reference)
     ]
-    return found + besides(row)
+    return found + follow_ups(row)
 
 
-def besides(row: Row) -> list[Reference]:
+def follow_ups(row: Row) -> list[Reference]:
     said = any(isinstance(one, Reference) and one.kind == "again" for one in parts(row.text))
     return [
         Reference("table" if name else "again", name, "") for name in row.then if name or not said
@@ -86,7 +86,7 @@ def rolls_again(row: Row) -> bool:
 
 
 def shown(text: str) -> str:
-    """As a reader would see it, with labels in place of links."""
+    """The text as a reader sees it, with each reference replaced by its label."""
     return "".join(part if isinstance(part, str) else part.label for part in parts(text))
 
 
@@ -96,19 +96,19 @@ def key(name: str) -> str:
 
 
 def index(tables: list[RandomTable]) -> dict[str, RandomTable]:
-    """A file's tables, by each thing that they can be called."""
+    """Map each table's name and ids, normalised by `key`, to the table."""
     return {key(name): table for table in reversed(tables) for name in (table.name, *table.ids)}
 
 
 def keys(target: str) -> list[str]:
-    """What a link may mean: all of it, or its last part."""
+    """The index keys to try for a link: the whole target, then shorter endings of it."""
     bare = target.rpartition(":")[2].replace("%20", " ").replace("/oracles/", "/")
     return [key(target), key(bare), key(re.split(r"[#/.]", bare.removesuffix(".md"))[-1])]
 
 
-def _found(text: str) -> Iterator[re.Match[str]]:
-    """Most rows have only slots, and trying the whole pattern at every letter is slow."""
-    if _NO_MERE_SLOT.search(text):
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    """Match references. Most rows have only slots, so those are searched only at each brace."""
+    if _NON_SLOT_HINT.search(text):
         return _PART.finditer(text)
     return filter(None, (_PART.match(text, brace.start()) for brace in re.finditer("{", text)))
 
@@ -116,7 +116,7 @@ def _found(text: str) -> Iterator[re.Match[str]]:
 def _reference(part: re.Match[str]) -> str | Reference:
     if part["dice"] and _is_a_statistic(part):
         return part["dice"]
-    if dice := _dice(part["dice"] or part["slot"] or part["wiki"] or ""):
+    if dice := _parse_dice(part["dice"] or part["slot"] or part["wiki"] or ""):
         return Reference("dice", dice, part["dice"] or dice)
     if part["slot"]:
         return Reference("slot", part["slot"], part[0])
@@ -142,12 +142,12 @@ def _reference(part: re.Match[str]) -> str | Reference:
 
 
 def _is_a_statistic(part: re.Match[str]) -> bool:
-    """As in `Boathook (d8)`, `d6 damage` or `roll 1d6`, but not `Wolves (2d6)` or `2d6 damage`."""
+    """Whether dice stay unrolled: `Boathook (d8)`, `d6 damage`, `roll 1d6`, not `Wolves (2d6)`."""
     before, after = (
         part.string[max(0, part.start() - 80) : part.start()],
         part.string[part.end() :][:20],
     )
-    is_bare, is_harm = part[0].startswith("d"), re.match(_HARMS, after)
+    is_bare, is_harm = part[0].startswith("d"), re.match(_DAMAGE, after)
     if bracket := re.search(r"(\w?)[*_]* ?\(([^()]*)$", before):
         is_alone = not bracket[2] and after[:1] in "),"
         return bool(
@@ -156,7 +156,7 @@ def _is_a_statistic(part: re.Match[str]) -> bool:
     return bool(_STATISTIC.search(before) or (is_bare and is_harm))
 
 
-def _dice(text: str) -> str:
+def _parse_dice(text: str) -> str:
     if not re.match(r"\(?\d*d[\d%F]", text):
         return ""
     try:

@@ -16,9 +16,9 @@ from shenk_llm.prompting import Prompt
 if TYPE_CHECKING:
     from shenk_llm.client.models import Model
 
-PATIENCE = 2  # failures in a row
+FAILURES_BEFORE_REST = 2  # in a row
 FIRST_REST, LONGEST_REST = 2, 32  # minutes
-MOST_WAITS, LONGEST_WAIT = 2, 20  # for a rate limit, and seconds
+MOST_WAITS, LONGEST_WAIT = 2, 20  # retries after a rate limit, and seconds for each
 PROMPT_SHARE = 0.8  # of a context. The reply needs the rest
 LEAST_BUDGET = 2000
 
@@ -29,9 +29,9 @@ class Client:
         self.memory = Memory(seating.budget)
         self.stopped = False  # whether the server said that the last reply was complete
         self._found: tuple[Model, str] | None = None
-        self._without: set[str] = set()  # the parts of a request that its server has refused
+        self._refused_parts: set[str] = set()  # the parts of a request that its server has refused
         self._thoughts = Thoughts()
-        self._misses, self._resting_until = 0, 0.0
+        self._failures, self._resting_until = 0, 0.0
 
     def load(self) -> tuple["Model", str]:
         try:
@@ -46,12 +46,12 @@ class Client:
     def is_resting(self) -> bool:
         return time.monotonic() < self._resting_until
 
-    def missed(self, error: Unreachable) -> Unreachable:
-        """Count a failure to get any reply. After a few, the model is rested."""
-        self._misses += 1
-        if self._misses < PATIENCE:
+    def count_failure(self, error: Unreachable) -> Unreachable:
+        """Count a failure to get any reply. After a few, the model is not called for a while."""
+        self._failures += 1
+        if self._failures < FAILURES_BEFORE_REST:
             return error
-        minutes = min(LONGEST_REST, FIRST_REST * 2 ** (self._misses - PATIENCE))
+        minutes = min(LONGEST_REST, FIRST_REST * 2 ** (self._failures - FAILURES_BEFORE_REST))
         self._resting_until = time.monotonic() + 60 * minutes
         return Unreachable(f"{error} It is left alone for {minutes} minutes.")
 
@@ -61,10 +61,10 @@ class Client:
         """The reply so far, each time that it grows, without thoughts or terminal escapes."""
         (model, key), waits = self.load(), 0
         while True:
-            call = Call(model, self._seating, self._prompt(build), schema, self._without)
+            call = Call(model, self._seating, self._prompt(build), schema, self._refused_parts)
             self.stopped = False
             try:
-                yield from self._thoughts.left_out(call.growing(deadline), is_prose=not schema)
+                yield from self._thoughts.strip(call.growing(deadline), is_prose=not schema)
             finally:
                 call.finish()
             if not call.error or call.ending == REFUSED:
@@ -81,7 +81,7 @@ class Client:
                 time.sleep(fault.wait)
             elif call.text or not self._ask_for_less(fault, call):
                 raise Unreachable(faults.explain(fault, self._seating))
-        self._check(call)
+        self._check_ending(call)
 
     def _prompt(self, build: Callable[[Memory], Prompt]) -> Prompt:
         try:
@@ -93,9 +93,9 @@ class Client:
             raise Illegal(f"That does not fit the prompt. {remedy}") from None
 
     def _ask_for_less(self, fault: faults.CallFailure, call: Call) -> bool:
-        """Do without what the server has refused, from now on. Says whether anything changed."""
-        if part := next((one for one in fault.refuses if one in call.parts), None):
-            self._without.add(part)
+        """Drop a refused request part or shrink the budget, for good. False if neither helps."""
+        if part := next((one for one in fault.refused_parts if one in call.parts), None):
+            self._refused_parts.add(part)
             return True
         if not fault.is_overflow or self.memory.most <= LEAST_BUDGET:
             return False
@@ -103,15 +103,15 @@ class Client:
         self.memory = Memory(max(LEAST_BUDGET, int(PROMPT_SHARE * room)))
         return True
 
-    def _check(self, call: Call) -> None:
+    def _check_ending(self, call: Call) -> None:
         self.stopped = call.ending == COMPLETE
         if call.ending == FAILED:
             raise Unreachable(faults.explain(faults.CallFailure(None, call.detail), self._seating))
-        is_empty = not self._thoughts.spoken
+        is_empty = not self._thoughts.visible
         if is_empty and call.ending not in (REFUSED, CUT):
             address = ", and that the address ends in /v1" if self._seating.base_url else ""
             raise Unreachable(f"{self.name} sent nothing. Check that it is a chat model{address}.")
-        self._misses, self._resting_until = 0, 0.0
+        self._failures, self._resting_until = 0, 0.0
         if call.ending == REFUSED:
             raise ShenkError(f"{self.name} or its filter refused. A gentler /tone may pass.")
         if call.ending == CUT and is_empty:

@@ -1,4 +1,4 @@
-"""One request through llm. That has no deadline, so a thread does the waiting."""
+"""One request through llm, made in a thread because llm has no deadline of its own."""
 
 import gc
 import queue
@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 from shenk import Seating, ShenkError
 from shenk_llm.client import endings, faults, providers
 from shenk_llm.client.models import Unreachable
-from shenk_llm.client.openai_api import Watch
+from shenk_llm.client.openai_api import CallState
 from shenk_llm.prompting import BYTES_A_TOKEN, Prompt, tokens
 
 if TYPE_CHECKING:
     from shenk_llm.client.models import Model
 
 LONGEST_REPLY = 40_000
-SWEEP = 25  # calls. What they leave behind refers to itself, and the collector seldom runs unasked
+GC_INTERVAL = 25  # calls. Each leaves reference cycles, which Python seldom collects unasked
 
 
 class Call:
-    """`parts` names what was asked for that a server might refuse, and `without` what not to."""
+    """One request. `parts` are its optional features, and `without` those to leave out."""
 
     def __init__(
         self,
@@ -36,12 +36,12 @@ class Call:
         self.text = self.ending = self.detail = ""
         self.error: Exception | None = None
         self._chunks: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._watch, self._usage = Watch(), endings.Usage()
+        self._state, self._usage = CallState(), endings.Usage()
         self._arguments, self.parts = providers.arguments(model, seating, prompt, schema, without)
-        self._model = providers.prepared(model, seating, prompt, self._watch, self.parts)
+        self._model = providers.prepared(model, seating, prompt, self._state, self.parts)
 
     def growing(self, deadline: float) -> Generator[str]:
-        """The text so far. Whatever has arrived is taken together, so that none can pile up."""
+        """Yield the text so far, taking all waiting chunks at once so that none pile up."""
         threading.Thread(target=self._fetch, daemon=True).start()
         while (left := deadline - time.monotonic()) > 0:
             arrived = []
@@ -58,16 +58,16 @@ class Call:
 
     def finish(self) -> None:
         """Hang up if the server is still at work, and count what was used."""
-        self._watch.abandoned = True
+        self._state.abandoned = True
         used, usage = self._seating.used, self._usage
-        heard = tokens(self.text) + round(self._watch.thought / BYTES_A_TOKEN)
+        estimated_out = tokens(self.text) + round(self._state.thought_length / BYTES_A_TOKEN)
         used["calls"] += 1
-        if used["calls"] % SWEEP == 0:
+        if used["calls"] % GC_INTERVAL == 0:
             gc.collect()
-        if usage.sent is None and self.error and not heard:  # it was turned away
+        if usage.sent is None and self.error and not estimated_out:  # the request was rejected
             return
         used["in"] += self.prompt.size if usage.sent is None else usage.sent
-        used["out"] += heard if usage.received is None else usage.received
+        used["out"] += estimated_out if usage.received is None else usage.received
         used["cached"] += usage.cached
         if usage.sent is None:
             used["Calls whose tokens are estimated"] += 1
@@ -80,18 +80,18 @@ class Call:
             response = self._model.prompt(**self._arguments)
             with closing(response.stream_events()) as events:
                 for event in events:
-                    if self._watch.abandoned:
+                    if self._state.abandoned:
                         return
                     if event.type in kinds:
                         self._chunks.put(event.chunk)
                     elif event.type == "reasoning":
-                        self._watch.thought += len(event.chunk)
+                        self._state.thought_length += len(event.chunk)
         except Exception as error:
             self.error = error
         finally:
             if response and isinstance(last := response.response_json, dict):
                 self.ending, self.detail = endings.read(last)
                 self._usage = endings.usage(response)
-            if self._watch.refused:
+            if self._state.refused:
                 self.ending = endings.REFUSED
             self._chunks.put(None)

@@ -16,7 +16,7 @@ _REASONS = {
 
 
 class Usage(NamedTuple):
-    """Tokens. Those that were `cached` are among those `sent`."""
+    """Token counts. `sent` includes `cached`."""
 
     sent: int | None = None
     received: int | None = None
@@ -24,7 +24,7 @@ class Usage(NamedTuple):
 
 
 def read(reply: dict[str, Any]) -> tuple[str, str]:
-    """One of the four endings, or nothing if the server did not say; and its own words."""
+    """How a reply ended ("" if the server did not say), and the server's own words for it."""
     if blocked := (reply.get("promptFeedback") or {}).get("blockReason"):
         return REFUSED, blocked
     first = (reply.get("choices") or reply.get("candidates") or [reply])[0]

@@ -15,7 +15,7 @@ _PARTS = {
     "stream": r"\bstream",
     "limit": rf"max_?(output_?|completion_)?tokens|{_OVERFLOW}",
 }
-"""The parts of a request that can be done without, and the words in which each is refused."""
+"""The optional parts of a request, and the words in an error that refuses each."""
 _STATUSES = {
     401: r"API key (not valid|expired|was reported)",
     429: r"quota|resource has been exhausted",
@@ -23,38 +23,38 @@ _STATUSES = {
     404: r"is not found for API|no longer available",
     400: r"invalid JSON payload|GenerateContentRequest|invalid argument",
 }
-"""Gemini's plugin keeps only an error's words, and so does a stream that fails midway."""
+"""Statuses to infer from an error's text: Gemini's plugin and broken streams give no other."""
 
 
 class CallFailure(NamedTuple):
-    """`wait` is the seconds after which it is worth asking again, if it is."""
+    """A failed call. `wait` is the seconds until a retry, or None if none is worth making."""
 
     status: int | None
-    said: str
+    message: str
     kind: str = ""
     wait: float | None = None
 
     @property
-    def refuses(self) -> list[str]:
-        named = [part for part, words in _PARTS.items() if re.search(words, self.said, re.I)]
+    def refused_parts(self) -> list[str]:
+        named = [part for part, words in _PARTS.items() if re.search(words, self.message, re.I)]
         return named if self.status in _BAD_REQUEST else []
 
     @property
     def is_overflow(self) -> bool:
-        return self.status in _BAD_REQUEST and bool(re.search(_OVERFLOW, self.said, re.I))
+        return self.status in _BAD_REQUEST and bool(re.search(_OVERFLOW, self.message, re.I))
 
     @property
     def context(self) -> int:
         """The size of the model's context, if the server gave it."""
-        size = re.search(r"(?i)context (?:length|size|window)\D{0,12}(\d{3,9})", self.said)
+        size = re.search(r"(?i)context (?:length|size|window)\D{0,12}(\d{3,9})", self.message)
         return int(size[1]) if size else 0
 
 
 def read(error: Exception, key: str = "") -> CallFailure:
-    said: object = getattr(error, "body", None) or getattr(error, "error", None) or str(error)
-    while isinstance(said, dict):
-        said = said.get("message") or said.get("error") or str(error)
-    text = str(said)[:2000].replace(key or "\0", "…")
+    message: object = getattr(error, "body", None) or getattr(error, "error", None) or str(error)
+    while isinstance(message, dict):
+        message = message.get("message") or message.get("error") or str(error)
+    text = str(message)[:2000].replace(key or "\0", "…")
     text = " ".join(clean(re.sub(r"<[^>]*>", " ", text)).split()) or type(error).__name__
     status = getattr(error, "status_code", None)
     if not isinstance(status, int) or status < 400:
@@ -67,13 +67,13 @@ def read(error: Exception, key: str = "") -> CallFailure:
 
 
 def explain(fault: CallFailure, seating: Seating) -> str:
-    name, status, said = seating.model, fault.status, fault.said[:140].rstrip(".")
+    name, status, message = seating.model, fault.status, fault.message[:140].rstrip(".")
     if status == 401:
-        on_line = seating.base_url and seating.from_command_line
-        variable = f", or set {models.KEY_VARIABLE}" if on_line else ""
+        from_command_line = seating.base_url and seating.from_command_line
+        variable = f", or set {models.KEY_VARIABLE}" if from_command_line else ""
         return f"{name} wants a valid key. Give one to {models.SETUP}{variable}."
     if status == 403:
-        return f"{name} is not open to this account, key or region (403: {said})."
+        return f"{name} is not open to this account, key or region (403: {message})."
     if status == 404:
         address = " and that the address ends in /v1" if seating.base_url else ""
         return f"{name} was not found (404). Check the name{address}, and give it to /model."
@@ -82,13 +82,15 @@ def explain(fault: CallFailure, seating: Seating) -> str:
     if fault.is_overflow:
         return f"Even a short prompt is too long for {name}. Give it a context of 12,288 tokens."
     if status:
-        return f"{name} failed ({status}: {said}). Check its server, or choose another with /model."
+        return (
+            f"{name} failed ({status}: {message}). Check its server, or choose another with /model."
+        )
     if "Timeout" in fault.kind:
         return too_slow(seating)
     if "Connect" in fault.kind:
         where = f" at {models.host(seating)}" if seating.base_url else ""
         return f"The connection to {name}{where} failed. Check that it is up, then /model retry."
-    return f"{name} failed ({said}). If that keeps on, choose another with /model."
+    return f"{name} failed ({message}). If that keeps on, choose another with /model."
 
 
 def too_slow(seating: Seating) -> str:

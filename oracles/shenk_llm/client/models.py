@@ -32,7 +32,7 @@ class Unreachable(ShenkError):
 
 
 def name_in(seating: Seating) -> str:
-    """The model's name, once it is clear that the seating makes sense."""
+    """The model's name, after checking that the name and the server's address are usable."""
     # An empty name would get llm's default, which is a hosted model.
     if not (seating.model and seating.model.strip()):
         raise ShenkError("Name the model with -m MODEL. `shenk model` helps you choose.")
@@ -47,8 +47,8 @@ def host(seating: Seating) -> str:
         parts = urlsplit(seating.base_url or "")
     except ValueError:
         return ""
-    sound = parts.scheme in ("http", "https") and parts.hostname
-    return parts.netloc.rpartition("@")[2].lower() if sound else ""
+    is_valid = parts.scheme in ("http", "https") and parts.hostname
+    return parts.netloc.rpartition("@")[2].lower() if is_valid else ""
 
 
 def find(seating: Seating) -> tuple["Model", str]:

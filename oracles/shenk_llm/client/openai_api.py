@@ -14,12 +14,12 @@ Marker = Callable[[list[dict[str, Any]], str], None]
 
 
 @dataclass
-class Watch:
-    """What passes between a call and the thread that makes it. `thought` is in characters."""
+class CallState:
+    """State shared between a call and its thread. `thought_length` is in characters."""
 
     abandoned: bool = False
     refused: bool = False
-    thought: int = 0
+    thought_length: int = 0
 
 
 class NotStreamed(Exception):
@@ -37,24 +37,24 @@ def is_used_by(model: object) -> bool:
     return isinstance(model, Chat | Responses)
 
 
-def client(model: Any, timeout: float, watch: Watch, mark: Marker, key: str | None) -> Any:
+def client(model: Any, timeout: float, state: CallState, mark: Marker, key: str | None) -> Any:
     own = _connection(model, key).with_options(max_retries=0, timeout=timeout + 1)
-    if model.api_base:  # what the environment gives is meant for OpenAI
+    if model.api_base:  # do not send OpenAI's account settings to another server
         own.organization = own.project = own.admin_api_key = None
         own._custom_headers = dict(model.headers or {})
     # Each of these takes a while to import, so only the one that the model uses is touched.
     api = own.responses if hasattr(model, "_build_responses_input") else own.chat.completions
-    api.create = partial(_create, api.create, watch, mark)
+    api.create = partial(_create, api.create, state, mark)
     return own
 
 
 @lru_cache(maxsize=4)
 def _connection(model: Any, key: str | None) -> Any:
-    """A new one would read all the system's certificates again."""
+    """The model's HTTP client, cached because a new one rereads the system's certificates."""
     return model.get_client(key)
 
 
-def _create(send: Callable[..., Any], watch: Watch, mark: Marker, **request: Any) -> Any:
+def _create(send: Callable[..., Any], state: CallState, mark: Marker, **request: Any) -> Any:
     if "messages" in request:
         mark(request["messages"], "text")
         shape = request.get("response_format", {}).get("json_schema")
@@ -65,43 +65,43 @@ def _create(send: Callable[..., Any], watch: Watch, mark: Marker, **request: Any
         shape["strict"] = True
     reply = send(**request)
     if request["stream"]:
-        return _events(reply, watch)
+        return _events(reply, state)
     for choice in getattr(reply, "choices", None) or ():
-        _read(choice.message, watch)
+        _inspect_message(choice.message, state)
     return reply
 
 
-def _events(stream: Any, watch: Watch) -> Iterator[Any]:
+def _events(stream: Any, state: CallState) -> Iterator[Any]:
     with stream:
         if "application/json" in stream.response.headers.get("content-type", ""):
             raise NotStreamed
-        stream.response.iter_bytes = partial(_bytes, stream.response.iter_bytes, watch)
+        stream.response.iter_bytes = partial(_limited_bytes, stream.response.iter_bytes, state)
         for event in stream:
             kind = getattr(event, "type", None)
             if kind == "error":
                 raise ValueError(event.message)
             if kind in ("response.incomplete", "response.failed"):
                 event.type = "response.completed"  # the only ending that llm keeps
-            watch.refused |= kind == "response.refusal.delta"
+            state.refused |= kind == "response.refusal.delta"
             for choice in getattr(event, "choices", None) or ():
-                _read(choice.delta, watch)
+                _inspect_message(choice.delta, state)
             yield event
 
 
-def _bytes(received: Callable[[], Iterator[bytes]], watch: Watch) -> Iterator[bytes]:
+def _limited_bytes(received: Callable[[], Iterator[bytes]], state: CallState) -> Iterator[bytes]:
     size = 0
     for chunk in received():
-        if watch.abandoned:
+        if state.abandoned:
             return
         if (size := size + len(chunk)) > MOST_BYTES:
             raise ValueError("its reply had no end")
         yield chunk
 
 
-def _read(message: Any, watch: Watch) -> None:
+def _inspect_message(message: Any, state: CallState) -> None:
     """Note a refusal and any thoughts, and leave the content as plain text."""
-    watch.refused |= bool(getattr(message, "refusal", None))
+    state.refused |= bool(getattr(message, "refusal", None))
     for name in ("reasoning_content", "reasoning"):
-        watch.thought += len(getattr(message, name, None) or "")
+        state.thought_length += len(getattr(message, name, None) or "")
     if isinstance(parts := getattr(message, "content", None), list):  # as Mistral sends it
         message.content = "".join(one["text"] for one in parts if one.get("type") == "text")

@@ -24,7 +24,7 @@ _OPENROUTER_MARK = {"prompt_cache_breakpoint": {"mode": "explicit"}}  # in its R
 def arguments(
     model: "Model", seating: Seating, prompt: Prompt, schema: Json | None, without: Set[str]
 ) -> tuple[Json, set[str]]:
-    """For `model.prompt`, and the names of the parts of it that can be done without."""
+    """The arguments for `model.prompt`, and the names of the optional parts among them."""
     import llm
 
     system: str | None = prompt.system
@@ -33,7 +33,7 @@ def arguments(
         system, turns[0] = None, f"{system}\n\n{turns[0]}"
     messages = [(llm.user, llm.assistant)[at % 2](turn) for at, turn in enumerate(turns)]
     known = model.Options.model_fields
-    optional = {"limit": _limit(model, seating), "effort": _effort(model)}
+    optional = {"limit": _limit_option(model, seating), "effort": _effort_option(model)}
     wanted = {
         "schema": schema and model.supports_schema,
         "stream": model.can_stream,
@@ -63,13 +63,13 @@ def arguments(
 
 
 def prepared(
-    model: "Model", seating: Seating, prompt: Prompt, watch: openai_api.Watch, parts: Set[str]
+    model: "Model", seating: Seating, prompt: Prompt, state: openai_api.CallState, parts: Set[str]
 ) -> "Model":
     """A copy of the model for one call, which does what its plugin has no option for."""
     own: Any = copy.copy(model)
-    mark = partial(_mark, prompt if "cache" in parts else None)
+    mark = partial(_mark_for_cache, prompt if "cache" in parts else None)
     if openai_api.is_used_by(model):
-        own.get_client = partial(openai_api.client, model, seating.timeout, watch, mark)
+        own.get_client = partial(openai_api.client, model, seating.timeout, state, mark)
     elif "cache" in parts and "cache" in model.Options.model_fields:
         build: Any = own.build_messages
 
@@ -82,8 +82,8 @@ def prepared(
     return own  # type: ignore[no-any-return]
 
 
-def _limit(model: "Model", seating: Seating) -> Json:
-    """A local server gets none: it would be counted against the context, and we can hang up."""
+def _limit_option(model: "Model", seating: Seating) -> Json:
+    """The option that limits a reply's tokens. A local server gets none, to save its context."""
     names = [
         one for one in ("max_tokens", "max_output_tokens") if one in model.Options.model_fields
     ]
@@ -91,8 +91,8 @@ def _limit(model: "Model", seating: Seating) -> Json:
     return {} if seating.base_url else dict.fromkeys(names[:1], most)
 
 
-def _effort(model: "Model") -> Json:
-    """The player is waiting, so a model that would think is asked to be brief."""
+def _effort_option(model: "Model") -> Json:
+    """The option that asks a reasoning model to think briefly, since the player is waiting."""
     known = model.Options.model_fields
     if "thinking_effort" in known:  # which would turn thinking on, in a Claude that has it off
         return {"thinking_effort": "low"} if getattr(model, "thinks_by_default", False) else {}
@@ -102,7 +102,7 @@ def _effort(model: "Model") -> Json:
     return next(({name: value} for name, value in briefly.items() if name in known), {})
 
 
-def _mark(prompt: Prompt | None, messages: list[Json], kind: str) -> None:
+def _mark_for_cache(prompt: Prompt | None, messages: list[Json], kind: str) -> None:
     """Have Claude cache the start that the next prompt will share.
 
     It finds an earlier prompt only where a block ends, so each line is a block of its own.

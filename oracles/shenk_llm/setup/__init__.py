@@ -19,7 +19,7 @@ shenk rolls the dice and keeps the sheet. Run `shenk mcp` to see how to connect 
 class Provider(NamedTuple):
     title: str
     plugin: str
-    variable: str  # which may hold its key
+    variable: str  # the environment variable that may hold its key
     keys_page: str
     suggested: Sequence[str]
 
@@ -45,7 +45,7 @@ PROVIDERS = {
 
 
 def choose(seating: Seating) -> Seating:
-    """Raises `click.Abort` if the player gives up."""
+    """Ask which model is to be the GM. Raises `click.Abort` if the player gives up."""
     ready = [name for name, one in PROVIDERS.items() if keys.has(name, one.variable)]
     options = {
         name: f"{one.title} ({'your key was found' if name in ready else 'needs an API key'})"
@@ -63,16 +63,16 @@ def choose(seating: Seating) -> Seating:
             click.echo(CHAT_APP)
             raise click.Abort
         case "local":
-            name, url = _local()
+            name, url = _choose_local()
         case "server":
-            name, url = _server()
+            name, url = _choose_server()
         case provider:
-            name = _hosted(provider)
+            name = _choose_hosted(provider)
     chosen = replace(seating, gm="model", model=name, base_url=url, from_command_line=False)
     return replace(chosen, narrator=None, narrator_url=None)
 
 
-def _hosted(name: str) -> str:
+def _choose_hosted(name: str) -> str:
     import llm
 
     provider = PROVIDERS[name]
@@ -82,10 +82,10 @@ def _hosted(name: str) -> str:
     _ask_for_key(name, "keep the one that was found" if keys.has(name, provider.variable) else "")
     known = {alias: one for alias, one in llm.get_model_aliases().items() if one.needs_key == name}
     listed = [one for one in provider.suggested if one in known]
-    return _model(listed or list(dict.fromkeys(one.model_id for one in known.values())))
+    return _choose_model(listed or list(dict.fromkeys(one.model_id for one in known.values())))
 
 
-def _local() -> tuple[str, str | None]:
+def _choose_local() -> tuple[str, str | None]:
     if not (found := servers.local()):
         ports = ", ".join(map(str, servers.ports()))
         raise ShenkError(
@@ -93,23 +93,23 @@ def _local() -> tuple[str, str | None]:
             "`ollama pull llama3.2` or `llama-server -m MODEL.gguf -c 12288`."
         )
     url = _pick("Which server?", {url: f"{url} ({names[0]})" for url, names in found.items()})
-    name = _model(found[url])
+    name = _choose_model(found[url])
     if not servers.is_ollama(url):
         return name, url
-    _install("llm-ollama")  # through which the size of its context can be set
+    _install("llm-ollama")  # the plugin can set the size of the context
     return f"ollama/{name}", None
 
 
-def _server() -> tuple[str, str]:
+def _choose_server() -> tuple[str, str]:
     url = click.prompt("Its address, such as http://127.0.0.1:8080/v1").strip().rstrip("/")
     if not (host := models.host(Seating(base_url=url))):
         raise ShenkError("An address starts with http:// or https://, and usually ends in /v1.")
     _ask_for_key(host, "keep the one that was found" if keys.has(host) else "give none")
-    return _model(servers.models_at(url, keys.get(host))), url
+    return _choose_model(servers.models_at(url, keys.get(host))), url
 
 
 def _ask_for_key(name: str, otherwise: str) -> None:
-    """`otherwise` is what Enter does, if a key can be done without."""
+    """Ask for a key and store it. `otherwise` says what Enter does, if the key is optional."""
     question = "Paste the key. It will not be shown"
     question += f". Or press Enter to {otherwise}" if otherwise else ""
     default = "" if otherwise else None
@@ -125,7 +125,7 @@ def _install(plugin: str) -> None:
         installing.install(plugin)
 
 
-def _model(names: Sequence[str]) -> str:
+def _choose_model(names: Sequence[str]) -> str:
     options = {name: name for name in names[:MOST_LISTED]} | {"": "Another, by its name"}
     return (
         _pick("Which model? If in doubt, take the first.", options)

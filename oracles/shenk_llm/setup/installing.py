@@ -17,7 +17,7 @@ def has(plugin: str) -> bool:
 
 
 def install(plugin: str) -> None:
-    """With pip, or with uv in an environment that uv made without one. llm stays as it is."""
+    """Install a plugin with pip, or with uv if there is no pip, keeping llm's version."""
     if find_spec("pip"):
         command = [sys.executable, "-m", "pip", "install"]
     elif uv := shutil.which("uv"):

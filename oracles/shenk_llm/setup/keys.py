@@ -19,7 +19,7 @@ def has(name: str, variable: str | None = None) -> bool:
 
 
 def store(name: str, key: str) -> None:
-    """Whole or not at all, since the file holds other keys. Only its owner can read it."""
+    """Save a key atomically, since the file holds other keys. Only its owner can read it."""
     path = (llm.user_dir() / "keys.json").resolve()
     unfinished = path.with_suffix(".new")
     try:

@@ -1,4 +1,4 @@
-"""Reading a file of tables. Its format is told from what is in it, and never from its name."""
+"""Reading a file of tables. The format is detected from the content, never the file name."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from shenk_tables.formats import grids, markdown, plain
 from shenk_tables.random_tables import Problem, RandomTable, Report, TableFile
 
 LARGEST_FILE = 20_000_000
-MOST_LINES = 200_000  # JSON spends many on each row, and is held to its size alone
+MOST_LINES = 200_000  # not applied to JSON, which takes many lines for each row
 LONGEST_LINE = 20_000
 NOT_TEXT = {
     b"PK\x03\x04": "a spreadsheet, a word processor's file or a zip",
@@ -20,7 +20,7 @@ NOT_TEXT = {
 
 
 def read(path: Path) -> TableFile:
-    """A file's tables. It is `Illegal` only if none can be had."""
+    """Read a file's tables. Raises `Illegal` only if no table can be read."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -53,14 +53,14 @@ def parse(text: str, name: str) -> TableFile:
     seen: Counter[str] = Counter()
     for table in tables:
         seen[given := table.name or Path(name).stem] += 1
-        table.name = given + f" ({seen[given]})" * (seen[given] > 1)
+        table.name = f"{given} ({seen[given]})" if seen[given] > 1 else given
     return TableFile(name, tables, problems)
 
 
 def _tables(text: str, report: Report) -> list[RandomTable]:
-    from shenk_tables.formats import packages, perchance  # which no built-in table needs
+    from shenk_tables.formats import packages, perchance  # lazy: no built-in table needs them
 
-    text = re.sub(r"(?m)^ *```.{0,20}$", "", text)  # as it is when copied from a chat
+    text = re.sub(r"(?m)^ *```.{0,20}$", "", text)  # code fences, as copied from a chat
     if packages.is_json(uncommented := re.sub(r"(?m)^[ \t]*//.*", "", text)):
         return packages.read(uncommented, report)
     if re.match(r"(?i)\s*<(!doctype|html|table|\?xml)", text):

@@ -1,4 +1,4 @@
-"""The words in and over a table."""
+"""Cleaning up cell text, and recognising column headings, titles and the dice in them."""
 
 import re
 import unicodedata
@@ -24,23 +24,23 @@ LOWS = {"min", "minimum", "from", "low", "lo", "floor", "start", "lower"}
 HIGHS = {"max", "maximum", "to", "high", "hi", "ceiling", "end", "upper"}
 WEIGHTS = {"weight", "weights", "weighting", "chance", "probability", "frequency", "odds", "%"}
 HEADINGS = {*ROLLS, *LOWS, *HIGHS, *WEIGHTS, *RESULTS, "name", "description", "item", "value"}
-COLUMNS = {
+TOPICS = {
     word + s
     for word in ("complication", "encounter", "event", "effect", "surname")
     for s in ("", "s")
 }
-"""These are no entries, but unlike `HEADINGS` they can name a table."""
+"""Column headings that, unlike `HEADINGS`, can also be a table's name."""
 
 _DICE = r"\d{0,3}d(?:\d{1,7}|%|f\b)(?:;1?d\d+){0,2}(?:!|k[hl]\d)?(?: ?[-+−] ?(?:\d?d)?\d{1,4}\b)?"
 _DICE_FIRST = re.compile(rf"(?i)\W{{0,3}}(?:(?:dice|roll):? )?({_DICE})(?!\w)[)\]`]?[ :.,–—-]*(.*)")
 _DICE_LAST = re.compile(rf"(?i)(.*?) [(\[]?(?:roll )?({_DICE})[)\]:]{{0,2}}")
-_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060"))
 
 
 def tidy(text: str) -> str:
-    """One clean line, however it was spaced and accented."""
+    """Normalise text to one line, with single spaces and no invisible characters."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", clean(text).translate(_UNSEEN))
+        text = unicodedata.normalize("NFC", clean(text).translate(_INVISIBLE))
     return " ".join(text.split())
 
 
@@ -48,14 +48,14 @@ def excerpt(text: str, most: int = 40) -> str:
     return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"
 
 
-def described(text: str) -> dict[str, str]:
-    """`###` starts a row's description."""
+def text_cells(text: str) -> dict[str, str]:
+    """Split a row at `###` into its `text` and `description` cells."""
     text, _, description = text.partition("###")
     return {"text": text.strip()} | ({"description": description.strip()} if description else {})
 
 
 def dice_in(title: str) -> tuple[str, str]:
-    """`d12 Title` or `Title (d12)` as its dice, if it has any, and the rest."""
+    """Split `d12 Title` or `Title (d12)` into the dice ("" if none) and the rest."""
     if found := _DICE_FIRST.fullmatch(title):
         return found[1], found[2]
     if len(title) < 200 and (found := _DICE_LAST.fullmatch(title)):
@@ -64,7 +64,7 @@ def dice_in(title: str) -> tuple[str, str]:
 
 
 def label(cell: str) -> str:
-    """A column's heading as it is compared. Any that names dice is `roll`."""
+    """Normalise a column heading for comparison. One that names dice becomes `roll`."""
     dice, rest = dice_in(cell)
     words = fold(re.sub(r"\(.{0,20}\)|[_*:.?]", " ", rest))
     words = re.sub(r"^(roll|range) (?=\w)| roll$", "", words)
@@ -76,9 +76,9 @@ def is_heading(text: str) -> bool:
     return all(label(word) in HEADINGS for word in text.split()[:9])
 
 
-def titled(titles: Sequence[str]) -> tuple[str, str, str]:
+def parse_titles(titles: Sequence[str]) -> tuple[str, str, str]:
     """The name, the dice and the description in the lines over a table."""
-    titles = [re.sub(r"^(.{1,60}) \1$", r"\1", title) for title in titles]  # over two columns
+    titles = [re.sub(r"^(.{1,60}) \1$", r"\1", title) for title in titles]  # printed twice
     split = [dice_in(title) for title in titles if not title.startswith("###")]
     name, *more = [rest.rstrip(":") for _, rest in split if not is_heading(rest)] or [""]
     more += [title.lstrip("# ").replace(r"\n", "") for title in titles if title.startswith("###")]

@@ -1,4 +1,4 @@
-"""Rows of cells, from a pipe table or a spreadsheet: finding the header and each column's job."""
+"""Tables from rows of cells (pipe tables, CSV, TSV): finding the header and each column's role."""
 
 import csv
 import io
@@ -10,16 +10,16 @@ from itertools import pairwise
 from shenk import fold
 from shenk_tables.formats import layouts, numbering, plain, ranges
 from shenk_tables.formats.cells import (
-    COLUMNS,
     HEADINGS,
     HIGHS,
     LOWS,
     ROLLS,
+    TOPICS,
     WEIGHTS,
-    described,
     dice_in,
     is_heading,
     label,
+    text_cells,
     tidy,
 )
 from shenk_tables.formats.layouts import Grid
@@ -54,37 +54,37 @@ def delimited(
 def read(
     grid: Grid, titles: Sequence[str], report: Report, *, headed: bool = False, glue: str = " | "
 ) -> list[RandomTable]:
-    """With `headed` the top row is known to be a header. `glue` rejoins a cell cut by mistake."""
+    """Read a grid. `headed` means the top row is a header; `glue` rejoins cells split in error."""
     if not (filled := [row for row in grid if any(row[1])]):
         return []
-    may_weigh = not headed  # on a page, a column of numbers with no heading is a price or the like
+    may_weigh = not headed  # in a pipe table, unlabelled numbers are prices, not weights
     if headed and not any(grid[0][1]):  # Markdown needs a header, so people leave it blank
         grid, headed = filled, False
         if not any(any(cells[1:]) for _, cells in grid) and not is_heading(grid[0][1][0]):
             return plain.listed([(n, cells[0]) for n, cells in grid], titles, report)
-    if len(parts := layouts.apart(filled)) > 1:
+    if len(parts := layouts.split_side_by_side(filled)) > 1:
         return [
             table
             for part in parts
             for top in [part[0][1]]
             for table in read(part, top[1:2] if dice_in(top[0]) == (top[0], "") else [], report)
         ]
-    if (turned := layouts.upright(filled)) is not filled:
+    if (turned := layouts.transposed(filled)) is not filled:
         grid, headed = turned, False
     used = sorted({at for _, cells in grid for at, cell in enumerate(cells) if cell})
     if len(used) == 1 and not headed:
         return plain.read([(n, "".join(cells)) for n, cells in grid], titles, report)
     rows = [(n, [cells[at] for at in used if at < len(cells)]) for n, cells in grid]
-    rest, header = _headed(rows, headed)
+    rest, header = _split_header(rows, headed)
     rows = [(n, cells) for n, cells in rows if any(cells)]
     start = len(rows) - len(rest)
     above = rows[: max(0, start - bool(header))]
     titles = [*titles, *(" ".join(filter(None, cells)) for _, cells in above)]
     width = len(header) or min((len(cells) for _, cells in rest if len(cells) > 1), default=1)
-    rest = [(n, _fitted(cells, width, glue)) for n, cells in rest if cells != header]
-    header, rest = _stacked(header or [""] * width, rest)
+    rest = [(n, _fit_to_width(cells, width, glue)) for n, cells in rest if cells != header]
+    header, rest = _stack_column_pairs(header or [""] * width, rest)
 
-    marks, weight = _jobs(header, rest, report, may_weigh=may_weigh)
+    marks, weight = _column_roles(header, rest, report, may_weigh=may_weigh)
     rolls = [at for at, cell in enumerate(header) if cell and _is_whole_die(_column(rest, at))]
     if len(rolls) > 1 and len(marks) == 1 and marks[0] in rolls and len(rolls) < len(header):
         return [
@@ -93,7 +93,7 @@ def read(
     # A dash for its numbers marks a row that cannot come up.
     rest = [row for row in rest if not (marks and _DASH.fullmatch(row[1][marks[0]]))]
     spare = [at for at, cell in enumerate(header) if label(cell) in ("", "id", "index")]
-    spare = [at for at in spare if marks + weight and _counts(_column(rest, at))]
+    spare = [at for at in spare if marks + weight and _is_row_counter(_column(rest, at))]
     texts = sorted(set(range(len(header))).difference(marks, weight, spare))
     texts.sort(key=lambda at: bool(marks) and _is_numbers(_column(rest, at)))  # words first
     names = [
@@ -102,17 +102,17 @@ def read(
     ]
     firsts = {name: n for n, name in reversed([*enumerate(names)])}
     names = [name if firsts[name] == n else f"{name} {n + 1}" for n, name in enumerate(names)]
-    entries = []
+    written = []
     for number, cells in rest if texts else ():
-        worded = dict(zip(names, (cells[at] for at in texts), strict=True))
-        if "###" in worded.get("text", ""):
-            worded |= described(worded["text"])
+        row = dict(zip(names, (cells[at] for at in texts), strict=True))
+        if "###" in row.get("text", ""):
+            row |= text_cells(row["text"])
         mark = "-".join(re.sub(r"\.0$", "", cells[at]) for at in marks if cells[at])
-        entries.append(WrittenRow(number, worded, mark, "".join(cells[at] for at in weight)))
-    if weight and entries and fold(next(iter(entries[-1].cells.values()))).strip(":") in _SUMS:
-        entries.pop()
+        written.append(WrittenRow(number, row, mark, "".join(cells[at] for at in weight)))
+    if weight and written and fold(next(iter(written[-1].cells.values()))).strip(":") in _SUMS:
+        written.pop()
     titles += [dice for at in marks if (dice := dice_in(header[at])[0])]
-    tables = numbering.tables(titles, entries, report)
+    tables = numbering.tables(titles, written, report)
     for table in tables:
         table.optional = [header[at][:-1] for at in texts if header[at].endswith("?")]
     return tables
@@ -121,7 +121,7 @@ def read(
 def _by_column(
     titles: Sequence[str], header: list[str], rows: Grid, at: int, rolls: list[int], report: Report
 ) -> list[RandomTable]:
-    """Where several columns have numbers for the same results, the table of one of them."""
+    """The table for dice column `at`, where several dice columns share the same results."""
     kept = [at, *(one for one in range(len(header)) if one not in rolls)]
     own = [(n, [cells[one] for one in kept]) for n, cells in rows if cells[at]]
     dice, name = dice_in(header[at])
@@ -133,7 +133,7 @@ def _by_column(
 
 
 def _is_whole_die(column: Sequence[str]) -> bool:
-    """Whether it has every total from 1 once, with a range among them."""
+    """Whether a column covers consecutive totals from 1, with at least one range."""
     spans = _spans(column)
     is_whole = (
         spans[1:] and spans[0][0] == 1 and all(layouts.follows(*pair) for pair in pairwise(spans))
@@ -142,7 +142,7 @@ def _is_whole_die(column: Sequence[str]) -> bool:
 
 
 def _split(text: str, delimiter: str, *, forgiving: bool = True) -> Grid:
-    """A quote that is never closed would swallow the rows below, so then none is special."""
+    """Parse CSV. If `forgiving`, bad quoting falls back to a plain split, so no rows are lost."""
     try:
         reader = csv.reader(
             io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -171,12 +171,12 @@ def _score(text: str, delimiter: str) -> float:
 
 def _is_header(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    known = sum(label(cell) in HEADINGS | COLUMNS for cell in filled)
+    known = sum(label(cell) in HEADINGS | TOPICS for cell in filled)
     return len(filled) > 1 and bool(known) and not any(map(ranges.spans, filled))
 
 
-def _headed(grid: Grid, headed: bool) -> tuple[Grid, list[str]]:
-    """The rows under the header, and the header. Whatever is over it is a title."""
+def _split_header(grid: Grid, headed: bool) -> tuple[Grid, list[str]]:
+    """Return the rows under the header, and the header. Any rows over it are titles."""
     if headed and not any(map(ranges.spans, grid[0][1][:1])):
         return [row for row in grid[1:] if any(row[1])], grid[0][1]
     rows = [row for row in grid if any(row[1])]
@@ -190,17 +190,17 @@ def _headed(grid: Grid, headed: bool) -> tuple[Grid, list[str]]:
             return rows[at + 1 :], cells
     titles = next((at for at, (_, cells) in enumerate(rows[:10]) if sum(map(bool, cells)) > 1), 0)
     lone = sum(sum(map(bool, cells)) == 1 for _, cells in rows[titles:SAMPLE])
-    return rows[titles * (not lone or any(numbered)) :], []
+    return (rows[titles:] if not lone or any(numbered) else rows), []
 
 
-def _fitted(cells: list[str], width: int, glue: str) -> list[str]:
+def _fit_to_width(cells: list[str], width: int, glue: str) -> list[str]:
     if len(cells) <= width:
         return cells + [""] * (width - len(cells))
     return [*cells[: width - 1], glue.join(filter(None, cells[width - 1 :]))]
 
 
-def _stacked(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
-    """A book prints a long table in pairs of columns, side by side."""
+def _stack_column_pairs(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
+    """Stack side-by-side pairs of columns, as books print long tables, into one pair."""
     numbers = [_is_numbers(_column(rows, at)) for at in range(len(header))]
     if (
         len(header) < 4
@@ -212,10 +212,10 @@ def _stacked(header: list[str], rows: Grid) -> tuple[list[str], Grid]:
     return header[:2], [(n, cells) for n, cells in pairs if any(cells)]
 
 
-def _jobs(
+def _column_roles(
     header: list[str], rows: Grid, report: Report, *, may_weigh: bool
 ) -> tuple[list[int], list[int]]:
-    """The columns that hold a row's numbers, and the one that holds its weight."""
+    """Find the columns that hold a row's totals, and the one that holds its weight."""
     labels = list(map(label, header))
     columns = [_column(rows, at) for at in range(len(header))]
     numeric = [at for at, column in enumerate(columns) if _is_numbers(column)]
@@ -228,23 +228,25 @@ def _jobs(
     if len(ends := headed(LOWS) + headed(HIGHS)) == 2:
         return ends, weight
     for a, b in pairwise(numeric):
-        if b == a + 1 and b not in weight and _are_ends(columns[a], columns[b]):
+        if b == a + 1 and b not in weight and _are_range_ends(columns[a], columns[b]):
             return [a, b], weight
-    loose = [at for at in numeric if at not in weight and (not at or labels[at] in ("", *ROLLS))]
+    totals = [at for at in numeric if at not in weight and (not at or labels[at] in ("", *ROLLS))]
     if not may_weigh:
-        loose = [at for at in loose if labels[at] in ROLLS or _runs_on(columns[at])]
-    loose += [at for at in numeric if at not in weight and _runs_on(columns[at], ranged=True)]
-    loose.sort(key=lambda at: (not _runs_on(columns[at], ranged=True), labels[at] not in ROLLS))
+        totals = [at for at in totals if labels[at] in ROLLS or _is_series(columns[at])]
+    totals += [at for at in numeric if at not in weight and _is_series(columns[at], ranged=True)]
+    totals.sort(key=lambda at: (not _is_series(columns[at], ranged=True), labels[at] not in ROLLS))
     if may_weigh and not any(header) and not weight:
-        weight = [at for at in numeric if not _rises(columns[at]) and _is_weights(columns[at])][:1]
-        if weight and weight != loose[:1] and not _counts(columns[loose[0]]):
+        weight = [
+            at for at in numeric if not _like_totals(columns[at]) and _is_weights(columns[at])
+        ][:1]
+        if weight and weight != totals[:1] and not _is_row_counter(columns[totals[0]]):
             weight = []
         elif weight and (weight == [0] or len(header) > 2):
             report(
                 rows[0][0], f"column {weight[0] + 1} is read as weights. A header would settle it."
             )
-    marks = [at for at in loose if at not in weight][:1]
-    if weight and marks and _counts(columns[marks[0]]) and not dice_in(header[marks[0]])[0]:
+    marks = [at for at in totals if at not in weight][:1]
+    if weight and marks and _is_row_counter(columns[marks[0]]) and not dice_in(header[marks[0]])[0]:
         header[marks[0]], marks = "", []  # it only counts the rows
     if weight and marks and dice_in(header[marks[0]])[0]:
         return marks, []  # the die gives the odds
@@ -274,13 +276,13 @@ def _spans(column: Sequence[str]) -> list[ranges.Span]:
     return [found[0] for cell in column if (found := ranges.spans(cell, 2))]
 
 
-def _counts(column: Sequence[str]) -> bool:
-    """Whether it is 1, 2, 3 and so on, or the same from 0."""
+def _is_row_counter(column: Sequence[str]) -> bool:
+    """Whether a column just counts the rows, from 0 or from 1."""
     spans = _spans(column)
     return any(spans == [(n + first,) * 2 for n in range(len(column))] for first in (0, 1))
 
 
-def _runs_on(column: Sequence[str], *, ranged: bool = False) -> bool:
+def _is_series(column: Sequence[str], *, ranged: bool = False) -> bool:
     """Whether, once sorted, most rows start where the one before left off."""
     spans = sorted(_spans(column))
     steps = [layouts.follows(a, b) for a, b in pairwise(spans)]
@@ -288,14 +290,14 @@ def _runs_on(column: Sequence[str], *, ranged: bool = False) -> bool:
     return 2 * sum(steps) >= len(steps) and (wide or not ranged)
 
 
-def _rises(column: Sequence[str]) -> bool:
-    """Whether these could be the faces of dice."""
+def _like_totals(column: Sequence[str]) -> bool:
+    """Whether a column's numbers could be dice totals rather than weights."""
     spans = _spans(column)
     distinct = len(spans) == len(column) and 4 * len(set(spans)) > 3 * len(spans)
-    return any(low < high for low, high in spans) or (distinct and _runs_on(column))
+    return any(low < high for low, high in spans) or (distinct and _is_series(column))
 
 
-def _are_ends(lows: Sequence[str], highs: Sequence[str]) -> bool:
+def _are_range_ends(lows: Sequence[str], highs: Sequence[str]) -> bool:
     if len(lows) != len(highs):
         return False
     spans = _spans([f"{low}-{high}" for low, high in zip(lows, highs, strict=True)])

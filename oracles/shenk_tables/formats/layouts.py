@@ -1,4 +1,4 @@
-"""Undoing what a page does to a table: columns side by side, wrapped lines, rows on their side."""
+"""Undoing page layout: side-by-side columns, wrapped lines, and transposed tables."""
 
 import re
 from collections.abc import Sequence
@@ -11,27 +11,27 @@ Line = tuple[int, str]
 Grid = list[tuple[int, list[str]]]
 
 _MARK = r"\d{1,3}(?: ?[-–—] ?\d{1,3})?[.):]? "
-_CUTS = [re.compile(rf"(?<![-–—]) (?={_MARK}{text})") for text in ('[A-Z"“]', r"\S")]
+_ROW_BREAKS = [re.compile(rf"(?<![-–—]) (?={_MARK}{text})") for text in ('[A-Z"“]', r"\S")]
 _FACES = list("123456")
 
 
-def unprinted(lines: Sequence[Line]) -> list[Line]:
-    """One entry a line, from lines that were copied off a page."""
+def one_row_per_line(lines: Sequence[Line]) -> list[Line]:
+    """Rearrange lines that were copied from a printed page into one row per line."""
     return _unwrapped(_in_one_column(lines))
 
 
 def joined(above: str, below: str) -> str:
-    """A line that broke at a hyphen needs no space."""
+    """Join a wrapped line to the one above, with no space if it broke at a hyphen."""
     return above + below if re.search(r"[^\W\d]-$", above[-2:]) else f"{above} {below}".strip()
 
 
 def follows(above: ranges.Span, below: ranges.Span) -> bool:
-    """On a d66, 21 comes after 16."""
+    """Whether `below` starts right after `above` ends. On a d66, 21 comes after 16."""
     return below[0] - above[1] == 1 or (below[0] - above[1] == 5 and above[1] % 10 == 6)
 
 
-def upright(grid: Grid) -> Grid:
-    """A header of numbers, over one row or over the six of a d66, as a column of them."""
+def transposed(grid: Grid) -> Grid:
+    """Turn a horizontal table, or a six-by-six d66 grid, into one row per result."""
     (top, header), *rows = [(n, list(filter(None, cells))) for n, cells in grid]
     faces = [[cells[0] for _, cells in rows if cells], header[-6:]]
     if faces == [_FACES, _FACES] and all(len(cells) == 7 for _, cells in rows):
@@ -43,8 +43,8 @@ def upright(grid: Grid) -> Grid:
     return grid
 
 
-def apart(grid: Grid) -> list[Grid]:
-    """Tables that stand side by side on a sheet, each under its own dice and name."""
+def split_side_by_side(grid: Grid) -> list[Grid]:
+    """Split tables that stand side by side on a sheet, each under its own dice and name."""
     dice = [
         [at for at, cell in enumerate(cells) if cell and dice_in(cell) == (cell, "")]
         for _, cells in grid[:3]
@@ -60,7 +60,7 @@ def apart(grid: Grid) -> list[Grid]:
 
 
 def _span(line: Line) -> ranges.Span | None:
-    lead = ranges.LEAD.fullmatch(line[1])
+    lead = ranges.NUMBERED_LINE.fullmatch(line[1])
     found = ranges.spans(lead["mark"], 2) if lead else []
     return (found[0][0], found[-1][1]) if found else None
 
@@ -71,12 +71,14 @@ def _in_one_column(lines: Sequence[Line]) -> list[Line]:
     ):
         lines = [(lines[0][0], found[1]), (lines[0][0], found[2])]
     runs = groupby(lines, key=lambda line: _span(line) is not None)
-    return [line for numbered, run in runs for line in (_cut(list(run)) if numbered else run)]
+    return [
+        line for numbered, run in runs for line in (_split_rows(list(run)) if numbered else run)
+    ]
 
 
-def _cut(lines: list[Line]) -> list[Line]:
-    """Lines hold several entries only if, cut and sorted, all their numbers run on."""
-    for cut in _CUTS[: len(lines)]:  # one line alone, as in "1 Take 2 or 3", needs the capitals
+def _split_rows(lines: list[Line]) -> list[Line]:
+    """Split lines that hold several rows, but only if the resulting numbers are consecutive."""
+    for cut in _ROW_BREAKS[: len(lines)]:  # a lone line, as in "1 Take 2 or 3", needs capitals
         parts = [(n, part) for n, text in lines for part in cut.split(text)]
         spans = sorted((span, part) for part in parts if (span := _span(part)))
         if len(spans) == len(parts) > len(lines) + 1 and all(
@@ -87,7 +89,7 @@ def _cut(lines: list[Line]) -> list[Line]:
 
 
 def _unwrapped(lines: list[Line]) -> list[Line]:
-    """Between rows that run on, `47` is the page, and `10 coins` is the rest of the row above."""
+    """Drop page numbers (`47`) and rejoin wrapped text (`10 coins`) between consecutive rows."""
     numbered = [(at, span) for at, line in enumerate(lines) if (span := _span(line))]
     strays, last = set[int](), numbered[:1]
     for index, (at, span) in enumerate(numbered[1:], 1):

@@ -23,10 +23,10 @@ _ROLLER = re.compile(
 )
 """Obsidian's dice roller, with how many times, the table, and one of its columns."""
 _ROLL = re.compile(r"(?i)\broll")
-_INLINE = re.compile(r"`dice(?:-mod|[-+])?: ?(\d*d\d[^`|\\]{0,20})(?:\\?\|[^`]{0,30})?`(?!$)")
-_WRAP = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
+_INLINE_DICE = re.compile(r"`dice(?:-mod|[-+])?: ?(\d*d\d[^`|\\]{0,20})(?:\\?\|[^`]{0,30})?`(?!$)")
+_INDENTED = re.compile(r"(?: {2,}|\t)\s*[^\s|]")
 _PIPE = re.compile(r"(?<!\\)\|(?![^\[\]|]{0,100}\]\])")  # not the one in [[table|label]]
-_UNREAD = re.compile(
+_FRONT_MATTER_OR_COMMENT = re.compile(
     r"(?s)\A\s*---[ \t]*\n.{0,5000}?\n---[ \t]*(?=\n)|<!--.{0,5000}?-->|%%.{0,5000}?%%"
 )
 
@@ -59,7 +59,7 @@ class Section:
 
 
 def is_markdown(text: str) -> bool:
-    """In plain text, `###` starts a description, so that alone is not enough."""
+    """Whether text looks like Markdown. `###` alone is not enough, as plain text uses it too."""
     lines = [line.strip().lstrip("> ") for line in text.split("\n")]
     headings = [len(found[1]) for line in lines if (found := _HEADING.fullmatch(line))]
     listed = len(headings) > 1 and any(map(_ITEM.match, lines)) and lines[0].startswith("#")
@@ -74,43 +74,44 @@ def is_markdown(text: str) -> bool:
 
 
 def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
-    """`first` is the number of the text's first line."""
+    """Read the tables in Markdown text whose first line is numbered `first`."""
     sections, tables = _sections(text, first), []
     parent, cards = sections[0], list[Section]()
-    worded: list[Section] = []
+    prose_sections: list[Section] = []
     for section, after in zip(sections, [*sections[1:], None], strict=True):
-        parents = after and after.level > section.level
-        if section.is_card and not parents and 0 < parent.level < 3:
+        has_children = after and after.level > section.level
+        if section.is_card and not has_children and 0 < parent.level < 3:
             cards.append(section)
         else:
             parent = section if section.level < 3 else parent
-            found = list(_blocks(section, report))
-            for table in found:  # a heading such as "Name" is more than a column's
+            found = list(_section_tables(section, report))
+            for table in found:  # even a heading such as "Name" names the table
                 table.name = table.name or dice_in(section.title)[1]
             tables += found
-            worded += [section] * (not found)
+            if not found:
+                prose_sections.append(section)
         if cards and not (after and after.is_card):
             tables += numbering.tables(
                 [parent.title], [_card(one, report) for one in cards], report
             )
             cards = []
-    # Bare lines are comments beside any other table, unless they are numbered or name their dice.
-    alone = not tables
-    for section in worded:
+    # If the file has other tables, bare lines are comments unless they are numbered or name dice.
+    no_tables = not tables
+    for section in prose_sections:
         written = [line for line in section.lines if line[1]]
-        pasted = "\n".join(section.verbatim)  # from a spreadsheet, it may be
+        pasted = "\n".join(section.verbatim)  # possibly from a spreadsheet
         if written[1:] and (cut := grids.delimited(pasted, [section.title], report, section.start)):
             tables += cut
-        elif written and (alone or dice_in(section.title)[0] or plain.is_numbered(written)):
+        elif written and (no_tables or dice_in(section.title)[0] or plain.is_numbered(written)):
             tables += plain.read(section.lines, [section.title], report)
     tables = sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
     if "^" in text or "](#" in text:
-        _link(tables, text, first)
+        _resolve_links(tables, text, first)
     return tables
 
 
-def _link(tables: list[RandomTable], text: str, first: int) -> None:
-    """Give each table the block id under it. A link to anything else on the page is words."""
+def _resolve_links(tables: list[RandomTable], text: str, first: int) -> None:
+    """Give each table the block id under it, and turn links to non-tables into plain text."""
     starts = [table.rows[0].line for table in tables]
     for number, line in enumerate(text.split("\n"), first):
         if (id := re.fullmatch(r"[> ]*\^([\w-]+)\s*", line)) and (
@@ -127,23 +128,24 @@ def _link(tables: list[RandomTable], text: str, first: int) -> None:
 
 
 def _sections(text: str, first: int) -> list[Section]:
-    """An indented line carries on the one above. An indented list is a table that it rolls on."""
+    """Split at headings. An indented line continues the last; an indented list is a subtable."""
     sections = [Section(0, "", first)]
-    text = _UNREAD.sub(lambda unread: "\n" * unread[0].count("\n"), text)
+    text = _FRONT_MATTER_OR_COMMENT.sub(lambda unread: "\n" * unread[0].count("\n"), text)
     indent, inner = 0, list[Section]()
-    open_lists: list[tuple[int, Section]] = []  # those within an item, each with its indent
+    open_lists: list[tuple[int, Section]] = []  # the enclosing nested lists, with their indents
     for number, line in enumerate(text.split("\n"), first):
-        text, depth = _unmarked(line), len(line) - len(line.lstrip())
+        text, depth = _strip_markup(line), len(line) - len(line.lstrip())
         while open_lists and text and depth < open_lists[-1][0]:
             open_lists.pop()
             indent = open_lists[-1][0] if open_lists else depth
         lines = (open_lists[-1][1] if open_lists else sections[-1]).lines
-        is_paragraph = _WRAP.match(line) and not (_ITEM.match(text) or "|" in text)
+        is_paragraph = _INDENTED.match(line) and not (_ITEM.match(text) or "|" in text)
         if is_paragraph and lines[1:] and not lines[-1][1] and _ITEM.match(lines[-2][1]):
             lines.pop()  # the blank line before an item's second paragraph
         above = lines[-1][1] if lines else ""
-        sections[-1].verbatim += [line] * (not _HEADING.fullmatch(text))
-        nested = depth > indent and _WRAP.match(line)
+        if not _HEADING.fullmatch(text):
+            sections[-1].verbatim.append(line)
+        nested = depth > indent and _INDENTED.match(line)
         if found := _HEADING.fullmatch(text):
             sections.append(Section(len(found[1]), found[2].rstrip("# "), number))
         elif (
@@ -166,12 +168,12 @@ def _sections(text: str, first: int) -> list[Section]:
     return sections + inner
 
 
-def _unmarked(line: str) -> str:
-    """Without bold, line breaks, quotation marks or the block ids that Obsidian adds."""
+def _strip_markup(line: str) -> str:
+    """Strip bold, line breaks, images, blockquote marks and Obsidian's block ids from a line."""
     text = tidy(line)
     if re.search(r"[*_<>^&`!]", text):
-        text = _ROLLER.sub(_rolled, text)
-        text = re.sub(_INLINE, r"\1", text)
+        text = _ROLLER.sub(_roller_to_links, text)
+        text = re.sub(_INLINE_DICE, r"\1", text)
         text = re.sub(
             r"(?i)!\[\[[^\[\]]{1,200}\.(?:png|jpe?g|gif|webp|svg)[^\[\]]*\]\] ?", "", text
         )
@@ -184,24 +186,24 @@ def _unmarked(line: str) -> str:
     return text.strip()
 
 
-def _rolled(roller: re.Match[str]) -> str:
+def _roller_to_links(roller: re.Match[str]) -> str:
     target = "#".join(re.split(r"#?\^", roller[2]))
     return "; ".join(
         [f"[[{target}{f'::{roller[3].strip()}' if roller[3] else ''}]]"] * int(roller[1] or 1)
     )
 
 
-def _blocks(section: Section, report: Report) -> Iterator[RandomTable]:
-    """A short line that stands over a table names it, if the heading is taken or missing."""
+def _section_tables(section: Section, report: Report) -> Iterator[RandomTable]:
+    """A section's tables. A short line over one names it, if the heading is taken or missing."""
     titles, taken, items = [section.title], not section.title, list[Line]()
-    for kind, group in groupby(_kinds(section.lines), key=lambda pair: pair[0]):
+    for kind, group in groupby(_classify(section.lines), key=lambda pair: pair[0]):
         lines = [line for _, line in group]
         if kind == "item":
             items += lines
             continue
         last = lines[-1][1]
-        names = kind == "prose" and len(last) < 60 and not last.endswith((".", "!", "?"))
-        if items and (names or kind == "grid"):
+        is_title = kind == "prose" and len(last) < 60 and not last.endswith((".", "!", "?"))
+        if items and (is_title or kind == "grid"):
             yield from plain.listed(items, titles, report)
             taken, items = True, []
         if kind == "grid":
@@ -209,16 +211,16 @@ def _blocks(section: Section, report: Report) -> Iterator[RandomTable]:
             taken = True
         elif (dice := dice_in(last)[0]) and "," in last and not _ROLL.search(last):
             continue  # a creature's statistics
-        elif names and taken:
+        elif is_title and taken:
             titles = [last]
         elif dice and (len(last) < 25 or _ROLL.search(last)):
             titles = [titles[0], dice]
     yield from plain.listed(items, titles, report)
 
 
-def _kinds(lines: Sequence[Line]) -> Iterator[tuple[str, Line]]:
-    """Each line that is not blank, as part of a `grid`, an `item` or `prose`."""
-    written = [line for line in lines if line[1] and not plain.RULE.fullmatch(line[1])]
+def _classify(lines: Sequence[Line]) -> Iterator[tuple[str, Line]]:
+    """Classify each line that is not blank as `grid`, `item` or `prose`."""
+    written = [line for line in lines if line[1] and not plain.DIVIDER.fullmatch(line[1])]
     kind, above = "prose", 0
     for (number, text), (_, below) in zip(written, [*written[1:], (0, "")], strict=False):
         piped = text.startswith("|") or _UNDERLINE.fullmatch(below) or _UNDERLINE.fullmatch(text)
@@ -233,7 +235,7 @@ def _kinds(lines: Sequence[Line]) -> Iterator[tuple[str, Line]]:
 
 
 def _grids(lines: Sequence[Line], titles: Sequence[str], report: Report) -> Iterator[RandomTable]:
-    """Each underline starts another, from the header over it."""
+    """Read consecutive pipe tables, starting a new one at each underlined header."""
     heads = [at - 1 for at, (_, text) in enumerate(lines) if at and _UNDERLINE.fullmatch(text)]
     starts = sorted({0, *heads})
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):

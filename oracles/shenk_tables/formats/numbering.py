@@ -1,4 +1,4 @@
-"""From entries to tables: which totals each row takes, and on what dice."""
+"""Turning rows as written into tables: which totals each row takes, and on what dice."""
 
 import re
 from bisect import bisect_left
@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from shenk import Illegal, Notation
 from shenk_tables.formats import layouts, ranges
-from shenk_tables.formats.cells import excerpt, is_heading, titled
+from shenk_tables.formats.cells import excerpt, is_heading, parse_titles
 from shenk_tables.random_tables import RandomTable, Report, Row
 
 MOST_WEIGHT = 1_000_000
 USUAL_SIDES = (3, 4, 6, 8, 10, 12, 20, 100)
-_RUNNING_HEAD = re.compile(r"(?:Chapter|CHAPTER|Page|PAGE|Part|PART) \d")
+_PAGE_HEADER = re.compile(r"(?:Chapter|CHAPTER|Page|PAGE|Part|PART) \d")
 
 
 class WrittenRow(NamedTuple):
@@ -32,53 +32,51 @@ class WrittenRow(NamedTuple):
         return " ".join(filter(None, (self.mark, *self.cells.values())))
 
 
-def tables(
-    titles: Sequence[str], entries: Sequence[WrittenRow], report: Report
-) -> list[RandomTable]:
-    """Numbers that start again, after a title, start another table."""
-    if not any(entry.mark for entry in entries):
-        return [_counted(titles, entries, report)] if entries else []
+def tables(titles: Sequence[str], items: Sequence[WrittenRow], report: Report) -> list[RandomTable]:
+    """Build tables from written rows. Numbers that restart after a title begin a new table."""
+    if not any(item.mark for item in items):
+        return [_from_weights(titles, items, report)] if items else []
     found: list[tuple[Sequence[str], list[Row]]] = []
-    loose: list[WrittenRow] = []
-    for entry in entries:
+    pending: list[WrittenRow] = []
+    for item in items:
         rows = found[-1][1] if found else []
-        expected = _after(rows[-1].high, rows) if rows else 1
-        if not (spans := ranges.spans(entry.mark, expected)):
-            loose.append(entry)
+        expected = _next_total(rows[-1].high, rows) if rows else 1
+        if not (spans := ranges.spans(item.mark, expected)):
+            pending.append(item)
             continue
-        if not rows or (loose and len(rows) > 1 and spans[0][0] <= rows[0].low < rows[-1].low):
-            found.append(([*(() if rows else titles), *(one.words for one in loose)], rows := []))
+        if not rows or (pending and len(rows) > 1 and spans[0][0] <= rows[0].low < rows[-1].low):
+            found.append(([*(() if rows else titles), *(one.words for one in pending)], rows := []))
         else:
-            _place(loose, rows[-1], report, follows=spans[0][0] == expected)
-        if ranges.is_date(entry.mark) and spans[0][0] != expected:
+            _attach(pending, rows[-1], report, follows=spans[0][0] == expected)
+        if ranges.is_date(item.mark) and spans[0][0] != expected:
             report(
-                entry.line,
-                f"a spreadsheet has made a date of a range, and {excerpt(entry.mark)} is read as "
+                item.line,
+                f"a spreadsheet has made a date of a range, and {excerpt(item.mark)} is read as "
                 f"{spans[0][0]}-{spans[0][1]}. Format that column as text, and type it again.",
             )
         if any(low > high for low, high in spans):
-            report(entry.line, f"{excerpt(entry.mark)} runs backwards, and is read the other way.")
-        rows += [Row(entry.line, min(span), max(span), entry.cells) for span in spans]
-        loose = []
+            report(item.line, f"{excerpt(item.mark)} runs backwards, and is read the other way.")
+        rows += [Row(item.line, min(span), max(span), item.cells) for span in spans]
+        pending = []
     if not found:
-        return tables(titles, [WrittenRow(e.line, {"text": e.words}) for e in entries], report)
-    _place(loose, found[-1][1][-1], report, follows=False)
+        return tables(titles, [WrittenRow(e.line, {"text": e.words}) for e in items], report)
+    _attach(pending, found[-1][1][-1], report, follows=False)
     return [ranged(heads, rows, report) for heads, rows in found]
 
 
 def ranged(titles: Sequence[str], rows: list[Row], report: Report, dice: str = "") -> RandomTable:
-    """A table of rows that have their totals. Its dice are as given, in a title, or worked out."""
-    name, stated, about = titled(titles)
-    ends = {end for row in rows for end in (row.low, row.high) if abs(end) != ranges.FAR}
+    """Build a table from rows that have totals. The dice are given, in a title, or inferred."""
+    name, stated, about = parse_titles(titles)
+    ends = {end for row in rows for end in (row.low, row.high) if abs(end) != ranges.OPEN_END}
     try:
-        notation = Notation(dice or stated or _inferred(ends))
+        notation = Notation(dice or stated or _infer_dice(ends))
     except Illegal as error:
         if not (dice or stated):
             raise Illegal(f"line {rows[0].line}: no dice suit these numbers. {error}") from None
         report(rows[0].line, f"{error} The dice are worked out from the rows instead.")
         return ranged([name], rows, report, "")
     if min(ends) == 0 and max(ends) + 1 == notation.totals()[-1] and notation.totals()[0] == 1:
-        notation = Notation(f"{notation}-1")  # as a d10 is marked, from 0
+        notation = Notation(f"{notation}-1")  # numbered from 0, like a d10's faces
     totals = notation.totals()
     if len(totals[: MOST_WEIGHT + 1]) > MOST_WEIGHT:
         raise Illegal(
@@ -86,45 +84,45 @@ def ranged(titles: Sequence[str], rows: list[Row], report: Report, dice: str = "
         )
     kept: list[Row] = []
     for row in rows:
-        row.low = min(row.high, totals[0]) if row.low == -ranges.FAR else row.low
-        if row.high == ranges.FAR and not notation.explodes:
+        row.low = min(row.high, totals[0]) if row.low == -ranges.OPEN_END else row.low
+        if row.high == ranges.OPEN_END and not notation.explodes:
             row.high = max(row.low, totals[-1])
         if not any(row.cells.values()):
             report(row.line, "the row has no text, and is left out.")
-        elif kept and _joins(kept[-1], row, totals):
+        elif kept and _can_merge(kept[-1], row, totals):
             kept[-1].high = row.high
         else:
             kept.append(row)
     return RandomTable(name, str(notation), kept, about)
 
 
-def _joins(before: Row, row: Row, totals: Sequence[int]) -> bool:
-    """Whether two parts of one mark, such as `3-4;1-6`, run on with no total between them."""
+def _can_merge(before: Row, row: Row, totals: Sequence[int]) -> bool:
+    """Whether two ranges of one row, as in `3-4;1-6`, have no possible total between them."""
     if before.cells is not row.cells or before.high >= row.low:
         return False
     return bisect_left(totals, before.high + 1) == bisect_left(totals, row.low)
 
 
-def _after(high: int, rows: Sequence[Row]) -> int:
-    """The next total, which on a d66 comes after 16 as 21."""
+def _next_total(high: int, rows: Sequence[Row]) -> int:
+    """The total that follows `high`. On a d66, 21 follows 16."""
     return high + 5 if rows[0].low == 11 and high % 10 == 6 else high + 1
 
 
-def _place(loose: Sequence[WrittenRow], above: Row, report: Report, *, follows: bool) -> None:
-    """Lines with no numbers are the rest of the row above, if nothing says otherwise."""
-    for entry in loose:
-        if is_heading(entry.words):  # again, on a new page
+def _attach(pending: Sequence[WrittenRow], above: Row, report: Report, *, follows: bool) -> None:
+    """Append unnumbered lines to the row above if they seem to continue it, or report them."""
+    for item in pending:
+        if is_heading(item.words):  # the header, repeated on a new page
             continue
-        runs_on = follows or entry.words[:1].islower() or not above.text
-        runs_on &= not _RUNNING_HEAD.match(entry.words)
-        if runs_on and not entry.mark and entry.cells.keys() <= above.cells.keys():
-            for column, text in entry.cells.items():
+        continues = follows or item.words[:1].islower() or not above.text
+        continues &= not _PAGE_HEADER.match(item.words)
+        if continues and not item.mark and item.cells.keys() <= above.cells.keys():
+            for column, text in item.cells.items():
                 above.cells[column] = layouts.joined(above.cells[column], text)
         else:
-            report(entry.line, f"{excerpt(entry.words)} has no number or range, and is left out.")
+            report(item.line, f"{excerpt(item.words)} has no number or range, and is left out.")
 
 
-def _inferred(ends: set[int]) -> str:
+def _infer_dice(ends: set[int]) -> str:
     least, most = min(ends), max(ends)
     for digits in (2, 3):
         if least > 10 and all(re.fullmatch(rf"[1-6]{{{digits}}}", str(end)) for end in ends):
@@ -134,14 +132,16 @@ def _inferred(ends: set[int]) -> str:
     return from_to(min(1, least), most)
 
 
-def _counted(titles: Sequence[str], entries: Sequence[WrittenRow], report: Report) -> RandomTable:
-    """Rows with no numbers take the dice's totals in order, each as many as its weight."""
-    name, dice, about = titled(titles)
-    weights = [_weight(entry, report) for entry in entries]
+def _from_weights(
+    titles: Sequence[str], items: Sequence[WrittenRow], report: Report
+) -> RandomTable:
+    """Build a table from unnumbered rows, giving each as many totals as its weight."""
+    name, dice, about = parse_titles(titles)
+    weights = [_weight(item, report) for item in items]
     scale = lcm(*(weight.denominator for weight in weights))
     shares = [int(weight * scale) for weight in weights]
     if not 0 < (whole := sum(shares)) <= MOST_WEIGHT:
-        raise Illegal(f"line {entries[0].line}: weights must come to 1 to {MOST_WEIGHT:,} parts.")
+        raise Illegal(f"line {items[0].line}: weights must come to 1 to {MOST_WEIGHT:,} parts.")
     totals: Sequence[int] = range(1, whole + 1)
     stated, dice = dice, from_to(1, whole)
     with suppress(Illegal):
@@ -151,10 +151,10 @@ def _counted(titles: Sequence[str], entries: Sequence[WrittenRow], report: Repor
         elif whole == 1:  # one line under “Sword (d6)” is no table on that die
             name = titles[0] if titles else name
         elif set(shares) == {1}:
-            report(entries[len(possible)].line, f"{whole} rows outrun {stated}, so {dice} is used.")
+            report(items[len(possible)].line, f"{whole} rows outrun {stated}, so {dice} is used.")
     rows = [
-        Row(entry.line, totals[end - share], totals[end - 1], entry.cells)
-        for entry, share, end in zip(entries, shares, accumulate(shares), strict=True)
+        Row(item.line, totals[end - share], totals[end - 1], item.cells)
+        for item, share, end in zip(items, shares, accumulate(shares), strict=True)
         if share
     ]
     table = ranged([], rows, report, dice)
@@ -163,15 +163,15 @@ def _counted(titles: Sequence[str], entries: Sequence[WrittenRow], report: Repor
 
 
 def from_to(low: int, high: int) -> str:
-    """One die that gives just these totals. `d66` would mean something else."""
+    """Notation for one die with totals `low` to `high`. 66 sides is `d066`, as `d66` differs."""
     sides = high - low + 1
     return f"d{'0' if sides in (66, 666) else ''}{sides}{low - 1:+}".removesuffix("+0")
 
 
-def _weight(entry: WrittenRow, report: Report) -> Fraction:
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)|[\s%x×]", "", entry.weight).replace(",", ".")
+def _weight(item: WrittenRow, report: Report) -> Fraction:
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)|[\s%x×]", "", item.weight).replace(",", ".")
     if re.fullmatch(r"\d{1,9}(\.\d*)?([eE][-+]?0*\d)?|\.\d+|\d{1,4}/[1-9]\d{0,3}", text[:40]):
         return Fraction(text[:40]) if "/" in text else round(Fraction(text[:40]), 4)
-    if entry.weight:
-        report(entry.line, f"{excerpt(entry.weight)} is no weight, and is read as 1.")
+    if item.weight:
+        report(item.line, f"{excerpt(item.weight)} is no weight, and is read as 1.")
     return Fraction(1)

@@ -18,7 +18,7 @@ _TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]\n]')
 NOTHING = "Nothing"
 _PATH_WORDS = ("oracles", "contents", "collections", "options", "table")
 _OWN_ROWS = ("rows", "results", "options")
-"""The lists that are their object's own table, and so take its name and its dice."""
+"""Keys whose list is the enclosing object's own table, and so takes its name and dice."""
 _TEMPLATE = re.compile(r"\{\{\w+[>:](?:[\w.]+:)?([^{}]*?([^{}/.]+))\}\}")
 _INLINE_ROLL = re.compile(
     r"\[\[(?:/[a-z]{1,10} )?(?P<dice>\(?\d*d\d[\dd+*/() khl-]{0,60})(?P<unit>[^\[\]#]{0,9}?)"
@@ -29,7 +29,7 @@ _ENRICHERS = {
     r"@Check\[(?:type:)?([\w-]{1,30})\|dc:(\d{1,3})[^\[\]]{0,80}\]": r"\1 check, DC \2",
     r"&Reference\[(?:\w{1,20}=)?([^\[\]]{1,60})\]": r"\1",
 }
-"""What the commonest game systems add to Foundry's own markup, and the same in words."""
+"""Markup that common game systems add to Foundry's, and its plain-text replacement."""
 
 
 class Object(dict[str, Any]):
@@ -38,7 +38,7 @@ class Object(dict[str, Any]):
     line = 1
 
     def words(self, *keys: str) -> str:
-        """The first of these fields that has any."""
+        """The text of the first of these fields that is not empty."""
         values = (self.get(key) for key in keys)
         return next((tidy(str(v)) for v in values if isinstance(v, str | int) and v != ""), "")
 
@@ -55,18 +55,19 @@ def read(text: str, report: Report) -> list[RandomTable]:
     found: list[tuple[RandomTable, str]] = []
     for value in _values(text):
         if isinstance(value, list) and all(isinstance(one, str) for one in value):
-            entries = [WrittenRow(1, {"text": tidy(one)}) for one in value if tidy(one)]
-            found += [(table, "") for table in numbering.tables([], entries, report)]
+            written = [WrittenRow(1, {"text": tidy(one)}) for one in value if tidy(one)]
+            found += [(table, "") for table in numbering.tables([], written, report)]
         package = [value.words("_id")] if isinstance(value, Object) else []
         found += _walk(value, package, "", report)
     names = Counter(table.name for table, _ in found)
     for table, within in found:
-        table.name = f"{within}: " * bool(within and names[table.name] > 1) + table.name
+        if within and names[table.name] > 1:
+            table.name = f"{within}: {table.name}"
     return [table for table, _ in found]
 
 
 def _values(text: str) -> Iterator[Any]:
-    """One value, or one a line as in Foundry's packs."""
+    """Decode one JSON value, or one per line as in Foundry's packs, noting each object's line."""
     line, opened, closed = 1, list[int](), list[int]()
     for token in _TOKENS.findall(text):
         line += token.count("\n")
@@ -75,7 +76,9 @@ def _values(text: str) -> Iterator[Any]:
             if len(opened) > DEEPEST:
                 raise Illegal(f"line {line}: it is nested past the limit of {DEEPEST} levels.")
         elif token in "}]" and opened:
-            closed += [opened.pop()][: token == "}"]
+            first_line = opened.pop()
+            if token == "}":
+                closed.append(first_line)
     lines = iter(closed)
 
     def located(pairs: list[tuple[str, Any]]) -> Object:
@@ -127,15 +130,15 @@ def _walk(
 def _table(table: Object, key: str, path: list[str], report: Report) -> RandomTable | None:
     rows, id = table.objects(key), table.words("_id", "id")
     foundry = key == "results" or any("range" in row for row in rows)
-    worded = [(row, _foundry(row, id) if foundry else _datasworn(row, table)) for row in rows]
+    pairs = [(row, _foundry(row, id) if foundry else _datasworn(row, table)) for row in rows]
     if foundry and not any(row.get("range") for row in rows):
-        entries = [WrittenRow(row.line, cells, weight=row.words("weight")) for row, cells in worded]
-        (found,) = numbering.tables([], entries, report)
+        written = [WrittenRow(row.line, cells, weight=row.words("weight")) for row, cells in pairs]
+        (found,) = numbering.tables([], written, report)
     elif ranged := [
-        _row(row, span, cells, report) for row, cells in worded if (span := _span(row, report))
+        _row(row, span, cells, report) for row, cells in pairs if (span := _span(row, report))
     ]:
         dice = table.words("dice", "formula")
-        if key not in _OWN_ROWS:  # which may be only a part of a d100, and is rolled within that
+        if key not in _OWN_ROWS:  # it may cover only part of a d100, so roll within its range
             low, high = min(row.low for row in ranged), max(row.high for row in ranged)
             dice = numbering.from_to(low, high)
         found = numbering.ranged([], ranged, report, dice)
@@ -145,13 +148,13 @@ def _table(table: Object, key: str, path: list[str], report: Report) -> RandomTa
         f"{s.words('title')}, {s.words('license')}".strip(", ") for s in table.objects("_source")
     )
     found.name, found.stacks = table.words("name") or "".join(path[-1:]), foundry
-    found.about = " ".join([_unmarked(table.words("summary", "description")), *credits]).strip()
+    found.about = " ".join([_strip_html(table.words("summary", "description")), *credits]).strip()
     found.ids = list(filter(None, [id, id.partition(":")[2], "" if foundry else "/".join(path)]))
     return found
 
 
 def _span(row: Object, report: Report) -> tuple[int, int] | None:
-    """A row with none is a heading, and cannot be rolled."""
+    """A row's range of totals. A row without one is a heading, and cannot be rolled."""
     holder = next(iter(row.objects("roll")), row)
     ends = row.get("range") or [holder.get("min"), holder.get("max")]
     if ends == [None, None] and "weight" not in row:
@@ -182,7 +185,7 @@ def _datasworn(row: Object, table: Object) -> dict[str, str]:
 
 
 def _row(row: Object, span: tuple[int, int], cells: dict[str, str], report: Report) -> Row:
-    """With what `oracle_rolls` asks for, less what the text already links to."""
+    """Build a row with the extra rolls in `oracle_rolls`, except those its text links to."""
     made, rolls = Row(row.line, *span, cells), row.objects("oracle_rolls")
     automatic = [roll for roll in rolls if roll.get("auto") is not False]
     made.is_plain = bool(rolls) and not (automatic or "template" in row)
@@ -202,8 +205,8 @@ def _row(row: Object, span: tuple[int, int], cells: dict[str, str], report: Repo
 
 
 def _foundry(row: Object, table: str) -> dict[str, str]:
-    """A result that is a table draws on that once, whatever its description says."""
-    name, more = (_unmarked(row.words(*keys)) for keys in (("text", "name"), ("description",)))
+    """A Foundry result's cells. One that is a table rolls on it once, whatever its description."""
+    name, more = (_strip_html(row.words(*keys)) for keys in (("text", "name"), ("description",)))
     if "RollTable" in row.words("documentUuid", "documentCollection", "collection"):
         id = row.words("documentUuid", "documentId", "resultId").rpartition(".")[2]
         name = "Roll again" if id and id == table else f"@RollTable[{id or name}]{{{name or id}}}"
@@ -215,26 +218,28 @@ def _foundry(row: Object, table: str) -> dict[str, str]:
 
 
 def _inline_roll(roll: re.Match[str]) -> str:
-    """A label that has the dice in it says all."""
+    """Convert a Foundry inline roll to `[[dice]]`, or to its label if that includes the dice."""
     if re.search(r"\dd\d", label := roll["label"] or ""):
         return label
-    dice, unit = roll["dice"].rstrip(), " " * roll["dice"].endswith(" ") + roll["unit"]
+    dice, unit = roll["dice"].rstrip(), (" " if roll["dice"].endswith(" ") else "") + roll["unit"]
     return f"[[{dice}]]{unit.rstrip()}{f' ({label})' if label else ''}"
 
 
-class _Words(HTMLParser):
+class _TextExtractor(HTMLParser):
     words = ""
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.words += " " * (tag in ("p", "br", "div", "li", "td"))
+        if tag in ("p", "br", "div", "li", "td"):
+            self.words += " "
 
     def handle_data(self, data: str) -> None:
-        self.words += data * (self.cdata_elem is None)
+        if self.cdata_elem is None:  # not inside <script> or <style>
+            self.words += data
 
 
-def _unmarked(html: str) -> str:
+def _strip_html(html: str) -> str:
     if not re.search(r"<[a-zA-Z/]|&\w+;|&#", html):
         return html
-    (parser := _Words()).feed(html)
+    (parser := _TextExtractor()).feed(html)
     parser.close()
     return tidy(parser.words)

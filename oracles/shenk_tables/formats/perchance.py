@@ -29,15 +29,15 @@ def read(text: str, report: Report) -> list[RandomTable]:
     def add(name: str, number: int, item: str) -> str:
         weighted = re.fullmatch(r"(.*?) ?\^ ?([\d./]+)", item)
         item, weight = weighted.groups() if weighted else (item, "")
-        entries = lists.setdefault(name, [])  # before any list that the item makes
-        entries.append(
+        rows = lists.setdefault(name, [])  # before any list that the item makes
+        rows.append(
             WrittenRow(
-                number, {"text": _PART.sub(lambda part: filled(part, number), item)}, weight=weight
+                number, {"text": _PART.sub(lambda part: convert(part, number), item)}, weight=weight
             )
         )
         return item
 
-    def filled(part: re.Match[str], number: int) -> str:
+    def convert(part: re.Match[str], number: int) -> str:
         escaped, name, braced, _ = part.groups()
         if escaped or name:
             return {"s": " ", "n": " "}.get(escaped, escaped) if escaped else f"[[{name}]]"

@@ -1,4 +1,4 @@
-"""One entry a line, numbered or not, as typed or as pasted from a book."""
+"""Plain text with one row per line, numbered or not, as typed or pasted from a book."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from shenk import Illegal, Notation
 from shenk_tables.formats import layouts, numbering, ranges
-from shenk_tables.formats.cells import COLUMNS, described, dice_in, excerpt, is_heading, label, tidy
+from shenk_tables.formats.cells import TOPICS, dice_in, excerpt, is_heading, label, text_cells, tidy
 from shenk_tables.formats.layouts import Line
 from shenk_tables.formats.numbering import WrittenRow
 from shenk_tables.random_tables import RandomTable, Report
 
 BULLET = re.compile(r"[-*+•◦▪‣·–—] +(?:\[[ xX]\] )?")
-RULE = re.compile(r"(?:[-=_*~] ?){3,}")
+DIVIDER = re.compile(r"(?:[-=_*~] ?){3,}")
 _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d[\d.,]*)")
 
 
@@ -21,16 +21,17 @@ def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[R
     paragraphs: list[list[Line]] = [[]]
     for number, line in lines:
         above = paragraphs[-1]
-        if not (text := re.sub(r"^\*\*(.+)\*\*$", r"\1", tidy(line))) or RULE.fullmatch(text):
-            paragraphs += [[]] * bool(above)
+        if not (text := re.sub(r"^\*\*(.+)\*\*$", r"\1", tidy(line))) or DIVIDER.fullmatch(text):
+            if above:
+                paragraphs.append([])
         elif above and text[0].islower() and BULLET.match(above[-1][1]):
             above[-1] = above[-1][0], layouts.joined(above[-1][1], text)
         else:
             above.append((number, text))
     paragraphs = list(filter(None, paragraphs))
     written = [line for paragraph in paragraphs for line in paragraph]
-    if is_numbered(unprinted := layouts.unprinted(written)):
-        return listed(unprinted, titles, report)
+    if is_numbered(rearranged := layouts.one_row_per_line(written)):
+        return listed(rearranged, titles, report)
     spaced = all(len(paragraph) == 1 for paragraph in paragraphs)
     groups: list[tuple[list[str], list[Line]]] = [(list(titles), [])]
     for at, paragraph in enumerate([written] if spaced else paragraphs):
@@ -48,26 +49,26 @@ def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[R
 
 
 def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[RandomTable]:
-    """Lines that are each an entry, less any bullet."""
+    """Make tables from lines that are one row each, stripping any bullets."""
     if 2 * sum(bool(BULLET.match(text)) for _, text in lines) > len(lines):
         lines = [(n, BULLET.sub("", text, 1) if BULLET.match(text) else text) for n, text in lines]
-    numbered, entries = is_numbered(lines), list[WrittenRow]()
-    lazy = all(text.startswith("1. ") for _, text in lines)  # Markdown counts these itself
+    numbered, rows = is_numbered(lines), list[WrittenRow]()
+    all_ones = all(text.startswith("1. ") for _, text in lines)  # Markdown renumbers these
     for number, text in lines:
-        if text.startswith("###") and numbered and not any(entry.mark for entry in entries):
+        if text.startswith("###") and numbered and not any(row.mark for row in rows):
             titles = [*titles, text]
-        elif entries and text.startswith("###"):
-            entries[-1].cells.update(description=text.lstrip("# "))
-        elif lazy:
-            entries.append(WrittenRow(number, described(text[3:])))
-        elif numbered and (lead := ranges.LEAD.fullmatch(text)):
-            entries.append(WrittenRow(number, described(lead["text"]), lead["mark"]))
+        elif rows and text.startswith("###"):
+            rows[-1].cells.update(description=text.lstrip("# "))
+        elif all_ones:
+            rows.append(WrittenRow(number, text_cells(text[3:])))
+        elif numbered and (lead := ranges.NUMBERED_LINE.fullmatch(text)):
+            rows.append(WrittenRow(number, text_cells(lead["text"]), lead["mark"]))
         else:
-            cells = described(text)
+            cells = text_cells(text)
             weighted = not numbered and _WEIGHT.fullmatch(cells["text"])
             cells["text"], weight = weighted.groups() if weighted else (cells["text"], "")
-            entries.append(WrittenRow(number, cells, weight=weight))
-    return numbering.tables(titles, entries, report)
+            rows.append(WrittenRow(number, cells, weight=weight))
+    return numbering.tables(titles, rows, report)
 
 
 def are_cards(marks: Iterable[str]) -> bool:
@@ -80,7 +81,7 @@ def is_numbered(lines: Sequence[Line]) -> bool:
     """Whether the leading numbers count the rows. In `3 wolves` and `10 coins` they do not."""
     if are_cards(text.split()[0].rstrip(".:)") for _, text in lines[:60] if text.strip()):
         return False
-    leads = [lead for _, text in lines if (lead := ranges.LEAD.fullmatch(text))]
+    leads = [lead for _, text in lines if (lead := ranges.NUMBERED_LINE.fullmatch(text))]
     spans = [found for lead in leads if (found := ranges.spans(lead["mark"], 2))]
     if not spans or 4 * len(spans) < len(lines):
         return False
@@ -95,13 +96,13 @@ def is_numbered(lines: Sequence[Line]) -> bool:
 
 
 def _is_title(lines: Sequence[Line], *, first: bool) -> bool:
-    """Whether the top line names the rest. `d6 Wolves` may, where `2d6 wolves` is an entry."""
+    """Whether the top line is a title. `d6 Wolves` may be one, but `2d6 wolves` is a row."""
     (_, top), rest = lines[0], [text for _, text in lines[1:] if not text.startswith("###")]
     if not rest or (top.startswith("###") and not first):
         return False
     if top.startswith(("#", "//")) or top.endswith(":") or (first and is_heading(top)):
         return True
-    if (first and label(top) in COLUMNS) or (BULLET.match(rest[0]) and not BULLET.match(top)):
+    if (first and label(top) in TOPICS) or (BULLET.match(rest[0]) and not BULLET.match(top)):
         return True
     dice, name = dice_in(top)
     with suppress(Illegal):

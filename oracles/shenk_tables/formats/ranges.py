@@ -7,8 +7,8 @@ from itertools import product
 
 Span = tuple[int, int]
 
-FAR = 10**9
-"""The open end of `11+`."""
+OPEN_END = 10**9
+"""Stands for infinity in an open range such as `11+`."""
 
 _N = r"[-+]?\d{1,7}"
 _BETWEEN = r" ?(?:-{1,2}|~|\.\.\.?|to) ?"
@@ -19,9 +19,9 @@ _MONTHS = (
     "dec|dez|déc|dic",
 )
 _MONTH = re.compile(rf"(?<![a-z])(?:{'|'.join(f'({names})' for names in _MONTHS)})[a-zû]{{0,6}}")
-_SERIALS = range(36_526, 60_000)  # this century's dates, when a sheet shows them as numbers
+_DATE_SERIALS = range(36_526, 60_000)  # this century's dates, when a sheet shows them as numbers
 
-LEAD = re.compile(
+NUMBERED_LINE = re.compile(
     r"[#(\[]?(?P<mark>(?:[<>≤≥]=? ?)?[-+−–]?\d{1,7}"
     r"(?: ?(?:[-\u2010-\u2015−~;]{1,2}|\.\.|to) ?−?\d{1,7}\b){0,3}"
     r"(?:,\d\d?\b)*(?:\+| or (?:less|more|lower|higher))?)"
@@ -31,23 +31,23 @@ LEAD = re.compile(
 
 
 def spans(mark: str, expected: int = 1) -> list[Span]:
-    """The totals that a mark covers, if it is one. `expected` follows on from the row above."""
+    """The ranges that a row's mark covers, or []. `expected` is the total after the row above."""
     if len(mark) > 60 or not re.search(r"\d", mark):
         return []
-    dated = _undated(text := _plain(mark))
+    dated = _spans_from_date(text := _normalize(mark))
     fitting = [span for span in dated if span[0] == expected]
-    return fitting[:1] or _written(text, expected) or dated[:1]
+    return fitting[:1] or _literal_spans(text, expected) or dated[:1]
 
 
 def is_date(mark: str) -> bool:
-    return bool(_undated(_plain(mark))) and not _written(_plain(mark), 1)
+    return bool(_spans_from_date(_normalize(mark))) and not _literal_spans(_normalize(mark), 1)
 
 
-def _plain(mark: str) -> str:
+def _normalize(mark: str) -> str:
     return unicodedata.normalize("NFKC", mark).lower().translate(_DASHES).strip("=\"'`*#()[]%:. ")
 
 
-def _written(text: str, expected: int) -> list[Span]:
+def _literal_spans(text: str, expected: int) -> list[Span]:
     text = re.sub(r"[.,]0{1,2}$|(?<=\d),(?=\d{3}\b)", "", text)
     if found := re.fullmatch(rf"({_N})(?:{_BETWEEN}({_N}))?", text):
         low, last = int(found[1]), found[2] or found[1]
@@ -56,26 +56,26 @@ def _written(text: str, expected: int) -> list[Span]:
         high = 10 ** len(last) if noughts and (len(last) > 1 or expected > 1) else int(last)
         return [(low if found[2] else high, high)]
     if found := re.fullmatch(rf"({_N}) ?(?:\+|(?:or|and) (?:more|higher|above|over|up))", text):
-        return [(int(found[1]), FAR)]
+        return [(int(found[1]), OPEN_END)]
     if found := re.fullmatch(rf"({_N}) ?(?:-|or (?:less|lower|below|under))", text):
-        return [(-FAR, int(found[1]))]
+        return [(-OPEN_END, int(found[1]))]
     if found := re.fullmatch(rf"([<>≤≥]=?) ?({_N})", text):
         number = int(found[2]) + {"<": -1, ">": 1}.get(found[1], 0)
-        return [(-FAR, number) if found[1][0] in "<≤" else (number, FAR)]
+        return [(-OPEN_END, number) if found[1][0] in "<≤" else (number, OPEN_END)]
     if re.fullmatch(r"\d(?:-\d)?(?: ?; ?\d\d?(?:-\d\d?)?){1,2}", text):
-        *leading, (low, high) = (_written(part.strip(), 0)[0] for part in text.split(";"))
+        *leading, (low, high) = (_literal_spans(part.strip(), 0)[0] for part in text.split(";"))
         digits = product(*(range(a, b + 1) for a, b in leading))
         starts = (10 * int("".join(map(str, start))) for start in digits)
         return [(start + low, start + high) for start in starts]
     if re.fullmatch(r"[\d-]+(?: ?(?:,|&|or) ?[\d-]+)+|\d+/\d+", text):
-        parts = [_written(part.strip(), expected) for part in re.split(r",|&|or|/", text)]
+        parts = [_literal_spans(part.strip(), expected) for part in re.split(r",|&|or|/", text)]
         return [span for part in parts for span in part] if all(parts) else []
     return []
 
 
-def _undated(text: str) -> list[Span]:
+def _spans_from_date(text: str) -> list[Span]:
     """The ranges that a spreadsheet could have taken for this date, the likeliest first."""
-    if text.isdecimal() and int(text) in _SERIALS:
+    if text.isdecimal() and int(text) in _DATE_SERIALS:
         text = str(date(1899, 12, 30) + timedelta(int(text)))
     text = re.sub(r"[ t]0?0:00(:00)?$", "", text)
     if re.fullmatch(r"[\d\s,-]*,[\d\s,-]*|.* / .*", text):  # a list, or two figures
@@ -84,11 +84,13 @@ def _undated(text: str) -> list[Span]:
     if not re.fullmatch(r"\d+(?:[-/., ]+\d+){1,2}", text) or re.fullmatch(r"\d+[-,.]\d+", text):
         return []
     numbers = [int(number) for number in re.findall(r"\d+", text)]
-    year = max(numbers) if max(numbers) > 1900 else numbers[-1] * (len(numbers) == 3)
+    year = max(numbers) if max(numbers) > 1900 else numbers[-1] if len(numbers) == 3 else 0
     if year:
         numbers.remove(year)
     low, high = min(numbers), max(numbers)
     if high > 100:
         return []
-    by_year = [(high, year % 100 or 100)] * bool(year and (low == 1 or len(numbers) == 1))
-    return [*[(low, high)] * (len(numbers) == 2), *by_year]
+    found = [(low, high)] if len(numbers) == 2 else []
+    if year and (low == 1 or len(numbers) == 1):
+        found.append((high, year % 100 or 100))
+    return found
