@@ -66,7 +66,7 @@ def test_every_dial_move_and_record_is_listed(game):
 
 @pytest.mark.parametrize(
     ("game", "rulings"),
-    [("rats", "rulings.md"), ("haunters", "haunters-rulings.md"), ("freeform", "playing.md")],
+    [("rats", "rats-rulings.md"), ("haunters", "haunters-rulings.md"), ("freeform", "playing.md")],
 )
 def test_every_command_and_option_is_listed(game, rulings):
     campaign = Play(game=game).campaign

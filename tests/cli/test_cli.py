@@ -1,11 +1,12 @@
 import json
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
-from kit import shenk, shenk_process, slow
+from kit import SHENK, shenk, shenk_process, slow
 
 
 def test_plain_play_through_a_pipe_has_no_escapes_and_reads_windows_lines():
@@ -99,3 +100,9 @@ def test_play_with_no_model_never_imports_llm():
     command = [sys.executable, "-c", program, "new", "rats", "--quick"]
     output = subprocess.run(command, input=b"\n" * 9, capture_output=True).stdout
     assert output.split()[-2:] == [b"False", b"True"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell's pipe")
+def test_output_that_is_cut_short_by_head_gives_no_error():
+    command = f"yes '' | PYTHONUNBUFFERED=1 {shlex.join(SHENK)} new rats --seed 1 | head -1"
+    assert subprocess.run(["bash", "-c", command], capture_output=True, check=True).stderr == b""

@@ -51,7 +51,7 @@ def faults() -> Iterator[None]:
     """Turn a crash, in a rule or on a damaged state, into a message that says where it was."""
     try:
         yield
-    except (Illegal, Fault, EOFError):
+    except (Illegal, Fault, EOFError, BrokenPipeError):  # the last, as after `| head`
         raise
     except Exception as error:
         found = _plugin_fault(error)

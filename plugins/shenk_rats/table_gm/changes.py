@@ -150,8 +150,12 @@ def _targetable(world: World, rat: Rat) -> list[Named]:
     """A Rat, their Love and their hatreds, as another would name them."""
     love = love_of(rat)
     # "My brother" is the traveller's own, so a bare "brother" does not count.
-    love.aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
-    return [rat, love, *(world.get(Hatred, id) for id in rat.hatreds)]
+    aliases = [alias for alias in love.aliases if not alias.islower() or " " in alias]
+    return [
+        rat,
+        Named(name=love.name, aliases=aliases),
+        *(world.get(Hatred, id) for id in rat.hatreds),
+    ]
 
 
 def _life_or_death_claim(world: World, rat: Rat, text: str) -> Claim | None:

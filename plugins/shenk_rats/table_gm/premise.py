@@ -135,7 +135,9 @@ def _parse_hatreds(table: Table, rat: Rat, listed: str, now: int) -> list[Hatred
             if re.fullmatch(r"(?i)(the )?(those|people|man|woman|men|ones?|any\w+|every\w+)", name):
                 reasons[f"{name} {part}"[:NAME]] = reasons.pop(name)
             else:
-                reasons[name] = f"{rat.short} hates {name}, {part}."
+                why = f"{name}, {part}."
+                lead = "I hate" if grammar.in_first_person(why) else f"{rat.short} hates"
+                reasons[name] = f"{lead} {why}"
             continue
         named = names_in(f"I hate {re.sub(r'^(the|my) ([a-z-]+ )+(?=[A-Z])', '', part)}")[0]
         part = named[0].name if named and part.endswith(named[0].name) else part
