@@ -70,6 +70,7 @@ def test_a_rules_oracle_is_there_on_the_command_line():
 def test_what_a_gm_streams_is_kept_and_it_is_checked_and_simulated():
     given = ("--with", plugin(GM))
     shown = shenk("new", "rats", "c.jsonl", "--quick", "--seed", 1, "--gm", "cards", *given).stdout
+    assert shown.endswith("shenk play c --with mine.py\n")
     story = shenk("export", "c.jsonl", "--no-mechanics").stdout
     for words in ("The Tower, for the frame.", "The Tower, for the scene."):
         assert shown.count(words) == story.count(words) == 1
@@ -188,7 +189,8 @@ def test_a_gm_that_uses_chance_of_its_own_passes_the_check():
         ),
         ('status=lambda world: ""', "status=lambda world: 3", "Expected `str`"),
         ("oracles=[", "oracles=['mark', ", "Oracles"),
-        ("views=", "scores=lambda table: [], views=", "TypeError"),
+        ("views=", "scores=lambda table: [], views=", "function of (table"),
+        ("views=", "effect=lambda w, k: Effect('x', 'air -1'), views=", "no number called"),
         ("views=", "scores=lambda t, n: [Score('a', 1, print, 'you')], views=", "Named record"),
         ("views=", "scores=lambda t, n: [Score('a', 1, lambda n: 1 / 0)], views=", "ZeroDivision"),
         ("views=", "tracks=[Track(Options, lambda o: 0, 6, 'cought')], views=", "no move cought"),

@@ -6,7 +6,7 @@ import pytest
 
 from haunting import facing
 from kit import Play, sampled
-from shenk import Person, Present, Spotlight, Stage, facts, hear, names_in
+from shenk import Person, Present, Spotlight, Stage, facts, hear, names_in, own_name
 from shenk_freeform.scenes import Pace
 
 BRONZE = (
@@ -139,6 +139,17 @@ def test_what_a_line_is_heard_as(line, kind):
 def test_it_is_whoever_is_spoken_to_who_answers(line, who):
     people = [Person(id=name, name=name) for name in ("Crewe", "Lucian Voss", "Ruth", "Benny")]
     assert hear(line, people, people[:1]).who == who
+
+
+@pytest.mark.parametrize(
+    ("premise", "name"),
+    [
+        ("I am a ghost librarian in Cardiff named Mair.", "Mair"),
+        ("I am a cook who loves a sailor called Ifan.", ""),
+    ],
+)
+def test_a_name_after_a_description_is_the_player_s_own(premise, name):
+    assert own_name(premise) == name
 
 
 def test_what_is_no_name_joins_no_cast():

@@ -200,8 +200,11 @@ class PlayOptions:
 
 def _given_by_path(campaign: Campaign) -> Iterator[str]:
     """A campaign keeps no path, so these must be given again."""
-    for plugin in (campaign.plugins.maker(campaign.game.name), *campaign.house.rules):
-        if plugin and isinstance(path := plugin.origin, Path) and path.parent != kept_folder():
+    plugins, gm = campaign.plugins, type(campaign.seats.gm).__module__
+    seated = (one for one in plugins.found.values() if getattr(one.module, "__name__", "") == gm)
+    needed = (plugins.maker(campaign.game.name), *campaign.house.rules, *seated)
+    for plugin in {one.name: one for one in needed if one}.values():
+        if isinstance(path := plugin.origin, Path) and path.parent != kept_folder():
             here = Path.cwd()
             yield from (
                 "--with",

@@ -43,7 +43,11 @@ _NOT_NAMES = """
     july august september october november december christmas easter english french spanish german
     latin greek chinese japanese russian catholic bronze iron stone age
 """
-_I_AM_NAME = r"(?:\bI'm|\bI’m|\bI am|[Mm]y name is|[Cc]all me|I play|^)\s*{}(?!['’]s)"
+_I_AM = r"\b(?:I'm|I’m|I am|I play)"
+_I_AM_NAME = (
+    rf"(?:{_I_AM}|{_I_AM} an? (?:(?!who|my|with|and)[\w-]+,? )+?(?:named|called)"
+    r"|[Mm]y name is|[Cc]all me|^)\s*{}(?!['’]s)"
+)
 _AFTER_PERSON = re.compile(r"['’]s\b|,? (is |was )?my\b| (says|said|tells|told|asks|and I)\b")
 _BEFORE_PLACE = re.compile(
     r"(?i)\b(in|into|inside|near|across|outside|through|on|(?<!look )(?<!smile )(?<!stare )"

@@ -139,6 +139,7 @@ def _check_game(game: Game) -> None:
     lists = {Move: game.moves, View: game.views, Track: game.tracks, Oracle: game.oracles}
     for kind, parts in (*lists.items(), (Path, game.tables)):
         _expect_each(parts, kind, f"{kind.__name__}s", "a game with ")
+    _expect_two_arguments(game.scores, "scores, which", "table")
     if not (isinstance(game.options, type) and issubclass(game.options, Record)):
         raise TypeError("a game whose options are not a Record class")
 

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from shenk.campaign.oracles import OracleRunner
+from shenk.core.complications import KINDS
 from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.table import Table
 from shenk.core.text import listing
@@ -80,7 +81,7 @@ def _check_reserved_commands(one: Plugin, play: Play) -> None:
 
 
 def _check_beyond_quick_start(play: Play) -> None:
-    """Check what random play from a quick start misses: creation, tracks, oracles and `/set`."""
+    """Check what random play from a quick start misses: creation, tracks, oracles and numbers."""
     campaign = play._campaign
     for _ in range(MOST_QUESTIONS):
         if play.key not in ("turn", None):
@@ -96,6 +97,12 @@ def _check_beyond_quick_start(play: Play) -> None:
         for score in game.scores(Table(state, 0, runner, house), ""):
             with suppress(Illegal):
                 score.put(score.value)
+        for effect in (game.effect(campaign.world, kind) for kind in KINDS):
+            try:
+                if effect.sets:
+                    game.move("set").play(Table(state, 0, runner, house), effect.sets)
+            except Illegal as error:
+                raise ShenkError(f"An effect sets “{effect.sets}”, which fails. {error}") from None
 
 
 @contextmanager

@@ -52,7 +52,8 @@ def choices(world: World) -> str:
 def check_archetype(world: World, name: str) -> Archetype:
     kinds = archetypes(world)
     if fold(name) not in kinds:
-        raise Illegal(f"The archetype is {listing(kinds, 'or')}, and not “{name[:80]}”.")
+        how = " A file of them is given as archetypes=FILE." if "." in name else ""
+        raise Illegal(f"The archetype is {listing(kinds, 'or')}, and not “{name[:80]}”.{how}")
     return kinds[fold(name)]
 
 
