@@ -91,3 +91,11 @@ def test_a_program_is_asked_for_real_dice_with_an_id_of_their_own():
     id = json.loads(shenk(*new).stdout.splitlines()[-1])["id"]
     sent = [{"id": id, "text": "/roll 2d6"}, {"id": f"{id}/dice", "answer": [2, 5]}]
     assert "[2 5] = 7" in shenk(*new, input="\n".join(map(json.dumps, sent))).stdout
+
+
+@pytest.mark.parametrize("dice", ["(2d6+3)*5", "6x 4d6kh3", "[[1d20]]", "ceil(d6/2)"])
+def test_dice_are_not_taken_for_an_act_where_the_game_has_its_own_roll(dice):
+    play = Play(game="haunters", auto_dice=True)
+    play.until("turn")
+    play.say(f"/roll {dice}")
+    assert (play.key, len(play.texts("oracle"))) == ("turn", 1)

@@ -34,7 +34,7 @@ from shenk.frontends.refereeing import narrate
 
 MOST_IN_PLAY = 10
 MOST_SIDES = 1000  # of a die that anybody is asked to roll
-DICE = re.compile(r"(?i)(floor|ceil|round)?[(\d\s+#x-]*d\s*(\d|%|f\b)")
+DICE = re.compile(r"(?i)(floor|ceil|round)?[(\[\d\s+#x-]*d\s*(\d|%|f\b)")
 
 
 def ask(campaign: Campaign, text: str) -> list[Event]:

@@ -123,7 +123,7 @@ def best_monstrous(haunter: Haunter) -> str:
 
 
 def check_roll(world: World, text: str) -> None:
-    if re.match(r"(?i)\d*\s*d\s*(\d|%|f\b)", text):
+    if re.match(r"(?i)(floor|ceil|round)?[(\[\d\s+#x-]*d\s*(\d|%|f\b)", text):
         raise Illegal("Those are dice, and not an act.")  # so the engine rolls them
     parse.check(world, actor(world), text)
     actions.check(attempt(world, "roll", text))
