@@ -34,6 +34,7 @@ _PART = re.compile(
     rf"|(?<![\w/`-])(?<!\ba )(?<!\bthe )(?P<dice>{_DICE})(?![\w%])"
 )
 _NON_SLOT_HINT = re.compile(r"\[|d[\d%F]|(?i:roll)")
+_TIMES_AFTER = re.compile(r" (twice|thrice|(?:two|three|four|[2-9]) times)(?=[.,;]|$| and )")
 _SCHEME = re.compile(r"#|(?:datasworn:)?[\w.]*oracle_rollable:|id:[^/]+/oracles/")
 
 
@@ -55,11 +56,14 @@ def parts(text: str) -> tuple[str | Reference, ...]:
     at, times = 0, 1
     for part in _matches(text):
         one = _reference(part)
+        end, is_table = part.end(), isinstance(one, Reference) and one.kind == "table"
+        if is_table and (after := _TIMES_AFTER.match(text, end)):
+            end, times = after.end(), _count(after[1])
         found += [
             text[at : part.start()],
             one._replace(times=times) if times > 1 and isinstance(one, Reference) else one,
         ]
-        at, times = part.end(), _count(part["times"])  # as in "roll twice on [[Weather]]"
+        at, times = end, _count(part["times"])  # as in "roll twice on [[Weather]]"
     return tuple(filter(None, [*found, text[at:]]))
 
 

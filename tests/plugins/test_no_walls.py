@@ -188,6 +188,7 @@ def test_a_gm_that_uses_chance_of_its_own_passes_the_check():
             "oracle/omen",
         ),
         ('status=lambda world: ""', "status=lambda world: 3", "Expected `str`"),
+        ('Reading("A crow.")', '"A crow."', "must return a Reading"),
         ("oracles=[", "oracles=['mark', ", "Oracles"),
         ("views=", "scores=lambda table: [], views=", "function of (table"),
         ("views=", "effect=lambda w, k: Effect('x', 'air -1'), views=", "no number called"),

@@ -176,6 +176,7 @@ def test_a_weight_is_odds_only_where_there_is_no_die_and_is_queried_beside_a_cos
     ("row", "means"),
     [
         ("`dice: 2[[fen#^g]]`", "opal; opal"),
+        ("Roll on the Gems table twice", "opal; opal"),
         ("![[fen#Gems]]", "opal"),
         ("![[map.png]] A cave", "A cave"),
         ("`dice: 1d1|noform` bats", "1 bats"),
@@ -198,6 +199,22 @@ def test_playing_cards_are_thirteen_rows(row):
     top = "| Card | Sky |\n|-|-|\n" if "|" in row else ""
     book = read(top + "\n".join(map(row.format, ["A", *range(2, 11), *"JQK"])))
     assert (book.tables[0].dice, book.problems) == ("d13", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "tables"),
+    [
+        ("# Names\nAda\nBo\n\n# Loot\n- ==Coin==\n", {"Names": "Ada|Bo", "Loot": "Coin"}),
+        ("# Tables\n\n**Sky**\n\n- Rain\n- Sun\n", {"Sky": "Rain|Sun"}),
+        ("Inns:\nThe Boar, The Crown, The Eel\n", {"Inns": "The Boar|The Crown|The Eel"}),
+        ("2d6 Move\n6-: Miss\n7-9: Weak\n10+: Strong\n", {"Move": "Miss|Weak|Strong"}),
+        ("d6 Met\n1-2 ....... Owl\n3-6 ....... Wolves\n", {"Met": "Owl|Wolves"}),
+    ],
+)
+def test_lists_as_people_jot_them_down(text, tables):
+    book = read(text)
+    assert {one.name: "|".join(row.text for row in one.rows) for one in book.tables} == tables
+    assert problems(book, lambda reference: False) == []
 
 
 def test_perchance_s_own_code_is_named_and_not_run():

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from shenk.core.complications import KINDS
 from shenk.core.decisions import GM, Decision
-from shenk.core.errors import Illegal, faults
+from shenk.core.errors import Illegal, ShenkError, faults
 from shenk.core.events import Event
 from shenk.core.game import Game
 from shenk.core.notation_dice import RealDice
@@ -95,6 +95,8 @@ class OracleRunner:
             return Reading(capital(row["text"]), row.get("effect", ""))
         with faults():
             reading = oracle.read(table := self._scratch_table(), situation)
+        if not isinstance(reading, Reading):
+            raise ShenkError(f"The function of the oracle {oracle.name} must return a Reading.")
         self._keep_decks(table)
         fade = Safety.of(table).fade
         rows = [list(map(fade, row)) for row in reading.rows]

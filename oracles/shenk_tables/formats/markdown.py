@@ -95,19 +95,31 @@ def read(text: str, report: Report, first: int = 1) -> list[RandomTable]:
                 [parent.title], [_card(one, report) for one in cards], report
             )
             cards = []
-    # If the file has other tables, bare lines are comments unless they are numbered or name dice.
+    # If the file has other tables, bare lines are comments unless they are plainly a table.
     no_tables = not tables
     for section in prose_sections:
         written = [line for line in section.lines if line[1]]
         pasted = "\n".join(section.verbatim)  # possibly from a spreadsheet
         if written[1:] and (cut := grids.delimited(pasted, [section.title], report, section.start)):
             tables += cut
-        elif written and (no_tables or dice_in(section.title)[0] or plain.is_numbered(written)):
+        elif written and (
+            no_tables
+            or _is_bare_list(section)
+            or dice_in(section.title)[0]
+            or plain.is_numbered(written)
+        ):
             tables += plain.read(section.lines, [section.title], report)
     tables = sorted((table for table in tables if table.rows), key=lambda table: table.rows[0].line)
     if "^" in text or "](#" in text:
         _resolve_links(tables, text, first)
     return tables
+
+
+def _is_bare_list(section: Section) -> bool:
+    """Whether a heading has only short lines under it, none of them a sentence or a field."""
+    written = [text for _, text in section.lines if text]
+    is_short = all(len(text) <= 40 and not re.search(r"[.!?:]($| )", text) for text in written)
+    return bool(section.title and written[1:]) and is_short
 
 
 def _resolve_links(tables: list[RandomTable], text: str, first: int) -> None:
@@ -171,7 +183,7 @@ def _sections(text: str, first: int) -> list[Section]:
 def _strip_markup(line: str) -> str:
     """Strip bold, line breaks, images, blockquote marks and Obsidian's block ids from a line."""
     text = tidy(line)
-    if re.search(r"[*_<>^&`!]", text):
+    if re.search(r"[*_<>^&`!=]", text):
         text = _ROLLER.sub(_roller_to_links, text)
         text = re.sub(_INLINE_DICE, r"\1", text)
         text = re.sub(
@@ -180,7 +192,7 @@ def _strip_markup(line: str) -> str:
         text = text.replace("![[", "[[")  # a table that is embedded
         text = re.sub(r"^(?:> ?)+\[![\w-]+\][-+]? *", "", text)  # a callout's title
         text = re.sub(
-            r"(\*\*|__)(?=\S)(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
+            r"(\*\*|__|==)(?=[^\s=])(.{1,200}?)\1", r"\2", re.sub(r"^(> ?)+|^\^[\w-]+$", "", text)
         )
         text = re.sub(r"(?i) ?(<br ?/?>|&nbsp;) ?", " ", text).replace("&amp;", "&")
     return text.strip()
@@ -194,7 +206,8 @@ def _roller_to_links(roller: re.Match[str]) -> str:
 
 
 def _section_tables(section: Section, report: Report) -> Iterator[RandomTable]:
-    """A section's tables. A short line over one names it, if the heading is taken or missing."""
+    """A section's tables. A short line over one names it, if it is bold or the heading is taken."""
+    bold = {_strip_markup(line) for line in section.verbatim if line.startswith("**")}
     titles, taken, items = [section.title], not section.title, list[Line]()
     for kind, group in groupby(_classify(section.lines), key=lambda pair: pair[0]):
         lines = [line for _, line in group]
@@ -211,7 +224,7 @@ def _section_tables(section: Section, report: Report) -> Iterator[RandomTable]:
             taken = True
         elif (dice := dice_in(last)[0]) and "," in last and not _ROLL.search(last):
             continue  # a creature's statistics
-        elif is_title and taken:
+        elif is_title and (taken or last in bold):
             titles = [last]
         elif dice and (len(last) < 25 or _ROLL.search(last)):
             titles = [titles[0], dice]

@@ -45,7 +45,16 @@ def read(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[R
             if re.match(r"\d+d\d+ [a-z]", title) and not alone:
                 report(number, f"{excerpt(title)} is read as the title. If it is not, add one.")
         rows += paragraph
-    return [table for heads, rows in groups for table in listed(rows, heads, report)]
+    return [
+        table for heads, rows in groups for table in listed(_split_comma_list(rows), heads, report)
+    ]
+
+
+def _split_comma_list(rows: list[Line]) -> list[Line]:
+    """Split a table that is one line of short entries with commas between them."""
+    entries = [(n, part.strip()) for n, text in rows for part in text.rstrip(".,").split(",")]
+    is_run = len(rows) == 1 and entries[2:] and all(0 < len(text) <= 40 for _, text in entries)
+    return entries if is_run else rows
 
 
 def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list[RandomTable]:
@@ -74,7 +83,8 @@ def listed(lines: Sequence[Line], titles: Sequence[str], report: Report) -> list
 def are_cards(marks: Iterable[str]) -> bool:
     """Whether these are playing cards, whose numbers are no totals of dice."""
     marks = {mark.lower() for mark in marks}
-    return {"10", "j", "q", "k"} <= marks or {"10", "jack", "queen", "king"} <= marks
+    faces, numbers = {"j", "q", "k", "jack", "queen", "king"}, set(map(str, range(2, 11)))
+    return bool(marks & faces and marks & numbers) and "1" not in marks
 
 
 def is_numbered(lines: Sequence[Line]) -> bool:

@@ -24,8 +24,8 @@ _DATE_SERIALS = range(36_526, 60_000)  # this century's dates, when a sheet show
 NUMBERED_LINE = re.compile(
     r"[#(\[]?(?P<mark>(?:[<>≤≥]=? ?)?[-+−–]?\d{1,7}"
     r"(?: ?(?:[-\u2010-\u2015−~;]{1,2}|\.\.|to) ?−?\d{1,7}\b){0,3}"
-    r"(?:,\d\d?\b)*(?:\+| or (?:less|more|lower|higher))?)"
-    r"(?:[.):\]](?!\d)\s*|\s+[-–—:=]\s+|\s+|—(?=\D)|$)(?P<text>.*)"
+    r"(?:,\d\d?\b)*(?:\+|[-–−](?=:)| or (?:less|more|lower|higher))?)"
+    r"(?: ?\.{3,}\s*|[.):\]](?!\d)\s*|\s+[-–—:=]\s+|\s+|—(?=\D)|$)(?P<text>.*)"
 )
 """A line that starts with its numbers."""
 
