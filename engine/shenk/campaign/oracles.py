@@ -79,7 +79,7 @@ class OracleRunner:
 
     def row(self, name: str, situation: str = "", **given: str) -> Row:
         """A row of any table, with the story's own people in it."""
-        table = self._scratch_table()
+        table = self.scratch_table()
         with faults():
             slots = {**_story_slots(table), **self.game.slots(table), **given}
             slots["situation"] = situation
@@ -94,7 +94,7 @@ class OracleRunner:
             row = self.row(f"oracle/{oracle.name}", situation)
             return Reading(capital(row["text"]), row.get("effect", ""))
         with faults():
-            reading = oracle.read(table := self._scratch_table(), situation)
+            reading = oracle.read(table := self.scratch_table(), situation)
         if not isinstance(reading, Reading):
             raise ShenkError(f"The function of the oracle {oracle.name} must return a Reading.")
         self._keep_decks(table)
@@ -102,7 +102,7 @@ class OracleRunner:
         rows = [list(map(fade, row)) for row in reading.rows]
         return Reading(fade(reading.text), fade(reading.effect), rows)
 
-    def _scratch_table(self) -> Table:
+    def scratch_table(self) -> Table:
         state = self._state | {DRAWN: self.decks}
         table = Table(state, self._random.getrandbits(64), self, self._house)
         if isinstance(self._random, RealDice):

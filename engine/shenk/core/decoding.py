@@ -1,7 +1,10 @@
-"""Decoding a text file whose encoding is unknown."""
+"""Reading and decoding a text file whose size and encoding are unknown."""
 
 import codecs
 from contextlib import suppress
+from pathlib import Path
+
+from shenk.core.errors import Illegal
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -10,6 +13,15 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LIKELY_ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be", "cp1252"]
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """Read up to `size` bytes of a file, or raise `Illegal` with the cause."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except (OSError, ValueError) as error:
+        raise Illegal(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
 
 
 def decode(data: bytes) -> str | None:

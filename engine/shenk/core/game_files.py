@@ -11,7 +11,7 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
-from shenk.core.decoding import decode
+from shenk.core.decoding import decode, read_start
 from shenk.core.errors import Illegal
 from shenk.core.state import World
 from shenk.core.text import clean, fold, listing, quote
@@ -199,11 +199,7 @@ def write_card(heading: str, fields: Mapping[str, object]) -> str:
 
 
 def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except (OSError, ValueError) as error:
-        raise Illegal(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    data = read_start(path, LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise Illegal(f"{path.name} is over the limit of {LARGEST_FILE // 1000} kB.")
     if data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")) or (text := decode(data)) is None:

@@ -69,15 +69,18 @@ def scene_in_words(world: World, words: str) -> tuple[str, list[Someone], str]:
     place, _, situation = map(str.strip, words.partition(":"))
     if not situation or len(place) > 80:
         place, situation = shorten(sentences(words)[0], 60, placeholder="…").rstrip("."), words
-    surnames = {one.name.rpartition(" ")[2]: one for one in world.where(Person, secret=False)}
-    by_surname = (
-        surnames[word] for word in re.findall(r"\b[A-Z][\w-]+", words) if word in surnames
-    )
-    named = named_in(world, words, Person)
-    taken = {one.name.rpartition(" ")[2] for one in named}
-    named += {one.id: one for one in by_surname if one.name.split()[-1] not in taken}.values()
-    there = (one for one in named if not is_dead(world, one.id))
+    there = (one for one in _people_named(world, words) if not is_dead(world, one.id))
     return place, [Someone(one.name) for one in there][:8], capital(situation)
+
+
+def _people_named(world: World, words: str) -> list[Person]:
+    """Find those named in full or for short, and then those named by a surname alone."""
+    named = named_in(world, words, Person)
+    by_surname = {one.name.rpartition(" ")[2]: one for one in world.where(Person, secret=False)}
+    for one in named:
+        by_surname.pop(one.name.rpartition(" ")[2], None)
+    capitalised = dict.fromkeys(re.findall(r"\b[A-Z][\w-]+", words))
+    return [*named, *(by_surname[word] for word in capitalised if word in by_surname)]
 
 
 def set_stage(world: World, place: str, people: Iterable[Someone], *kinds: type[Named]) -> Stage:

@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from shenk.core.decoding import decode
+from shenk.core.decoding import decode, read_start
 from shenk.core.errors import AUTHORS, Fault, PluginName, ShenkError, described
 from shenk.core.events import Rule
 from shenk.core.state import Record
@@ -201,11 +201,7 @@ def from_file(path: Path) -> Plugin:
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise ShenkError(f"Cannot read {path}: {error.strerror}.") from None
+    data = read_start(path, LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise ShenkError(f"{path} is over the limit of {LARGEST_FILE:,} bytes.")
     if (text := decode(data)) is None:

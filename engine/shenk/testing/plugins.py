@@ -12,7 +12,6 @@ from unittest.mock import patch
 from shenk.campaign.oracles import OracleRunner
 from shenk.core.complications import KINDS
 from shenk.core.errors import Illegal, ShenkError, faults
-from shenk.core.table import Table
 from shenk.core.text import listing
 from shenk.gm.seats import GameMaster, Seating
 from shenk.plugins.loading import Plugin
@@ -86,21 +85,21 @@ def _check_beyond_quick_start(play: Play) -> None:
     for _ in range(MOST_QUESTIONS):
         if play.key not in ("turn", None):
             play.say("")
-    game, house, state = campaign.game, campaign.house, campaign.history.state
+    game = campaign.game
     for track in game.tracks:
         game.move(track.move)
-    runner = OracleRunner(house, state, Random(0))
+    runner = OracleRunner(campaign.house, campaign.history.state, Random(0))
     for oracle in game.oracles:
         with suppress(Illegal):
             runner.read(oracle, "", READINGS)
     with faults():
-        for score in game.scores(Table(state, 0, runner, house), ""):
+        for score in game.scores(runner.scratch_table(), ""):
             with suppress(Illegal):
                 score.put(score.value)
         for effect in (game.effect(campaign.world, kind) for kind in KINDS):
             try:
                 if effect.sets:
-                    game.move("set").play(Table(state, 0, runner, house), effect.sets)
+                    game.move("set").play(runner.scratch_table(), effect.sets)
             except Illegal as error:
                 raise ShenkError(f"An effect sets “{effect.sets}”, which fails. {error}") from None
 
