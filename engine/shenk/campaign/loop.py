@@ -340,7 +340,7 @@ class Campaign:
 
     def _approved_texts(self, answer: Answer | None) -> set[str]:
         """Texts that a human GM has approved in this move's forms, and need not approve again."""
-        if not (answer and answer.by == HUMAN and self.seats.skips_routine):
+        if self.seats.gm or not (answer and answer.by == HUMAN and self.seats.skips_routine):
             return set()
         earlier = (e.value for e in self.history.open_move() if (e.seat, e.by) == (GM, HUMAN))
         values = (*earlier, msgspec.to_builtins(answer.value))
